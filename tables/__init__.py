@@ -1,0 +1,1 @@
+"""The blackjack app: a pure engine and coach, and the Django site around them."""
