@@ -1,0 +1,1 @@
+"""The game itself. It reads no clock, database or random source, and never imports Django."""

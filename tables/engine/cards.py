@@ -1,0 +1,124 @@
+"""Playing cards and their totals."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+FACE_DOWN = "XX"
+TWENTY_ONE = 21
+
+
+class Suit(StrEnum):
+    """A suit, in the order of a new deck."""
+
+    CLUBS = "C"
+    DIAMONDS = "D"
+    HEARTS = "H"
+    SPADES = "S"
+
+    @property
+    def symbol(self) -> str:
+        """The printed pip."""
+        return "♣♦♥♠"["CDHS".index(self)]
+
+
+class Rank(StrEnum):
+    """A rank, in the order of a new deck."""
+
+    ACE = "A"
+    TWO = "2"
+    THREE = "3"
+    FOUR = "4"
+    FIVE = "5"
+    SIX = "6"
+    SEVEN = "7"
+    EIGHT = "8"
+    NINE = "9"
+    TEN = "10"
+    JACK = "J"
+    QUEEN = "Q"
+    KING = "K"
+
+    @property
+    def points(self) -> int:
+        """The value from 1 to 10, with an ace as 1."""
+        return _POINTS[self]
+
+
+_POINTS = {rank: min(number, 10) for number, rank in enumerate(Rank, start=1)}
+
+
+class Card(NamedTuple):
+    """One of the 52 cards."""
+
+    rank: Rank
+    suit: Suit
+
+    def __str__(self) -> str:
+        """Rank then suit, as in 10H."""
+        return self.rank + self.suit
+
+    @staticmethod
+    def from_code(code: str) -> "Card":
+        """Read back a stored card. What people type goes through `parsing` instead."""
+        if code not in _BY_CODE:
+            raise ValueError(f"{code!r} is not a card")
+        return _BY_CODE[code]
+
+    @property
+    def points(self) -> int:
+        """The value from 1 to 10, with an ace as 1."""
+        return _POINTS[self.rank]
+
+    @property
+    def spoken(self) -> str:
+        """The name that a screen reader says."""
+        return f"{self.rank.name.lower()} of {self.suit.name.lower()}"
+
+
+DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
+_BY_CODE = {str(card): card for card in DECK}
+
+
+class CardChoice(NamedTuple):
+    """A card that a person asked for: a rank, and a suit unless any will do."""
+
+    rank: Rank
+    suit: Suit | None = None
+
+    def __str__(self) -> str:
+        """The choice as it would be typed."""
+        return self.rank + (self.suit or "")
+
+    def matches(self, card: Card) -> bool:
+        """Whether this card would do."""
+        return card.rank is self.rank and self.suit in (None, card.suit)
+
+
+class Total(NamedTuple):
+    """What some cards are worth. It is soft while an ace counts 11."""
+
+    points: int
+    soft: bool
+
+    @staticmethod
+    def of(cards: Iterable[Card]) -> "Total":
+        """Add up cards, with one ace as 11 unless that would bust."""
+        points = [_POINTS[card.rank] for card in cards]
+        hard = sum(points)
+        soft = 1 in points and hard + 10 <= TWENTY_ONE
+        return Total(hard + 10 if soft else hard, soft)
+
+    def __str__(self) -> str:
+        """The total as a dealer calls it."""
+        return f"soft {self.points}" if self.soft else str(self.points)
+
+
+def write_cards(cards: Iterable[Card | None]) -> str:
+    """Cards as text, with XX for one that is face down."""
+    return " ".join(str(card) if card else FACE_DOWN for card in cards)
+
+
+def read_cards(text: str) -> tuple[Card, ...]:
+    """Read back face-up cards that `write_cards` wrote."""
+    return tuple(Card.from_code(code) for code in text.split())

@@ -1,0 +1,72 @@
+"""What goes into a round: bets, then a log of cards, decisions and shoe events."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from tables.engine.cards import Card
+
+
+class Move(StrEnum):
+    """Something that a player may decide."""
+
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    INSURE = "insure"
+    DECLINE = "decline"
+    SURRENDER = "surrender"
+
+    @property
+    def label(self) -> str:
+        """The name on the button."""
+        return {Move.INSURE: "Insurance", Move.DECLINE: "No insurance"}.get(self, self.title())
+
+    @property
+    def key(self) -> str:
+        """The letter that makes this move."""
+        return {Move.SPLIT: "p", Move.DECLINE: "n", Move.SURRENDER: "q"}.get(self, self[0])
+
+
+INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
+
+
+class Decider(StrEnum):
+    """Who made a decision: the player, or the table because time ran out or they left."""
+
+    PLAYER = "player"
+    CLOCK = "clock"
+    ABSENCE = "absence"
+
+
+class Bet(NamedTuple):
+    """A seat's first stake, and the money that it had left at the deal."""
+
+    seat: int
+    amount: int
+    funds: int
+
+
+class Decision(NamedTuple):
+    """A move, with the unstaked money that the seat had just before it.
+
+    `amount` is the insurance stake. `at` is milliseconds since the deal, as the caller timed it.
+    """
+
+    seat: int
+    move: Move
+    funds: int = 0
+    amount: int = 0
+    by: Decider = Decider.PLAYER
+    hinted: bool = False
+    at: int = 0
+
+
+class ShoeEvent(StrEnum):
+    """What became of a card that was needed from an empty shoe."""
+
+    RESHUFFLE = "reshuffle"
+    RUN_OUT = "run-out"
+
+
+Input = Card | Decision | ShoeEvent

@@ -1,0 +1,40 @@
+"""The stored form of a round's log, version 1.
+
+A log is words separated by spaces: a card (`10H`), a shoe event (`reshuffle`, `run-out`), or a
+decision written `seat:move:funds:amount:by:hinted:at` (`0:insure:490:5:player:0:2140`).
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tables.engine.cards import Card
+from tables.engine.inputs import Decider, Decision, Input, Move, ShoeEvent
+
+
+def write_log(inputs: Iterable[Input]) -> str:
+    """Inputs as text."""
+    return " ".join(map(_write_input, inputs))
+
+
+def read_log(text: str) -> list[Input]:
+    """Read back what `write_log` wrote. Anything else is a ValueError."""
+    return [_read_input(word) for word in text.split()]
+
+
+def _write_input(entry: Input) -> str:
+    """One word of the log."""
+    if isinstance(entry, Decision):
+        seat, move, funds, amount, by, hinted, at = entry
+        return f"{seat}:{move}:{funds}:{amount}:{by}:{hinted:d}:{at}"
+    return str(entry)
+
+
+@lru_cache(maxsize=4096)
+def _read_input(word: str) -> Input:
+    """One input of the log."""
+    if ":" in word:
+        seat, move, funds, amount, by, hinted, at = word.split(":")
+        return Decision(
+            int(seat), Move(move), int(funds), int(amount), Decider(by), hinted == "1", int(at)
+        )
+    return ShoeEvent(word) if word.islower() else Card.from_code(word)

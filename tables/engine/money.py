@@ -1,0 +1,31 @@
+"""The three kinds of play money."""
+
+from enum import StrEnum
+
+
+class Currency(StrEnum):
+    """What a bankroll holds. Amounts are whole numbers."""
+
+    CREDITS = "credits"
+    DOLLARS = "dollars"
+    CHIPS = "chips"
+
+    @property
+    def opening(self) -> int:
+        """The amount that a new bankroll starts with."""
+        return 500 if self is Currency.CREDITS else 1000
+
+    @property
+    def smallest_bet(self) -> int:
+        """The least that a player must have to be in the game."""
+        return 10 if self is Currency.DOLLARS else 1
+
+    def amount(self, units: int) -> str:
+        """An amount in words, such as -$50 or 1 credit."""
+        if self is Currency.DOLLARS:
+            return f"-${-units}" if units < 0 else f"${units}"
+        return f"{units} {self.removesuffix('s') if abs(units) == 1 else self}"
+
+    def signed(self, units: int) -> str:
+        """A gain or loss, with a plus sign on a gain."""
+        return ("+" if units > 0 else "") + self.amount(units)

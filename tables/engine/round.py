@@ -1,0 +1,220 @@
+"""A round: its rules, its bets and the log of inputs that moves it along."""
+
+from collections.abc import Iterable
+
+from tables.engine import legal
+from tables.engine.cards import Card, Rank
+from tables.engine.errors import RefusalError
+from tables.engine.hand import Hand
+from tables.engine.inputs import INSURANCE_MOVES, Bet, Decision, Input, Move, ShoeEvent
+from tables.engine.outcomes import is_decided, judge
+from tables.engine.rules import MAX_SEATS, Rules, RunOut
+from tables.engine.view import CardNeed, DecisionNeed, HandView, Phase, RoundView, SeatView
+
+DEALER_STANDS = 17
+
+
+class Round:
+    """One round for up to seven seats. `need` says what it waits for, and `apply` supplies it."""
+
+    def __init__(self, rules: Rules, bets: Iterable[Bet]) -> None:
+        """Take the bets. No card is dealt yet."""
+        bets = sorted(bets)
+        self.rules = rules
+        self.bets = {bet.seat: bet for bet in bets}
+        if not bets or len(self.bets) < len(bets) or not set(self.bets) <= set(range(MAX_SEATS)):
+            raise RefusalError(f"A round takes one bet from each of 1 to {MAX_SEATS} seats.")
+        for bet in bets:
+            rules.check_bet(bet.amount, bet.amount + bet.funds)
+        self.log: list[Input] = []
+        self.phase = Phase.DEALING
+        self.cards_dealt = 0
+        self._hands = {bet.seat: [Hand(stake=bet.amount)] for bet in bets}
+        self._dealer = Hand()
+        self._insurance: dict[int, int] = {}
+        self._deal_order = [*self.bets, None] * 2
+        self._yet_to_play = list(self.bets)
+        self._reshuffles: tuple[int, ...] = ()
+        self._ran_out = False
+        self.need: CardNeed | DecisionNeed | None = CardNeed(bets[0].seat)
+
+    @staticmethod
+    def replay(rules: Rules, bets: Iterable[Bet], log: Iterable[Input]) -> "Round":
+        """The round that this log leads to."""
+        replayed = Round(rules, bets)
+        for entry in log:
+            replayed.apply(entry)
+        return replayed
+
+    def waits_for(self, seat: int) -> bool:
+        """Whether this seat has a decision to make now."""
+        return isinstance(self.need, DecisionNeed) and seat in self.need.seats
+
+    def refusal(self, decision: Decision) -> str | None:
+        """Why this decision can't be made now, or None if it can."""
+        seat, move, funds = decision.seat, decision.move, decision.funds
+        if self.need is None:
+            return "The round is over. Place a bet to play again."
+        if seat not in self.bets:
+            return "You have no hand in this round."
+        if isinstance(self.need, CardNeed):
+            return "Wait for the next card."
+        if seat not in self.need.seats:
+            return "It is not your turn."
+        if self.phase is not Phase.INSURANCE:
+            hands = self._hands[seat]
+            hand = hands[self.need.hand]
+            return legal.hand_refusal(self.rules, hand, move, hands=len(hands), funds=funds)
+        if move is Move.INSURE:
+            bet = self.bets[seat].amount
+            return legal.insurance_refusal(self.rules, decision.amount, bet=bet, funds=funds)
+        return None if move in INSURANCE_MOVES else "Take or decline insurance first."
+
+    def moves(self, seat: int, funds: int) -> tuple[Move, ...]:
+        """The moves that this seat may make now with these unstaked funds."""
+        if not self.waits_for(seat):
+            return ()
+        return tuple(move for move in Move if not self.refusal(Decision(seat, move, funds, 1)))
+
+    def moves_after_check(self, seat: int, funds: int) -> tuple[Move, ...]:
+        """The moves that a seat will have if the dealer has no blackjack, from its own cards."""
+        return legal.hand_moves(self.rules, self._hands[seat][0], hands=1, funds=funds)
+
+    def cost(self, decision: Decision) -> int:
+        """The further stake that an allowed decision puts on the table."""
+        if decision.move is Move.INSURE:
+            return decision.amount
+        return self.bets[decision.seat].amount if decision.move in (Move.DOUBLE, Move.SPLIT) else 0
+
+    def apply(self, entry: Input) -> None:
+        """Take the next input, or refuse it and change nothing."""
+        if isinstance(entry, Decision):
+            self._decide(entry)
+        elif not isinstance(self.need, CardNeed):
+            raise RefusalError("No card is needed now.")
+        elif isinstance(entry, Card):
+            self._deal(entry, self.need)
+        else:
+            self._empty_shoe(entry)
+        self.log.append(entry)
+        self.need = self._next_need()
+
+    def view(self) -> RoundView:
+        """What everyone at the table can see."""
+        cards: tuple[Card | None, ...] = self._dealer.cards
+        if cards and self.phase not in (Phase.DEALER, Phase.SETTLED):
+            cards = (None, *cards[1:])
+        dealer = HandView(cards, self._dealer.orders)
+        seats = tuple(self._seat_view(seat) for seat in self.bets)
+        return RoundView(self.phase, dealer, seats, self.need, self._reshuffles, self._ran_out)
+
+    def _seat_view(self, seat: int) -> SeatView:
+        """One seat's part of the public view."""
+        insurance = self._insurance.get(seat, 0)
+        pays = self.phase is Phase.SETTLED and self._dealer.is_blackjack
+        playing = self.phase is Phase.PLAYING and self._yet_to_play[0] == seat
+        active = self.need.hand if playing and self.need else None
+        hands = tuple(
+            self._hand_view(hand, active=index == active)
+            for index, hand in enumerate(self._hands[seat])
+        )
+        return SeatView(seat, self.bets[seat].amount, hands, insurance, insurance * 3 * pays)
+
+    def _hand_view(self, hand: Hand, *, active: bool) -> HandView:
+        """One hand's part of the public view."""
+        if self.phase is Phase.SETTLED:
+            outcome = judge(hand, self._dealer, ran_out=self._ran_out)
+            returned = outcome.returned(self.rules, hand.stake)
+            return HandView(*hand, outcome=outcome, returned=returned)
+        view = HandView(*hand, active=active)
+        if hand.doubled and self.rules.double_face_down and len(hand.cards) == 3:
+            return view._replace(cards=(*hand.cards[:2], None))
+        return view
+
+    def _deal(self, card: Card, need: CardNeed) -> None:
+        """Give a card to the hand that needs it."""
+        if need.seat is None:
+            self._dealer = self._dealer.with_card(card, self.cards_dealt)
+        else:
+            hands = self._hands[need.seat]
+            hands[need.hand] = hands[need.hand].with_card(card, self.cards_dealt)
+        self.cards_dealt += 1
+
+    def _empty_shoe(self, event: ShoeEvent) -> None:
+        """Note a reshuffle, or end the round for want of cards."""
+        if (event is ShoeEvent.RESHUFFLE) != (self.rules.run_out is RunOut.RESHUFFLE):
+            raise RefusalError(f"These rules have no {event}.")
+        if event is ShoeEvent.RESHUFFLE:
+            self._reshuffles += (self.cards_dealt,)
+        else:
+            self._ran_out = True
+            self.phase = Phase.SETTLED
+
+    def _decide(self, decision: Decision) -> None:
+        """Carry out a decision, if it is allowed."""
+        reason = self.refusal(decision)
+        if reason or self.need is None:
+            raise RefusalError(reason)
+        hands, index = self._hands[decision.seat], self.need.hand
+        hand = hands[index]
+        match decision.move:
+            case Move.INSURE | Move.DECLINE:
+                self._insurance[decision.seat] = self.cost(decision)
+            case Move.STAND:
+                hands[index] = hand._replace(stood=True)
+            case Move.SURRENDER:
+                hands[index] = hand._replace(surrendered=True)
+            case Move.DOUBLE:
+                hands[index] = hand._replace(doubled=True, stake=2 * hand.stake)
+            case Move.SPLIT:
+                hands[index : index + 1] = hand.split()
+
+    def _next_need(self) -> CardNeed | DecisionNeed | None:
+        """Pass through every phase that needs nothing, and say what the next one needs."""
+        if self.phase is Phase.DEALING:
+            if self.cards_dealt < len(self._deal_order):
+                return CardNeed(self._deal_order[self.cards_dealt])
+            self.phase = Phase.INSURANCE
+        if self.phase is Phase.INSURANCE:
+            if undecided := self._offered_insurance():
+                return DecisionNeed(undecided)
+            self.phase = Phase.SETTLED if self._dealer.is_blackjack else Phase.PLAYING
+        if self.phase is Phase.PLAYING:
+            if need := self._players_need():
+                return need
+            self.phase = Phase.DEALER
+        if self.phase is Phase.DEALER and self._dealer_draws():
+            return CardNeed(None)
+        self.phase = Phase.SETTLED
+        return None
+
+    def _offered_insurance(self) -> tuple[int, ...]:
+        """The seats that have yet to answer an offer of insurance."""
+        if not self.rules.insurance or self._dealer.cards[1].rank is not Rank.ACE:
+            return ()
+        return tuple(
+            seat
+            for seat, bet in self.bets.items()
+            if seat not in self._insurance and legal.most_insurance(bet.amount, bet.funds) >= 1
+        )
+
+    def _players_need(self) -> CardNeed | DecisionNeed | None:
+        """What the leftmost unfinished hand needs."""
+        last = self.log[-1]
+        hit = last is ShoeEvent.RESHUFFLE or (isinstance(last, Decision) and last.move is Move.HIT)
+        while self._yet_to_play:
+            seat = self._yet_to_play[0]
+            for index, hand in enumerate(self._hands[seat]):
+                if not legal.is_finished(self.rules, hand):
+                    wants_card = hit or hand.doubled or len(hand.cards) < 2
+                    return CardNeed(seat, index) if wants_card else DecisionNeed((seat,), index)
+            self._yet_to_play.pop(0)
+        return None
+
+    def _dealer_draws(self) -> bool:
+        """Whether the dealer takes another card."""
+        points, soft = self._dealer.total
+        hits_soft_17 = points == DEALER_STANDS and soft and self.rules.dealer_hits_soft_17
+        if points >= DEALER_STANDS and not hits_soft_17:
+            return False
+        return not all(is_decided(hand) for hands in self._hands.values() for hand in hands)

@@ -1,0 +1,223 @@
+"""Rule sets as data: Classic, Casino, Strip, and whatever a host makes of them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from tables.engine.errors import RefusalError
+from tables.engine.money import Currency
+
+MAX_SEATS = 7
+MAX_DECKS = 100
+MAX_BET_LIMIT = 1_000_000
+CUSTOM = "custom"
+LOW_CARDS = 10
+LOW_CARDS_PER_SEAT = 5
+
+
+class ShufflePoint(StrEnum):
+    """When the shoe is shuffled by itself."""
+
+    LOW_CARDS = "low_cards"
+    WHEN_EMPTY = "when_empty"
+    QUARTER = "quarter"
+
+
+class RunOut(StrEnum):
+    """What happens when a card is needed and none is left."""
+
+    HANDS_WIN = "hands_win"
+    RESHUFFLE = "reshuffle"
+
+
+class DoubleOn(StrEnum):
+    """Which two-card hands may double."""
+
+    NINE_TO_ELEVEN = "nine_to_eleven"
+    ANY_TWO = "any_two"
+
+    def allows(self, points: int) -> bool:
+        """Whether a two-card hand with this best total may double."""
+        return self is DoubleOn.ANY_TWO or 9 <= points <= 11
+
+
+class Payout(StrEnum):
+    """What a blackjack wins."""
+
+    THREE_TO_TWO = "3 to 2"
+    SIX_TO_FIVE = "6 to 5"
+    EVEN = "1 to 1"
+
+    def winnings(self, stake: int) -> int:
+        """The win on this stake, rounded down."""
+        won, staked = self.split(" to ")
+        return stake * int(won) // int(staked)
+
+    @property
+    def ratio(self) -> float:
+        """The win for each unit staked, before rounding."""
+        return self.winnings(10) / 10
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """One rule set. `max_bet` and `max_hands` are None where there is no limit."""
+
+    key: str
+    currency: Currency
+    min_bet: int
+    max_bet: int | None
+    bet_step: int
+    decks: int
+    choose_decks: bool
+    shuffle_point: ShufflePoint
+    run_out: RunOut
+    double_on: DoubleOn
+    double_face_down: bool
+    max_hands: int | None
+    split_aces_one_card: bool
+    insurance: bool
+    surrender: bool
+    stands_on_21: bool
+    dealer_hits_soft_17: bool = False
+    double_after_split: bool = True
+    blackjack_pays: Payout = Payout.THREE_TO_TWO
+
+    @property
+    def name(self) -> str:
+        """The name that players see."""
+        return self.key.title()
+
+    @property
+    def default_bet(self) -> int:
+        """The bet offered before a player has made one: the allowed bet nearest below 10."""
+        most = min(10, self.max_bet or 10)
+        return max(self.min_bet, most - most % self.bet_step)
+
+    @property
+    def limits(self) -> str:
+        """The allowed bets, in words."""
+        amount = self.currency.amount
+        top = "up to the whole bankroll" if self.max_bet is None else f"to {amount(self.max_bet)}"
+        steps = f" in steps of {amount(self.bet_step)}" if self.bet_step > 1 else ""
+        return f"{amount(self.min_bet)} {top}{steps}"
+
+    def check_bet(self, bet: int, funds: int) -> None:
+        """Refuse a first bet that is outside the limits or the player's means."""
+        amount = self.currency.amount
+        if bet < self.min_bet:
+            raise RefusalError(f"{amount(bet)} is below the smallest bet. Bet {self.limits}.")
+        if self.max_bet is not None and bet > self.max_bet:
+            raise RefusalError(f"{amount(bet)} is above the largest bet. Bet {self.limits}.")
+        if bet % self.bet_step:
+            step = amount(self.bet_step)
+            raise RefusalError(f"{amount(bet)} is not a multiple of {step}. Bet {self.limits}.")
+        if bet > funds:
+            raise RefusalError(f"You can't bet {amount(bet)}: you have only {amount(funds)}.")
+
+    def needs_shuffle(self, cards_left: int, seats: int = 1) -> bool:
+        """Whether the shoe is too low for a round with this many betting seats."""
+        if self.shuffle_point is ShufflePoint.LOW_CARDS:
+            return cards_left <= LOW_CARDS + LOW_CARDS_PER_SEAT * (seats - 1)
+        return self.shuffle_point is ShufflePoint.QUARTER and cards_left * 4 <= self.decks * 52
+
+    def with_decks(self, decks: int) -> "Rules":
+        """These rules with the number of decks that a player chose."""
+        if not self.choose_decks and decks != self.decks:
+            raise RefusalError(f"These rules fix the number of decks at {self.decks}.")
+        return replace(self, decks=decks).checked()
+
+    def adjusted(self, **changes: Any) -> "Rules":
+        """A variation. Any real change makes custom rules, which play for chips."""
+        changed = replace(self, **changes)
+        if changed == self:
+            return self
+        return replace(changed, key=CUSTOM, currency=Currency.CHIPS).checked()
+
+    def checked(self) -> "Rules":
+        """These rules, unless they make no sense."""
+        limits = [self.min_bet] if self.max_bet is None else [self.min_bet, self.max_bet]
+        if not 1 <= self.decks <= MAX_DECKS:
+            raise RefusalError(f"Choose 1 to {MAX_DECKS} decks, not {self.decks}.")
+        if not all(1 <= limit <= MAX_BET_LIMIT for limit in [*limits, self.bet_step]):
+            raise RefusalError(f"Bet limits and steps must be from 1 to {MAX_BET_LIMIT}.")
+        if limits != sorted(limits):
+            raise RefusalError("The largest bet can't be below the smallest.")
+        if any(limit % self.bet_step for limit in limits):
+            raise RefusalError(f"The bet limits must be multiples of the step, {self.bet_step}.")
+        if self.max_hands is not None and self.max_hands < 2:
+            raise RefusalError("A split makes two hands, so allow at least 2.")
+        if self.shuffle_point is ShufflePoint.WHEN_EMPTY and self.run_out is RunOut.HANDS_WIN:
+            raise RefusalError(
+                "A shoe that is shuffled only when it is empty must reshuffle when it runs out."
+            )
+        return self
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return asdict(self)
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Rules":
+        """Read back the stored form."""
+        enums = {name: kind(stored[name]) for name, kind in _ENUM_FIELDS.items()}
+        return Rules(**{**stored, **enums})
+
+
+_ENUM_FIELDS: dict[str, type[StrEnum]] = {
+    "currency": Currency,
+    "shuffle_point": ShufflePoint,
+    "run_out": RunOut,
+    "double_on": DoubleOn,
+    "blackjack_pays": Payout,
+}
+
+CLASSIC = Rules(
+    key="classic",
+    currency=Currency.CREDITS,
+    min_bet=1,
+    max_bet=None,
+    bet_step=1,
+    decks=2,
+    choose_decks=True,
+    shuffle_point=ShufflePoint.LOW_CARDS,
+    run_out=RunOut.HANDS_WIN,
+    double_on=DoubleOn.NINE_TO_ELEVEN,
+    double_face_down=False,
+    max_hands=None,
+    split_aces_one_card=False,
+    insurance=False,
+    surrender=False,
+    stands_on_21=False,
+)
+CASINO = Rules(
+    key="casino",
+    currency=Currency.DOLLARS,
+    min_bet=10,
+    max_bet=1000,
+    bet_step=10,
+    decks=1,
+    choose_decks=False,
+    shuffle_point=ShufflePoint.WHEN_EMPTY,
+    run_out=RunOut.RESHUFFLE,
+    double_on=DoubleOn.NINE_TO_ELEVEN,
+    double_face_down=True,
+    max_hands=2,
+    split_aces_one_card=False,
+    insurance=True,
+    surrender=True,
+    stands_on_21=False,
+)
+STRIP = replace(
+    CASINO,
+    key="strip",
+    decks=6,
+    shuffle_point=ShufflePoint.QUARTER,
+    double_on=DoubleOn.ANY_TWO,
+    double_face_down=False,
+    max_hands=4,
+    split_aces_one_card=True,
+    stands_on_21=True,
+)
+RULE_SETS = {rules.key: rules for rules in (CLASSIC, CASINO, STRIP)}

@@ -1,0 +1,148 @@
+"""The public picture of a round. A face-down card is simply absent from it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from tables.engine.cards import TWENTY_ONE, Card, Total, write_cards
+from tables.engine.outcomes import Outcome, Tally
+
+
+class Phase(StrEnum):
+    """How far a round has come."""
+
+    DEALING = "dealing"
+    INSURANCE = "insurance"
+    PLAYING = "playing"
+    DEALER = "dealer"
+    SETTLED = "settled"
+
+
+class CardNeed(NamedTuple):
+    """The round waits for a card: for a seat's hand (from 0), or for the dealer (no seat)."""
+
+    seat: int | None
+    hand: int = 0
+
+
+class DecisionNeed(NamedTuple):
+    """The round waits for these seats: several for insurance, else one, about `hand`."""
+
+    seats: tuple[int, ...]
+    hand: int = 0
+
+
+class HandView(NamedTuple):
+    """A hand as everyone sees it. None stands for a face-down card."""
+
+    cards: tuple[Card | None, ...]
+    orders: tuple[int, ...]
+    stake: int = 0
+    from_split: bool = False
+    doubled: bool = False
+    stood: bool = False
+    surrendered: bool = False
+    active: bool = False
+    outcome: Outcome | None = None
+    returned: int = 0
+
+    def __str__(self) -> str:
+        """The cards as text."""
+        return write_cards(self.cards)
+
+    @property
+    def face_up(self) -> tuple[Card, ...]:
+        """The cards that can be seen."""
+        return tuple(card for card in self.cards if card)
+
+    @property
+    def has_face_down(self) -> bool:
+        """Whether a card is still hidden."""
+        return None in self.cards
+
+    @property
+    def total(self) -> Total:
+        """The total of the face-up cards."""
+        return Total.of(self.face_up)
+
+    @property
+    def is_bust(self) -> bool:
+        """Whether the face-up cards are over 21."""
+        return self.total.points > TWENTY_ONE
+
+    @property
+    def is_blackjack(self) -> bool:
+        """Whether the hand shows a blackjack."""
+        return len(self.cards) == 2 and not self.from_split and self.total.points == TWENTY_ONE
+
+    @property
+    def net(self) -> int:
+        """The gain or loss, once the round is settled."""
+        return self.returned - self.stake
+
+
+class SeatView(NamedTuple):
+    """One seat's part in a round."""
+
+    seat: int
+    bet: int
+    hands: tuple[HandView, ...]
+    insurance: int = 0
+    insurance_returned: int = 0
+
+    @property
+    def staked(self) -> int:
+        """Every stake placed, insurance included."""
+        return self.insurance + sum(hand.stake for hand in self.hands)
+
+    @property
+    def returned(self) -> int:
+        """All that goes back to the player, once the round is settled."""
+        return self.insurance_returned + sum(hand.returned for hand in self.hands)
+
+    @property
+    def net(self) -> int:
+        """The gain or loss, once the round is settled."""
+        return self.returned - self.staked
+
+
+class RoundView(NamedTuple):
+    """The whole round. `reshuffles` holds the order of each card that began a new shoe."""
+
+    phase: Phase
+    dealer: HandView
+    seats: tuple[SeatView, ...]
+    need: CardNeed | DecisionNeed | None
+    reshuffles: tuple[int, ...]
+    ran_out: bool
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the round is over."""
+        return self.phase is Phase.SETTLED
+
+    @property
+    def up_card(self) -> Card | None:
+        """The dealer's face-up card, once it is dealt."""
+        return self.dealer.cards[1] if len(self.dealer.cards) > 1 else None
+
+    @property
+    def hands(self) -> list[HandView]:
+        """Every hand on the table, the dealer's first."""
+        return [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
+
+    def seat(self, number: int) -> SeatView:
+        """The part of a seat that is in this round."""
+        return next(seat for seat in self.seats if seat.seat == number)
+
+    def tally(self, number: int) -> Tally:
+        """What this settled round adds to a seat's counts."""
+        hands = self.seat(number).hands
+        outcomes = [hand.outcome for hand in hands if hand.outcome]
+        return Tally(
+            hands_played=len(outcomes),
+            hands_won=sum(outcome.is_win for outcome in outcomes),
+            hands_pushed=outcomes.count(Outcome.PUSH),
+            hands_lost=sum(outcome.is_loss for outcome in outcomes),
+            player_blackjacks=int(hands[0].is_blackjack),
+            dealer_blackjacks=int(self.dealer.is_blackjack),
+        )

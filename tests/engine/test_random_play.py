@@ -1,0 +1,132 @@
+from collections import Counter
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tables.engine.cards import DECK, Card
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
+from tables.engine.log import read_log, write_log
+from tables.engine.outcomes import Outcome
+from tables.engine.round import Round
+from tables.engine.rules import CASINO, RULE_SETS, DoubleOn, Payout, Rules, RunOut
+from tables.engine.shoe import Shoe
+from tables.engine.view import CardNeed, Phase
+
+custom_rules = st.builds(
+    replace,
+    st.just(CASINO),
+    run_out=st.sampled_from(RunOut),
+    double_on=st.sampled_from(DoubleOn),
+    max_hands=st.sampled_from([2, 3, 4, None]),
+    blackjack_pays=st.sampled_from(Payout),
+    **{name: st.booleans() for name, value in CASINO.to_json().items() if type(value) is bool},
+)
+any_rules = st.sampled_from(list(RULE_SETS.values())) | custom_rules
+# Rich in aces and eights, so that splits and insurance are common.
+CARDS = [*DECK, *[card for card in DECK if card.points in (1, 8)] * 3]
+
+
+def random_round(rules, rng, watch=lambda game, funds: None):
+    """Play a round at random, calling `watch` before each input."""
+    seats = rng.sample(range(7), rng.randint(1, 7))
+    bets = [Bet(seat, 10 * rng.randint(1, 5), rng.choice([0, 3, 40, 500])) for seat in seats]
+    funds = {bet.seat: bet.funds for bet in bets}
+    shoe = Shoe(rng.sample(CARDS, rng.randint(1, len(CARDS))))
+    game, drawn = Round(rules, bets), []
+    while game.need:
+        assert len(game.log) < 500, "the round never ends"
+        watch(game, funds)
+        if not isinstance(game.need, CardNeed):
+            seat = rng.choice(game.need.seats)
+            decision = Decision(seat, rng.choice(game.moves(seat, funds[seat])), funds[seat], 1)
+            game.apply(decision)
+            funds[seat] -= game.cost(decision)
+        elif shoe.cards_left:
+            drawn.append(shoe.draw())
+            game.apply(drawn[-1])
+        elif rules.run_out is RunOut.RESHUFFLE:
+            game.apply(ShoeEvent.RESHUFFLE)
+            shoe = Shoe(rng.sample(CARDS, 20))
+        else:
+            game.apply(ShoeEvent.RUN_OUT)
+    return game, drawn, funds
+
+
+def random_play(test):
+    rngs = st.randoms(use_true_random=True)
+    return settings(max_examples=150)(given(rules=any_rules, rng=rngs)(test))
+
+
+@random_play
+def test_every_card_drawn_is_on_the_table_once(rules, rng):
+    game, drawn, _ = random_round(rules, rng)
+    hands = game.view().hands
+    assert Counter(card for hand in hands for card in hand.cards) == Counter(drawn)
+    assert all(
+        drawn[o] == c for hand in hands for o, c in zip(hand.orders, hand.cards, strict=True)
+    )
+
+
+@random_play
+def test_money_is_conserved(rules, rng):
+    game, _, funds = random_round(rules, rng)
+    view = game.view()
+    gains = {"win": 1, "push": 0, "loss": -1, "bust": -1, "surrender": -0.5}
+    gains[Outcome.BLACKJACK] = {"3 to 2": 1.5, "6 to 5": 1.2, "1 to 1": 1}[rules.blackjack_pays]
+    for seat in view.seats:
+        bet = game.bets[seat.seat]
+        assert funds[seat.seat] >= 0
+        assert funds[seat.seat] + seat.staked == bet.amount + bet.funds
+        insurance = seat.insurance * (2 if view.dealer.is_blackjack else -1)
+        assert seat.net == insurance + sum(round(gains[h.outcome] * h.stake) for h in seat.hands)
+
+
+@random_play
+def test_a_move_is_accepted_exactly_when_it_is_offered(rules, rng):
+    def try_a_move(game, funds):
+        seats = getattr(game.need, "seats", ())
+        seat = rng.choice([*seats, *seats, rng.randrange(7)])
+        decision = Decision(seat, rng.choice(list(Move)), funds.get(seat, 100), 1)
+        copy = Round.replay(rules, game.bets.values(), game.log)
+        try:
+            copy.apply(decision)
+            accepted = True
+        except RefusalError:
+            accepted = False
+        assert accepted == (decision.move in game.moves(seat, decision.funds))
+        assert accepted or (copy.view(), copy.log) == (game.view(), game.log)
+
+    random_round(rules, rng, try_a_move)
+
+
+@random_play
+def test_a_stored_log_replays_to_the_same_result(rules, rng):
+    game, _, _ = random_round(rules, rng)
+    stored = Rules.from_json(rules.to_json())
+    assert (
+        Round.replay(stored, game.bets.values(), read_log(write_log(game.log))).view()
+        == game.view()
+    )
+
+
+@random_play
+def test_the_view_is_the_same_whatever_the_face_down_cards_are(rules, rng):
+    def swap_hidden_cards(game, funds):
+        if game.phase is Phase.DEALER:
+            return
+        view = game.view()
+        hidden = {hand.orders[2] for hand in view.hands[1:] if hand.doubled and hand.orders[2:]}
+        hidden = (hidden if rules.double_face_down else set()) | set(view.dealer.orders[:1])
+        checked = game.phase is Phase.PLAYING
+        # After the check, the hole card is known to make no blackjack.
+        others = [card for card in DECK if not (checked and card.points in (1, 10))]
+        orders = iter(range(game.cards_dealt))
+        log = [
+            rng.choice(others) if isinstance(entry, Card) and next(orders) in hidden else entry
+            for entry in game.log
+        ]
+        assert Round.replay(rules, game.bets.values(), log).view() == view
+
+    random_round(rules, rng, swap_hidden_cards)
