@@ -1,0 +1,51 @@
+"""The solver's answer."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tables.engine.inputs import Move
+
+
+class MoveValue(NamedTuple):
+    """What a move wins on average for each unit of the first bet, and one line on why."""
+
+    move: Move
+    value: float
+    reason: str
+
+
+class Advice(NamedTuple):
+    """Every allowed move, the best first."""
+
+    options: tuple[MoveValue, ...]
+    approximate: bool
+
+    @property
+    def best(self) -> Move:
+        """The move that is worth most."""
+        return self.options[0].move
+
+    @property
+    def values(self) -> dict[Move, float]:
+        """Each move's value, the best first."""
+        return {option.move: option.value for option in self.options}
+
+    def shortfall(self, move: Move) -> float:
+        """How much less than the best this move is worth."""
+        return self.options[0].value - self.values[move]
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return {
+            "options": [option._asdict() for option in self.options],
+            "approximate": self.approximate,
+        }
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Advice":
+        """Read back the stored form."""
+        options = tuple(
+            MoveValue(Move(option["move"]), option["value"], option["reason"])
+            for option in stored["options"]
+        )
+        return Advice(options, stored["approximate"])

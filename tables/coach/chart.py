@@ -1,0 +1,86 @@
+"""A basic strategy chart with its house edge. `strategy` computes one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tables.coach.cells import UP_CARDS, Cell, Section
+from tables.coach.situation import Situation
+from tables.engine.inputs import Move
+from tables.engine.rules import Rules
+
+# Raise this when the method or the stored form changes, so that cached charts are made again.
+CHART_VERSION = 1
+
+
+def chart_key(rules: Rules) -> str:
+    """A cache key made of just the rules that can change a chart or its edge."""
+    parts = (
+        f"v{CHART_VERSION}",
+        f"decks{rules.decks}",
+        "h17" if rules.dealer_hits_soft_17 else "s17",
+        rules.double_on,
+        "das" if rules.double_after_split else "nodas",
+        f"hands{rules.max_hands or 'any'}",
+        "aces1" if rules.split_aces_one_card else "acesfree",
+        "surrender" if rules.surrender else "nosurrender",
+        rules.blackjack_pays.replace(" ", ""),
+    )
+    return "-".join(parts)
+
+
+class Play(NamedTuple):
+    """What a cell says: its moves, the best first, and what each is worth from a full shoe."""
+
+    cell: Cell
+    moves: tuple[Move, ...]
+    values: tuple[float, ...]
+
+    @property
+    def move(self) -> Move:
+        """The move to make where it is allowed."""
+        return self.moves[0]
+
+    @property
+    def fallback(self) -> Move | None:
+        """Whether to hit or stand when the move is another one, and is not allowed."""
+        plain = next((move for move in self.moves if move in (Move.HIT, Move.STAND)), None)
+        return None if plain is self.move else plain
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Basic strategy for the rules with this `chart_key`.
+
+    `house_edge` is the share of each first bet that best play loses: 0.0033 is 0.33%.
+    """
+
+    key: str
+    house_edge: float
+    plays: Mapping[Cell, Play] = field(hash=False, repr=False)
+
+    def rows(self, section: Section) -> list[list[Play]]:
+        """The hard, soft or pair table, with a column for each of `UP_CARDS`."""
+        return [[self.plays[Cell(section, row, up)] for up in UP_CARDS] for row in section.rows]
+
+    def move(self, situation: Situation) -> Move:
+        """The chart's choice among the moves that the player has."""
+        ranked = self.plays[Cell.of(situation)].moves
+        return next(move for move in ranked if move in situation.moves)
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form. Moves are listed, since a database may reorder an object's keys."""
+        plays = {
+            cell.key: {"moves": list(play.moves), "values": list(play.values)}
+            for cell, play in self.plays.items()
+        }
+        return {"key": self.key, "house_edge": self.house_edge, "plays": plays}
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Chart":
+        """Read back the stored form."""
+        plays = [
+            Play(Cell.from_key(key), tuple(map(Move, play["moves"])), tuple(play["values"]))
+            for key, play in stored["plays"].items()
+        ]
+        return Chart(stored["key"], stored["house_edge"], {play.cell: play for play in plays})

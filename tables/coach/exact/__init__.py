@@ -1,0 +1,1 @@
+"""The solver's arithmetic. docs/coach.md explains the method."""

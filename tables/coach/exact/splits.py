@@ -1,0 +1,89 @@
+"""The value of a split, on the scale of a `HandTree`."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from tables.coach.counts import ACE, POINTS, without
+from tables.coach.exact.hands import HandTree
+from tables.coach.situation import Situation
+from tables.engine.cards import TWENTY_ONE
+
+
+class SplitHand(NamedTuple):
+    """What one split hand is worth: before its second card, and if that makes a pair again."""
+
+    fresh: float
+    paired: float
+
+
+class Resplit(NamedTuple):
+    """What splitting once more gains: the first time, and the change with each pair card gone."""
+
+    first: float
+    step: float
+
+
+def split_value(situation: Situation) -> float:
+    """The better of always and never splitting again, as far as the rules and the money allow."""
+    card, rules = situation.hand[0], situation.rules
+    hand = _split_hand(situation)
+    splits = situation.spare_bets
+    if rules.max_hands:
+        splits = min(splits, rules.max_hands - situation.hands)
+    final = splits <= 1 or (card == ACE and rules.split_aces_one_card)
+    if final or not situation.unseen[card - 1] or sum(situation.unseen) <= 2:
+        return 2 * hand.fresh
+    later = _split_hand(replace(situation, unseen=without(situation.unseen, [card])))
+    first = 2 * later.fresh - hand.paired
+    step = 2 * (later.fresh - hand.fresh) - (later.paired - hand.paired)
+    resplit = Resplit(first, step if situation.unseen[card - 1] > 1 else 0.0)
+    gain = _resplit_gain(situation, resplit, hands=2 + situation.waiting, splits=splits - 1)
+    # Hands that wait their turn could have used the remaining splits without this one.
+    forgone = _resplit_gain(situation, resplit, hands=situation.waiting, splits=splits)
+    return 2 * hand.fresh + gain - forgone
+
+
+def _split_hand(situation: Situation) -> SplitHand:
+    """Play one of the pair as well as can be, short of splitting it again."""
+    card, rules = situation.hand[0], situation.rules
+    tree = HandTree(rules, [card], situation.up, situation.unseen)
+    one_card = card == ACE and rules.split_aces_one_card
+    may_double = rules.double_after_split and situation.spare_bets > 1
+
+    def played(draw: int) -> float:
+        """The value of the hand with its second card."""
+        total = int(tree.totals[draw])
+        if one_card or (total == TWENTY_ONE and rules.stands_on_21):
+            return float(tree.stand[draw])
+        if may_double and rules.double_on.allows(total):
+            return max(float(tree.best[draw]), tree.double(draw))
+        return float(tree.best[draw])
+
+    values = [played(tree.find([second])) for second in POINTS]
+    return SplitHand(float(tree.next_card[0] @ values + tree.run_out[0]), values[card - 1])
+
+
+def _resplit_gain(situation: Situation, resplit: Resplit, *, hands: int, splits: int) -> float:
+    """What splitting at every chance adds to `hands` one-card hands, or 0 if it would lose."""
+    cards = sum(situation.unseen)
+    pairs = situation.unseen[situation.hand[0] - 1]
+    gain = 0.0
+    # The chance that, of the second cards dealt so far, this many have made a pair.
+    chances = {0: 1.0} if hands else {}
+    dealt = 0
+    while chances and dealt < cards - 1:
+        following: defaultdict[int, float] = defaultdict(float)
+        for paired, chance in chances.items():
+            others = dealt - paired
+            again = (pairs - paired) / (cards - dealt)
+            # A card known not to pair leaves the rest richer in those that do.
+            richer = others * (pairs - paired - 1) / max(cards - pairs, 1)
+            gain += chance * again * (resplit.first + resplit.step * (paired - richer))
+            if paired + 1 < min(splits, pairs):
+                following[paired + 1] += chance * again
+            if others + 1 < hands + paired and again < 1:
+                following[paired] += chance * (1 - again)
+        chances = following
+        dealt += 1
+    return max(gain, 0.0)

@@ -1,0 +1,39 @@
+"""The coach's judgement of one decision. `grading` makes them."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from tables.coach.advice import Advice
+from tables.coach.cells import Cell
+from tables.engine.inputs import Decider, Move
+
+
+class Verdict(StrEnum):
+    """How a move compares. At the end of a shoe the values are too rough to say."""
+
+    RIGHT = "right"
+    MISTAKE = "mistake"
+    APPROXIMATE = "approximate"
+
+
+class Grade(NamedTuple):
+    """One graded decision, which is entry `step` of the round's log, counted from 0.
+
+    `cost` is the money that a mistake loses on average against the best move, else 0.
+    """
+
+    step: int
+    seat: int
+    cell: Cell
+    move: Move
+    chart_move: Move
+    advice: Advice
+    verdict: Verdict
+    cost: float
+    by: Decider
+    hinted: bool
+
+    @property
+    def counts(self) -> bool:
+        """Whether it bears on the player's accuracy: their own choice, with exact values."""
+        return self.by is Decider.PLAYER and self.verdict is not Verdict.APPROXIMATE
