@@ -24,8 +24,9 @@ _SUITS = (
     | {suit.symbol: suit for suit in Suit}
     | dict(zip("♧♢♡♤", Suit, strict=True))
 )
-# Phones add a variation selector to a suit symbol, and Windows a byte order mark to a file.
-_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff"))
+# Phones add a variation selector to a suit symbol, Windows a byte order mark to a file, and
+# pasted text may bring zero-width spaces and direction marks.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060"))
 
 
 class TypedCommand(NamedTuple):
@@ -71,6 +72,8 @@ def parse_amount(text: str) -> int:
 def parse_decks(text: str) -> int:
     """Read a number of decks."""
     text = tidy(text)
+    if not text:
+        raise RefusalError(f"No number of decks was given. Choose 1 to {MAX_DECKS}.")
     if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_DECKS:
         raise RefusalError(f"{quoted(text)} is not a number of decks. Choose 1 to {MAX_DECKS}.")
     return int(text)
