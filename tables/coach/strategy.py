@@ -13,7 +13,7 @@ from tables.coach.solver import advise, hand_values, ranked
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
 
-FIRST_HANDS = tuple(combinations_with_replacement(POINTS, 2))
+FIRST_HANDS: tuple[tuple[int, ...], ...] = tuple(combinations_with_replacement(POINTS, 2))
 
 
 def compute_chart(rules: Rules) -> Chart:

@@ -79,4 +79,4 @@ class HandTree:
         if not partner:
             return 1.0
         partners = counts[:, [partner - 1]] - (np.arange(counts.shape[1]) == partner - 1)
-        return 1 - partners * one_in(counts.sum(axis=1, keepdims=True) - 1)
+        return np.asarray(1 - partners * one_in(counts.sum(axis=1, keepdims=True) - 1))

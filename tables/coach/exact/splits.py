@@ -31,7 +31,8 @@ def split_value(situation: Situation) -> float:
     splits = situation.spare_bets
     if rules.max_hands:
         splits = min(splits, rules.max_hands - situation.hands)
-    final = splits <= 1 or (card == ACE and rules.split_aces_one_card)
+    last_split = splits <= 1 and not situation.waiting
+    final = last_split or (card == ACE and rules.split_aces_one_card)
     if final or not situation.unseen[card - 1] or sum(situation.unseen) <= 2:
         return 2 * hand.fresh
     later = _split_hand(replace(situation, unseen=without(situation.unseen, [card])))
@@ -70,7 +71,7 @@ def _resplit_gain(situation: Situation, resplit: Resplit, *, hands: int, splits:
     pairs = situation.unseen[situation.hand[0] - 1]
     gain = 0.0
     # The chance that, of the second cards dealt so far, this many have made a pair.
-    chances = {0: 1.0} if hands else {}
+    chances = {0: 1.0} if hands and splits > 0 else {}
     dealt = 0
     while chances and dealt < cards - 1:
         following: defaultdict[int, float] = defaultdict(float)

@@ -8,7 +8,7 @@ from tables.coach.exact.draws import Band, Draws
 from tables.engine.cards import TWENTY_ONE
 from tables.engine.round import DEALER_STANDS
 
-# Draws are taken this many at a time, so that the arrays stay in the processor's cache.
+# A batch is as large as this many draws against every dealer's hand, to fit the processor's cache.
 BATCH = 32
 
 
@@ -39,7 +39,8 @@ def standing_losses(dealer: DealerHands, unseen: Ints, draws: Draws, totals: Int
         reach = np.count_nonzero(dealer.totals >= total)
         weights = by_size[:, :reach] * (1 + (dealer.totals[:reach] > total))
         alike = np.flatnonzero(standings == total)
-        for start in range(0, len(alike), size := BATCH * len(dealer.totals) // reach):
+        size = BATCH * len(dealer.totals) // reach
+        for start in range(0, len(alike), size):
             batch = alike[start : start + size]
             chances = weights[draws.sizes[batch]]
             for band, factors in zip(draws.bands, by_band, strict=True):

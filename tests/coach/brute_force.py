@@ -1,0 +1,78 @@
+"""Slow values that share nothing with the solver: each possible hole card is dealt outright."""
+
+from functools import cache
+
+
+def total(cards):
+    return sum(cards) + 10 * (1 in cards and sum(cards) <= 11)
+
+
+def draws(shoe):
+    """Each card of a sorted shoe, with its chance and what it leaves."""
+    for card in set(shoe):
+        place = shoe.index(card)
+        yield card, shoe.count(card) / len(shoe), shoe[:place] + shoe[place + 1 :]
+
+
+class BruteForce:
+    """A world is a weight, a hole card and the shoe. Decisions are made over all worlds at once."""
+
+    def __init__(self, rules, up, unseen):
+        self.rules, self.up = rules, up
+        cards = tuple(value for value, count in enumerate(unseen, 1) for _ in range(count))
+        dealt = [(p, hole, rest) for hole, p, rest in draws(cards) if total((up, hole)) != 21]
+        self.worlds = [(p / sum(world[0] for world in dealt), *world) for p, *world in dealt]
+        self.showdown = cache(self.showdown)
+
+    def showdown(self, mine, dealer, shoe):
+        theirs = total(dealer)
+        soft_17 = theirs == 17 and sum(dealer) == 7 and self.rules.dealer_hits_soft_17
+        if theirs >= 17 and not soft_17:
+            return 1 if theirs > 21 else (mine > theirs) - (mine < theirs)
+        if not shoe:
+            return 1
+        return sum(
+            p * self.showdown(mine, tuple(sorted((*dealer, card))), rest)
+            for card, p, rest in draws(shoe)
+        )
+
+    def stand(self, hand, worlds):
+        if total(hand) > 21:
+            return -sum(weight for weight, _, _ in worlds)
+        return sum(
+            w * self.showdown(total(hand), (self.up, hole), shoe) for w, hole, shoe in worlds
+        )
+
+    def after_card(self, hand, worlds, then):
+        if not worlds[0][2]:
+            return sum(weight for weight, _, _ in worlds)
+        by_card = {}
+        for weight, hole, shoe in worlds:
+            for card, p, rest in draws(shoe):
+                by_card.setdefault(card, []).append((weight * p, hole, rest))
+        return sum(then((*hand, card), later) for card, later in by_card.items())
+
+    def best(self, hand, worlds):
+        if total(hand) > 21 - self.rules.stands_on_21:
+            return self.stand(hand, worlds)
+        return max(self.stand(hand, worlds), self.hit(hand, worlds))
+
+    def hit(self, hand, worlds):
+        return self.after_card(hand, worlds, self.best)
+
+    def double(self, hand, worlds):
+        return 2 * self.after_card(hand, worlds, self.stand)
+
+    def split(self, hand, worlds):
+        """Two hands, each played with no sight of the other's cards."""
+        return 2 * self.after_card(hand[:1], worlds, self.split_hand)
+
+    def split_hand(self, hand, worlds):
+        rules = self.rules
+        if (hand[0] == 1 and rules.split_aces_one_card) or (
+            total(hand) == 21 and rules.stands_on_21
+        ):
+            return self.stand(hand, worlds)
+        if rules.double_after_split and rules.double_on.allows(total(hand)):
+            return max(self.best(hand, worlds), self.double(hand, worlds))
+        return self.best(hand, worlds)

@@ -1,0 +1,142 @@
+import json
+import pickle
+from dataclasses import replace
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from tables.coach.advice import Advice
+from tables.coach.counts import blackjack_partner, count_points, total_of
+from tables.coach.situation import Situation
+from tables.coach.solver import advise
+from tables.coach.typed import typed_situation
+from tables.engine.inputs import INSURANCE_MOVES, Move
+from tables.engine.rules import CASINO, CLASSIC, STRIP, DoubleOn, RunOut
+from tests.coach.brute_force import BruteForce
+
+PLAYS = (Move.STAND, Move.HIT, Move.DOUBLE)
+points = st.integers(1, 10)
+hands = st.one_of(st.tuples(points, points), points.map(lambda card: (card, card))).filter(
+    lambda hand: total_of(hand).points < 21
+)
+any_rules = st.builds(
+    CLASSIC.adjusted,
+    run_out=st.sampled_from(RunOut),
+    double_on=st.sampled_from(DoubleOn),
+    max_hands=st.sampled_from([2, 3, 4, None]),
+    split_aces_one_card=st.booleans(),
+    stands_on_21=st.booleans(),
+    dealer_hits_soft_17=st.booleans(),
+    double_after_split=st.booleans(),
+)
+
+
+def situation_of(rules, hand, up, cards):
+    moves = (*PLAYS, Move.SPLIT) if hand[0] == hand[1] else PLAYS
+    return Situation(rules=rules, hand=hand, up=up, unseen=count_points(cards), moves=moves)
+
+
+def split(rules, hand, dealer, **changes):
+    situation = typed_situation(rules, hand=hand, dealer=dealer)
+    return advise(replace(situation, **changes)).values[Move.SPLIT]
+
+
+@settings(max_examples=250)
+@given(any_rules, hands, points, st.lists(points, min_size=1, max_size=18))
+def test_small_shoes_agree_with_brute_force(rules, hand, up, cards):
+    assume(set(cards) != {blackjack_partner(up)})
+    rules = replace(rules, max_hands=2, run_out=RunOut.HANDS_WIN)
+    situation = situation_of(rules, hand, up, cards)
+    slow = BruteForce(rules, up, situation.unseen)
+    expected = {move: getattr(slow, move)(hand, slow.worlds) for move in situation.moves}
+    assert advise(situation).values == pytest.approx(expected, abs=1e-10)
+
+
+@settings(max_examples=600)
+@given(any_rules, hands, points, st.lists(points, max_size=15), st.integers(0, 2))
+def test_a_nearly_empty_shoe_gives_sane_approximate_values(rules, hand, up, cards, waiting):
+    rules = replace(rules, max_hands=rules.max_hands and rules.max_hands + waiting)
+    situation = replace(situation_of(rules, hand, up, cards), hands=1 + waiting, waiting=waiting)
+    most = {Move.DOUBLE: 2, Move.SPLIT: 2 * (2 + len(cards))}
+    for asked in (situation, replace(situation, moves=INSURANCE_MOVES)):
+        advice = advise(asked)
+        assert advice.approximate
+        assert set(advice.values) == set(asked.moves)
+        for move, value, reason in advice.options:
+            assert abs(value) <= most.get(move, 1) + 1e-9
+            assert "nan" not in reason.split()
+            assert " -" not in reason
+
+
+@pytest.mark.parametrize(("in_shoe", "approximate"), [(14, True), (15, False)])
+def test_values_are_exact_from_fifteen_cards_in_the_shoe(in_shoe, approximate):
+    situation = situation_of(CASINO, (6, 10), 7, [5, *[10] * in_shoe])
+    assert advise(situation).approximate is approximate
+
+
+def test_a_hit_from_an_empty_shoe_wins_only_where_the_rules_say_so():
+    assert advise(situation_of(CLASSIC, (6, 10), 10, [10])).values[Move.HIT] == 1
+    assert advise(situation_of(CASINO, (6, 10), 10, [10])).values[Move.HIT] < 0
+
+
+def hands_made(waiting, splits, nines, tens):
+    """How many hands `waiting` lone nines become, if each further nine is split."""
+    if not (waiting and splits and nines):
+        return waiting
+    pairs = nines / (nines + tens)
+    again = hands_made(waiting + 1, splits - 1, nines - 1, tens)
+    return pairs * again + (1 - pairs) * (1 + hands_made(waiting - 1, splits, nines, tens - 1))
+
+
+@pytest.mark.parametrize(
+    ("limit", "held", "waiting"), [(2, 1, 0), (4, 1, 0), (4, 2, 0), (4, 2, 1), (4, 3, 2), (9, 3, 1)]
+)
+def test_a_split_is_worth_the_hands_it_adds_when_every_hand_wins(limit, held, waiting):
+    # With only nines and tens left, the dealer's 6 always busts.
+    situation = situation_of(STRIP.adjusted(max_hands=limit), (9, 9), 6, [9] * 8 + [10] * 30)
+    value = advise(replace(situation, hands=held, waiting=waiting)).values[Move.SPLIT]
+    with_split = hands_made(waiting + 2, limit - held - 1, 8, 30)
+    assert value == pytest.approx(with_split - hands_made(waiting, limit - held, 8, 30))
+
+
+def test_a_split_on_the_last_spare_bet_can_neither_double_nor_split_again():
+    bare = STRIP.adjusted(max_hands=2, double_after_split=False)
+    assert split(STRIP, "8 8", "6", spare_bets=1) == pytest.approx(split(bare, "8 8", "6"))
+    assert split(STRIP, "8 8", "6") > split(bare, "8 8", "6") + 0.1
+
+
+def test_aces_that_get_one_card_are_not_split_again():
+    assert split(STRIP, "A A", "6") == split(STRIP.adjusted(max_hands=2), "A A", "6")
+
+
+def test_a_hundred_decks_come_close_to_an_endless_shoe():
+    # 16 busts on 8 of 13 ranks, and a dealer's 6 is known to bust 42.3% of the time.
+    advice = advise(typed_situation(CLASSIC.with_decks(100), hand="8 8", dealer="6"))
+    assert advice.values[Move.STAND] == pytest.approx(2 * 0.4232 - 1, abs=0.001)
+    assert advice.best is Move.SPLIT
+    assert "busts you 62%" in next(why for move, _, why in advice.options if move is Move.HIT)
+
+
+def test_insurance_pays_when_over_a_third_of_the_unseen_cards_are_tens():
+    fresh = advise(typed_situation(CASINO, hand="5 6", dealer="A", insurance=True))
+    assert fresh.values == {Move.DECLINE: 0, Move.INSURE: pytest.approx((3 * 16 / 49 - 1) / 2)}
+    rich = advise(typed_situation(CASINO, hand="5 6", dealer="A", seen="2 3", insurance=True))
+    assert (fresh.best, rich.best) == (Move.DECLINE, Move.INSURE)
+    assert "34.0%" in rich.options[0].reason
+
+
+def test_reasons_give_the_chances_after_the_dealers_check():
+    # The hole card can't be an ace, so it is a ten, and the next card is as likely either.
+    advice = advise(situation_of(CLASSIC, (10, 10), 10, [1] * 10 + [10] * 11))
+    reasons = {move: why for move, _, why in advice.options}
+    assert reasons[Move.STAND] == "Your 20 wins 0% of the time, pushes 100% and loses 0%."
+    assert "busts you 50% of the time, and 50%" in reasons[Move.HIT]
+
+
+def test_questions_and_answers_can_be_sent_stored_and_hashed():
+    situation = typed_situation(STRIP, hand="8 8", dealer="10")
+    advice = advise(situation)
+    assert pickle.loads(pickle.dumps({situation: {advice}})) == {situation: {advice}}
+    assert Advice.from_json(json.loads(json.dumps(advice.to_json()))) == advice
+    assert all(type(value) is float for value in advice.values.values())
