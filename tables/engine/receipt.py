@@ -45,14 +45,14 @@ class Receipt:
         if missing := [field.name for field in fields(Receipt) if field.name not in data]:
             raise RefusalError(f"The receipt has no {', '.join(missing)}.")
         version, decks = data["version"], data["decks"]
-        # `type` rather than `isinstance`, which would take true for 1.
-        if type(version) is not int or version != shuffle.VERSION:
+        # JSON makes no difference between 1 and 1.0, but true is not a number there.
+        if isinstance(version, bool) or version != shuffle.VERSION:
             raise _malformed("version", f"the number {shuffle.VERSION}")
-        if type(decks) is not int or not 1 <= decks <= MAX_DECKS:
+        if isinstance(decks, bool) or decks not in range(1, MAX_DECKS + 1):
             raise _malformed("decks", f"a whole number from 1 to {MAX_DECKS}")
         return Receipt(
-            version=version,
-            decks=decks,
+            version=shuffle.VERSION,
+            decks=int(decks),
             commitment=_read_hex("commitment", data["commitment"]),
             server_seed=_read_hex("server_seed", data["server_seed"]),
             player_seeds=_read_player_seeds(data["player_seeds"]),

@@ -38,6 +38,10 @@ def test_a_changed_receipt_says_what_differs(change, sentence):
     assert sentence in " ".join(Receipt.from_json(HONEST | change).differences())
 
 
+def test_whole_numbers_may_have_a_point_as_in_the_browser():
+    assert Receipt.from_json(HONEST | {"version": 1.0, "decks": 2.0}).differences() == []
+
+
 def test_seven_seeds_are_not_too_many():
     seven = {"player_seeds": list("abcdefg"), "dealt": ""}
     assert Receipt.from_json(HONEST | seven).differences() == []
