@@ -1,0 +1,135 @@
+"""The Classic dialogue: one-letter commands at a `>` prompt."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tables.engine.describe import decks_in_words
+from tables.engine.inputs import Move, ShoeEvent
+from tables.engine.outcomes import Outcome
+from tables.engine.parsing import parse_decks
+from tables.engine.round import Round
+from tables.engine.rules import MAX_DECKS
+from tables.engine.view import CardNeed, HandView, RoundView
+from tables.terminal.console import Console, Tone
+from tables.terminal.game import SEAT, Game
+from tables.terminal.menu import HELP, Option, choose
+from tables.terminal.moves import offered_options, read_move
+
+SHUFFLE = Option("s", "shuffle", f"shuffle, with 1 to {MAX_DECKS} decks if you name them", "decks")
+DEAL = Option("d", "deal", "deal a round, for your last bet unless you name one", "bet")
+REPORT = Option("i", "report", "report your credits, your hands and the cards left in the shoe")
+QUIT = Option("q", "quit", "quit the game")
+BETWEEN_ROUNDS = (SHUFFLE, DEAL, REPORT, QUIT, HELP)
+DURING_A_ROUND = (
+    Option("h", "hit", "hit: take a card", move=Move.HIT),
+    Option("s", "stand", "stand: end this hand", move=Move.STAND),
+    Option("d", "double", "double the bet and take exactly one card", move=Move.DOUBLE),
+    Option("p", "split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
+    HELP,
+)
+
+
+class ClassicDialogue:
+    """Plays a game through the Classic commands."""
+
+    farewell = "Goodbye."
+
+    def __init__(self, console: Console, game: Game) -> None:
+        """Talk about this game on this console."""
+        self._console = console
+        self._game = game
+
+    def play(self) -> None:
+        """Take commands until the player quits or has nothing left."""
+        game = self._game
+        bankroll = game.rules.currency.amount(game.bankroll)
+        self._console.say(f"Blackjack, {game.rules.name} rules. You have {bankroll}.")
+        playing = True
+        while playing and not game.is_out_of_money:
+            if game.is_shoe_low:
+                self._shuffle(reason="The shoe is low. ")
+            playing = self._console.ask(f"Enter command {_keys(BETWEEN_ROUNDS)} >", self._obey)
+        if game.is_out_of_money:
+            self._console.say("You are out of credits.", Tone.BAD)
+
+    def _obey(self, text: str) -> bool:
+        """Carry out a command between rounds, and say whether the game goes on."""
+        option, argument = choose(text, BETWEEN_ROUNDS)
+        if option is SHUFFLE:
+            self._shuffle(parse_decks(argument) if argument else None)
+        elif option is DEAL:
+            self._play_round(self._game.start_round(argument))
+        elif option is REPORT:
+            self._report()
+        return option is not QUIT
+
+    def _shuffle(self, decks: int | None = None, reason: str = "") -> None:
+        """Shuffle, and announce it."""
+        self._game.shuffle(decks)
+        shuffled = decks_in_words(self._game.rules.decks)
+        self._console.say(f"{reason}Shuffling {shuffled}.", Tone.NOTICE)
+
+    def _report(self) -> None:
+        """Print the credits, the counts and the cards left."""
+        self._console.say(f"Credits: {self._game.bankroll}")
+        for label, count in self._game.tally.labelled():
+            self._console.say(f"{label}: {count}")
+        self._console.say(f"Cards left in shoe: {self._game.dealer.shoe.cards_left}")
+
+    def _play_round(self, current: Round) -> None:
+        """Deal and ask until the round is settled, then show how it ended."""
+        while need := current.need:
+            if not isinstance(need, CardNeed):
+                self._decide(current, need.hand + 1)
+            elif self._game.deal(current, need) is ShoeEvent.RUN_OUT:
+                self._console.say("The shoe has run out. Every undecided hand wins.", Tone.NOTICE)
+        self._game.settle(current)
+        self._show_result(current.view())
+
+    def _decide(self, current: Round, number: int) -> None:
+        """Ask for a move on this hand, and make it."""
+        keys = _keys(offered_options(self._game, current, DURING_A_ROUND))
+        move = self._console.ask(
+            f"Enter command for player hand {number} {keys} >",
+            partial(read_move, self._game, current, DURING_A_ROUND),
+            before=partial(self._show_table, current.view()),
+        )
+        current.apply(self._game.decision(current, move))
+
+    def _show_table(self, view: RoundView) -> None:
+        """Print all cards in play."""
+        self._console.say(f"Dealer: {view.dealer}")
+        for number, hand in enumerate(view.seat(SEAT).hands, start=1):
+            self._console.say(f"Hand {number}: {_with_total(hand)}, bet {hand.stake}")
+
+    def _show_result(self, view: RoundView) -> None:
+        """Print every hand with its outcome, then the credits."""
+        seat = view.seat(SEAT)
+        self._console.say(f"Dealer: {_with_total(view.dealer)}")
+        for number, hand in enumerate(seat.hands, start=1):
+            verb = self._console.paint(_verb(hand.outcome), Tone.of_net(hand.net))
+            self._console.say(f"Hand {number}: {_with_total(hand)} {verb}")
+        self._console.say(f"Credits bet: {seat.staked}")
+        self._console.say(f"Credits won: {seat.net}")
+        self._console.say(f"Credits: {self._game.bankroll}")
+
+
+def _keys(options: Sequence[Option]) -> str:
+    """The letters as a prompt lists them."""
+    return f"({', '.join(option.key for option in options)})"
+
+
+def _with_total(hand: HandView) -> str:
+    """Cards and their total. A split hand that still waits for its second card has none."""
+    if len(hand.cards) < 2:
+        return str(hand)
+    if hand.is_blackjack:
+        return f"{hand} (blackjack)"
+    return f"{hand} ({'bust' if hand.is_bust else hand.total.points})"
+
+
+def _verb(outcome: Outcome | None) -> str:
+    """What a settled hand does."""
+    if outcome is Outcome.PUSH:
+        return "pushes"
+    return "wins" if outcome and outcome.is_win else "loses"
