@@ -20,6 +20,11 @@ class Shoe:
         return len(self._cards) - self._dealt
 
     @property
+    def cards(self) -> list[Card]:
+        """The whole shoe: the cards dealt, then those to come."""
+        return list(self._cards)
+
+    @property
     def dealt(self) -> list[Card]:
         """The cards that have left the shoe, in order."""
         return self._cards[: self._dealt]

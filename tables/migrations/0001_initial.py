@@ -1,0 +1,711 @@
+"""The first schema."""
+
+import django.core.validators
+import django.db.models.deletion
+import django.db.models.functions.text
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import tables.models.player
+import tables.models.table
+
+
+class Migration(migrations.Migration):
+    """Create every table."""
+
+    initial = True
+
+    dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="RoundRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                ("rules_json", models.TextField(editable=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("betting", "Betting"),
+                            ("playing", "Playing"),
+                            ("settled", "Settled"),
+                            ("void", "Void"),
+                        ],
+                        default="betting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "bets_text",
+                    models.TextField(
+                        blank=True, editable=False, help_text="seat:amount:funds, each."
+                    ),
+                ),
+                ("log", models.TextField(blank=True, editable=False)),
+                (
+                    "first_card",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Its place in the shoe, from 0."
+                    ),
+                ),
+                ("counts_text", models.CharField(blank=True, editable=False, max_length=60)),
+                ("dealt_at", models.DateTimeField(null=True)),
+                ("ended_at", models.DateTimeField(db_index=True, null=True)),
+            ],
+            options={
+                "verbose_name": "round",
+            },
+        ),
+        migrations.CreateModel(
+            name="Player",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                (
+                    "last_login",
+                    models.DateTimeField(blank=True, null=True, verbose_name="last login"),
+                ),
+                (
+                    "is_superuser",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates that this user has all permissions without explicitly assigning them.",
+                        verbose_name="superuser status",
+                    ),
+                ),
+                (
+                    "email",
+                    models.EmailField(blank=True, max_length=254, verbose_name="email address"),
+                ),
+                (
+                    "is_staff",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Designates whether the user can log into this admin site.",
+                        verbose_name="staff status",
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Designates whether this user should be treated as active. Unselect this instead of deleting accounts.",
+                        verbose_name="active",
+                    ),
+                ),
+                (
+                    "date_joined",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="date joined"
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        error_messages={
+                            "unique": "That name is taken. Names that differ only in letter case count as the same."
+                        },
+                        help_text="Up to 30 letters, digits and _ . -",
+                        max_length=30,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9][A-Za-z0-9_.-]*\\Z",
+                                "Use only the letters A to Z, digits and _ . -, and begin with a letter or digit.",
+                            )
+                        ],
+                        verbose_name="username",
+                    ),
+                ),
+                ("time_zone", models.CharField(default="UTC", max_length=64)),
+                ("is_private", models.BooleanField(default=False, verbose_name="private page")),
+                (
+                    "shows_count",
+                    models.BooleanField(default=False, verbose_name="shows the Hi-Lo count"),
+                ),
+                (
+                    "online_until",
+                    models.DateTimeField(
+                        blank=True,
+                        editable=False,
+                        help_text="Kept in the future by an open socket.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "groups",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="The groups this user belongs to. A user will get all permissions granted to each of their groups.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.group",
+                        verbose_name="groups",
+                    ),
+                ),
+                (
+                    "user_permissions",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Specific permissions for this user.",
+                        related_name="user_set",
+                        related_query_name="user",
+                        to="auth.permission",
+                        verbose_name="user permissions",
+                    ),
+                ),
+            ],
+            managers=[
+                ("objects", tables.models.player.PlayerManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Bankroll",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "currency",
+                    models.CharField(
+                        choices=[
+                            ("credits", "Credits"),
+                            ("dollars", "Dollars"),
+                            ("chips", "Chips"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("balance", models.BigIntegerField(default=0)),
+                ("hands_played", models.PositiveIntegerField(default=0)),
+                ("hands_won", models.PositiveIntegerField(default=0)),
+                ("hands_pushed", models.PositiveIntegerField(default=0)),
+                ("hands_lost", models.PositiveIntegerField(default=0)),
+                ("player_blackjacks", models.PositiveIntegerField(default=0)),
+                ("dealer_blackjacks", models.PositiveIntegerField(default=0)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bankrolls",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Play",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                (
+                    "currency",
+                    models.CharField(
+                        choices=[
+                            ("credits", "Credits"),
+                            ("dollars", "Dollars"),
+                            ("chips", "Chips"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("bet", models.PositiveBigIntegerField(verbose_name="first bet")),
+                ("staked", models.PositiveBigIntegerField()),
+                ("net", models.BigIntegerField()),
+                ("balance", models.PositiveBigIntegerField(verbose_name="balance after")),
+                ("ended_at", models.DateTimeField()),
+                ("is_graded", models.BooleanField(default=False)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="plays",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="plays",
+                        to="tables.roundrecord",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LedgerEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("opening", "Opening"),
+                            ("bet", "Bet"),
+                            ("double", "Double"),
+                            ("split", "Split"),
+                            ("insurance", "Insurance"),
+                            ("payout", "Payout"),
+                            ("refund", "Refund"),
+                            ("restart", "Restart"),
+                            ("adjustment", "Adjustment"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("amount", models.BigIntegerField()),
+                ("balance", models.BigIntegerField(verbose_name="balance after")),
+                ("reason", models.CharField(blank=True, max_length=200)),
+                ("administrator", models.CharField(blank=True, max_length=30)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="time"),
+                ),
+                (
+                    "bankroll",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="tables.bankroll",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="tables.roundrecord",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "ledger entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="ShoeRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("commitment", models.CharField(max_length=64)),
+                ("server_seed", models.CharField(editable=False, max_length=64)),
+                (
+                    "player_seeds",
+                    models.TextField(blank=True, help_text="Joined by commas, in seat order."),
+                ),
+                ("decks", models.PositiveSmallIntegerField()),
+                (
+                    "order",
+                    models.TextField(
+                        blank=True, editable=False, help_text="Empty until the first card."
+                    ),
+                ),
+                ("dealt", models.PositiveIntegerField(default=0)),
+                ("committed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("retired_at", models.DateTimeField(null=True)),
+                ("revealed_at", models.DateTimeField(null=True)),
+                (
+                    "first_round",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.roundrecord",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "shoe",
+            },
+        ),
+        migrations.AddField(
+            model_name="roundrecord",
+            name="shoe",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="rounds",
+                to="tables.shoerecord",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Table",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                ("rules_json", models.TextField(editable=False)),
+                (
+                    "code",
+                    models.CharField(
+                        default=tables.models.table.new_code, max_length=16, unique=True
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("own", "A player's own"),
+                            ("link", "By link only"),
+                            ("public", "Public"),
+                            ("demo", "Demo"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("allows_hints", models.BooleanField(default=True)),
+                ("version", models.PositiveBigIntegerField(default=0)),
+                ("chat_version", models.PositiveBigIntegerField(default=0)),
+                (
+                    "clock",
+                    models.CharField(
+                        choices=[
+                            ("stopped", "Stopped"),
+                            ("betting", "Betting"),
+                            ("decision", "Decision"),
+                            ("closing", "Closing"),
+                        ],
+                        default="stopped",
+                        max_length=10,
+                    ),
+                ),
+                ("deadline", models.DateTimeField(db_index=True, null=True)),
+                (
+                    "cards_land_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When browsers will have shown the last card dealt.",
+                    ),
+                ),
+                (
+                    "notice",
+                    models.TextField(blank=True, help_text="What the dealer last announced."),
+                ),
+                (
+                    "cards_ahead",
+                    models.TextField(blank=True, help_text="Cards typed ahead at a demo table."),
+                ),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "barred",
+                    models.ManyToManyField(
+                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "host",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "next_round",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="The round that is taking bets.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.roundrecord",
+                    ),
+                ),
+                (
+                    "next_shoe",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.shoerecord",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="The round on the felt: in play, or the last one played.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.roundrecord",
+                    ),
+                ),
+                (
+                    "shoe",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.shoerecord",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="shoerecord",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="shoes", to="tables.table"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField(help_text="From 0, at the left.")),
+                (
+                    "turn",
+                    models.PositiveBigIntegerField(
+                        help_text="What this seat's next command must name."
+                    ),
+                ),
+                ("hinted_turn", models.PositiveBigIntegerField(default=0)),
+                (
+                    "bet",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="Placed on the next round."
+                    ),
+                ),
+                ("last_bet", models.PositiveBigIntegerField()),
+                ("sits_out", models.BooleanField(default=False)),
+                (
+                    "departure",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("left", "You left the table."),
+                            ("timed_out", "You lost your seat: time ran out twice in a row."),
+                            ("missed_bets", "You lost your seat: you missed three bets in a row."),
+                            ("removed", "The host removed you from this table."),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("timeouts", models.PositiveSmallIntegerField(default=0)),
+                ("missed_bets", models.PositiveSmallIntegerField(default=0)),
+                ("seed", models.CharField(blank=True, max_length=64)),
+                (
+                    "seed_shoe",
+                    models.PositiveBigIntegerField(
+                        default=0,
+                        help_text="The newest shoe whose commitment was shown before the seed came.",
+                    ),
+                ),
+                (
+                    "bankroll",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="seats",
+                        to="tables.bankroll",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="The last round that this seat was dealt into.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tables.roundrecord",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="tables.table",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="roundrecord",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="rounds",
+                to="tables.table",
+            ),
+        ),
+        migrations.CreateModel(
+            name="ChatLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.CharField(max_length=200)),
+                ("said_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chat_lines",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chat_lines",
+                        to="tables.table",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(
+                django.db.models.functions.text.Lower("username"),
+                name="one_player_a_name",
+                violation_error_message="That name is taken. Names that differ only in letter case count as the same.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bankroll",
+            constraint=models.UniqueConstraint(
+                fields=("player", "currency"), name="one_bankroll_a_currency"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="bankroll",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("balance__gte", 0)), name="no_negative_balance"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="play",
+            index=models.Index(fields=["player", "id"], name="plays_by_player"),
+        ),
+        migrations.AddIndex(
+            model_name="play",
+            index=models.Index(
+                condition=models.Q(("is_graded", False)),
+                fields=["player", "id"],
+                name="plays_to_grade",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="play",
+            constraint=models.UniqueConstraint(fields=("round", "seat"), name="one_settlement"),
+        ),
+        migrations.AddIndex(
+            model_name="ledgerentry",
+            index=models.Index(fields=["bankroll", "id"], name="ledger_by_bankroll"),
+        ),
+        migrations.AddIndex(
+            model_name="ledgerentry",
+            index=models.Index(
+                condition=models.Q(("round", None)),
+                fields=["bankroll", "created_at"],
+                name="ledger_outside_rounds",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ledgerentry",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("balance__gte", 0)), name="no_negative_entry"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ledgerentry",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "payout")),
+                fields=("round", "bankroll"),
+                name="one_payout_a_round",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="table",
+            index=models.Index(
+                condition=models.Q(("closed_at", None)), fields=["kind"], name="open_tables"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(
+                fields=("table", "number"), name="one_player_a_seat"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(
+                fields=("table", "player"), name="one_seat_a_player"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("number__lt", 7)), name="seven_seats"
+            ),
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""Grades, strategy charts and drills."""

@@ -1,0 +1,121 @@
+"""A table with everything at it, loaded together."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.utils import timezone
+
+from tables.engine.round import Round
+from tables.models.bank import Bankroll
+from tables.models.player import Player
+from tables.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
+from tables.models.rows import Rows, shape_of
+from tables.models.shoes import ShoeRecord
+from tables.models.table import Seat, Table
+
+
+@dataclass(slots=True)
+class Sitter:
+    """A seated player: their seat, their money and their name."""
+
+    seat: Seat
+    bankroll: Bankroll
+    name: str
+    shows_count: bool
+
+
+@dataclass(slots=True)
+class LiveTable:
+    """A table as one moment found it. It holds secrets, so templates never get it.
+
+    `game` is the round on the felt, replayed. `gone` holds the seats given up in this change.
+    """
+
+    rows: Rows
+    now: datetime
+    table: Table
+    sitters: list[Sitter]
+    shoe: ShoeRecord
+    next_shoe: ShoeRecord
+    record: RoundRecord | None = None
+    game: Round | None = None
+    gone: list[Seat] = field(default_factory=list)
+
+    @staticmethod
+    def load(code: str, *, lock: bool = False) -> "LiveTable":
+        """Read a table. With `lock`, lock it first and then its bankrolls in id order."""
+        rows = Rows()
+        found = rows.select(Table, "code = %s", [code], lock=lock)
+        if not found:
+            raise Table.DoesNotExist
+        table = found[0]
+        sitters = _load_sitters(rows, table, lock=lock)
+        shoes = rows.select(ShoeRecord, "id IN (%s, %s)", [table.shoe_id, table.next_shoe_id])
+        shoes.sort(key=lambda shoe: shoe.pk)
+        live = LiveTable(rows, timezone.now(), table, sitters, shoes[0], shoes[-1])
+        if table.round_id:
+            [live.record] = rows.select(RoundRecord, "id = %s", [table.round_id])
+            live.game = _replay(live.record, live.shoe if lock else None)
+        return live
+
+    @property
+    def in_play(self) -> bool:
+        """Whether a round has been dealt and not yet ended."""
+        return self.record is not None and self.record.status == RoundStatus.PLAYING
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether the round in play can't be replayed, which stops the table."""
+        return self.in_play and self.game is None
+
+    @property
+    def bettors(self) -> list[Sitter]:
+        """Those with a bet on the next round."""
+        return [sitter for sitter in self.sitters if sitter.seat.bet]
+
+    def sitter(self, player_id: int | None) -> Sitter | None:
+        """This player's place at the table, if they have one."""
+        return next((s for s in self.sitters if s.seat.player_id == player_id), None)
+
+    def was_dealt_in(self, sitter: Sitter) -> bool:
+        """Whether the round on the felt includes this player."""
+        return self.record is not None and sitter.seat.round_id == self.record.pk
+
+    def has_hand(self, sitter: Sitter) -> bool:
+        """Whether this player has a hand that is not yet settled."""
+        return self.in_play and self.was_dealt_in(sitter)
+
+    def awaited(self) -> list[Sitter]:
+        """Those whose decision the round is waiting for."""
+        game = self.game
+        return [s for s in self.sitters if game.waits_for(s.seat.number)] if game else []
+
+
+def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
+    """Everyone seated at a table, from the left."""
+    seats, bankrolls, players = shape_of(Seat), shape_of(Bankroll), Player._meta.db_table
+    found = rows.query(
+        f"SELECT {seats.columns}, {bankrolls.columns}, username, shows_count FROM {seats.table}"
+        f" JOIN {bankrolls.table} ON {bankrolls.table}.id = bankroll_id"
+        f" JOIN {players} ON {players}.id = {seats.table}.player_id"
+        f" WHERE table_id = %s ORDER BY bankroll_id{rows.lock_clause(Bankroll) if lock else ''}",
+        [table.pk],
+    )
+    width = len(seats.names)
+    sitters = [
+        Sitter(rows.adopt(Seat, row), rows.adopt(Bankroll, row[width:]), row[-2], bool(row[-1]))
+        for row in found
+    ]
+    return sorted(sitters, key=lambda sitter: sitter.seat.number)
+
+
+def _replay(record: RoundRecord, shoe: ShoeRecord | None) -> Round | None:
+    """The round, or None if its log is damaged or does not end where the locked shoe stands."""
+    try:
+        game = record.replay()
+    except DamagedRoundError:
+        return None
+    if shoe is None or record.status != RoundStatus.PLAYING:
+        return game
+    fits = shoe.pk != record.shoe_id or shoe.dealt == record.first_card + game.cards_dealt
+    return game if fits and game.need else None

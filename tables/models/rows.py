@@ -1,0 +1,152 @@
+"""Model rows read and written with prepared SQL, for the path that every move takes.
+
+Building and compiling a queryset costs several times as much as running it, and a move needs
+about ten. Everything else on the site uses the ORM.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.models.base import ModelState
+
+M = TypeVar("M", bound=models.Model)
+
+
+class Shape(Generic[M]):
+    """A model's columns, and how to turn a fetched row into an instance."""
+
+    def __init__(self, model: type[M]) -> None:
+        """Work out once what the ORM would work out for each query."""
+        connection = connections[DEFAULT_DB_ALIAS]
+        self.model = model
+        self.table = model._meta.db_table
+        self.fields = list(model._meta.concrete_fields)
+        self.names = [field.attname for field in self.fields]
+        self.columns = ", ".join(f'{self.table}."{field.column}"' for field in self.fields)
+        self.values: Callable[[dict[str, Any]], tuple[Any, ...]] = itemgetter(*self.names)
+        self._converters = [
+            (field.attname, convert, column)
+            for field in self.fields
+            for column in [field.get_col(self.table)]
+            for convert in connection.ops.get_db_converters(column)
+            + column.get_db_converters(connection)
+        ]
+
+    def instance(self, row: Sequence[Any], connection: Any) -> M:
+        """The instance in a row's first columns, made the way unpickling makes one."""
+        instance = self.model.__new__(self.model)
+        values = instance.__dict__
+        values.update(zip(self.names, row, strict=False))
+        for name, convert, column in self._converters:
+            values[name] = convert(values[name], column, connection)
+        state = instance._state = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        return instance
+
+
+_cached_shape = cache(Shape)
+
+
+def shape_of(model: type[M]) -> Shape[M]:
+    """The shape of a model."""
+    return _cached_shape(model)
+
+
+class Rows:
+    """The rows of one transaction. `flush` writes the new ones and the columns that changed."""
+
+    def __init__(self) -> None:
+        """Begin with nothing loaded."""
+        self._connection = connections[DEFAULT_DB_ALIAS]
+        self._cursor = self._connection.cursor()
+        self._loaded: list[tuple[models.Model, tuple[Any, ...]]] = []
+        self._new: dict[type[models.Model], list[models.Model]] = {}
+
+    def query(self, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+        """Run a statement that returns rows."""
+        self._cursor.execute(sql, params)
+        return list(self._cursor.fetchall())
+
+    def execute_many(self, sql: str, params: Sequence[Sequence[Any]]) -> None:
+        """Run a statement once for each set of parameters."""
+        self._cursor.executemany(sql, params)
+
+    def lock_clause(self, model: type[models.Model]) -> str:
+        """What locks a model's selected rows. SQLite's transaction already holds the only lock."""
+        locks = self._connection.features.has_select_for_update
+        return f" FOR NO KEY UPDATE OF {model._meta.db_table}" if locks else ""
+
+    def select(
+        self, model: type[M], where: str, params: Sequence[Any], *, lock: bool = False
+    ) -> list[M]:
+        """Load the rows that meet an SQL condition."""
+        shape = shape_of(model)
+        locking = self.lock_clause(model) if lock else ""
+        sql = f"SELECT {shape.columns} FROM {shape.table} WHERE {where}{locking}"
+        return [self.adopt(model, row) for row in self.query(sql, params)]
+
+    def adopt(self, model: type[M], row: Sequence[Any]) -> M:
+        """Make an instance of a fetched row, and watch it for changes."""
+        return self.watch(shape_of(model).instance(row, self._connection))
+
+    def watch(self, instance: M) -> M:
+        """Have `flush` write whatever changes in a stored instance from now on."""
+        self._loaded.append((instance, shape_of(type(instance)).values(instance.__dict__)))
+        return instance
+
+    def create(self, instance: M) -> M:
+        """Insert a row whose id is needed at once, and watch it."""
+        sql, [params] = self._insertion(type(instance), [instance])
+        [(instance.pk,)] = self.query(f"{sql} RETURNING id", params)
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        return self.watch(instance)
+
+    def add(self, instance: models.Model) -> None:
+        """Have `flush` insert a row. The instance never learns its id."""
+        self._new.setdefault(type(instance), []).append(instance)
+
+    def flush(self) -> None:
+        """Write all that is new or has changed."""
+        self._loaded = [(row, self._update(row, before)) for row, before in self._loaded]
+        for model, instances in self._new.items():
+            self.execute_many(*self._insertion(model, instances))
+        self._new = {}
+
+    def _update(self, instance: models.Model, before: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Write the columns of one row that differ from `before`, and return its values."""
+        shape = shape_of(type(instance))
+        after = shape.values(instance.__dict__)
+        if after == before or instance.pk is None:
+            return after
+        changed = [
+            (f, new) for f, old, new in zip(shape.fields, before, after, strict=True) if old != new
+        ]
+        columns = ", ".join([f'"{field.column}" = %s' for field, _ in changed])
+        self._cursor.execute(
+            f"UPDATE {shape.table} SET {columns} WHERE id = %s",
+            [*self._prepared(changed), instance.pk],
+        )
+        return after
+
+    def _insertion(
+        self, model: type[models.Model], instances: Iterable[models.Model]
+    ) -> tuple[str, list[list[Any]]]:
+        """The statement and parameters that insert some rows, leaving ids to the database."""
+        shape = shape_of(model)
+        fields = shape.fields[1:]
+        columns = ", ".join([f'"{field.column}"' for field in fields])
+        sql = f"INSERT INTO {shape.table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+        rows = (shape.values(instance.__dict__)[1:] for instance in instances)
+        return sql, [self._prepared(zip(fields, row, strict=True)) for row in rows]
+
+    def _prepared(self, cells: Iterable[tuple["models.Field[Any, Any]", Any]]) -> list[Any]:
+        """Values in the form that the database driver takes."""
+        return [
+            value
+            if type(value) in (int, str, bool) and type(field) is not models.JSONField
+            else field.get_db_prep_save(value, self._connection)
+            for field, value in cells
+        ]

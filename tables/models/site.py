@@ -1,0 +1,1 @@
+"""What the operator decides for the whole site."""

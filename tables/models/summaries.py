@@ -1,0 +1,1 @@
+"""Running summaries of plays, for statistics and leaderboards."""
