@@ -1,0 +1,1 @@
+"""Everything that writes: play, seating, the clock, the bank and grading."""

@@ -1,0 +1,100 @@
+"""Every change to a balance, each with its ledger entry."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from tables.engine.errors import RefusalError
+from tables.engine.money import Currency
+from tables.engine.parsing import MAX_DIGITS
+from tables.models import Bankroll, EntryKind, LedgerEntry, Player, RoundStatus
+from tables.models.live_table import LiveTable
+
+
+def open_bankrolls(player: Player) -> None:
+    """Give a new player the bankrolls of the standard games. Chips come with their first use."""
+    for currency in (Currency.CREDITS, Currency.DOLLARS):
+        bankroll_for(player, currency)
+
+
+@transaction.atomic
+def bankroll_for(player: Player, currency: Currency) -> Bankroll:
+    """A player's bankroll in a currency, opened if this is its first use."""
+    bankroll, created = Bankroll.objects.get_or_create(player=player, currency=currency)
+    if created:
+        _post(bankroll, EntryKind.OPENING, currency.opening)
+    return bankroll
+
+
+def move_stake(
+    live: LiveTable, bankroll: Bankroll, *, kind: EntryKind, amount: int, round_id: int | None
+) -> None:
+    """Take a stake from a bankroll that the table has locked (a negative amount), or pay it."""
+    bankroll.balance += amount
+    if amount and not bankroll.is_pretend:
+        live.rows.add(
+            LedgerEntry(
+                bankroll_id=bankroll.pk,
+                kind=kind.value,
+                amount=amount,
+                balance=bankroll.balance,
+                round_id=round_id,
+                created_at=live.now,
+            )
+        )
+
+
+def has_stake_in_play(bankroll: Bankroll) -> bool:
+    """Whether any of this money is on a table."""
+    return bankroll.seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING)).exists()
+
+
+@transaction.atomic
+def restart(bankroll_id: int) -> Bankroll:
+    """Put a spent bankroll back to the opening amount."""
+    bankroll = _lock(bankroll_id)
+    currency = Currency(bankroll.currency)
+    if has_stake_in_play(bankroll):
+        raise RefusalError("You can't start again while you have a stake in play.")
+    if not bankroll.is_spent:
+        left = currency.amount(bankroll.balance)
+        raise RefusalError(f"You can start again only when out of money, and you have {left}.")
+    _post(bankroll, EntryKind.RESTART, currency.opening - bankroll.balance)
+    return bankroll
+
+
+@transaction.atomic
+def adjust(*, bankroll_id: int, amount: int, reason: str, administrator: Player) -> Bankroll:
+    """Add to a bankroll, or take from it, on an administrator's word."""
+    bankroll = _lock(bankroll_id)
+    money = Currency(bankroll.currency).amount
+    if not amount:
+        raise RefusalError("An adjustment of 0 would change nothing.")
+    if not reason.strip():
+        raise RefusalError("An adjustment needs a reason.")
+    if bankroll.balance + amount < 0:
+        raise RefusalError(f"The balance is only {money(bankroll.balance)}.")
+    if bankroll.balance + amount >= 10**MAX_DIGITS:
+        raise RefusalError(f"A balance may have at most {MAX_DIGITS} digits.")
+    _post(bankroll, EntryKind.ADJUSTMENT, amount, reason.strip(), administrator.username)
+    return bankroll
+
+
+def _lock(bankroll_id: int) -> Bankroll:
+    """A bankroll that nobody else can change until the commit."""
+    return Bankroll.objects.select_for_update(no_key=True).get(pk=bankroll_id)
+
+
+def _post(
+    bankroll: Bankroll, kind: EntryKind, amount: int, reason: str = "", administrator: str = ""
+) -> None:
+    """Change a locked bankroll away from any round."""
+    bankroll.balance += amount
+    bankroll.save(update_fields=["balance"])
+    if not bankroll.is_pretend:
+        bankroll.entries.create(
+            kind=kind,
+            amount=amount,
+            balance=bankroll.balance,
+            reason=reason,
+            administrator=administrator,
+        )

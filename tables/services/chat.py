@@ -1,0 +1,62 @@
+"""Table chat."""
+
+import unicodedata
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from tables.engine.errors import RefusalError
+from tables.models import ChatLine, Table
+from tables.models.chat import LINE_LENGTH
+from tables.services.announce import announce, chat_changed
+
+LINES_KEPT = 50
+BURST_LINES = 5
+BURST = timedelta(seconds=10)
+# These would let one line reverse the text around it.
+_DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+@transaction.atomic
+def say(*, code: str, player_id: int, text: str) -> None:
+    """Add a line, and drop the oldest beyond those that are kept."""
+    line = " ".join("".join(map(_visible, text)).split())
+    if not line:
+        raise RefusalError("Type something to say.")
+    if len(line) > LINE_LENGTH:
+        raise RefusalError(f"A chat line holds {LINE_LENGTH} characters, and that is {len(line)}.")
+    table = Table.objects.select_for_update(no_key=True).get(code=code)
+    if table.closed_at:
+        raise RefusalError("This table is closed.")
+    if table.barred.filter(pk=player_id).exists():
+        raise RefusalError("The host removed you from this table, so you can't chat here.")
+    recent = ChatLine.objects.filter(player_id=player_id, said_at__gt=timezone.now() - BURST)
+    if recent.count() >= BURST_LINES:
+        raise RefusalError(
+            f"You are chatting too fast: at most {BURST_LINES} lines in {BURST.seconds} seconds."
+        )
+    table.chat_lines.create(player_id=player_id, text=line)
+    surplus = table.chat_lines.order_by("-pk").values_list("pk", flat=True)[LINES_KEPT:]
+    table.chat_lines.filter(pk__in=list(surplus)).delete()
+    _publish(code)
+
+
+@transaction.atomic
+def remove_line(line: ChatLine) -> None:
+    """Take a line away from everyone who can see it."""
+    _publish(line.table.code)
+    line.delete()
+
+
+def _publish(code: str) -> None:
+    """Number the chat anew and announce it. The table's own version stays as it is."""
+    Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
+    announce(chat_changed, code=code)
+
+
+def _visible(character: str) -> str:
+    """A character, or a space in place of a control code."""
+    hidden = unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_MARKS
+    return " " if hidden else character

@@ -1,0 +1,60 @@
+"""Closing tables and voiding rounds."""
+
+from django.db.models import Sum
+
+from tables.engine.errors import RefusalError
+from tables.models import Departure, EntryKind, LedgerEntry, RoundRecord, RoundStatus
+from tables.models.live_table import LiveTable
+from tables.services import bank, dealer, shoes
+from tables.services.change import changing
+from tables.services.play import refund_bet
+
+
+def close_table(code: str) -> None:
+    """Close a table now. Open hands stand and are paid, and a damaged round is voided."""
+    with changing(code, even_if_stopped=True) as live:
+        if live.table.closed_at:
+            raise RefusalError("This table is already closed.")
+        close(live)
+
+
+def void_round(code: str) -> None:
+    """Call off the round in play at a table, and refund every stake in it."""
+    with changing(code, even_if_stopped=True) as live:
+        if not (live.record and live.in_play):
+            raise RefusalError("No round is in play at this table.")
+        _void(live, live.record)
+
+
+def close(live: LiveTable) -> None:
+    """Send everyone away from a locked table, pay what is owed, and retire its shoes."""
+    table = live.table
+    for sitter in live.sitters:
+        refund_bet(live, sitter)
+        sitter.seat.departure = Departure.LEFT
+    if live.record and live.is_damaged:
+        _void(live, live.record)
+    dealer.advance(live)
+    untouched = RoundRecord.objects.filter(pk=table.next_round_id or 0)
+    untouched.update(status=RoundStatus.VOID, ended_at=live.now)
+    shoes.retire(live, live.shoe)
+    shoes.retire(live, live.next_shoe)
+    table.closed_at, table.next_round_id, table.notice = live.now, None, ""
+
+
+def _void(live: LiveTable, record: RoundRecord) -> None:
+    """Refund a round from the ledger, which holds even when the round's own log does not."""
+    for sitter in filter(live.has_hand, live.sitters):
+        entries = LedgerEntry.objects.filter(round=record, bankroll=sitter.bankroll)
+        staked = -(entries.aggregate(total=Sum("amount"))["total"] or 0)
+        if live.game and sitter.bankroll.is_pretend:
+            staked = live.game.view().seat(sitter.seat.number).staked
+        bank.move_stake(
+            live, sitter.bankroll, kind=EntryKind.REFUND, amount=staked, round_id=record.pk
+        )
+        sitter.seat.turn = live.table.version
+    record.status, record.ended_at = RoundStatus.VOID, live.now
+    shoes.reveal_retired(live)
+    # Nobody saw the face-down cards, so nobody could count what is left: start a new shoe.
+    shoes.shuffle(live, "The round was voided, and every stake refunded. ")
+    live.table.round_id = live.record = live.game = None

@@ -1,0 +1,133 @@
+"""Opening tables, sitting down at them, and leaving."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from tables.engine.errors import RefusalError
+from tables.engine.rules import MAX_SEATS, Rules
+from tables.models import Bankroll, Departure, Player, RoundStatus, Seat, Table, TableKind
+from tables.models.live_table import LiveTable, Sitter
+from tables.services import bank, shoes
+from tables.services.change import changing, seated
+from tables.services.play import refund_bet
+
+TABLES_A_PLAYER = 20
+
+
+@transaction.atomic
+def open_table(*, host: Player, rules: Rules, kind: TableKind, allows_hints: bool = True) -> Table:
+    """Open a table with its first two shoes committed, and seat its host."""
+    if Table.objects.filter(host=host, closed_at=None).count() >= TABLES_A_PLAYER:
+        raise RefusalError(
+            f"You already host {TABLES_A_PLAYER} open tables. "
+            "Leave one: an empty table closes in a minute."
+        )
+    table = Table(host=host, kind=kind, allows_hints=allows_hints)
+    table.rules = rules.checked()
+    table.save()
+    table.shoe, table.next_shoe = shoes.committed_shoe(table), shoes.committed_shoe(table)
+    table.shoe.save()
+    table.next_shoe.save()
+    table.save()
+    sit_down(code=table.code, player=host)
+    return table
+
+
+@transaction.atomic
+def own_table(*, player: Player, rules: Rules) -> Table:
+    """The player's unfinished round under these rules, else a table of their own."""
+    # Two quick clicks on Play must not open two tables.
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    seats = player.seats.filter(table__rules_key=rules.key, departure="").select_related("table")
+    seats = seats.exclude(table__kind=TableKind.DEMO)
+    seat = (
+        seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING)).first()
+        or seats.filter(table__kind=TableKind.OWN, table__host=player).first()
+    )
+    return seat.table if seat else open_table(host=player, rules=rules, kind=TableKind.OWN)
+
+
+def sit_down(*, code: str, player: Player) -> None:
+    """Take the leftmost free seat, to play from the next deal. Sitting twice changes nothing."""
+    with changing(code) as live:
+        if live.sitter(player.pk) is None:
+            live.sitters.append(_new_sitter(live, player))
+            live.sitters.sort(key=lambda sitter: sitter.seat.number)
+
+
+def leave(*, code: str, player_id: int) -> None:
+    """Give up a seat: at once between rounds, else standing on every hand until it is paid."""
+    with changing(code, even_if_stopped=True) as live:
+        if sitter := live.sitter(player_id):
+            _send_off(live, sitter, Departure.LEFT)
+
+
+def leave_every_table(player: Player) -> None:
+    """Give up all of a player's seats. Call it outside a transaction, as it locks each table."""
+    for code in list(player.seats.values_list("table__code", flat=True)):
+        leave(code=code, player_id=player.pk)
+
+
+def show_balance(bankroll: Bankroll) -> None:
+    """Redraw the tables where this bankroll sits, after a change made away from them."""
+    for code in list(bankroll.seats.values_list("table__code", flat=True)):
+        with changing(code, even_if_stopped=True):
+            pass
+
+
+def remove(*, code: str, player_id: int, name: str) -> None:
+    """Have the host send someone away for good, once that player's hands are settled."""
+    with changing(code) as live:
+        seated(live, player_id)
+        if live.table.host_id != player_id:
+            raise RefusalError("Only the host may remove a player.")
+        sitter = next((sitter for sitter in live.sitters if sitter.name == name), None)
+        if sitter is None:
+            raise RefusalError("Nobody of that name is seated here.")
+        if sitter.seat.player_id == player_id:
+            raise RefusalError("To give up your own seat, press Leave.")
+        live.table.barred.add(sitter.seat.player_id)
+        if not sitter.seat.departure:
+            _send_off(live, sitter, Departure.REMOVED)
+
+
+def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:
+    """Have the host turn hints and the count on or off."""
+    with changing(code) as live:
+        seated(live, player_id)
+        if live.table.host_id != player_id:
+            raise RefusalError("Only the host may turn hints on or off.")
+        live.table.allows_hints = allowed
+
+
+def _send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
+    """Mark a seat to be given up, and return a bet that has not been dealt to."""
+    refund_bet(live, sitter)
+    sitter.seat.departure = departure
+
+
+def _new_sitter(live: LiveTable, player: Player) -> Sitter:
+    """A seat for a player, unless they may not have one."""
+    table, currency = live.table, live.table.rules.currency
+    free = set(range(MAX_SEATS)) - {sitter.seat.number for sitter in live.sitters}
+    if table.is_demo and table.host_id != player.pk:
+        raise RefusalError("A demo table seats only the person who opened it. You may watch.")
+    if table.barred.filter(pk=player.pk).exists():
+        raise RefusalError(Departure.REMOVED.label)
+    if not free:
+        raise RefusalError(f"All {MAX_SEATS} seats are taken. You may watch until one is free.")
+    if player.seats.count() >= TABLES_A_PLAYER:
+        raise RefusalError(f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.")
+    if table.is_demo:
+        bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)
+    else:
+        bankroll = bank.bankroll_for(player, currency)
+    seat = Seat(
+        table_id=table.pk,
+        player_id=player.pk,
+        bankroll_id=bankroll.pk,
+        number=min(free),
+        turn=table.version,
+        last_bet=table.rules.default_bet,
+    )
+    return Sitter(live.rows.create(seat), bankroll, player.username, player.shows_count)

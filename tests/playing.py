@@ -1,0 +1,104 @@
+"""Playing through the real services, with the cards that a test needs."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from tables.engine.cards import DECK, write_cards
+from tables.engine.inputs import Move
+from tables.engine.parsing import parse_cards
+from tables.engine.rules import STRIP
+from tables.engine.shoe import Shoe
+from tables.models import Player, Table, TableKind
+from tables.models.live_table import LiveTable
+from tables.services import bank, clock, play, seating
+
+PASSWORD = "green felt 21"
+
+
+def new_player(name, **fields):
+    player = Player.objects.create_user(name, password=PASSWORD, **fields)
+    bank.open_bankrolls(player)
+    return player
+
+
+def stacked(order, dealt, cards):
+    """The order of a shoe, with `cards` moved up to be dealt next."""
+    shoe = Shoe(order, dealt)
+    for choice in parse_cards(cards):
+        shoe.take(choice)
+    return write_cards(shoe.cards)
+
+
+class Game:
+    """A table. Its first player is the host, and acts unless another is named."""
+
+    def __init__(self, host, *guests, rules=STRIP, kind=TableKind.LINK):
+        self.host = host
+        self.code = seating.open_table(host=host, rules=rules, kind=kind).code
+        for guest in guests:
+            seating.sit_down(code=self.code, player=guest)
+
+    @property
+    def live(self):
+        return LiveTable.load(self.code)
+
+    @property
+    def table(self):
+        return Table.objects.get(code=self.code)
+
+    @property
+    def view(self):
+        return self.live.game.view()
+
+    def balance(self, player=None):
+        return (player or self.host).bankrolls.get(currency=self.table.rules.currency).balance
+
+    def command(self, player=None):
+        player = player or self.host
+        return {
+            "code": self.code,
+            "player_id": player.pk,
+            "turn": self.live.sitter(player.pk).seat.turn,
+        }
+
+    def stack(self, cards):
+        """Rig the shoe. It then no longer matches its seeds, which the audit will notice."""
+        record = self.live.shoe
+        record.order = stacked(record.shoe().cards or DECK * record.decks, record.dealt, cards)
+        record.save(update_fields=["order"])
+        return self
+
+    def bet(self, amount=10, player=None, seed="seed"):
+        play.place_bet(**self.command(player), amount=amount, seed=seed)
+        return self
+
+    def move(self, move, player=None, amount=None):
+        play.decide(**self.command(player), move=Move(move), amount=amount)
+        return self
+
+    def round(self, cards, *moves, bet=10):
+        """Play the host's round, and return its record."""
+        self.stack(cards).bet(bet)
+        for move in moves:
+            self.move(move)
+        return self.live.record
+
+    def random_round(self, rng, bet=10):
+        """Play a round for everyone seated from the true shoe, and return its record."""
+        players = {seat.player_id: seat.player for seat in self.table.seats.all()}
+        for player in players.values():
+            if self.live.sitter(player.pk).bankroll.is_spent:
+                play.start_again(**self.command(player))
+            self.bet(bet if self.balance(player) >= bet else self.table.rules.min_bet, player)
+        while (live := self.live).in_play:
+            sitter = live.awaited()[0]
+            moves = live.game.moves(sitter.seat.number, sitter.bankroll.balance)
+            self.move(rng.choice(moves), players[sitter.seat.player_id])
+        return live.record
+
+    def run_out_the_clock(self):
+        due = Table.objects.filter(code=self.code, deadline__isnull=False)
+        assert due.update(deadline=timezone.now() - timedelta(seconds=1)), "no clock is running"
+        clock.expire(self.code)
+        return self
