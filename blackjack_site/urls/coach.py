@@ -1,0 +1,5 @@
+"""Strategy charts, the calculator and drills."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

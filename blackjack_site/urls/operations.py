@@ -1,0 +1,5 @@
+"""What monitors ask."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

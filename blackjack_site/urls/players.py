@@ -1,0 +1,5 @@
+"""Statistics, history, exports and the leaderboard."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

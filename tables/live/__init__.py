@@ -1,0 +1,1 @@
+"""The websockets: their consumers, their messages, and broadcasting."""

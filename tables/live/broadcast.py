@@ -1,0 +1,1 @@
+"""Changes reach the sockets from here."""

@@ -1,0 +1,1 @@
+"""Everything that only reads: statistics, history and exports."""

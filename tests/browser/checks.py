@@ -1,0 +1,13 @@
+from axe_playwright_python.sync_playwright import Axe
+
+
+def assert_well_made(page):
+    """axe finds nothing serious, and nothing makes the page scroll sideways."""
+    violations = Axe().run(page).response["violations"]
+    serious = [
+        (violation["id"], [node["html"] for node in violation["nodes"]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert not serious, f"{page.url}: {serious}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

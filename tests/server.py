@@ -1,0 +1,73 @@
+"""The real server, as a process of its own."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=30):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    """`manage.py serve` on a free port. Keyword arguments are added to its environment."""
+
+    def __init__(self, port=None, **env):
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.server_settings", **env}
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        self.process = None
+        self._log = tempfile.NamedTemporaryFile("ab", prefix="blackjack-server-")  # noqa: SIM115
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def start(self):
+        starts = self.log.count("Blackjack is at")
+        self.process = subprocess.Popen(
+            [sys.executable, "manage.py", "serve", "--port", str(self.port)],
+            cwd=ROOT,
+            env=self.env,
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+        )
+        wait_until(
+            lambda: self.process.poll() is not None or self.log.count("Blackjack is at") > starts,
+            90,
+        )
+        assert self.process.poll() is None, self.log
+        return self
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            self.process.wait(30)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
