@@ -1,5 +1,9 @@
 """Strategy charts, the calculator and drills."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tables.views import strategy
+
+urlpatterns = [
+    path("strategy/edge/", strategy.edge, name="edge"),
+]

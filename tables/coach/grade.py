@@ -1,7 +1,8 @@
 """The coach's judgement of one decision. `grading` makes them."""
 
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tables.coach.advice import Advice
 from tables.coach.cells import Cell
@@ -37,3 +38,28 @@ class Grade(NamedTuple):
     def counts(self) -> bool:
         """Whether it bears on the player's accuracy: their own choice, with exact values."""
         return self.by is Decider.PLAYER and self.verdict is not Verdict.APPROXIMATE
+
+    @property
+    def is_charged(self) -> bool:
+        """Whether it is a mistake that the player made, and not one made for them."""
+        return self.counts and self.verdict is Verdict.MISTAKE
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return {**self._asdict(), "cell": self.cell.key, "advice": self.advice.to_json()}
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Grade":
+        """Read back the stored form."""
+        return Grade(
+            step=stored["step"],
+            seat=stored["seat"],
+            cell=Cell.from_key(stored["cell"]),
+            move=Move(stored["move"]),
+            chart_move=Move(stored["chart_move"]),
+            advice=Advice.from_json(stored["advice"]),
+            verdict=Verdict(stored["verdict"]),
+            cost=stored["cost"],
+            by=Decider(stored["by"]),
+            hinted=stored["hinted"],
+        )

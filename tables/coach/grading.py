@@ -1,6 +1,7 @@
 """Grading the decisions in a round's log."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tables.coach.cells import Cell
 from tables.coach.chart import Chart
@@ -13,6 +14,9 @@ from tables.engine.rules import Rules
 
 # Moves whose values differ by less than this are equally good.
 TIE = 1e-9
+
+# The first decisions of new shoes come up again and again.
+_advise = lru_cache(maxsize=4096)(advise)
 
 
 def grade_round(
@@ -44,7 +48,7 @@ def grade_decision(
     situation: Situation, decision: Decision, *, chart: Chart, bet: int, step: int = 0
 ) -> Grade:
     """Grade one allowed move: right if it is the chart's, or the best for the cards left."""
-    advice = advise(situation)
+    advice = _advise(situation)
     chart_move = chart.move(situation)
     shortfall = advice.shortfall(decision.move)
     cost = 0.0

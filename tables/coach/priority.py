@@ -1,0 +1,11 @@
+"""Letting the tables have the CPU first."""
+
+import os
+
+NICENESS = 10
+
+
+def lower_priority() -> None:
+    """Give way to other work. On Linux this affects the calling thread alone."""
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)

@@ -1,0 +1,81 @@
+"""The coach in templates: `{% load coaching %}`."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+
+from tables.coach.edge import edge_percent
+from tables.engine.money import Currency
+from tables.forms.rules import rules_query
+from tables.models import Player
+from tables.reports import coaching
+from tables.templatetags.accuracy_graph import AccuracyGraph
+
+register = template.Library()
+register.filter("edge", edge_percent)
+
+
+@register.filter
+def fine_money(amount: float | Decimal, currency: str) -> str:
+    """An average amount, which need not be whole: $1.25 or 0.40 credits."""
+    sign, figure = "−" if round(amount, 2) < 0 else "", f"{abs(amount):.2f}"
+    return f"{sign}${figure}" if currency == Currency.DOLLARS else f"{sign}{figure} {currency}"
+
+
+@register.filter
+def fine_signed(amount: float | Decimal, currency: str) -> str:
+    """An average gain or loss, such as +$1.25."""
+    return ("+" if round(amount, 2) > 0 else "") + fine_money(amount, currency)
+
+
+@register.filter
+def move_value(value: float) -> str:
+    """What a move wins for each unit bet, such as −0.540."""
+    return f"{value:+z.3f}".replace("-", "−")
+
+
+@register.filter
+def accuracy(share: float) -> str:
+    """A share of right decisions, which is never rounded up to 100%."""
+    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+
+
+@register.filter
+def drill_url(habit: coaching.Habit) -> str:
+    """The drill that begins with a recurring mistake, under the rules that it was made under."""
+    return f"/drill/?{urlencode({**rules_query(habit.rules), 'cell': habit.cell.key})}"
+
+
+@register.inclusion_tag("coach/bar.html")
+def signed_bar(amount: float | Decimal, largest: float | Decimal) -> dict[str, Any]:
+    """A bar to the left of a middle line for a loss, or to its right for a gain."""
+    width = 50 * min(abs(float(amount)) / (float(largest) or 1), 1)
+    return {"x": f"{50 - width if amount < 0 else 50:.1f}", "width": f"{width:.1f}", "of": amount}
+
+
+@register.inclusion_tag("coach/report.html", takes_context=True)
+def coach_report(
+    context: template.Context,
+    player: Player,
+    rules_key: str,
+    currency: str,
+    start: datetime | None,
+    end: datetime | None,
+) -> dict[str, Any]:
+    """The coach's section of a player's page, for rounds that ended from `start` up to `end`."""
+    report = coaching.coach_report(
+        player=player, rules_key=rules_key, currency=currency, start=start, end=end
+    )
+    reader = context.get("user")
+    return {
+        "report": report,
+        "currency": currency,
+        "graph": AccuracyGraph(report.trend) if len(report.trend) > 1 else None,
+        "largest": max(map(abs, report.parts)),
+        "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,
+        "is_own": reader == player,
+        "may_replay": reader == player or getattr(reader, "is_staff", False),
+    }
