@@ -1,1 +1,115 @@
 """Running summaries of plays, for statistics and leaderboards."""
+
+import json
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+
+from django.db import models
+
+from tables.models.bank import CURRENCIES
+from tables.models.figures import Summary
+from tables.models.plays import Play
+
+# Each size is a multiple of the one before, so a block is made of whole smaller blocks.
+BLOCK_SIZES = (16, 128, 1024, 8192, 65536)
+EVERY_RULE_SET = ""
+ALL_TIME = date(1970, 1, 1)
+
+
+def week_of(moment: datetime) -> date:
+    """The Monday that begins a moment's week, in UTC."""
+    day = moment.astimezone(UTC).date()
+    return day - timedelta(days=day.weekday())
+
+
+class Block(models.Model):
+    """The summary of `size` plays from number `first`, written with the last and never changed."""
+
+    player = models.ForeignKey("Player", models.CASCADE, related_name="+", db_index=False)
+    currency = models.CharField(max_length=10, choices=CURRENCIES)
+    size = models.PositiveIntegerField()
+    first = models.PositiveBigIntegerField(help_text="A multiple of the size.")
+    text = models.TextField(
+        help_text="JSON: a summary for each rule set and, if there are several, one for them all."
+    )
+
+    class Meta:
+        """Blocks are found by their size and place."""
+
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "currency", "size", "first"], name="one_block_a_place"
+            )
+        ]
+
+    def __str__(self) -> str:
+        """The plays that it covers."""
+        return f"{self.currency} plays {self.first + 1} to {self.first + self.size}"
+
+    @staticmethod
+    def of(parts: "Sequence[Play] | Sequence[Block]") -> "Block":
+        """The block that these plays, or these smaller blocks, make up."""
+        head = parts[0]
+        first, size = (head.number, 1) if isinstance(head, Play) else (head.first, head.size)
+        keys = sorted({key for part in parts for key in _rules_keys(part)})
+        keys = [EVERY_RULE_SET, *keys] if len(keys) > 1 else keys
+        stored = {key: summarise(parts, key).to_json() for key in keys}
+        return Block(
+            player_id=head.player_id,
+            currency=head.currency,
+            size=size * len(parts),
+            first=first,
+            text=json.dumps(stored, separators=(",", ":")),
+        )
+
+    def summary(self, rules_key: str) -> Summary:
+        """The figures of the block's plays under one rule set, or under every one."""
+        stored = json.loads(self.text)
+        key = rules_key or min(stored)
+        return Summary.from_json(stored[key]) if key in stored else Summary()
+
+
+def summarise(parts: Sequence[Play | Block], rules_key: str = EVERY_RULE_SET) -> Summary:
+    """The figures of some plays and blocks, which follow one another."""
+    summary = Summary()
+    for part in parts:
+        if isinstance(part, Block):
+            summary.extend(part.summary(rules_key))
+        elif rules_key in (EVERY_RULE_SET, part.rules_key):
+            summary.add(part)
+    return summary
+
+
+def _rules_keys(part: Play | Block) -> list[str]:
+    """The rule sets that were played in a play or a block."""
+    return [part.rules_key] if isinstance(part, Play) else [*filter(None, json.loads(part.text))]
+
+
+class Standing(models.Model):
+    """A player's totals under a rule set, in a week or `ALL_TIME`.
+
+    The row outlives the account, because the house's result is the sum of these.
+    """
+
+    player = models.ForeignKey(
+        "Player", models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    rules_key = models.CharField("rules", max_length=10)
+    currency = models.CharField(max_length=10, choices=CURRENCIES)
+    week = models.DateField()
+    rounds = models.PositiveBigIntegerField()
+    staked = models.PositiveBigIntegerField()
+    net = models.BigIntegerField()
+    bets = models.BigIntegerField(help_text="Bets won, in millionths.")
+
+    class Meta:
+        """One row to add to, and a board's rows together."""
+
+        constraints = [
+            models.UniqueConstraint(fields=["player", "rules_key", "week"], name="one_standing")
+        ]
+        indexes = [models.Index(fields=["week", "rules_key"], name="standings_by_board")]
+
+    def __str__(self) -> str:
+        """The rules and the period."""
+        return f"{self.rules_key}, {'all time' if self.week == ALL_TIME else self.week}"

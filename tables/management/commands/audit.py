@@ -1,0 +1,42 @@
+"""`manage.py audit`: check that the money, the history and the shoes all agree."""
+
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.template.defaultfilters import pluralize
+
+from tables.reports.audit import audit
+
+
+class Command(BaseCommand):
+    """Prints each finding, and exits 1 if there is any."""
+
+    help = (
+        "Check every balance against its ledger, every round against its replay, the counters "
+        "against the history, and every shoe against its seeds. It is safe on a running site."
+    )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        """Run the audit."""
+        try:
+            _need_current_tables()
+            findings = audit()
+        except DatabaseError as error:
+            raise CommandError(f"The database could not be read: {error}") from error
+        for finding in findings:
+            self.stdout.write(finding)
+        if findings:
+            raise CommandError(f"The audit found {len(findings)} fault{pluralize(findings)}.")
+        self.stdout.write("The audit is clean: balances, rounds, counters and shoes all agree.")
+
+
+def _need_current_tables() -> None:
+    """Refuse a database that this version has not set up."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise CommandError(
+            "The database is empty or from an earlier version. "
+            "Check BLACKJACK_DATA_DIR and DATABASE_URL, or run `migrate` first."
+        )
