@@ -3,10 +3,24 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from tables.views import accounts
+from tables.views import accounts, own_account, password_reset
 
 urlpatterns = [
-    path("signup/", accounts.signup, name="signup"),
-    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("signup/", accounts.Signup.as_view(), name="signup"),
+    path("login/", accounts.Login.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("settings/", own_account.account_settings, name="account_settings"),
+    path("password_change/", own_account.change_password, name="password_change"),
+    path("delete/", own_account.delete_account, name="delete_account"),
+    path("password_reset/", password_reset.AskForLink.as_view(), name="password_reset"),
+    path(
+        "password_reset/done/",
+        auth.PasswordResetDoneView.as_view(template_name="accounts/reset_sent.html"),
+        name="password_reset_done",
+    ),
+    path(
+        "reset/<uidb64>/<token>/",
+        password_reset.ChoosePassword.as_view(),
+        name="password_reset_confirm",
+    ),
 ]

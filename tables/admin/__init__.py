@@ -1,1 +1,3 @@
 """The admin site."""
+
+import tables.services.accounts  # noqa: F401

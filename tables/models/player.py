@@ -16,6 +16,9 @@ class PlayerManager(UserManager["Player"]):
 
     def named(self, name: str) -> models.QuerySet["Player"]:
         """The player of this name, if any, found through the unique index."""
+        if not name.isprintable():
+            # No name holds a control character, and PostgreSQL can't even be asked about NUL.
+            return self.none()
         return self.alias(lower_name=Lower("username")).filter(lower_name=name.lower())
 
     def get_by_natural_key(self, username: str | None) -> "Player":

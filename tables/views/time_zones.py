@@ -5,6 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
+from tables.forms.accounts import time_zones
+
 
 class TimeZoneMiddleware:
     """Renders each page in its reader's time zone."""
@@ -15,5 +17,7 @@ class TimeZoneMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         """Answer a request in the player's zone, or the site's for a visitor."""
-        with timezone.override(getattr(request.user, "time_zone", None)):
+        zone = getattr(request.user, "time_zone", None)
+        # A stored zone may be missing from this machine's zone database.
+        with timezone.override(zone if zone in time_zones() else None):
             return self.get_response(request)

@@ -1,0 +1,61 @@
+"""A player's own account: its settings, its password, and deleting it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from tables.engine.errors import RefusalError
+from tables.forms.accounts import SettingsForm
+from tables.forms.passwords import ChangePasswordForm, ConfirmPasswordForm
+from tables.services import accounts
+from tables.views.visitors import player_of
+
+
+@never_cache
+@login_required
+def account_settings(request: HttpRequest) -> HttpResponse:
+    """Time zone, email address and privacy, with the ways to everything else."""
+    player = player_of(request)
+    form = SettingsForm(request.POST if request.method == "POST" else None, instance=player)
+    if not form.is_valid():
+        context = {"form": form, "sends_mail": settings.MAIL_CONFIGURED}
+        return render(request, "accounts/settings.html", context)
+    player.save(update_fields=form.changed_data)
+    messages.success(request, "Your settings are saved.")
+    return redirect("account_settings")
+
+
+@sensitive_post_parameters()
+@never_cache
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    """Set a new password. This browser stays logged in, and every other is logged out."""
+    form = ChangePasswordForm(request, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    update_session_auth_hash(request, form.save())
+    messages.success(request, "Your password is changed, and your other devices are logged out.")
+    return redirect("account_settings")
+
+
+@sensitive_post_parameters()
+@never_cache
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    """Delete the account for good, given its password."""
+    form = ConfirmPasswordForm(request, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            accounts.delete(player_of(request))
+        except RefusalError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            logout(request)
+            messages.success(request, "Your account is deleted. Thank you for playing.")
+            return redirect("lobby")
+    return render(request, "accounts/delete.html", {"form": form})

@@ -1,0 +1,61 @@
+"""Resetting a forgotten password by email."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views
+from django.contrib.auth.forms import PasswordResetForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse_lazy
+
+from tables.forms.passwords import NewPasswordForm
+from tables.services import allowances
+from tables.services.allowances import LimitError
+from tables.views.accounts import network, too_many
+
+
+class AskForLink(views.PasswordResetView):
+    """Mails a link. The answer is the same whether or not the address is known."""
+
+    template_name = "accounts/reset.html"
+    subject_template_name = "accounts/reset_subject.txt"
+    email_template_name = "accounts/reset_email.txt"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """Explain what to do instead on a site that sends no mail."""
+        if not settings.MAIL_CONFIGURED:
+            return render(request, "accounts/reset_without_mail.html")
+        return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        """Send the link, within the limits. Django logs a mail server's failure and goes on."""
+        try:
+            allowances.spend(allowances.RESETS_BY_ADDRESS, network(self.request))
+            allowances.spend(allowances.RESETS_BY_MAILBOX, form.cleaned_data["email"].casefold())
+        except LimitError as refusal:
+            form.add_error(None, str(refusal))
+            return too_many(self.form_invalid(form), refusal)
+        self.extra_email_context = {"origin": _public_origin(self.request)}
+        return super().form_valid(form)
+
+
+class ChoosePassword(views.PasswordResetConfirmView):
+    """Where the link leads."""
+
+    form_class = NewPasswordForm
+    template_name = "accounts/reset_choose.html"
+    success_url = reverse_lazy("login")
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        """Set the password, and say so on the login page."""
+        messages.success(self.request, "Your new password is set. Log in with it.")
+        return super().form_valid(form)
+
+
+def _public_origin(request: HttpRequest) -> str:
+    """Where the link points. The request's Host header only picks among the configured origins."""
+    origins = settings.PUBLIC_ORIGINS or [f"{request.scheme}://{request.get_host()}"]
+    return next((o for o in origins if urlsplit(o).netloc == request.get_host()), origins[0])
