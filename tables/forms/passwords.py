@@ -33,7 +33,7 @@ class OwnPasswordField(forms.CharField):
         return password
 
 
-class NewPasswordForm(SetPasswordForm[Player]):
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     """A new password, typed twice."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
