@@ -1,22 +1,32 @@
 """Django's settings, worked out from the environment. docs/hosting.md explains each variable."""
 
-from urllib.parse import urlsplit
-
 import django_stubs_ext
-import environ
 
+from blackjack_site import backends, environment
 from blackjack_site.account_settings import *  # noqa: F403
-from blackjack_site.environment import IN_CHECKOUT, PACKAGE, data_folder, secret_key
+from blackjack_site.environment import IN_CHECKOUT, PACKAGE
+from blackjack_site.hosting.logs import logging_at
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-DATA_DIR = data_folder()
-SECRET_KEY = secret_key(DATA_DIR)
-DEBUG = env.bool("BLACKJACK_DEBUG", default=False)
-PUBLIC_ORIGINS = [url.strip().rstrip("/") for url in env.list("BLACKJACK_URL", default=[])]
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *(urlsplit(o).hostname for o in PUBLIC_ORIGINS)]
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DEBUG = environment.choice("BLACKJACK_DEBUG", "false", "true") == "true"
+LOGGING = logging_at(environment.choice("BLACKJACK_LOG_LEVEL", "info", "warning", "error"))
+
+PUBLIC_ORIGINS = environment.public_origins()
+TRUSTED_PROXIES = environment.trusted_proxies()
+ALLOWED_HOSTS = [*map(environment.host_of, PUBLIC_ORIGINS), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = PUBLIC_ORIGINS
+
+# One plain origin among them is enough to need cookies that travel over http.
+HTTPS_ONLY = bool(PUBLIC_ORIGINS) and all(url.startswith("https:") for url in PUBLIC_ORIGINS)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS_ONLY
+SECURE_SSL_HOST = PUBLIC_ORIGINS[0].removeprefix("https://") if HTTPS_ONLY else None
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+# Browsers' preload lists take no site with less than a year, so an operator can still go back.
+SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60 if HTTPS_ONLY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS_ONLY
 
 BET_SECONDS: float = 15
 DECISION_SECONDS: float = 30
@@ -32,12 +42,15 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "servestatic",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "csp.middleware.CSPMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "blackjack_site.hosting.middleware.take_turns",
+    "blackjack_site.hosting.middleware.PolicyMiddleware",
+    "blackjack_site.hosting.middleware.OutageMiddleware",
+    "blackjack_site.hosting.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -64,22 +77,14 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "blackjack.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 5,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+DATABASES = {"default": backends.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "tables.live.layer.LocalChannelLayer"}}
+CHANNEL_LAYERS = {"default": backends.channel_layer()}
 
-MAIL_CONFIGURED = bool(env.str("EMAIL_URL", default=""))
+MAIL_CONFIGURED = bool(environment.variable("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = backends.mail_sender(ALLOWED_HOSTS[0])
+EMAIL_TIMEOUT = 10
+globals().update(backends.mail())
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -96,6 +101,9 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True
+# Scripts import each other by plain name, so a browser must ask whether its copy is still good.
+SERVESTATIC_MAX_AGE = 0
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -4,6 +4,9 @@ import tempfile
 # Tests never touch the data of a site that runs from this checkout.
 _folder = tempfile.TemporaryDirectory(prefix="blackjack-tests-")
 os.environ["BLACKJACK_DATA_DIR"] = _folder.name
+# Nor do they take on its address, or send its mail.
+for _name in ("BLACKJACK_URL", "BLACKJACK_PROXIES", "BLACKJACK_DEBUG", "EMAIL_URL"):
+    os.environ.pop(_name, None)
 
 from blackjack_site.settings import *  # noqa: E402, F403
 from blackjack_site.settings import DATABASES  # noqa: E402

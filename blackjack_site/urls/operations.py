@@ -1,5 +1,7 @@
 """What monitors ask."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from blackjack_site.hosting.health import healthz
+
+urlpatterns = [path("healthz", healthz, name="healthz")]

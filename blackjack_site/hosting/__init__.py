@@ -1,0 +1,1 @@
+"""Running the site: start-up, proxies, logs, health, outages and backups."""

@@ -1,0 +1,91 @@
+"""Logs that say what happened and give no secret away."""
+
+import logging
+import re
+from copy import copy
+from typing import Any
+
+from django.core.exceptions import DisallowedHost
+from django.urls import Resolver404, resolve
+
+from blackjack_site.hosting.outages import one_line, outage_behind
+
+# These loggers quote the addresses that browsers ask for.
+QUOTE_PATHS = ("axes", "daphne", "django.channels", "django.request", "django.security")
+PATH = re.compile(r"(?P<before>https?://[^/\s]+|(?<![\w/]))(?P<path>/[^\s?'\"]*)(\?[^\s'\"]*)?")
+PASSWORD_IN_URL = re.compile(r"(://[^/\s:@]*:)[^\s/]*@|(password=)[^\s&]+")
+# PostgreSQL quotes the row or statement that failed, which may hold a seed or a hole card.
+QUOTED_DATA = re.compile(r"^(DETAIL|CONTEXT|LINE \d+): .*$", re.MULTILINE)
+
+
+def route_of(path: str) -> str:
+    """A path with its variable parts left out, since some are a link's whole secret."""
+    try:
+        route = resolve(path).route
+    except Resolver404:
+        first, slash, rest = path[1:].partition("/")
+        return f"/{ascii(first[:30])[1:-1]}{slash}{'...' if rest else ''}"
+    return "/" + re.sub(r"<\w+:", "<", route)
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Leaves out tokens, passwords and stored data, and gives an outage one line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        """Write a record, leaving the original as it is for other handlers."""
+        record = copy(record)
+        message = record.getMessage()
+        error = record.exc_info[1] if record.exc_info else None
+        if record.name.startswith(QUOTE_PATHS):
+            message = PATH.sub(lambda found: found["before"] + route_of(found["path"]), message)
+        if isinstance(error, DisallowedHost):
+            message = message.partition(" You may need")[0]
+            message += " If players use that address, add it to BLACKJACK_URL."
+            record.exc_info = None
+        elif error and (outage := outage_behind(error)):
+            message += f" | {outage.value} ({one_line(error)})"
+            record.exc_info = None
+        record.msg, record.args, record.exc_text = message, None, None
+        text = PASSWORD_IN_URL.sub(_hide_password, super().format(record))
+        return QUOTED_DATA.sub(r"\1: (left out)", text)
+
+
+def _hide_password(found: re.Match[str]) -> str:
+    """What stands in a password's place."""
+    return f"{found[1]}...@" if found[1] else f"{found[2]}..."
+
+
+def is_news(record: logging.LogRecord) -> bool:
+    """Whether a record says more than the line that each request gets anyway."""
+    return record.name != "django.request" or bool(record.exc_info)
+
+
+def logging_at(level: str) -> dict[str, Any]:
+    """Django's LOGGING: the site's own news from `level` up, and its libraries' warnings."""
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "filters": {"news": {"()": "django.utils.log.CallbackFilter", "callback": is_news}},
+        "formatters": {
+            "discreet": {
+                "()": DiscreetFormatter,
+                "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+                "datefmt": "%Y-%m-%dT%H:%M:%S%z",
+            }
+        },
+        "handlers": {
+            "stderr": {
+                "class": "logging.StreamHandler",
+                "formatter": "discreet",
+                "filters": ["news"],
+                "level": level.upper(),
+            }
+        },
+        "root": {"handlers": ["stderr"], "level": "WARNING"},
+        "loggers": {
+            "blackjack_site": {"level": "INFO"},
+            "tables": {"level": "INFO"},
+            "django": {"handlers": [], "level": "WARNING"},
+            "django.utils.autoreload": {"level": "INFO"},
+        },
+    }

@@ -1,0 +1,48 @@
+"""The module in which Django looks for a backend's `DatabaseWrapper`."""
+
+import selectors
+import time
+from typing import Any, ClassVar
+
+from django.db.backends.postgresql import base
+from psycopg import Connection
+from psycopg_pool import PoolTimeout
+
+REST_SECONDS = 0.5
+# Unlike the default selector, these two need no file descriptor of their own.
+Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+
+
+def has_hung_up(connection: Connection[Any]) -> bool:
+    """Whether the server has left an idle connection, found without asking it anything.
+
+    Nothing arrives on an idle connection but the server's farewell.
+    """
+    if connection.closed:
+        return True
+    with Selector() as selector:
+        selector.register(connection.fileno(), selectors.EVENT_READ)
+        return bool(selector.select(0))
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    """Never hands out a connection that a restart has cut, and fails quickly in an outage."""
+
+    _resting_until: ClassVar[float] = 0
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """A live connection from the pool."""
+        # Moves share a thread. If each in the queue waited its turn out, the last would
+        # hear of the outage minutes later.
+        if time.monotonic() < DatabaseWrapper._resting_until:
+            raise PoolTimeout("PostgreSQL is not answering.")
+        try:
+            connection = super().get_new_connection(conn_params)
+            while self.pool and has_hung_up(connection):
+                connection.close()
+                self.pool.putconn(connection)
+                connection = super().get_new_connection(conn_params)
+        except PoolTimeout:
+            DatabaseWrapper._resting_until = time.monotonic() + REST_SECONDS
+            raise
+        return connection
