@@ -8,6 +8,14 @@ from tables.coach.advice import Advice
 from tables.coach.cells import Cell
 from tables.engine.inputs import Decider, Move
 
+# Moves whose values differ by less than this are equally good.
+TIE = 1e-9
+
+
+def is_right(move: Move, chart_move: Move, advice: Advice) -> bool:
+    """Whether a move is the chart's, or the best for the cards left."""
+    return move is chart_move or advice.shortfall(move) < TIE
+
 
 class Verdict(StrEnum):
     """How a move compares. At the end of a shoe the values are too rough to say."""

@@ -5,15 +5,12 @@ from functools import lru_cache
 
 from tables.coach.cells import Cell
 from tables.coach.chart import Chart
-from tables.coach.grade import Grade, Verdict
+from tables.coach.grade import Grade, Verdict, is_right
 from tables.coach.situation import Situation, seat_situation
 from tables.coach.solver import advise
 from tables.engine.inputs import Bet, Decision, Input, Move
 from tables.engine.round import Round
 from tables.engine.rules import Rules
-
-# Moves whose values differ by less than this are equally good.
-TIE = 1e-9
 
 # The first decisions of new shoes come up again and again.
 _advise = lru_cache(maxsize=4096)(advise)
@@ -54,7 +51,7 @@ def grade_decision(
     cost = 0.0
     if advice.approximate:
         verdict = Verdict.APPROXIMATE
-    elif decision.move is chart_move or shortfall < TIE:
+    elif is_right(decision.move, chart_move, advice):
         verdict = Verdict.RIGHT
     else:
         verdict = Verdict.MISTAKE

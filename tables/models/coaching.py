@@ -36,7 +36,7 @@ class GradedPlay(models.Model):
 class PlayerSum(models.Model):
     """Figures of one player's that the grader adds to. Its one constraint names its key."""
 
-    player = models.ForeignKey("Player", models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey("tables.Player", models.CASCADE, related_name="+", db_index=False)
 
     class Meta:
         """Only a base."""

@@ -3,9 +3,9 @@
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
+from django.urls import reverse
 
 from tables.coach.edge import edge_percent
 from tables.engine.money import Currency
@@ -21,14 +21,14 @@ register.filter("edge", edge_percent)
 @register.filter
 def fine_money(amount: float | Decimal, currency: str) -> str:
     """An average amount, which need not be whole: $1.25 or 0.40 credits."""
-    sign, figure = "−" if round(amount, 2) < 0 else "", f"{abs(amount):.2f}"
+    sign, figure = "−" if round(float(amount), 2) < 0 else "", f"{abs(amount):.2f}"
     return f"{sign}${figure}" if currency == Currency.DOLLARS else f"{sign}{figure} {currency}"
 
 
 @register.filter
 def fine_signed(amount: float | Decimal, currency: str) -> str:
     """An average gain or loss, such as +$1.25."""
-    return ("+" if round(amount, 2) > 0 else "") + fine_money(amount, currency)
+    return ("+" if round(float(amount), 2) > 0 else "") + fine_money(amount, currency)
 
 
 @register.filter
@@ -46,7 +46,7 @@ def accuracy(share: float) -> str:
 @register.filter
 def drill_url(habit: coaching.Habit) -> str:
     """The drill that begins with a recurring mistake, under the rules that it was made under."""
-    return f"/drill/?{urlencode({**rules_query(habit.rules), 'cell': habit.cell.key})}"
+    return reverse("drill", query={**rules_query(habit.rules), "cell": habit.cell.key})
 
 
 @register.inclusion_tag("coach/bar.html")

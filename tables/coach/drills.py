@@ -1,0 +1,131 @@
+"""Dealing decisions to practise on, and keeping the score."""
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import combinations_with_replacement
+from random import Random
+from typing import NamedTuple
+
+from tables.coach.advice import Advice
+from tables.coach.cells import CELLS, INSURANCE, Cell, Section
+from tables.coach.chart import Chart
+from tables.coach.counts import POINTS, total_of
+from tables.coach.grade import is_right
+from tables.coach.situation import Situation
+from tables.coach.typed import typed_situation
+from tables.engine.cards import DECK, TWENTY_ONE, Card, Total, write_cards
+from tables.engine.inputs import Move
+from tables.engine.rules import Rules
+
+WEAK_SPOT_SHARE = 0.6
+THREE_CARD_SHARE = 0.2
+# A wrong answer adds this many misses and a right one halves them, so it takes two to clear one.
+MISSES_FOR_A_WRONG_ANSWER = 3
+MOST_MISSES_WEIGHED = 8
+
+
+class Question(NamedTuple):
+    """A hand against an up card, from a full shoe. It may ask about insurance instead."""
+
+    hand: tuple[Card, ...]
+    up: Card
+    is_insurance: bool = False
+
+    @property
+    def total(self) -> Total:
+        """The hand's total."""
+        return Total.of(self.hand)
+
+    def situation(self, rules: Rules) -> Situation:
+        """The decision that it asks for, or a refusal if these rules could not deal it."""
+        hand = write_cards(self.hand)
+        return typed_situation(rules, hand=hand, dealer=str(self.up), insurance=self.is_insurance)
+
+
+class Answer(NamedTuple):
+    """A move made on a question, beside what the coach would do."""
+
+    question: Question
+    cell: Cell
+    move: Move
+    chart_move: Move
+    advice: Advice
+
+    @property
+    def is_right(self) -> bool:
+        """Whether it would be graded as right at a table."""
+        return is_right(self.move, self.chart_move, self.advice)
+
+    @property
+    def shortfall(self) -> float:
+        """The share of a bet that the move loses against the best."""
+        return self.advice.shortfall(self.move)
+
+    def misses_after(self, misses: int) -> int:
+        """How weak a spot the cell is after this answer."""
+        weighed = min(misses, MOST_MISSES_WEIGHED)
+        return weighed // 2 if self.is_right else weighed + MISSES_FOR_A_WRONG_ANSWER
+
+
+class Score(NamedTuple):
+    """A run of answers."""
+
+    asked: int = 0
+    right: int = 0
+    streak: int = 0
+    best_streak: int = 0
+
+    def after(self, answer: Answer) -> "Score":
+        """The score with one more answer."""
+        streak = self.streak + 1 if answer.is_right else 0
+        return Score(
+            self.asked + 1, self.right + answer.is_right, streak, max(streak, self.best_streak)
+        )
+
+
+def askable_cells(rules: Rules, only: Section | None = None) -> list[Cell]:
+    """The cells in which these rules can leave a player a choice on a hand that is not split."""
+    return [
+        cell
+        for cell in CELLS
+        if only in (None, cell.section)
+        and (_hands(cell, 2) or _hands(cell, 3))
+        and (rules.insurance or cell != INSURANCE)
+        and not (rules.stands_on_21 and cell.row == TWENTY_ONE)
+    ]
+
+
+def choose_cell(rng: Random, cells: list[Cell], chart: Chart, misses: Mapping[Cell, int]) -> Cell:
+    """More often than not a weak spot, and otherwise any cell, the close calls most of all."""
+    weak = [cell for cell in cells if misses.get(cell)]
+    if weak and rng.random() < WEAK_SPOT_SHARE:
+        return rng.choices(weak, [min(misses[cell], MOST_MISSES_WEIGHED) for cell in weak])[0]
+    margins = (chart.plays[cell].values[0] - chart.plays[cell].values[1] for cell in cells)
+    return rng.choices(cells, [1 / (0.1 + margin) ** 2 for margin in margins])[0]
+
+
+def deal_question(rng: Random, cell: Cell) -> Question:
+    """Real cards for a cell. Some hands have three, which rules out doubling and surrender."""
+    two, three = _hands(cell, 2), _hands(cell, 3)
+    points = list(rng.choice(three if three and rng.random() < THREE_CARD_SHARE else two or three))
+    points[:2] = rng.sample(points[:2], 2)
+    cards: list[Card] = []
+    for value in (*points, cell.up):
+        cards.append(rng.choice([c for c in DECK if c.points == value and c not in cards]))
+    return Question(tuple(cards[:-1]), cards[-1], is_insurance=cell == INSURANCE)
+
+
+@cache
+def _hands(cell: Cell, cards: int) -> tuple[tuple[int, ...], ...]:
+    """The hands of this many cards that are played by a cell, lowest card first."""
+    if cell.section in (Section.PAIR, Section.INSURANCE):
+        return cell.hands if cards == 2 else ()
+    total = Total(cell.row, soft=cell.section is Section.SOFT)
+    return tuple(
+        hand
+        for hand in combinations_with_replacement(POINTS, cards)
+        if total_of(hand) == total
+        and (cards > 2 or (hand[0] != hand[1] and cell.row < TWENTY_ONE))
+        # Nobody would have drawn to a soft 19 or better.
+        and (cards == 2 or total_of(hand[:2]).points < 19)
+    )
