@@ -1,23 +1,32 @@
 PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
+KILLS ?= 50
 VENV_PYTHON := .venv/bin/python
 
-.PHONY: run admin install test lint bench lock
+.PHONY: run admin install install-cluster test test-cluster faults lint bench lock
 
 run: install
-	@$(VENV_PYTHON) manage.py serve --host $(HOST) --port $(PORT)
+	@exec $(VENV_PYTHON) manage.py serve --host $(HOST) --port $(PORT)
 
 admin: install
-	@$(VENV_PYTHON) manage.py migrate --verbosity 0
 	@$(VENV_PYTHON) manage.py createsuperuser
 
-install: .venv/run.installed
+install: .venv/run.installed $(if $(DATABASE_URL)$(REDIS_URL),.venv/cluster.installed)
+
+install-cluster: .venv/cluster.installed
 
 # Playwright's event loop breaks async tests that run after it, so the browser gets its own call.
 test: .venv/dev.installed
 	$(VENV_PYTHON) -m pytest --ignore tests/browser
 	$(VENV_PYTHON) -m pytest tests/browser
+
+# The suite again, on PostgreSQL and Redis servers of its own.
+test-cluster: .venv/dev.installed
+	$(VENV_PYTHON) -m tests.programs $(MAKE) --no-print-directory test
+
+faults: .venv/dev.installed
+	TEST_KILLS=$(KILLS) $(VENV_PYTHON) -m pytest -s tests/faults
 
 lint: .venv/dev.installed
 	.venv/bin/ruff check .
@@ -34,6 +43,7 @@ LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 
 lock:
 	$(LOCK) --extra cluster --group dev -o requirements/dev.txt
 	$(LOCK) --constraint requirements/dev.txt -o requirements/run.txt
+	$(LOCK) --constraint requirements/dev.txt --extra cluster -o requirements/cluster.txt
 
 .venv/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Blackjack needs Python 3.11 or later. Name one with PYTHON=." if sys.version_info < (3, 11) else 0)'

@@ -2,12 +2,21 @@
 
 import os
 import sys
+from importlib import import_module
 
+import django
 from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
+from django.db import DatabaseError
+from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
+
+from blackjack_site.environment import SettingError
 
 # These run with no settings, so they never touch a database or the data folder.
 OFFLINE_COMMANDS = ("advise", "play", "verify")
+# Either may be the first thing run in a new installation.
+MIGRATING_COMMANDS = ("createsuperuser", "runserver")
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -17,7 +26,32 @@ def main() -> None:
         settings.configure()
         load_command_class("tables", name).run_from_argv(sys.argv)
         return
+    try:
+        _run_on_site(name)
+    except SettingError as refusal:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(str(refusal))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _run_on_site(name: str) -> None:
+    """Run a command that needs the site's settings."""
     if name == "runserver":
         os.environ.setdefault("BLACKJACK_DEBUG", "true")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
-    execute_from_command_line(sys.argv)
+    chosen_elsewhere = any(word.startswith("--settings") for word in sys.argv)
+    if not chosen_elsewhere:
+        # Django would swallow a refusal, and then fail for want of the settings.
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+    from blackjack_site.hosting import claims, startup
+
+    reloading = DJANGO_AUTORELOAD_ENV in os.environ
+    if name in MIGRATING_COMMANDS and not chosen_elsewhere and not reloading:
+        django.setup()
+        startup.bring_up_to_date(claims.new_claim())
+    try:
+        execute_from_command_line(sys.argv)
+    except DatabaseError as error:
+        raise startup.unusable_database(error) from error

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+READY = "Blackjack is at"
 
 
 def free_port():
@@ -28,9 +29,10 @@ def wait_until(condition, seconds=30):
 
 
 class Server:
-    """`manage.py serve` on a free port. Keyword arguments are added to its environment."""
+    """`manage.py serve` on a free port. Capitalised arguments are added to its environment."""
 
-    def __init__(self, port=None, **env):
+    def __init__(self, port=None, host="127.0.0.1", **env):
+        self.host = host
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.server_settings", **env}
@@ -42,18 +44,22 @@ class Server:
     def log(self):
         return Path(self._log.name).read_text()
 
+    def command(self):
+        return [sys.executable, "manage.py", "serve", "--host", self.host, "--port", str(self.port)]
+
     def start(self):
-        starts = self.log.count("Blackjack is at")
+        return self.launch().wait_until_ready()
+
+    def launch(self):
+        self._starts = self.log.count(READY)
         self.process = subprocess.Popen(
-            [sys.executable, "manage.py", "serve", "--port", str(self.port)],
-            cwd=ROOT,
-            env=self.env,
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
+            self.command(), cwd=ROOT, env=self.env, stdout=self._log, stderr=subprocess.STDOUT
         )
+        return self
+
+    def wait_until_ready(self):
         wait_until(
-            lambda: self.process.poll() is not None or self.log.count("Blackjack is at") > starts,
-            90,
+            lambda: self.process.poll() is not None or self.log.count(READY) > self._starts, 90
         )
         assert self.process.poll() is None, self.log
         return self
@@ -64,7 +70,10 @@ class Server:
     def stop(self, how=signal.SIGTERM):
         if self.process and self.process.poll() is None:
             self.process.send_signal(how)
-            self.process.wait(30)
+            try:
+                self.process.wait(30)
+            finally:
+                self.process.kill()
 
     def __enter__(self):
         return self.start()

@@ -54,7 +54,7 @@ def take_turns(get_response: Handler) -> Handler:
     return answer
 
 
-class PolicyMiddleware(CSPMiddleware):  # type: ignore[misc]
+class PolicyMiddleware(CSPMiddleware):
     """The content security policy, naming the site's own websocket origin."""
 
     def process_response(self, request: HttpRequest, response: Any) -> Any:

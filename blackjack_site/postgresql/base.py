@@ -28,6 +28,7 @@ def has_hung_up(connection: Connection[Any]) -> bool:
 class DatabaseWrapper(base.DatabaseWrapper):
     """Never hands out a connection that a restart has cut, and fails quickly in an outage."""
 
+    pool: Any
     _resting_until: ClassVar[float] = 0
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
