@@ -11,6 +11,7 @@ urlpatterns = [
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("settings/", own_account.account_settings, name="account_settings"),
     path("password_change/", own_account.change_password, name="password_change"),
+    path("data.json", own_account.download_data, name="download_data"),
     path("delete/", own_account.delete_account, name="delete_account"),
     path("password_reset/", password_reset.AskForLink.as_view(), name="password_reset"),
     path(

@@ -1,3 +1,5 @@
-"""The admin site."""
+"""The admin site. Importing a module here registers its pages."""
 
-import tables.services.accounts  # noqa: F401
+from tables.admin import bank, chat, front_page, live_tables, players, rounds, site
+
+__all__ = ["bank", "chat", "front_page", "live_tables", "players", "rounds", "site"]

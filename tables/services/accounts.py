@@ -9,6 +9,7 @@ from typing import Any
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import IntegrityError, transaction
+from django.db.models import ProtectedError
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -17,6 +18,7 @@ from tables.models import Bankroll, Player
 from tables.models.player import NAME_TAKEN
 from tables.services import allowances, bank, chat, logins, seating
 
+DELETED = "Deleted player"
 STAKE_IN_PLAY = (
     "The account was not deleted, because it still has a stake in a round that is being played. "
     "Its hands now stand. Try again when that round has ended."
@@ -72,9 +74,11 @@ def delete(player: Player) -> None:
     seating.leave_every_table(player)
     try:
         _erase(player)
-    except IntegrityError:
-        # A seat protects its player: one kept for an unsettled hand, or one taken just now.
+    except ProtectedError:
+        # A seat protects its player, and the only seats left are those with unsettled hands.
         raise RefusalError(STAKE_IN_PLAY) from None
+    except IntegrityError:
+        raise RefusalError("The account was in use just then, so it stays. Try again.") from None
 
 
 @transaction.atomic
@@ -89,7 +93,5 @@ def _erase(player: Player) -> None:
     ):
         kind = ContentType.objects.get_for_model(model)
         entries = LogEntry.objects.filter(content_type=kind, object_id__in=map(str, ids))
-        entries.update(object_repr="Deleted player")
-    # Saving is what has the sockets on the player's other devices check their login.
-    player.save(update_fields=["is_active"])
+        entries.update(object_repr=DELETED)
     Player.objects.filter(pk=player.pk).delete()

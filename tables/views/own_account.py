@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -12,7 +12,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tables.engine.errors import RefusalError
 from tables.forms.accounts import SettingsForm
 from tables.forms.passwords import ChangePasswordForm, ConfirmPasswordForm
-from tables.services import accounts
+from tables.reports.own_data import own_data_lines
+from tables.services import accounts, allowances
+from tables.services.allowances import LimitError
+from tables.views.accounts import too_many
+from tables.views.downloads import download
 from tables.views.visitors import player_of
 
 
@@ -41,6 +45,18 @@ def change_password(request: HttpRequest) -> HttpResponse:
     update_session_auth_hash(request, form.save())
     messages.success(request, "Your password is changed, and your other devices are logged out.")
     return redirect("account_settings")
+
+
+@login_required
+def download_data(request: HttpRequest) -> HttpResponseBase:
+    """All of the player's data, as one streamed JSON file."""
+    player = player_of(request)
+    try:
+        allowances.spend(allowances.DOWNLOADS, str(player.pk))
+    except LimitError as refusal:
+        return too_many(render(request, "accounts/no_download.html", {"refusal": refusal}), refusal)
+    name = f"blackjack-{player.username}.json"
+    return download(own_data_lines(player), filename=name, content_type="application/json")
 
 
 @sensitive_post_parameters()

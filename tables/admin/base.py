@@ -1,0 +1,100 @@
+"""What the admin's pages share: no edits, no prying lookups, and paging that never counts."""
+
+import re
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import Model
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+M = TypeVar("M", bound=Model)
+BEFORE = "id__lt"
+_PLAIN_VALUE = re.compile(r"[a-z0-9]{1,18}")
+
+
+def link(model: type[Model], pk: int | None, text: object) -> str:
+    """A link to a row's page in the admin, or a dash where there is no row."""
+    if pk is None:
+        return "-"
+    url = reverse(f"admin:tables_{model._meta.model_name}_change", args=[pk])
+    return format_html('<a href="{}">{}</a>', url, text)
+
+
+def may(request: HttpRequest, verb: str, model: type[Model]) -> bool:
+    """Whether an administrator holds a permission. As in Django, change includes view."""
+    verbs = ("view", "change") if verb == "view" else (verb,)
+    return any(request.user.has_perm(f"tables.{v}_{model._meta.model_name}") for v in verbs)
+
+
+class GuardedAdmin(admin.ModelAdmin[M]):
+    """Filters only by the `lookups` named. Django's default would answer ?log__contains=AS."""
+
+    lookups: tuple[str, ...] = ()
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    view_on_site = False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Whether a query string may filter so."""
+        return lookup in (BEFORE, *self.lookups) and bool(_PLAIN_VALUE.fullmatch(value))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """The list, under its plain name."""
+        title = str(self.opts.verbose_name_plural).capitalize()
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+
+
+class ReadOnlyAdmin(GuardedAdmin[M]):
+    """Rows that nobody adds, edits or deletes by hand, not even a superuser."""
+
+    actions = None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        """Never."""
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        """Never."""
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        """Never."""
+        return False
+
+
+class NewestFirst(ChangeList):
+    """A list that pages by id, so that every page costs the same however long the list is."""
+
+    def get_ordering(self, request: HttpRequest, queryset: Any) -> list[Any]:
+        """The one order that an index always gives."""
+        return ["-pk"]
+
+    def get_results(self, request: HttpRequest) -> None:
+        """Read one page, and one row more to learn whether another follows."""
+        rows = list(self.queryset[: self.list_per_page + 1])
+        self.result_list = rows[: self.list_per_page]
+        self.result_count = len(self.result_list)
+        self.full_result_count = None
+        self.show_full_result_count = self.show_admin_actions = False
+        self.can_show_all = self.multi_page = False
+        more = len(rows) > self.list_per_page
+        self.older_url = self.get_query_string({BEFORE: rows[-2].pk}) if more else ""
+        self.newest_url = self.get_query_string(remove=[BEFORE]) if BEFORE in self.params else ""
+        # A new search or filter starts from the newest again.
+        self.params.pop(BEFORE, None)
+        self.filter_params.pop(BEFORE, None)  # type: ignore[attr-defined]
+
+
+class HistoryAdmin(ReadOnlyAdmin[M]):
+    """A read-only list that grows with every round played."""
+
+    change_list_template = "admin/history_list.html"
+    sortable_by = ()
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        """Page by id."""
+        return NewestFirst

@@ -1,0 +1,25 @@
+"""The admin's name, and its front page."""
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from tables.models import Player, Table
+from tables.models.site import SiteSettings
+from tables.reports.house import house_results, rounds_today
+
+admin.site.site_header = admin.site.site_title = "Blackjack admin"
+admin.site.index_title = "The site today"
+admin.site.index_template = "admin/front_page.html"
+
+
+def front_page(request: HttpRequest) -> HttpResponse:
+    """Who is here, how much is being played, and how the house has done."""
+    figures = {
+        "online": Player.objects.filter(online_until__gt=timezone.now(), is_active=True).count(),
+        "open_tables": Table.objects.filter(closed_at=None).count(),
+        "rounds_today": rounds_today(),
+        "signups_open": SiteSettings.current().signups_open,
+        "house": house_results(),
+    }
+    return admin.site.index(request, figures)

@@ -1,0 +1,126 @@
+"""Tables in the admin: who sits where, which are stuck, and closing or voiding."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from tables.admin.base import HistoryAdmin, link, may
+from tables.admin.steps import Step, StepsAdmin, note
+from tables.engine.errors import RefusalError
+from tables.forms.admin import VoidForm
+from tables.models import ChatLine, RoundRecord, RoundStatus, Table
+from tables.models.live_table import LiveTable
+from tables.services import closing
+
+
+def _in_play(table: Table) -> bool:
+    """Whether a round has been dealt and not yet ended."""
+    return table.round is not None and table.round.status == RoundStatus.PLAYING
+
+
+@transaction.atomic
+def _is_stuck(table: Table) -> bool:
+    """Whether the round in play is damaged. Only under the lock is it checked against its shoe."""
+    return LiveTable.load(table.code, lock=True).is_damaged
+
+
+def _close(request: HttpRequest, table: Table, answer: Any) -> str:
+    """Close a table."""
+    closing.close_table(table.code)
+    return note(request, table, "The table is closed.")
+
+
+@transaction.atomic
+def _void(request: HttpRequest, table: Table, answer: Any) -> str:
+    """Void the round that the administrator saw, and never one that was dealt since."""
+    round_id = LiveTable.load(table.code, lock=True).table.round_id
+    if round_id and answer["round"] not in (None, round_id):
+        raise RefusalError(f"Round {answer['round']} is over, so nothing was voided.")
+    closing.void_round(table.code)
+    return note(request, table, f"Round {round_id} is void, and every stake is refunded.")
+
+
+CLOSE = Step[Table](
+    "close",
+    "Close table",
+    "Everyone leaves. Open hands stand and are paid, bets on the next round go back, "
+    "and a damaged round is voided.",
+    permitted=lambda request, _: may(request, "change", Table),
+    run=_close,
+    applies=lambda table: table.closed_at is None,
+)
+VOID = Step[Table](
+    "void",
+    "Void round",
+    "The round in play is called off and every stake is refunded. Play goes on with a new shoe.",
+    permitted=lambda request, _: may(request, "change", RoundRecord),
+    run=_void,
+    applies=_in_play,
+    form=lambda table, data: VoidForm(data, initial={"round": table.round_id}),
+)
+
+
+class OpenFilter(admin.SimpleListFilter):
+    """Open tables, unless the closed ones are asked for."""
+
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        """The choice besides the default."""
+        return [("closed", "Closed")]
+
+    def choices(self, changelist: Any) -> Any:
+        """Call the default what it is."""
+        default, *others = super().choices(changelist)
+        return [{**default, "display": "Open"}, *others]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
+        """The tables chosen. The subquery keeps the database on its index of open tables."""
+        if self.value():
+            return queryset.filter(closed_at__isnull=False)
+        return queryset.filter(pk__in=Table.objects.filter(closed_at=None).values("pk"))
+
+
+@admin.register(Table)
+class TableAdmin(StepsAdmin[Table], HistoryAdmin[Table]):
+    """The tables. Nothing here reads a card."""
+
+    list_display = ["__str__", "state", "seated", "kind", "opened_at"]
+    list_filter = [OpenFilter]
+    lookups = ("state",)
+    search_fields = ["code__exact"]
+    search_help_text = "A table's code, as in its link."
+    fields = ["state", "latest_round", "seated", "host", "kind", "opened_at", "closed_at"]
+    steps = (VOID, CLOSE)
+    change_form_template = "admin/table.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        """Fetch a page's rounds and players together."""
+        return Table.objects.prefetch_related("round", "seats__player")
+
+    def state(self, table: Table) -> str:
+        """What is going on."""
+        if table.closed_at:
+            return "Closed"
+        if not _in_play(table):
+            return "Between rounds"
+        return "⚠ Stuck: its round is damaged" if _is_stuck(table) else "Round in play"
+
+    def seated(self, table: Table) -> str:
+        """The players, from the left."""
+        seats = sorted(table.seats.all(), key=lambda seat: seat.number)
+        return ", ".join(seat.player.username for seat in seats) or "Nobody"
+
+    def latest_round(self, table: Table) -> str:
+        """The round on the felt."""
+        return link(RoundRecord, table.round_id, table.round)
+
+    def page_context(self, request: HttpRequest, row: Table) -> dict[str, Any]:
+        """The table's chat."""
+        if not may(request, "view", ChatLine):
+            return {}
+        lines = list(row.chat_lines.select_related("player").order_by("-pk"))
+        return {"lines": lines, "may_remove": may(request, "delete", ChatLine)}

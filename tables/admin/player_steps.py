@@ -1,0 +1,80 @@
+"""What an administrator does to an account."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from tables.admin.base import may
+from tables.admin.steps import Step, note
+from tables.forms.passwords import NewPasswordForm
+from tables.models import Player
+from tables.services import accounts
+
+
+def outranks(request: HttpRequest, player: Player) -> bool:
+    """Whether an account is within reach. Whoever could reset an administrator could be one."""
+    return request.user.is_superuser or not (player.is_staff or player.is_superuser)
+
+
+def _manages(request: HttpRequest, player: Player, verb: str = "change") -> bool:
+    """Whether an administrator may act on an account. None can shut themselves out."""
+    return may(request, verb, Player) and outranks(request, player) and player != request.user
+
+
+def _set_password(request: HttpRequest, player: Player, answer: Any) -> str:
+    """Set a password."""
+    accounts.set_password(player, answer["new_password1"])
+    return note(request, player, "The password is set.")
+
+
+def _suspend(request: HttpRequest, player: Player, answer: Any) -> str:
+    """Suspend an account."""
+    accounts.suspend(player)
+    return note(request, player, "The account is suspended.")
+
+
+def _restore(request: HttpRequest, player: Player, answer: Any) -> str:
+    """Restore an account."""
+    accounts.restore(player)
+    return note(request, player, "The account is restored.")
+
+
+def _delete(request: HttpRequest, player: Player, answer: Any) -> str:
+    """Delete an account, and log that without its name."""
+    accounts.delete(player)
+    return note(request, Player(pk=player.pk, username=accounts.DELETED), "The account is deleted.")
+
+
+SET_PASSWORD = Step(
+    "password",
+    "Set password",
+    "The player is logged out everywhere, and any lock from failed logins is lifted.",
+    permitted=_manages,
+    run=_set_password,
+    form=NewPasswordForm,
+)
+SUSPEND = Step(
+    "suspend",
+    "Suspend",
+    "The player is disconnected at once and can't log in. Their open hands stand and are paid.",
+    permitted=_manages,
+    run=_suspend,
+    applies=lambda player: player.is_active,
+)
+RESTORE = Step(
+    "restore",
+    "Restore",
+    "The player can log in again, and finds their bankrolls and history as they left them.",
+    permitted=_manages,
+    run=_restore,
+    applies=lambda player: not player.is_active,
+)
+DELETE = Step[Player](
+    "delete",
+    "Delete account",
+    "This can't be undone. The player's bankrolls, ledger, statistics and chat lines are erased. "
+    "Their rounds stay, without their name.",
+    permitted=lambda request, player: _manages(request, player, "delete"),
+    run=_delete,
+    removes=True,
+)

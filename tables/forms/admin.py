@@ -1,0 +1,50 @@
+"""The admin's forms."""
+
+from django import forms
+
+from tables.engine.parsing import parse_amount
+from tables.forms.accounts import NewPlayerForm, time_zones
+from tables.forms.fields import ParsedField
+from tables.models import Player
+
+
+class AddPlayerForm(NewPlayerForm):
+    """An account made by an administrator."""
+
+    class Meta(NewPlayerForm.Meta):
+        """An email address may come with it."""
+
+        fields = ["username", "email"]
+        labels = {"email": "Email address (optional)"}
+
+
+class EditPlayerForm(forms.ModelForm[Player]):
+    """A player's settings, as an administrator changes them."""
+
+    time_zone = forms.ChoiceField(choices=time_zones)
+
+
+def _parse_change(text: str) -> int:
+    """Read an amount that may have a sign."""
+    if text[0] in "-−":
+        return -parse_amount(text[1:])
+    return parse_amount(text.removeprefix("+"))
+
+
+class ChangeField(ParsedField):
+    """An amount to add, or with a minus sign to take away."""
+
+    parse = staticmethod(_parse_change)
+
+
+class AdjustmentForm(forms.Form):
+    """A change to a balance, and why."""
+
+    amount = ChangeField(help_text="Such as 100 to add, or -100 to take away.")
+    reason = forms.CharField(max_length=200, help_text="The player can read this in their data.")
+
+
+class VoidForm(forms.Form):
+    """The round that the administrator was looking at."""
+
+    round = forms.IntegerField(required=False, widget=forms.HiddenInput)
