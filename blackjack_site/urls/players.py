@@ -1,5 +1,15 @@
 """Statistics, history, exports and the leaderboard."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tables.views import history, leaderboard, players
+
+urlpatterns = [
+    path("players/<name>/", players.player_page, name="player"),
+    path("players/<name>/history/", history.history, name="history"),
+    path("players/<name>/history.csv", history.export, {"extension": "csv"}, name="history_csv"),
+    path(
+        "players/<name>/history.jsonl", history.export, {"extension": "jsonl"}, name="history_jsonl"
+    ),
+    path("leaderboard/", leaderboard.leaderboard_page, name="leaderboard"),
+]

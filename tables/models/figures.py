@@ -137,21 +137,26 @@ class Summary:
     high: Level | None = None
     low: Level | None = None
 
-    def __getitem__(self, key: str) -> Results:
+    def about(self, key: str) -> Results:
         """The results under a key, which may be none at all."""
         return self.results.get(key, Results())
 
     @property
+    def rounds(self) -> Results:
+        """The results of every round."""
+        return self.about(Topic.ROUNDS)
+
+    @property
     def hands(self) -> Results:
         """The results of every hand, without insurance."""
-        return Results._make(map(sum, zip(*(self[outcome] for outcome in Outcome), strict=True)))
+        return Results._make(map(sum, zip(*map(self.about, Outcome), strict=True)))
 
     @property
     def tally(self) -> Tally:
         """The counts that a bankroll keeps too."""
         hands = self.hands
-        blackjacks = self[Topic.PLAYER_BLACKJACKS].played, self[Topic.DEALER_BLACKJACKS].played
-        return Tally(hands.played, hands.won, hands.pushed, hands.lost, *blackjacks)
+        mine, dealers = self.about(Topic.PLAYER_BLACKJACKS), self.about(Topic.DEALER_BLACKJACKS)
+        return Tally(hands.played, hands.won, hands.pushed, hands.lost, mine.played, dealers.played)
 
     def add(self, play: Play) -> None:
         """Take in the next play."""

@@ -65,6 +65,7 @@ class Play(models.Model):
     @staticmethod
     def of(record: RoundRecord, view: RoundView, log: Iterable[Input], seat_number: int) -> "Play":
         """All that a settled round says of one seat: not its player, number or balance."""
+        assert record.ended_at is not None
         rules, seat = record.rules, view.seat(seat_number)
         hands = [PlayedHand.of(hand) for hand in seat.hands]
         moves = tuple(

@@ -50,6 +50,7 @@ class Block(models.Model):
     def of(parts: "Sequence[Play] | Sequence[Block]") -> "Block":
         """The block that these plays, or these smaller blocks, make up."""
         head = parts[0]
+        assert head.player_id is not None
         first, size = (head.number, 1) if isinstance(head, Play) else (head.first, head.size)
         keys = sorted({key for part in parts for key in _rules_keys(part)})
         keys = [EVERY_RULE_SET, *keys] if len(keys) > 1 else keys

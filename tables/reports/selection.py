@@ -13,6 +13,13 @@ CURRENCY_OF_RULES = {key: rules.currency for key, rules in RULE_SETS.items()} | 
 }
 
 
+def games_for(currency: str) -> str:
+    """The rule sets that are played for a currency, such as "Casino and Strip"."""
+    return " and ".join(
+        key.title() for key, money in CURRENCY_OF_RULES.items() if money == currency
+    )
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
     """Plays from `start` until just before `end` that have all of `marks`. Blank means any."""

@@ -134,6 +134,9 @@ def _audit_settled(evidence: Evidence, game: Round) -> Iterator[str]:
     if game.need is not None:
         yield "it is settled, but its log stops short of the end."
         return
+    if evidence.record.ended_at is None:
+        yield "it is settled, but has no time of ending."
+        return
     view, plays = game.view(), {play.seat: play for play in evidence.plays}
     for number in sorted(plays.keys() - game.bets.keys()):
         yield f"seat {number + 1} has a result, but no bet."

@@ -44,6 +44,7 @@ def audit_totals() -> Iterator[str]:
 
 def _audit_bankroll(bankroll: Bankroll) -> Iterator[str]:
     """What is wrong with the figures of one bankroll."""
+    assert bankroll.player_id is not None
     owner = {"player_id": bankroll.player_id, "currency": bankroll.currency}
     plays = Play.objects.filter(**owner)
     summary = Summary()

@@ -1,0 +1,72 @@
+"""Long histories, dealt by the real dealer from true shoes, at the times that a test chooses."""
+
+from itertools import islice
+
+from tables.engine.inputs import Decider, Move
+from tables.models import EntryKind, LedgerEntry, RoundRecord
+from tables.services import bank, dealer
+from tables.services.change import changing
+
+ROUNDS_A_TRANSACTION = 25
+
+
+def play_history(game, moments, rng, whim=0.25):
+    """Play a round for everyone seated at each moment. `whim` is the share of random moves."""
+    moments = iter(moments)
+    while batch := list(islice(moments, ROUNDS_A_TRANSACTION)):
+        with changing(game.code) as live:
+            for live.now in batch:
+                _play_round(live, rng, whim)
+                live.rows.flush()
+
+
+def _play_round(live, rng, whim):
+    table = live.table
+    record = RoundRecord(table_id=table.pk)
+    record.rules = table.rules
+    table.next_round_id = live.rows.create(record).pk
+    live.rows.flush()
+    for sitter in live.sitters:
+        _bet(live, sitter, rng)
+    dealer.advance(live)
+    while live.in_play:
+        _decide(live, live.awaited()[0], rng, whim)
+        dealer.advance(live)
+
+
+def _bet(live, sitter, rng):
+    rules, bankroll = live.table.rules, sitter.bankroll
+    if bankroll.is_spent:
+        amount = rules.currency.opening - bankroll.balance
+        bankroll.balance += amount
+        entry = LedgerEntry(bankroll=bankroll, kind=EntryKind.RESTART.value, amount=amount)
+        entry.balance, entry.created_at = bankroll.balance, live.now
+        live.rows.add(entry)
+    bet = min(rng.choice((10, 10, 15, 20, 33, 50)), bankroll.balance)
+    sitter.seat.bet = bet = bet - bet % rules.bet_step
+    round_id = live.table.next_round_id
+    bank.move_stake(live, bankroll, kind=EntryKind.BET, amount=-bet, round_id=round_id)
+
+
+def _decide(live, sitter, rng, whim):
+    game, seat, chance = live.game, sitter.seat, rng.random()
+    seat.hinted_turn = seat.turn if rng.random() < 0.02 else 0
+    if chance > 0.995:
+        dealer.decide_for(live, sitter, Decider.CLOCK)
+        return
+    moves = game.moves(seat.number, sitter.bankroll.balance)
+    move = rng.choice(moves) if chance < whim else _sensible(game, seat.number, moves)
+    dealer.decide(live, sitter, move, amount=int(move is Move.INSURE))
+
+
+def _sensible(game, seat, moves):
+    if Move.DECLINE in moves:
+        return Move.DECLINE
+    view = game.view()
+    hand, weak = view.seat(seat).hands[game.need.hand], 2 <= view.up_card.points <= 6
+    points, soft = hand.total
+    if Move.SPLIT in moves and hand.cards[0].points in (1, 8):
+        return Move.SPLIT
+    if Move.DOUBLE in moves and points in (10, 11):
+        return Move.DOUBLE
+    return Move.HIT if points < (18 if soft else 12 if weak else 17) else Move.STAND
