@@ -1,11 +1,6 @@
 """What the coach stores: charts, grades, and the sums of grades that pages read."""
 
-from datetime import date
-
 from django.db import models
-
-# The week under which a player's accuracy over all time is kept.
-ALL_TIME = date(1970, 1, 1)
 
 
 class StoredChart(models.Model):

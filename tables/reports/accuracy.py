@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.db.models import F, FloatField, Window
 from django.db.models.functions import Cast, Rank
 
-from tables.models.coaching import ALL_TIME, AccuracySum
+from tables.models.coaching import AccuracySum
+from tables.models.summaries import ALL_TIME
 
 FEWEST_DECISIONS = 100
 PLACES = 50

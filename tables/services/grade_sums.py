@@ -5,7 +5,6 @@ the write lock is held.
 """
 
 from collections.abc import Iterable
-from datetime import UTC, timedelta
 from operator import add
 from typing import Any, NamedTuple
 
@@ -16,13 +15,13 @@ from tables.coach.periods import periods_of
 from tables.engine.rules import RULE_SETS
 from tables.models import Play
 from tables.models.coaching import (
-    ALL_TIME,
     AccuracySum,
     GradeSum,
     MistakeSum,
     PlayerSum,
     WeakSpot,
 )
+from tables.models.summaries import ALL_TIME, week_of
 
 # These columns keep the greatest value. Every other one adds up.
 LATEST = ("last_second", "last_round")
@@ -148,8 +147,7 @@ class Sums:
         unhinted = [grade for grade in marked.grades if grade.counts and not grade.hinted]
         if not unhinted or play.rules_key not in RULE_SETS:
             return
-        day = play.ended_at.astimezone(UTC).date()
-        for week in (day - timedelta(days=day.weekday()), ALL_TIME):
+        for week in (week_of(play.ended_at), ALL_TIME):
             self._accuracy.add(
                 player_id=play.player_id,
                 rules_key=play.rules_key,

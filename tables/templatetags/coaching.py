@@ -34,7 +34,7 @@ def fine_signed(amount: float | Decimal, currency: str) -> str:
 @register.filter
 def move_value(value: float) -> str:
     """What a move wins for each unit bet, such as −0.540."""
-    return f"{value:+z.3f}".replace("-", "−")
+    return f"{value:+.3f}".replace("-", "−") if round(value, 3) else "0.000"
 
 
 @register.filter
