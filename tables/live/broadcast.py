@@ -1,1 +1,56 @@
-"""Changes reach the sockets from here."""
+"""Committed changes become messages to rooms here, in whichever process made them."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from tables.live.frames import Picture
+from tables.live.hub import EVERYONE, hub
+from tables.models import Player
+from tables.models.live_table import LiveTable
+from tables.services.announce import chat_changed, lobby_changed, table_changed
+
+LOBBY = "lobby"
+
+
+def table_room(code: str) -> str:
+    """The room of everyone at a table."""
+    return f"table.{code}"
+
+
+@receiver(table_changed)
+def send_table(live: LiveTable, **signal: Any) -> None:
+    """Send everyone at a table its new picture."""
+    room = table_room(live.table.code)
+    if hub.may_reach(room):
+        hub.publish(room, {"type": "picture", "picture": Picture.of(live)})
+
+
+@receiver(chat_changed)
+def send_chat(code: str, **signal: Any) -> None:
+    """Have a table's chat read again."""
+    hub.publish(table_room(code), {"type": "chat"})
+
+
+@receiver(lobby_changed)
+def send_lobby(**signal: Any) -> None:
+    """Have the public tables listed again."""
+    hub.publish(LOBBY, {"type": "lobby"})
+
+
+@receiver([post_save, post_delete], sender=Player)
+@receiver(post_delete, sender=Session)
+def recheck_logins(instance: Player | Session, **signal: Any) -> None:
+    """Have a player's sockets checked after any change that could end a login.
+
+    Listening to the rows covers every route there: the site, the admin and the command line.
+    """
+    is_player = isinstance(instance, Player)
+    player = instance.pk if is_player else instance.get_decoded().get("_auth_user_id")  # type: ignore[union-attr]
+    if player:
+        message = {"type": "logins", "player": int(player)}
+        transaction.on_commit(partial(hub.publish, EVERYONE, message), robust=True)

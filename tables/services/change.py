@@ -58,6 +58,12 @@ def seated(live: LiveTable, player_id: int) -> Sitter:
     return sitter
 
 
+def hosting(live: LiveTable, player_id: int, deed: str) -> None:
+    """Refuse a deed to anyone but the seated host."""
+    if live.table.host_id != player_id or live.sitter(player_id) is None:
+        raise RefusalError(f"Only the host may {deed}.")
+
+
 @contextmanager
 def answering(code: str, player_id: int, turn: int) -> Iterator[tuple[LiveTable, Sitter]]:
     """A change by a seated player that names their turn, and so can happen only once."""

@@ -7,7 +7,7 @@ from tables.engine.shuffle import PLAYER_SEED
 from tables.models import EntryKind, RoundRecord
 from tables.models.live_table import LiveTable, Sitter
 from tables.services import bank, dealer, shoes
-from tables.services.change import answering
+from tables.services.change import answering, hosting
 
 
 def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed: str) -> None:
@@ -70,8 +70,7 @@ def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | No
 def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -> None:
     """Shuffle between rounds at the host's word, with a new number of decks if the rules allow."""
     with answering(code, player_id, turn) as (live, _):
-        if live.table.host_id != player_id:
-            raise RefusalError("Only the host may shuffle.")
+        hosting(live, player_id, "shuffle")
         if live.in_play:
             raise RefusalError("You can shuffle only between rounds.")
         if live.bettors:

@@ -8,7 +8,7 @@ from tables.engine.rules import MAX_SEATS, Rules
 from tables.models import Bankroll, Departure, Player, RoundStatus, Seat, Table, TableKind
 from tables.models.live_table import LiveTable, Sitter
 from tables.services import bank, shoes
-from tables.services.change import changing, seated
+from tables.services.change import changing, hosting
 from tables.services.play import refund_bet
 
 TABLES_A_PLAYER = 20
@@ -78,9 +78,7 @@ def show_balance(bankroll: Bankroll) -> None:
 def remove(*, code: str, player_id: int, name: str) -> None:
     """Have the host send someone away for good, once that player's hands are settled."""
     with changing(code) as live:
-        seated(live, player_id)
-        if live.table.host_id != player_id:
-            raise RefusalError("Only the host may remove a player.")
+        hosting(live, player_id, "remove a player")
         sitter = next((sitter for sitter in live.sitters if sitter.name == name), None)
         if sitter is None:
             raise RefusalError("Nobody of that name is seated here.")
@@ -89,15 +87,6 @@ def remove(*, code: str, player_id: int, name: str) -> None:
         live.table.barred.add(sitter.seat.player_id)
         if not sitter.seat.departure:
             _send_off(live, sitter, Departure.REMOVED)
-
-
-def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:
-    """Have the host turn hints and the count on or off."""
-    with changing(code) as live:
-        seated(live, player_id)
-        if live.table.host_id != player_id:
-            raise RefusalError("Only the host may turn hints on or off.")
-        live.table.allows_hints = allowed
 
 
 def _send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:

@@ -1,0 +1,85 @@
+"""Each command of a table's socket, and the service that carries it out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+
+from tables.coach.situation import Situation
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Move
+from tables.engine.parsing import parse_cards, quoted
+from tables.live.messages import Command
+from tables.live.typed import translate
+from tables.models import Player
+from tables.models.live_table import LiveTable
+from tables.services import chat, demo, hints, play, seating
+from tables.services.change import seated
+
+
+class Panel(NamedTuple):
+    """An answer for the asker alone."""
+
+    name: str
+    html: str
+
+
+Reply = Panel | Situation | None
+
+
+def carry_out(command: Command) -> Reply:
+    """Do what a command asks. A hint gives the situation, which is solved in another process."""
+    if command.name not in _HANDLERS:
+        raise RefusalError(f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.")
+    return _HANDLERS[command.name](command)
+
+
+def _decide(command: Command) -> None:
+    """Make a move."""
+    play.decide(**command.answer, move=Move(command.name), amount=command.amount())
+
+
+def _bet(command: Command) -> None:
+    """Place a bet."""
+    play.place_bet(**command.answer, amount=command.amount(), seed=command.text("seed"))
+
+
+def _sit(command: Command) -> None:
+    """Take a seat."""
+    seating.sit_down(code=command.code, player=Player.objects.get(pk=command.player_id))
+
+
+def _report(command: Command) -> Panel:
+    """The player's money and counts, and the cards left."""
+    live = LiveTable.load(command.code)
+    context = {"bankroll": seated(live, command.player_id).bankroll, "left": live.shoe.cards_left}
+    return Panel("report", render_to_string("table/report.html", context))
+
+
+def _help(command: Command) -> Panel:
+    """What the command box takes under this table's rules."""
+    rules = LiveTable.load(command.code).table.rules
+    return Panel("help", render_to_string("table/help.html", {"rules": rules}))
+
+
+_HANDLERS: dict[str, Callable[[Command], Reply]] = {
+    **dict.fromkeys(Move, _decide),
+    "bet": _bet,
+    "take_back": lambda c: play.take_back(**c.answer),
+    "sit_out": lambda c: play.sit_out(**c.answer),
+    "shuffle": lambda c: play.shuffle(**c.answer, decks=c.decks()),
+    "start_again": lambda c: play.start_again(**c.answer),
+    "sit": _sit,
+    "leave": lambda c: seating.leave(**c.sender),
+    "remove": lambda c: seating.remove(**c.sender, name=c.text("name")),
+    "hint": lambda c: hints.ask(**c.answer),
+    "allow_hints": lambda c: hints.allow(**c.sender, allowed=c.switch()),
+    "show_count": lambda c: hints.show_count(**c.sender, shown=c.switch()),
+    "cards": lambda c: demo.type_cards(**c.answer, cards=parse_cards(c.text("cards"))),
+    "draw": lambda c: demo.draw_any(**c.answer),
+    "clear_cards": lambda c: demo.clear_cards(**c.answer),
+    "chat": lambda c: chat.say(**c.sender, text=c.text("text")),
+    "typed": lambda c: carry_out(translate(c)),
+    "report": _report,
+    "help": _help,
+}

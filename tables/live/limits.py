@@ -1,0 +1,30 @@
+"""What one player's sockets may ask of a server process. All stand well above real play."""
+
+import time
+
+SOCKETS_A_PLAYER = 24
+MESSAGE_CHARACTERS = 8192
+MESSAGES_A_SECOND = 20
+BURST = 60
+
+
+class Allowance:
+    """A token bucket that a player's sockets share."""
+
+    def __init__(self) -> None:
+        """Begin full."""
+        self._tokens = float(BURST)
+        self._counted_at = time.monotonic()
+
+    def spend(self) -> bool:
+        """Count a message, and say whether it is within the limit. Refused ones count too."""
+        now = time.monotonic()
+        earned = (now - self._counted_at) * MESSAGES_A_SECOND
+        self._tokens = max(min(self._tokens + earned, BURST) - 1, -BURST)
+        self._counted_at = now
+        return self._tokens >= 0
+
+    @property
+    def is_flooded(self) -> bool:
+        """Whether the messages have kept coming, a whole burst past the limit."""
+        return self._tokens <= -BURST

@@ -1,0 +1,162 @@
+"""The part of a frame that is for one person: their money, their moves and their result."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from tables.coach.hilo import HiLo
+from tables.engine.inputs import Move
+from tables.engine.legal import most_insurance
+from tables.engine.money import Currency
+from tables.engine.rules import MAX_SEATS
+from tables.engine.view import CardNeed, DecisionNeed, Phase, RoundView, SeatView
+from tables.models import Departure, Seat
+from tables.models.live_table import LiveTable, Sitter
+from tables.services.change import DAMAGED
+
+_LETTERS = {move.value: move.key for move in Move} | {"bet": "d [bet]", "shuffle": "s"}
+
+
+def watcher_part(live: LiveTable, given_up: Seat | None = None) -> dict[str, Any]:
+    """For someone without a seat, with the reason if they have just lost one."""
+    table = live.table
+    may_sit = not (table.closed_at or live.is_damaged) and len(live.sitters) < MAX_SEATS
+    watching = "You are watching." if may_sit else "You are watching. Every seat is taken."
+    farewell = Departure(given_up.departure).label if given_up and not table.closed_at else ""
+    return {
+        "seat": None,
+        "commands": ["sit"] if may_sit else [],
+        "letters": "?",
+        "status": _stopped(live) or _waiting(live) or watching,
+        "farewell": farewell,
+    }
+
+
+def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[str, Any]:
+    """For a seated player."""
+    seat, balance, currency = sitter.seat, sitter.bankroll.balance, live.table.rules.currency
+    mine = view.seat(seat.number) if view and live.was_dealt_in(sitter) else None
+    commands = _commands(live, sitter)
+    part: dict[str, Any] = {
+        "seat": seat.number,
+        "turn": seat.turn,
+        "is_host": seat.player_id == live.table.host_id,
+        "in_round": mine is not None,
+        "balance": balance,
+        "balance_text": currency.amount(balance),
+        "default_bet": seat.last_bet,
+        "commands": commands,
+        "letters": _letters(live, sitter, commands),
+        "status": _stopped(live) or _status(live, view, sitter, commands),
+    }
+    if view and mine and view.is_settled and not seat.bet:
+        part["result"] = _draw_result(mine, view.dealer.is_blackjack, currency, balance)
+        part["unpaid_text"] = currency.amount(max(0, balance - mine.returned))
+    if view and mine and isinstance(view.need, DecisionNeed) and seat.number in view.need.seats:
+        part["hand"], part["up"] = str(mine.hands[view.need.hand]), str(view.up_card)
+        if view.phase is Phase.INSURANCE:
+            part["most_insurance"] = most_insurance(mine.bet, balance)
+    if live.table.is_demo:
+        part["cards_ahead"] = live.table.cards_ahead
+    if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
+        part["count"] = _count(live, view)._asdict()
+    return part
+
+
+def _commands(live: LiveTable, sitter: Sitter) -> list[str]:
+    """What a seated player may send now."""
+    seat, table, game = sitter.seat, live.table, live.game
+    commands = ["report"] if seat.is_absent else ["report", "leave"]
+    if live.is_damaged:
+        return commands
+    if table.is_demo:
+        commands += ["cards", "draw"] if game and isinstance(game.need, CardNeed) else ["cards"]
+    if game and live.in_play:
+        moves = game.moves(seat.number, sitter.bankroll.balance)
+        return [*commands, *moves, *(["hint"] if moves and table.allows_hints else [])]
+    if seat.bet:
+        commands.append("take_back")
+    else:
+        commands.append("start_again" if sitter.bankroll.is_spent else "bet")
+    if len(live.sitters) > 1 and not seat.sits_out:
+        commands.append("sit_out")
+    if seat.player_id == table.host_id and not live.bettors:
+        commands.append("shuffle")
+    return commands
+
+
+def _letters(live: LiveTable, sitter: Sitter, commands: list[str]) -> str:
+    """What the command box takes now."""
+    letters = [_LETTERS[command] for command in commands if command in _LETTERS]
+    if "shuffle" in commands and live.table.rules.choose_decks:
+        letters[-1] += " [decks]"
+    if "draw" in commands:
+        letters.append("a card")
+    return ", ".join([*letters, "?"] if live.has_hand(sitter) else [*letters, "i", "q", "?"])
+
+
+def _stopped(live: LiveTable) -> str:
+    """Why nothing can be played here, if so."""
+    return "This table is closed." if live.table.closed_at else DAMAGED if live.is_damaged else ""
+
+
+def _waiting(live: LiveTable) -> str:
+    """Whom the round is waiting for, if anyone."""
+    names = [sitter.name for sitter in live.awaited()]
+    if len(names) > 2:
+        return f"Waiting for {len(names)} players."
+    return f"Waiting for {' and '.join(names)}." if names else ""
+
+
+def _status(live: LiveTable, view: RoundView | None, sitter: Sitter, commands: list[str]) -> str:
+    """One line on what happens next."""
+    seat, currency = sitter.seat, live.table.rules.currency
+    if view and view.need:
+        return _round_status(live, view, sitter)
+    if "start_again" in commands:
+        return f"You are out of {'money' if currency is Currency.DOLLARS else currency}."
+    if seat.bet:
+        return "Your bet is placed. Waiting for the others."
+    return "You are sitting this round out." if seat.sits_out else "Place your bet."
+
+
+def _round_status(live: LiveTable, view: RoundView, sitter: Sitter) -> str:
+    """One line on what the round in play is waiting for."""
+    need, number = view.need, sitter.seat.number
+    if not live.has_hand(sitter):
+        return f"You join the next round. {_waiting(live)}"
+    hands = view.seat(number).hands
+    if isinstance(need, CardNeed):
+        yours = f"your hand {need.hand + 1}" if len(hands) > 1 else "you"
+        return f"Card for {'the dealer' if need.seat is None else yours}"
+    if need is None or number not in need.seats:
+        return _waiting(live)
+    if view.phase is Phase.INSURANCE:
+        return "The dealer shows an ace. Insure your hand?"
+    which = f"hand {need.hand + 1} of {len(hands)}, " if len(hands) > 1 else ""
+    return f"Your turn: {which}{hands[need.hand].total}."
+
+
+def _count(live: LiveTable, view: RoundView | None) -> HiLo:
+    """The Hi-Lo count of the cards that have been shown."""
+    if view and live.record and live.in_play:
+        return HiLo.in_round(live.record.rules, view, live.record.counts)
+    return HiLo.of(live.shoe.shoe().counts())
+
+
+@lru_cache(maxsize=2048)
+def _draw_result(
+    seat: SeatView, dealer_blackjack: bool, currency: Currency, balance: int
+) -> SafeString:
+    """What a player bet and won in the round just settled."""
+    context = {
+        "seat": seat,
+        "outcome": seat.hands[0].outcome if len(seat.hands) == 1 else None,
+        "dealer_blackjack": dealer_blackjack,
+        "insurance_won": seat.insurance_returned - seat.insurance,
+        "currency": currency,
+        "balance": balance,
+    }
+    return render_to_string("table/result.html", context)

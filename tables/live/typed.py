@@ -1,0 +1,44 @@
+"""The command box: a typed line becomes the command that a button would have sent."""
+
+from dataclasses import replace
+
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Move
+from tables.engine.parsing import parse_command, quoted
+from tables.engine.view import CardNeed
+from tables.live.messages import Command
+from tables.models.live_table import LiveTable
+from tables.services.change import StaleError
+
+_HELP = {"?": "help", "help": "help"}
+_BETWEEN_ROUNDS = {"d": "bet", "s": "shuffle", "i": "report", "q": "leave", **_HELP}
+_BETWEEN_ROUNDS |= {"deal": "bet", "quit": "leave"} | {n: n for n in _BETWEEN_ROUNDS.values()}
+_IN_ROUND = {word: move.value for move in Move for word in (move.key, move.value)} | _HELP
+_IN_ROUND["insurance"] = Move.INSURE.value
+_ARGUMENTS = {"bet": "amount", "insure": "amount", "shuffle": "decks"}
+
+
+def translate(command: Command) -> Command:
+    """What a typed line means at the table as it stands."""
+    text, live = command.text("text"), LiveTable.load(command.code)
+    sitter = live.sitter(command.player_id)
+    # Letters change their meaning with the deal: a late q for Surrender must not mean Leave.
+    if sitter and command.answer["turn"] != sitter.seat.turn:
+        raise StaleError
+    in_round = sitter is not None and live.has_hand(sitter)
+    word, argument = parse_command(text)
+    if in_round and live.game and isinstance(live.game.need, CardNeed) and word not in _HELP:
+        return replace(command, name="cards", fields={**command.fields, "cards": text})
+    name = (_IN_ROUND if in_round else _BETWEEN_ROUNDS).get(word)
+    if name is None:
+        cause = f"{quoted(text.strip())} is not a command now." if word else "Nothing was typed."
+        allowed = (
+            "During a round, type h, s, d, p, i, n, q or ?."
+            if in_round
+            else "Between rounds, type d [bet], s [decks], i, q or ?."
+        )
+        raise RefusalError(f"{cause} {allowed}")
+    if argument and name not in _ARGUMENTS:
+        raise RefusalError(f"{quoted(word)} takes nothing after it, not {quoted(argument)}.")
+    arguments = {_ARGUMENTS[name]: argument} if argument else {}
+    return replace(command, name=name, fields={**command.fields, **arguments})
