@@ -2,9 +2,18 @@
 
 from django.urls import path
 
-from tables.views import lobby, rules
+from tables.views import lobby, rounds, rules, shoes, table
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
+    path("play/", lobby.play, name="play"),
+    path("tables/new/", lobby.new_table, name="new_table"),
+    path("tables/<slug:code>/", table.table_page, name="table"),
+    path("tables/<slug:code>/shoes/", shoes.table_shoes, name="table_shoes"),
+    path("rounds/<int:pk>/", rounds.round_page, name="round"),
+    path("rounds/<int:pk>/share/", rounds.share, name="share_round"),
+    path("shoes/<int:pk>/", shoes.shoe_page, name="shoe"),
+    path("shoes/<int:pk>/receipt.json", shoes.receipt, name="receipt"),
     path("rules/", rules.rules_page, name="rules"),
+    path("fairness/", rules.fairness_page, name="fairness"),
 ]

@@ -22,6 +22,66 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Allowance",
+            fields=[
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A digest of who and what.",
+                        max_length=64,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("used", models.PositiveIntegerField(default=0)),
+                ("renews_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Play",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seat", models.PositiveSmallIntegerField()),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                (
+                    "currency",
+                    models.CharField(
+                        choices=[
+                            ("credits", "Credits"),
+                            ("dollars", "Dollars"),
+                            ("chips", "Chips"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("bet", models.PositiveBigIntegerField(verbose_name="first bet")),
+                ("staked", models.PositiveBigIntegerField()),
+                ("net", models.BigIntegerField()),
+                ("balance", models.PositiveBigIntegerField(verbose_name="balance after")),
+                ("ended_at", models.DateTimeField()),
+                ("is_graded", models.BooleanField(default=False)),
+                (
+                    "number",
+                    models.PositiveBigIntegerField(
+                        default=0,
+                        help_text="Its place among the player's plays in this currency, from 0.",
+                    ),
+                ),
+                ("hands_text", models.TextField(default="", editable=False)),
+                ("moves_text", models.TextField(default="", editable=False)),
+                ("dealer_cards", models.TextField(default="")),
+                ("insurance", models.PositiveBigIntegerField(default=0)),
+                ("insurance_net", models.BigIntegerField(default=0)),
+                ("marks", models.PositiveIntegerField(default=0, editable=False)),
+                ("cell", models.CharField(default="", max_length=12, verbose_name="starting hand")),
+            ],
+        ),
+        migrations.CreateModel(
             name="RoundRecord",
             fields=[
                 (
@@ -65,6 +125,20 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "round",
             },
+        ),
+        migrations.CreateModel(
+            name="StoredChart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=120, unique=True)),
+                ("house_edge", models.FloatField()),
+                ("chart", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="Player",
@@ -175,6 +249,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AccuracySum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules_key", models.CharField(max_length=10)),
+                ("week", models.DateField()),
+                ("decisions", models.PositiveBigIntegerField()),
+                ("mistakes", models.PositiveBigIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Bankroll",
             fields=[
                 (
@@ -214,7 +312,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Play",
+            name="Block",
             fields=[
                 (
                     "id",
@@ -222,8 +320,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("seat", models.PositiveSmallIntegerField()),
-                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
                 (
                     "currency",
                     models.CharField(
@@ -235,32 +331,149 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("bet", models.PositiveBigIntegerField(verbose_name="first bet")),
-                ("staked", models.PositiveBigIntegerField()),
-                ("net", models.BigIntegerField()),
-                ("balance", models.PositiveBigIntegerField(verbose_name="balance after")),
-                ("ended_at", models.DateTimeField()),
-                ("is_graded", models.BooleanField(default=False)),
+                ("size", models.PositiveIntegerField()),
+                ("first", models.PositiveBigIntegerField(help_text="A multiple of the size.")),
+                (
+                    "text",
+                    models.TextField(
+                        help_text="JSON: a summary for each rule set and, if there are several, one for them all."
+                    ),
+                ),
                 (
                     "player",
                     models.ForeignKey(
                         db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="plays",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GradedPlay",
+            fields=[
                 (
-                    "round",
+                    "play",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="graded",
+                        serialize=False,
+                        to="tables.play",
+                    ),
+                ),
+                ("mistakes", models.PositiveSmallIntegerField()),
+                ("cost", models.FloatField()),
+                ("grades_json", models.TextField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="play",
+            name="player",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="plays",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.CreateModel(
+            name="GradeSum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("currency", models.CharField(max_length=10)),
+                ("period", models.PositiveIntegerField()),
+                ("rules_key", models.CharField(max_length=10)),
+                ("rounds", models.PositiveBigIntegerField()),
+                ("damaged", models.PositiveBigIntegerField()),
+                ("decisions", models.PositiveBigIntegerField()),
+                ("hinted", models.PositiveBigIntegerField()),
+                ("mistakes", models.PositiveBigIntegerField()),
+                ("net", models.BigIntegerField()),
+                ("expected", models.FloatField()),
+                ("cost", models.FloatField()),
+                (
+                    "last_second",
+                    models.BigIntegerField(help_text="When the last round ended, in Unix time."),
+                ),
+                (
+                    "player",
                     models.ForeignKey(
                         db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="plays",
-                        to="tables.roundrecord",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="MistakeSum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("currency", models.CharField(max_length=10)),
+                ("period", models.PositiveIntegerField()),
+                ("rules_key", models.CharField(max_length=10)),
+                ("cell", models.CharField(max_length=16)),
+                ("move", models.CharField(max_length=10)),
+                ("chart_move", models.CharField(max_length=10)),
+                ("times", models.PositiveBigIntegerField()),
+                ("cost", models.FloatField()),
+                ("last_round", models.BigIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PlayKind",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                ("marks", models.PositiveIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="play",
+            name="round",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="plays",
+                to="tables.roundrecord",
+            ),
         ),
         migrations.CreateModel(
             name="LedgerEntry",
@@ -320,6 +533,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ShareLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token", models.CharField(max_length=32)),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="share_links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="share_links",
+                        to="tables.roundrecord",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ShoeRecord",
             fields=[
                 (
@@ -368,6 +609,70 @@ class Migration(migrations.Migration):
                 related_name="rounds",
                 to="tables.shoerecord",
             ),
+        ),
+        migrations.CreateModel(
+            name="SiteSettings",
+            fields=[
+                (
+                    "id",
+                    models.PositiveSmallIntegerField(
+                        default=1, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "signups_open",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Turn this off for a private site. Administrators can still create accounts.",
+                        verbose_name="anyone may sign up",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "site settings",
+                "verbose_name_plural": "site settings",
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rules_key", models.CharField(max_length=10, verbose_name="rules")),
+                (
+                    "currency",
+                    models.CharField(
+                        choices=[
+                            ("credits", "Credits"),
+                            ("dollars", "Dollars"),
+                            ("chips", "Chips"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("week", models.DateField()),
+                ("rounds", models.PositiveBigIntegerField()),
+                ("staked", models.PositiveBigIntegerField()),
+                ("net", models.BigIntegerField()),
+                ("bets", models.BigIntegerField(help_text="Bets won, in millionths.")),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Table",
@@ -622,12 +927,44 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="WeakSpot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("cell", models.CharField(max_length=16)),
+                ("misses", models.PositiveBigIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="player",
             constraint=models.UniqueConstraint(
                 django.db.models.functions.text.Lower("username"),
                 name="one_player_a_name",
                 violation_error_message="That name is taken. Names that differ only in letter case count as the same.",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="accuracysum",
+            index=models.Index(fields=["rules_key", "week"], name="accuracy_board"),
+        ),
+        migrations.AddConstraint(
+            model_name="accuracysum",
+            constraint=models.UniqueConstraint(
+                fields=("player", "rules_key", "week"), name="one_accuracy_sum"
             ),
         ),
         migrations.AddConstraint(
@@ -642,6 +979,31 @@ class Migration(migrations.Migration):
                 condition=models.Q(("balance__gte", 0)), name="no_negative_balance"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="block",
+            constraint=models.UniqueConstraint(
+                fields=("player", "currency", "size", "first"), name="one_block_a_place"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="gradesum",
+            constraint=models.UniqueConstraint(
+                fields=("player", "currency", "period", "rules_key"), name="one_grade_sum"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="mistakesum",
+            constraint=models.UniqueConstraint(
+                fields=("player", "currency", "period", "rules_key", "cell", "move", "chart_move"),
+                name="one_mistake_sum",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="playkind",
+            constraint=models.UniqueConstraint(
+                fields=("player", "rules_key", "marks"), name="one_play_kind"
+            ),
+        ),
         migrations.AddIndex(
             model_name="play",
             index=models.Index(fields=["player", "id"], name="plays_by_player"),
@@ -654,9 +1016,31 @@ class Migration(migrations.Migration):
                 name="plays_to_grade",
             ),
         ),
+        migrations.AddIndex(
+            model_name="play",
+            index=models.Index(fields=["player", "currency", "ended_at"], name="plays_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="play",
+            index=models.Index(
+                fields=["player", "rules_key", "marks", "ended_at"], name="plays_by_kind"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="play",
+            index=models.Index(
+                fields=["player", "cell", "ended_at", "rules_key", "marks"], name="plays_by_cell"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="play",
             constraint=models.UniqueConstraint(fields=("round", "seat"), name="one_settlement"),
+        ),
+        migrations.AddConstraint(
+            model_name="play",
+            constraint=models.UniqueConstraint(
+                fields=("player", "currency", "number"), name="plays_in_order"
+            ),
         ),
         migrations.AddIndex(
             model_name="ledgerentry",
@@ -684,6 +1068,20 @@ class Migration(migrations.Migration):
                 name="one_payout_a_round",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="sharelink",
+            constraint=models.UniqueConstraint(fields=("round", "player"), name="one_link_a_play"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["week", "rules_key"], name="standings_by_board"),
+        ),
+        migrations.AddConstraint(
+            model_name="standing",
+            constraint=models.UniqueConstraint(
+                fields=("player", "rules_key", "week"), name="one_standing"
+            ),
+        ),
         migrations.AddIndex(
             model_name="table",
             index=models.Index(
@@ -707,5 +1105,9 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("number__lt", 7)), name="seven_seats"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="weakspot",
+            constraint=models.UniqueConstraint(fields=("player", "cell"), name="one_weak_spot"),
         ),
     ]

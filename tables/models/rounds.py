@@ -76,3 +76,24 @@ class RoundRecord(Ruled):
         except (KeyError, RefusalError, TypeError, ValueError):
             # The cause could quote a face-down card, so it stays out of tracebacks.
             raise DamagedRoundError(f"Round {self.pk} does not replay.") from None
+
+
+class ShareLink(models.Model):
+    """A player's leave for anyone with the token to watch their round."""
+
+    round = models.ForeignKey(RoundRecord, models.PROTECT, related_name="share_links")
+    player = models.ForeignKey("Player", models.CASCADE, related_name="share_links")
+    token = models.CharField(max_length=32)
+
+    class Meta:
+        """One link for each player in a round."""
+
+        constraints = [models.UniqueConstraint(fields=["round", "player"], name="one_link_a_play")]
+
+    def __str__(self) -> str:
+        """The round, and never the token."""
+        return f"Link to round {self.round_id}"
+
+    def get_absolute_url(self) -> str:
+        """The address to pass on."""
+        return f"{reverse('round', args=[self.round_id])}?share={self.token}"

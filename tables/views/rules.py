@@ -21,3 +21,8 @@ def rules_page(request: HttpRequest) -> HttpResponse:
         "decision_seconds": settings.DECISION_SECONDS,
     }
     return render(request, "rules.html", context)
+
+
+def fairness_page(request: HttpRequest) -> HttpResponse:
+    """What verifying a shoe proves, and what it does not."""
+    return render(request, "shoes/fairness.html")

@@ -1,0 +1,22 @@
+"""Opening a table."""
+
+from django import forms
+
+from tables.forms.rules import RulesForm
+from tables.models import TableKind
+
+
+class NewTableForm(RulesForm):
+    """The rules, who can find the table, and whether the coach may speak."""
+
+    kind = forms.TypedChoiceField(
+        label="Who can join",
+        choices=[
+            (TableKind.PUBLIC, "Public: listed in the lobby"),
+            (TableKind.LINK, "By link only"),
+            (TableKind.DEMO, "Demo: you choose the cards, with pretend money"),
+        ],
+        coerce=TableKind,
+        widget=forms.RadioSelect,
+    )
+    allows_hints = forms.BooleanField(label="Allow hints and the count", required=False)

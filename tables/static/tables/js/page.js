@@ -1,0 +1,36 @@
+/** Small helpers that the pages share. */
+
+export const byId = (id) => document.getElementById(id);
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+/** The data in a `json_script` element. */
+export const embedded = (id) => JSON.parse(byId(id).textContent);
+
+/** Set an element's text, and hide it when there is none. */
+export function showText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = !text;
+}
+
+/** A new element with some text. */
+export function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+/** Read this browser's storage, which may be switched off. */
+export function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+/** Write this browser's storage. Play goes on without it. */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Verify will then have less to check, and says so.
+  }
+}

@@ -1,0 +1,45 @@
+"""A shoe's page and receipt. Anyone may verify a shoe, so none of this needs a login."""
+
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+
+from tables.models import ShoeRecord, Table, TableKind
+from tables.reports.shoes import ShoeReport, shoe_report
+
+SHOES_A_PAGE = 50
+
+
+def shoe_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """A live shoe's commitment, or all about a retired one."""
+    shoe = _report(pk)
+    receipt = shoe.receipt.to_json() if shoe.receipt else None
+    return render(request, "shoes/shoe.html", {"shoe": shoe, "receipt": receipt})
+
+
+def receipt(request: HttpRequest, pk: int) -> HttpResponse:
+    """A retired shoe's receipt, as a download."""
+    shoe = _report(pk)
+    if shoe.receipt is None:
+        raise PermissionDenied("This shoe is still in play. Its receipt comes when it is retired.")
+    return JsonResponse(
+        shoe.receipt.to_json(),
+        json_dumps_params={"indent": 2},
+        headers={"Content-Disposition": f'attachment; filename="shoe-{pk}.json"'},
+    )
+
+
+def table_shoes(request: HttpRequest, code: str) -> HttpResponse:
+    """The retired shoes of a table, newest first."""
+    table = get_object_or_404(Table.objects.exclude(kind=TableKind.DEMO), code=code)
+    shoes = table.shoes.filter(revealed_at__isnull=False, dealt__gt=0).order_by("-pk")
+    rows = shoes.values("pk", "commitment", "dealt", "decks", "retired_at")
+    page = Paginator(rows, SHOES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "shoes/table_shoes.html", {"code": code, "page": page})
+
+
+def _report(pk: int) -> ShoeReport:
+    """What may be shown of a shoe. A demo table's proves nothing, as a person chose its cards."""
+    real_shoes = ShoeRecord.objects.exclude(table__kind=TableKind.DEMO)
+    return shoe_report(get_object_or_404(real_shoes, pk=pk))

@@ -1,0 +1,37 @@
+"""Driving the table page as a player does."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def press(page, *names):
+    for name in names:
+        button(page, name).click()
+
+
+def deal(page, bet=None):
+    expect(button(page, "Deal")).to_be_enabled()
+    if bet:
+        page.get_by_label("Bet", exact=True).fill(str(bet))
+    press(page, "Deal")
+
+
+def type_command(page, text):
+    page.get_by_label("Command").fill(text)
+    page.keyboard.press("Enter")
+
+
+def open_table(visit, server, game, player=None, **options):
+    """The page of a table, once it is connected."""
+    page = visit(f"{server.url}/tables/{game.code}/", player or game.host, **options)
+    expect(page.locator('[data-command][aria-disabled="false"]').first).to_be_attached()
+    return page
+
+
+def my_cards(page):
+    return page.locator(".seat.mine .card")
