@@ -93,16 +93,16 @@ class OutsideRoundsFilter(admin.SimpleListFilter):
 class LedgerAdmin(HistoryAdmin[LedgerEntry]):
     """Every change to every balance."""
 
-    list_display = fields = [
-        "created_at",
-        "whose",
+    list_display = fields = (
         "kind",
+        "whose",
         "change",
         "after",
         "in_round",
         "reason",
         "administrator",
-    ]
+        "created_at",
+    )
     list_filter = [OutsideRoundsFilter]
     lookups = ("kind", "bankroll", "round")
 

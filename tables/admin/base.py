@@ -86,7 +86,7 @@ class NewestFirst(ChangeList):
         self.newest_url = self.get_query_string(remove=[BEFORE]) if BEFORE in self.params else ""
         # A new search or filter starts from the newest again.
         self.params.pop(BEFORE, None)
-        self.filter_params.pop(BEFORE, None)  # type: ignore[attr-defined]
+        self.filter_params.pop(BEFORE, None)
 
 
 class HistoryAdmin(ReadOnlyAdmin[M]):

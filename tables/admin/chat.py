@@ -32,7 +32,7 @@ REMOVE = Step[ChatLine](
 class ChatAdmin(StepsAdmin[ChatLine], HistoryAdmin[ChatLine]):
     """What was said, at every table."""
 
-    list_display = fields = ["text", "speaker", "at_table", "said_at"]
+    list_display = fields = ("text", "speaker", "at_table", "said_at")
     search_fields = ["text", "player__username"]
     search_help_text = "Any part of a line or of its speaker's name."
     steps = (REMOVE,)

@@ -9,6 +9,7 @@ from tables.models.site import SiteSettings
 from tables.reports.house import house_results, rounds_today
 
 admin.site.site_header = admin.site.site_title = "Blackjack admin"
+admin.site.enable_nav_sidebar = False
 admin.site.index_title = "The site today"
 admin.site.index_template = "admin/front_page.html"
 

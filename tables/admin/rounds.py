@@ -99,7 +99,7 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
 class PlayAdmin(HistoryAdmin[Play]):
     """Each player's result in each settled round."""
 
-    list_display = fields = ["in_round", "who", "ended_at", "rules_key", "stakes", "result"]
+    list_display = fields = ("in_round", "who", "result", "stakes", "rules_key", "ended_at")
     list_display_links = None
     lookups = ("player",)
     search_fields = ["player__username"]

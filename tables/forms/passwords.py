@@ -44,8 +44,9 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> Player:
         """Store the password, and nothing else about the player."""
-        accounts.set_password(self.user, self.cleaned_data["new_password1"])
-        return self.user
+        player: Player = self.user
+        accounts.set_password(player, self.cleaned_data["new_password1"])
+        return player
 
 
 class ChangePasswordForm(NewPasswordForm):
