@@ -85,8 +85,9 @@ class OutsideRoundsFilter(admin.SimpleListFilter):
         return [(kind.value, kind.label) for kind in kinds]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        """The entries chosen."""
-        return queryset.filter(round=None, kind=self.value()) if self.value() else queryset
+        """The entries chosen. The subquery keeps to that index when a bankroll is chosen too."""
+        chosen = LedgerEntry.objects.filter(round=None, kind=self.value()).values("pk")
+        return queryset.filter(pk__in=chosen) if self.value() else queryset
 
 
 @admin.register(LedgerEntry)

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -133,3 +134,16 @@ def test_no_password_is_hashed_inside_a_transaction(client, monkeypatch):
     client.post("/accounts/delete/", {"password": "another felt 22"})
     assert not Player.objects.exists()
     assert in_transaction == [False] * 4
+
+
+def test_of_many_visitors_racing_for_one_name_exactly_one_gets_it(transactional_db):
+    def race(name):
+        try:
+            return sign_up(name).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        statuses = pool.map(race, ["dan", "Dan", "DAN", "dAn", "daN", "dan"])
+    assert sorted(statuses) == [200] * 5 + [302]
+    assert (Player.objects.count(), Allowance.objects.get().used) == (1, 1)
