@@ -9,7 +9,8 @@ from math import ceil, floor
 
 QUARTER_SECONDS = 15 * 60
 DAY = 24 * 4
-SPANS = (1, DAY, 4 * DAY, 16 * DAY, 64 * DAY, 256 * DAY)
+# The longest runs to the year 2149, so a report with no dates reads a single period.
+SPANS = (1, DAY, 4 * DAY, 16 * DAY, 64 * DAY, 256 * DAY, 65536 * DAY)
 TOP_LEVEL = len(SPANS) - 1
 # A level's periods are numbered from a multiple of this, so at level 0 a period is its quarter.
 LEVEL_SIZE = 100_000_000

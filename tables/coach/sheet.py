@@ -97,7 +97,7 @@ def _alike(rows: list[list[Play]]) -> int:
 
 
 def _row(label: str, plays: list[Play]) -> SheetRow:
-    """One row, whose example hand holds the highest card that it can."""
+    """One row, with an example hand."""
     hand = " ".join(map(card_name, plays[0].cell.hands[0]))
     return SheetRow(
         label, [Square(Instruction.of(play), hand, card_name(play.cell.up)) for play in plays]

@@ -145,7 +145,8 @@ def _habits(mistakes: QuerySet[MistakeSum]) -> list[Habit]:
         .filter(all_times__gt=1)
         .order_by("-all_cost", "cell", "move")[:MOST_HABITS]
     )
-    rounds = RoundRecord.objects.only("rules_json").in_bulk([row[-1] for row in rows])
+    # The 0 matches no round. It keeps the page's count of queries the same when there is no habit.
+    rounds = RoundRecord.objects.only("rules_json").in_bulk([0, *(row[-1] for row in rows)])
     return [
         Habit(Cell.from_key(cell), Move(move), Move(better), times, cost, pk, rounds[pk].rules)
         for cell, move, better, times, cost, pk in rows

@@ -9,7 +9,7 @@ from django.db import DatabaseError, transaction
 from tables.coach.chart import Chart, chart_key
 from tables.engine.rules import RULE_SETS, Rules
 from tables.models.coaching import StoredChart
-from tables.services.solver import CHARTS, CoachUnavailableError
+from tables.services.solver import CHARTS, CoachUnavailableError, wait_for
 
 logger = logging.getLogger(__name__)
 
@@ -62,9 +62,9 @@ def _compute(rules: Rules) -> Chart:
             _computing[key] = CHARTS.ask(rules)
         answer = _computing[key]
     if not is_first:
-        return answer.result()
+        return wait_for(answer)
     try:
-        store_chart(answer.result())
+        store_chart(wait_for(answer))
     finally:
         with _computing_lock:
             del _computing[key]

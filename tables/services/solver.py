@@ -12,6 +12,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Generic, TypeVar
 
+from django.db import connection
+
 from tables.coach.advice import Advice
 from tables.coach.chart import Chart
 from tables.coach.situation import Situation
@@ -97,4 +99,11 @@ async def advice_for(situation: Situation) -> Advice:
 
 def advice_for_page(situation: Situation) -> Advice:
     """Advice for the calculator or a drill. It blocks the request's own thread."""
-    return PAGES.ask(situation).result()
+    return wait_for(PAGES.ask(situation))
+
+
+def wait_for(answer: Future[Answer]) -> Answer:
+    """Wait in a request's thread, without keeping a pooled connection that a table may need."""
+    if connection.settings_dict["OPTIONS"].get("pool") and not connection.in_atomic_block:
+        connection.close()
+    return answer.result()

@@ -2,7 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tables.services.grading import grade_waiting
 from tests.browser.checks import assert_well_made
+from tests.playing import Game
 
 
 def test_a_visitor_adjusts_the_rules_calculates_a_hand_and_prints_one_page(server, visit):
@@ -46,3 +48,15 @@ def test_a_player_drills_by_keyboard_with_no_page_load(server, visit, ann):
     page.keyboard.press("Enter")
     expect(page.locator("form.drill-moves")).to_be_visible()
     expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_recurring_mistake_leads_from_the_players_page_to_its_drill(start_server, visit, ann):
+    game = Game(ann)
+    for _ in range(2):
+        game.round("5 10 6 6 4", "stand")
+    grade_waiting()
+    page = visit(f"{start_server().url}/players/ann/", ann, width=360)
+    expect(page.locator("#coach")).to_contain_text("Result of 2 rounds")
+    assert_well_made(page)
+    page.get_by_role("link", name="Drill hard 11 against 6").click()
+    expect(page.locator(".drill-ask")).to_have_text("11 against 6 Weak spot")
