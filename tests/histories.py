@@ -1,6 +1,8 @@
 """Long histories, dealt by the real dealer from true shoes, at the times that a test chooses."""
 
 from itertools import islice
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from tables.engine.inputs import Decider, Move
 from tables.models import EntryKind, LedgerEntry, RoundRecord
@@ -8,6 +10,11 @@ from tables.services import bank, dealer
 from tables.services.change import changing
 
 ROUNDS_A_TRANSACTION = 25
+
+
+def seeded_shoes(rng):
+    """While this is in force, new shoes take their seeds from `rng`."""
+    return patch("tables.services.shoes.secrets", SimpleNamespace(token_bytes=rng.randbytes))
 
 
 def play_history(game, moments, rng, whim=0.25):

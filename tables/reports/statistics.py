@@ -113,7 +113,7 @@ def _parts(owner: Q, numbers: range) -> list[Play | Block]:
 
 
 def _course(owner: Q, numbers: range, summary: Summary) -> list[Point]:
-    """The balance before the first play, after evenly spaced ones, and at its highest and lowest."""
+    """The balance before the first play, after evenly spaced ones, and at its high and low."""
     last = len(numbers) - 1
     chosen = {numbers[last * step // MOST_POINTS] for step in range(MOST_POINTS + 1)}
     chosen |= {level.number for level in (summary.high, summary.low) if level}

@@ -16,7 +16,14 @@ from tables.models.summaries import Block, Standing
 from tables.reports import audit as auditing
 from tables.reports.audit import audit
 from tables.services import bank, closing, demo, play, seating
+from tests.histories import seeded_shoes
 from tests.playing import Game, new_player
+
+
+@pytest.fixture(autouse=True)
+def the_same_shoes_every_time():
+    with seeded_shoes(random.Random(1)):
+        yield
 
 
 def played(*players, rounds=17, rules=CASINO):

@@ -1,0 +1,37 @@
+import csv
+import random
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_well_made
+from tests.histories import play_history
+from tests.playing import Game, new_player
+
+
+def test_a_player_studies_their_page_follows_a_cell_and_exports_on_a_phone(visit, server):
+    ann, rival = new_player("ann"), new_player("a_rival_with_the_longest_name_")
+    moments = [timezone.now() - timedelta(seconds=60 - n) for n in range(60)]
+    play_history(Game(ann, rival), moments, random.Random(1))
+    page = visit(f"{server.url}/players/ann/", ann, width=360)
+    for summary in page.locator("summary").all():
+        summary.click()
+    assert_well_made(page)
+
+    cell = page.locator(".heat-map svg a").first
+    key = cell.get_attribute("href").rpartition("=")[2]
+    cell.click()
+    expect(page.locator(".history tbody tr")).to_have_count(ann.plays.filter(cell=key).count())
+    page.get_by_role("link", name="Clear the filters").click()
+    expect(page.locator(".history tbody tr")).to_have_count(25)
+    assert_well_made(page)
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export CSV").click()
+    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    assert sum(int(row["net"]) for row in rows) == sum(play.net for play in ann.plays.all())
+
+    page.goto(f"{server.url}/leaderboard/?rules=strip&week=all")
+    expect(page.locator(".board tbody tr")).to_have_count(2)
+    assert_well_made(page)
