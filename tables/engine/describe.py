@@ -11,7 +11,7 @@ SHUFFLE_POINTS = {
 }
 RUN_OUTS = {
     RunOut.HANDS_WIN: "Every undecided hand wins its stake",
-    RunOut.RESHUFFLE: "A full new shoe is shuffled, and play goes on",
+    RunOut.RESHUFFLE: "A new shoe comes, and play goes on",
 }
 DOUBLES = {DoubleOn.NINE_TO_ELEVEN: "A total of 9, 10 or 11", DoubleOn.ANY_TWO: "Any two cards"}
 

@@ -57,6 +57,8 @@ class DrawnHand(NamedTuple):
 def draw_dealer(hand: HandView | None) -> SafeString:
     """The dealer's hand, or the empty spot for it."""
     drawn = _drawn(hand, None, late=0) if hand and hand.cards else None
+    if drawn and drawn.hand.has_face_down and (up := drawn.hand.face_up):
+        drawn = drawn._replace(total=f"Showing {'an ace' if up[0].points == 1 else up[0].points}")
     return render_to_string("table/dealer.html", {"drawn": drawn})
 
 

@@ -7,7 +7,7 @@ from tables.coach.grade import Grade
 from tables.engine.cards import Card
 from tables.engine.inputs import Decider, Decision, Input, Move, ShoeEvent
 from tables.engine.round import Round
-from tables.engine.view import CardNeed, RoundView
+from tables.engine.view import CardNeed, HandView, RoundView
 from tables.models import Play
 
 _DEEDS = {
@@ -57,7 +57,13 @@ def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> l
         else:
             text = _told(entry, game, names)
             steps.append(step._replace(text=text, mark=_mark(entry), grade=graded.get(index)))
-    return steps
+    ending = f"The round is settled. The dealer has {_call(steps[-1].view.dealer)}"
+    return [*steps, Step(steps[-1].view, play.balance, ending)]
+
+
+def _call(dealer: HandView) -> str:
+    """The dealer's last hand, in words."""
+    return "blackjack" if dealer.is_blackjack else f"{dealer.total}{', a bust' * dealer.is_bust}"
 
 
 def _card_step(step: Step, order: int, name: str) -> Step:

@@ -1,7 +1,6 @@
 import json
 from functools import partialmethod
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 

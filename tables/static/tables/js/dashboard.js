@@ -62,7 +62,7 @@ export function showFrame(frame, words) {
   ];
   announce(news.filter(Boolean).join(" "));
   // A control that has gone can't hold the focus, so keep it near rather than lose it.
-  if (focused !== document.body && focused.closest("[hidden]")) byId("dock").focus({ preventScroll: true });
+  if (focused !== document.body && !focused.getClientRects().length) byId("dock").focus({ preventScroll: true });
 }
 
 function showMoney({ you, round }, before) {
@@ -77,7 +77,8 @@ function showMoney({ you, round }, before) {
   if (you.default_bet && isUntouched && bet.value !== String(you.default_bet)) bet.value = you.default_bet;
 }
 
-function showOffers({ you }) {
+function showOffers({ you, phase }) {
+  byId("dock").classList.toggle("in-hand", Boolean(you.in_round) && phase !== "betting");
   for (const part of all("[data-seated]")) part.hidden = you.seat === null;
   for (const button of all("[data-only-when-allowed]")) button.hidden = !you.commands.includes(button.dataset.command);
   if (byId("insurance-form")) {

@@ -18,7 +18,7 @@ async function showEdge() {
     .then((response) => response.json())
     .catch(() => ({ error: "The house edge can't be fetched just now." }));
   if (asked !== latest) return;
-  edge.textContent = answer.text ?? answer.error;
+  edge.textContent = answer.error ?? `House edge ${answer.edge}. ${answer.text}`;
   edge.className = answer.error ? "loss" : "";
 }
 

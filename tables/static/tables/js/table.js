@@ -105,7 +105,9 @@ const handlers = {
   refusal: ({ command, text }) => refused(command, text),
   stale: ({ command }) => refused(command, ""),
   hint({ turn, html }) {
-    if (turn === frame.you.turn) byId("hint").innerHTML = html;
+    if (turn !== frame.you.turn) return;
+    byId("hint").innerHTML = html;
+    byId("hint").scrollIntoView({ block: "nearest" });
   },
   chat: ({ html }) => showChat(html),
   report: showAnswer,

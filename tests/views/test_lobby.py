@@ -1,0 +1,69 @@
+import pytest
+
+from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
+from tables.models import Table, TableKind
+from tests.playing import Game
+from tests.sockets import log_in
+
+
+def test_play_seats_the_player_and_a_second_click_returns_there(ann):
+    client = log_in(ann)
+    first, second = (client.post("/play/", {"rules": "casino"}).url for _ in range(2))
+    assert first == second == Table.objects.get().get_absolute_url()
+    assert '<b id="bankroll">$1000</b>' in client.get(first).text
+
+
+@pytest.mark.parametrize("path", ["/play/", "/tables/new/", "/tables/anything/"])
+def test_a_stranger_is_sent_to_log_in(client, db, path):
+    assert client.post(path).url == f"/accounts/login/?next={path}"
+
+
+def test_an_unknown_table_is_a_styled_404(ann):
+    response = log_in(ann).get("/tables/nothing/")
+    assert (response.status_code, "No such page" in response.text) == (404, True)
+
+
+def test_the_lobby_lists_only_public_tables(client, ann, bob):
+    public, by_link = Game(ann, bob, kind=TableKind.PUBLIC), Game(ann)
+    page = client.get("/").text
+    assert public.code in page
+    assert "5 free seats" in page
+    assert by_link.code not in page
+
+
+@pytest.mark.parametrize(
+    ("fields", "rules"),
+    [
+        ({"rules": "classic"}, CLASSIC),
+        ({"rules": "casino", "max_bet": "$1,000"}, CASINO),
+        (
+            {"rules": "strip", "blackjack_pays": "6 to 5", "max_bet": "", "insurance": "no"},
+            STRIP.adjusted(blackjack_pays=Payout.SIX_TO_FIVE, max_bet=None, insurance=False),
+        ),
+    ],
+)
+def test_a_new_table_gets_the_rules_that_were_chosen(ann, fields, rules):
+    log_in(ann).post("/tables/new/", {"kind": "link", **fields})
+    seat = ann.seats.get()
+    assert (seat.table.rules, seat.bankroll.currency) == (rules, rules.currency)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"min_bet": "lots"}, "is not an amount"),
+        ({"min_bet": "2000"}, "be below the smallest"),
+        ({"decks": "101"}, "Choose 1 to 100"),
+    ],
+)
+def test_senseless_rules_are_explained_and_the_form_is_kept(ann, fields, cause):
+    page = log_in(ann).post("/tables/new/", {"rules": "strip", "kind": "link", **fields}).text
+    assert cause in page
+    assert f'value="{next(iter(fields.values()))}"' in page
+    assert not Table.objects.exists()
+
+
+def test_the_rules_page_is_written_from_the_rule_data(client, db):
+    page = client.get("/rules/").text
+    assert '<td data-label="Casino">Face down until the end</td>' in page
+    assert '<td data-label="Strip">$10 to $1000 in steps of $10</td>' in page

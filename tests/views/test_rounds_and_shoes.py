@@ -1,0 +1,75 @@
+import random
+
+import pytest
+from django.core.management import call_command
+
+from tables.engine.receipt import Receipt
+from tables.models import TableKind
+from tables.models.rounds import ShareLink
+from tables.services import closing, play
+from tests.playing import Game, new_player
+from tests.sockets import log_in
+
+
+@pytest.fixture
+def path(ann, bob):
+    """A round in which ann stands on 12 against a ten, and bob's time runs out."""
+    game = Game(ann, bob).stack("10 10 9 2 K 10").bet(100).bet(player=bob)
+    return game.move("stand").run_out_the_clock().live.record.get_absolute_url()
+
+
+def test_a_round_opens_for_its_players_and_staff_alone(client, path, ann, bob, cat):
+    staff = new_player("boss", is_staff=True)
+    codes = [log_in(player).get(path).status_code for player in (ann, bob, staff, cat)]
+    assert codes == [200, 200, 200, 403]
+    assert client.get(path).url.startswith("/accounts/login/")
+
+
+def test_a_replay_marks_the_clock_and_then_the_cost_of_a_mistake(path, ann):
+    page = log_in(ann).get(path).text
+    assert 'bob stands <span class="badge">by the clock</span>' in page
+    assert "still being graded" in page
+    call_command("grade", verbosity=0)
+    assert "Mistake: it cost $16." in log_in(ann).get(path).text
+
+
+def test_a_shared_link_works_until_it_is_withdrawn_and_keeps_privacy(client, path, ann, bob, cat):
+    bob.is_private = True
+    bob.save()
+    assert log_in(cat).post(f"{path}share/").status_code == 403
+    log_in(ann).post(f"{path}share/")
+    link = ShareLink.objects.get().get_absolute_url()
+    page = client.get(link).text
+    assert "ann stands" in page
+    assert "Seat 2 stands" in page
+    assert "bob" not in page
+    assert log_in(cat).get(f"{path}?share=wröng").status_code == 403
+    log_in(ann).post(f"{path}share/", {"withdraw": ""})
+    assert log_in(cat).get(link).status_code == 403
+
+
+def test_a_round_with_nothing_to_replay_says_why(ann):
+    game = Game(ann).stack("10 10 9 9").bet()
+    path = game.live.record.get_absolute_url()
+    assert "still in play" in log_in(ann).get(path).text
+    closing.void_round(game.code)
+    assert "called off" in log_in(ann).get(path).text
+
+
+def test_anyone_gets_the_receipt_of_a_retired_shoe_but_not_its_tables_link(client, ann):
+    game = Game(ann)
+    record = game.random_round(random.Random(3))
+    path = record.shoe.get_absolute_url()
+    assert client.get(f"{path}receipt.json").status_code == 403
+    play.shuffle(**game.command())
+    receipt = Receipt.from_json(client.get(f"{path}receipt.json").json())
+    assert (receipt.differences(), receipt.player_seeds) == ([], ("seed",))
+    page = client.get(path).text
+    assert record.get_absolute_url() in page
+    assert game.code not in page
+    assert path in client.get(f"/tables/{game.code}/shoes/").text
+
+
+def test_a_demo_shoe_has_no_page(client, ann):
+    shoe = Game(ann, kind=TableKind.DEMO).live.shoe
+    assert client.get(shoe.get_absolute_url()).status_code == 404
