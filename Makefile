@@ -4,7 +4,7 @@ PORT ?= 8000
 KILLS ?= 50
 VENV_PYTHON := .venv/bin/python
 
-.PHONY: run admin install install-cluster test test-cluster faults lint bench lock
+.PHONY: run admin install install-cluster test test-cluster test-install faults lint bench lock
 
 run: install
 	@exec $(VENV_PYTHON) manage.py serve --host $(HOST) --port $(PORT)
@@ -18,12 +18,18 @@ install-cluster: .venv/cluster.installed
 
 # Playwright's event loop breaks async tests that run after it, so the browser gets its own call.
 test: .venv/dev.installed
-	$(VENV_PYTHON) -m pytest --ignore tests/browser
+	$(VENV_PYTHON) -m pytest --ignore tests/browser $(addprefix --ignore ,$(LEAVE_OUT))
 	$(VENV_PYTHON) -m pytest tests/browser
 
-# The suite again, on PostgreSQL and Redis servers of its own.
+# The suite again, on PostgreSQL and Redis servers of its own. It leaves out the tests that use no
+# database, and those that try both anyway.
 test-cluster: .venv/dev.installed
-	$(VENV_PYTHON) -m tests.programs $(MAKE) --no-print-directory test
+	$(VENV_PYTHON) -m tests.programs $(MAKE) --no-print-directory test \
+		LEAVE_OUT="tests/engine tests/terminal tests/hosting tests/faults"
+
+# Installs a wheel and the last commit, each with its dependencies, so it needs a package index.
+test-install: .venv/dev.installed
+	$(VENV_PYTHON) -m pytest tests/hosting/installing.py
 
 faults: .venv/dev.installed
 	TEST_KILLS=$(KILLS) $(VENV_PYTHON) -m pytest -s tests/faults

@@ -1,10 +1,14 @@
-"""Fixtures for private servers, and the rule that in CI a skip is a failure."""
+"""Fixtures for private servers and sites, and the rule that in CI a skip is a failure."""
 
 import os
+from contextlib import closing
 
 import pytest
 
-from tests.programs import Postgres, Redis
+pytest.register_assert_rewrite("tests.hosting.sites", "tests.faults.bots")
+
+from tests.hosting.sites import Site  # noqa: E402
+from tests.programs import Postgres, Redis  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +22,26 @@ def postgres():
 def redis():
     with Redis() as server:
         yield server
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A new site on SQLite, in one process."""
+    with closing(Site(tmp_path / "site")) as site:
+        yield site
+
+
+@pytest.fixture
+def cluster(tmp_path, postgres, redis):
+    """A new site on PostgreSQL and Redis."""
+    urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    with closing(Site(tmp_path / "cluster", **urls)) as site:
+        yield site
+
+
+@pytest.fixture(params=["site", "cluster"], ids=["sqlite", "postgresql"])
+def either_site(request):
+    return request.getfixturevalue(request.param)
 
 
 def fail_a_skip(report):

@@ -7,7 +7,6 @@ import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.server import free_port, wait_until
+from tests.server import free_port, is_listening, wait_until
 
 
 def find_program(name):
@@ -51,8 +50,7 @@ class Program:
         return (self.folder / "log").read_text()
 
     def answers(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return is_listening(self.port)
 
     def start(self):
         self.process = self.launch(*self.command())

@@ -19,6 +19,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(condition, seconds=30):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
@@ -32,7 +37,7 @@ class Server:
     """`manage.py serve` on a free port. Capitalised arguments are added to its environment."""
 
     def __init__(self, port=None, host="127.0.0.1", **env):
-        self.host = host
+        self.host, self.folder = host, ROOT
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.server_settings", **env}
@@ -53,7 +58,11 @@ class Server:
     def launch(self):
         self._starts = self.log.count(READY)
         self.process = subprocess.Popen(
-            self.command(), cwd=ROOT, env=self.env, stdout=self._log, stderr=subprocess.STDOUT
+            self.command(),
+            cwd=self.folder,
+            env=self.env,
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
         )
         return self
 

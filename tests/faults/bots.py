@@ -1,0 +1,172 @@
+"""Players on real websockets, who reconnect as a browser does and remember what was confirmed."""
+
+import json
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+
+from tables.engine.inputs import Decision, Move
+from tables.engine.log import read_log
+from tests.server import wait_until
+from tests.sockets import handshake
+
+PAUSE_SECONDS = 0.06  # Just under a player's limit on messages.
+
+
+class Bot:
+    """Plays at random. No clock may run out on it, so only its own command ends its turn."""
+
+    def __init__(self, guest, servers, crowd):
+        self.guest, self.servers, self.crowd = guest, servers, crowd
+        self.rng = random.Random(guest.name)
+        self.table = None
+        self.unanswered = None
+        self.bets, self.decisions = [], []
+        self.counts = Counter()
+
+    def run(self):
+        while not self.crowd.gone.is_set():
+            address = self.rng.choice(self.servers).url
+            arguments = handshake(address, f"/ws/tables/{self.guest.code}/", self.guest.session)
+            with suppress(OSError, WebSocketException), connect(**arguments) as socket:
+                self.play(socket)
+            time.sleep(0.1)
+
+    def play(self, socket):
+        in_doubt = self.unanswered
+        self.read(socket.recv(30), greeting=True)
+        if in_doubt:
+            # Saved or not, it is sent again, and must count exactly once.
+            self.counts["unsaved in flight" if self.unanswered else "saved in flight"] += 1
+            socket.send(json.dumps(in_doubt))
+        while not self.crowd.gone.is_set():
+            if not self.unanswered and (command := self.choose()):
+                time.sleep(PAUSE_SECONDS)
+                self.unanswered = command
+                socket.send(json.dumps(command))
+            with suppress(TimeoutError):
+                if self.read(socket.recv(0.2)) == "refusal" and self.unanswered:
+                    time.sleep(0.2)
+                    socket.send(json.dumps(self.unanswered))
+
+    def read(self, text, greeting=False):
+        message = json.loads(text)
+        if message["type"] == "refusal":
+            assert "database" in message["text"], message
+            self.counts["refused in an outage"] += 1
+        elif message["type"] == "table":
+            self.see(message, greeting)
+        return message["type"]
+
+    def see(self, table, greeting):
+        if self.table and table["version"] < self.table["version"]:
+            assert not greeting, f"{self.guest.name} saw a change that has since been lost"
+            raise AssertionError("a socket was sent an older table")
+        self.table, command = table, self.unanswered
+        if command and table["you"]["turn"] != command["turn"]:
+            self.unanswered = None
+            self.counts["confirmed"] += 1
+            if command["type"] == "bet":
+                self.bets.append(command["amount"])
+            elif command["type"] in list(Move):
+                self.decisions.append((command["round"], command["type"]))
+
+    def choose(self):
+        if not self.table:
+            return None
+        you = self.table["you"]
+        betting = ["take_back"] if self.crowd.last_round else ["bet", "start_again"]
+        choices = [name for name in you["commands"] if name in [*Move, *betting]]
+        if not choices:
+            return None
+        command = {"type": self.rng.choice(choices), "turn": you["turn"]}
+        if command["type"] == "bet":
+            amount = min(self.rng.choice([10, 20, 50]), you["balance"] // 10 * 10 or 1)
+            return {**command, "amount": amount, "seed": self.guest.name}
+        return {**command, "round": self.table["round"]}
+
+    def check_against(self, site):
+        """All that was confirmed is stored, once and in order, and nothing else is."""
+        [(seat, table, bankroll, balance)] = site.query(
+            "SELECT number, table_id, b.id, balance FROM tables_seat s"
+            " JOIN tables_bankroll b ON b.id = s.bankroll_id"
+            f" JOIN tables_player p ON p.id = s.player_id WHERE username = '{self.guest.name}'"
+        )
+        logs = f"SELECT id, log FROM tables_roundrecord WHERE table_id = {table} ORDER BY id"
+        assert self.decisions == [
+            (round_id, entry.move)
+            for round_id, log in site.query(logs)
+            for entry in read_log(log)
+            if isinstance(entry, Decision) and entry.seat == seat
+        ]
+        ledger = site.query(
+            "SELECT kind, amount, round_id FROM tables_ledgerentry"
+            f" WHERE bankroll_id = {bankroll} ORDER BY id"
+        )
+        assert self.bets == [-amount for kind, amount, _ in ledger if kind == "bet"]
+        paid = [round_id for kind, _, round_id in ledger if kind == "payout"]
+        assert len(paid) == len(set(paid))
+        assert self.table["you"]["balance"] == balance == sum(entry[1] for entry in ledger)
+
+
+class Crowd:
+    """Bots who play, each through any of some servers, until the `with` block ends."""
+
+    def __init__(self, guests, servers):
+        self.gone, self.last_round = threading.Event(), False
+        self.bots = [Bot(guest, servers, self) for guest in guests]
+        self._threads = ThreadPoolExecutor(len(guests))
+
+    @property
+    def counts(self):
+        return sum((Counter(dict(bot.counts)) for bot in self.bots), Counter())
+
+    def wait(self, condition):
+        def is_met():
+            for run in self._runs:
+                assert not run.done(), run.result()
+            return condition()
+
+        wait_until(is_met, 90)
+
+    def wait_for_moves(self, count):
+        wanted = self.counts["confirmed"] + count
+        self.wait(lambda: self.counts["confirmed"] >= wanted)
+
+    def wait_for_everyone(self):
+        """Until every bot has moved again, and so every table is going."""
+        before = {bot: bot.counts["confirmed"] for bot in self.bots}
+        self.wait(lambda: all(bot.counts["confirmed"] > before[bot] for bot in self.bots))
+
+    def finish_rounds(self, site):
+        """Stop betting, and play until no stake is left on any table."""
+        self.last_round = True
+        time.sleep(1)
+
+        def is_over():
+            versions = dict(site.query("SELECT code, version FROM tables_table"))
+            return all(
+                not bot.unanswered
+                and bot.table["version"] == versions[bot.guest.code]
+                and bot.table["phase"] == "betting"
+                and "take_back" not in bot.table["you"]["commands"]
+                for bot in self.bots
+            )
+
+        self.wait(is_over)
+
+    def __enter__(self):
+        self._runs = [self._threads.submit(bot.run) for bot in self.bots]
+        return self
+
+    def __exit__(self, *error):
+        self.gone.set()
+        for run in self._runs:
+            run.result()
+        self._threads.shutdown()

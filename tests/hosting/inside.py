@@ -1,0 +1,52 @@
+"""What `Site.call` runs inside a site's own process."""
+
+import io
+import json
+import random
+
+from django.apps import apps
+from django.core.management import call_command
+
+from tables.engine.rules import CASINO, CLASSIC, STRIP
+from tables.models import Player
+from tests.playing import Game, new_player
+from tests.sockets import session_of
+
+RULES = {"classic": CLASSIC, "casino": CASINO, "strip": STRIP}
+
+
+def answer(function, *arguments):
+    print(json.dumps(globals()[function](*arguments)))
+
+
+def seat(tables, rounds):
+    call_command("migrate", verbosity=0)
+    guests, rng = [], random.Random(21)
+    for rules, count in tables:
+        players = [new_player(f"player{Player.objects.count()}") for _ in range(count)]
+        game = Game(*players, rules=RULES[rules])
+        for _ in range(rounds):
+            game.random_round(rng)
+        guests += [(player.username, session_of(player), game.code) for player in players]
+    return guests
+
+
+def grade_and_waste_an_id():
+    """Fill the coach's tables too, and return the id of a player who no longer exists."""
+    call_command("grade", verbosity=0, stdout=io.StringIO())
+    player = Player.objects.create_user("gone")
+    wasted = player.pk
+    player.delete()
+    return wasted
+
+
+def add_player():
+    return new_player("newcomer").pk
+
+
+def every_row():
+    """All that is stored, to the microsecond."""
+    return {
+        model._meta.label: [repr(row) for row in model._base_manager.order_by("pk").values_list()]
+        for model in apps.get_models(include_auto_created=True)
+    }

@@ -1,0 +1,79 @@
+"""Installing as the manual says, far from the checkout. `make test-install` runs this."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import closing
+from http.cookies import SimpleCookie
+from pathlib import Path
+
+import pytest
+
+from tests.hosting.sites import CLEAN, fetch, post, sign_up
+from tests.server import ROOT, Server
+from tests.sockets import Socket
+
+PAGES = ("/", "/rules/", "/strategy/", "/leaderboard/", "/players/ann/", "/admin/login/")
+
+
+class Installed(Server):
+    """`blackjack serve`, in an environment of its own, for a user with a new home folder."""
+
+    def __init__(self, folder, requirement):
+        super().__init__()
+        self.folder, self.home = folder, folder / "home"
+        self.program = folder / "environment" / "bin" / "blackjack"
+        self.env = {"HOME": str(self.home), "PATH": os.defpath}
+        subprocess.run([sys.executable, "-m", "venv", folder / "environment"], check=True)
+        pip = [self.program.with_name("pip"), "install", "--quiet", requirement]
+        subprocess.run(pip, cwd=folder, check=True)
+
+    def command(self):
+        return [self.program, "serve", "--port", str(self.port)]
+
+    def run(self, *words, **env):
+        options = {"cwd": self.folder, "env": {**self.env, **env}, "text": True, "timeout": 120}
+        result = subprocess.run([self.program, *words], capture_output=True, **options)
+        return result.stdout + result.stderr
+
+
+def from_wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    return str(next(folder.glob("*.whl")))
+
+
+def from_git(folder):
+    return f"blackjack-site[cluster] @ git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [from_wheel, from_git])
+def test_an_installed_copy_serves_the_whole_site(source, tmp_path):
+    with Installed(tmp_path, source(tmp_path)) as server:
+        cookies = SimpleCookie("; ".join(sign_up(server, "ann").headers.get_all("Set-Cookie")))
+        session = cookies["sessionid"].value
+        address = post(server, "/play/", {"rules": "strip"}, session).headers["Location"]
+
+        files = set()
+        for path in (*PAGES, address, "/healthz"):
+            page = fetch(server, path, Cookie=f"sessionid={session}")
+            assert page.status == 200, path
+            files.update(re.findall(r'"(/static/[^"#]+)', page.text))
+        assert len(files) > 3
+        ours = ROOT / "tables" / "static"
+        files.update(f"/static/{path.relative_to(ours)}" for path in ours.rglob("*.*"))
+        assert {path: fetch(server, path).status for path in files} == dict.fromkeys(files, 200)
+
+        with closing(Socket(server, Path(address).name, session=session).sync()) as table:
+            while "stand" not in table.you["commands"]:
+                table.play("bet" if "bet" in table.you["commands"] else "decline")
+            assert table.send("hint").expect("hint")["options"]
+            assert "result" in table.play("stand").you
+
+    assert "Traceback" not in server.log
+    assert "WARNING" not in server.log
+    assert CLEAN in server.run("audit")
+    [database] = tmp_path.rglob("blackjack.sqlite3")
+    assert database.is_relative_to(server.home)
+    refusal = server.run("serve", "--port", "0", REDIS_URL=f"unix://{tmp_path}/no-redis")
+    assert ("cluster extra" if source is from_wheel else "Redis can't be used") in refusal

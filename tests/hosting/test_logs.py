@@ -1,0 +1,36 @@
+import logging
+
+import pytest
+
+from blackjack_site.hosting.logs import DiscreetFormatter
+
+
+def written(name, message, error=None):
+    details = error and (type(error), error, None)
+    record = logging.LogRecord(name, logging.ERROR, "", 0, message, (), details)
+    return DiscreetFormatter().format(record)
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "kept"),
+    [
+        ("django.request", "Error: /accounts/reset/MQ/SECRET/", "/reset/<uidb64>/<token>/"),
+        ("django.request", "Not Found: /acounts/reset/MQ/SECRET", "/acounts/..."),
+        ("daphne.server", "<WebRequest uri=/rules/?share=SECRET method=GET>", "uri=/rules/ "),
+        ("django.security.csrf", "Referer https://a.example/x/SECRET failed", "a.example/x/..."),
+        ("tables", "No redis://:SECRET@localhost/0", "redis://:...@localhost/0"),
+        ("tables", "No postgres://me:SEC@SECRET@localhost/a", "postgres://me:...@localhost/a"),
+        ("psycopg", "host=localhost password=SECRET user=me", "password=... user=me"),
+    ],
+)
+def test_tokens_and_passwords_are_left_out(name, message, kept):
+    line = written(name, message)
+    assert kept in line
+    assert "SECRET" not in line
+
+
+def test_the_row_that_postgresql_quotes_is_left_out_of_a_traceback():
+    error = ValueError("violates a constraint\nDETAIL:  Failing row contains (7, AS 10H).")
+    text = written("tables", "A command failed.", error)
+    assert "ValueError: violates a constraint" in text
+    assert "10H" not in text
