@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from operator import itemgetter
 
 from django.apps import apps
 from django.core.management import call_command
@@ -16,7 +17,7 @@ RULES = {"classic": CLASSIC, "casino": CASINO, "strip": STRIP}
 
 
 def answer(function, *arguments):
-    print(json.dumps(globals()[function](*arguments)))
+    print(json.dumps(globals()[function](*arguments), default=repr))
 
 
 def seat(tables, rounds):
@@ -47,6 +48,7 @@ def add_player():
 def every_row():
     """All that is stored, to the microsecond."""
     return {
-        model._meta.label: [repr(row) for row in model._base_manager.order_by("pk").values_list()]
+        # The databases sort text keys differently.
+        model._meta.label: sorted(model._base_manager.values_list(), key=itemgetter(0))
         for model in apps.get_models(include_auto_created=True)
     }
