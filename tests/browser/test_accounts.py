@@ -8,6 +8,7 @@ from tables.models import Player
 from tables.services import chat
 from tests.browser.checks import assert_well_made
 from tests.playing import PASSWORD, Game, new_player
+from tests.server import wait_until
 
 
 def test_a_visitor_signs_up_looks_after_their_account_and_deletes_it(server, visit):
@@ -86,3 +87,11 @@ def test_an_administrator_runs_the_site_from_a_phone(server, visit, ann, monkeyp
     assert_well_made(page)
     follow("All their rounds", "seat 1")
     expect(page.get_by_role("img", name="nine of hearts")).to_be_visible()
+
+    table = visit(f"{server.url}/tables/{game.code}/", ann)
+    table.get_by_role("button", name="Deal").click()
+    wait_until(lambda: game.table.round_id)
+    page.goto(f"{server.url}/admin/tables/player/{ann.pk}/suspend/")
+    page.get_by_role("button", name="Suspend").click()
+    expect(table.get_by_text("You are logged out").first).to_be_visible()
+    assert game.view.is_settled
