@@ -1,5 +1,6 @@
 """Daphne, set up to serve the site."""
 
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -41,6 +42,8 @@ class SiteServer(Server):  # type: ignore[misc]
     def run(self) -> None:
         """Serve until stopped."""
         _allow_many_sockets()
+        # A script's background job begins with this signal ignored, and Twisted would leave it so.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         request_finished.connect(_close_connections, sender=ASGIHandler)
         super().run()
         if self.listen_failure:

@@ -77,7 +77,8 @@ def test_the_player_is_told_nothing_changes_and_play_goes_on(either_site, outage
     [guest] = either_site.seat(("strip", 1))
     server = either_site.server().start()
     before = stored(either_site)
-    with closing(Socket(server, guest.code, session=guest.session).sync()) as table:
+    with closing(Socket(server, guest.code, session=guest.session)) as table:
+        table.expect("chat")  # The last thing that a new socket reads from the database.
         with outage(either_site, server, request) as cause, ThreadPoolExecutor() as visitor:
             signing_up = visitor.submit(sign_up, server, "ann")
             message = table.refused("bet")

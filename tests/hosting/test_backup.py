@@ -1,4 +1,5 @@
 from contextlib import closing
+from subprocess import check_call
 
 import pytest
 
@@ -60,6 +61,17 @@ def test_moving_to_postgresql_loses_nothing(site, cluster, backup):
     server = cluster.server(BLACKJACK_SECRET_KEY=(site.folder / "secret_key").read_text()).start()
     with closing(Socket(server, guests[-1].code, session=guests[-1].session)) as table:
         assert table.play("bet").table["round"] > 16
+    assert CLEAN in cluster.do("audit")
+
+
+def test_postgresql_is_backed_up_and_restored_with_its_own_tools(cluster, postgres, backup):
+    cluster.seat(*TABLES, rounds=2)
+    old, new = cluster.env["DATABASE_URL"], postgres.new_database()
+    ledger = cluster.query("SELECT * FROM tables_ledgerentry ORDER BY id")
+    check_call([postgres.programs / "pg_dump", "--format=custom", f"--file={backup}", old])
+    check_call([postgres.programs / "pg_restore", "--no-owner", f"--dbname={new}", backup])
+    cluster.env["DATABASE_URL"] = new
+    assert cluster.query("SELECT * FROM tables_ledgerentry ORDER BY id") == ledger
     assert CLEAN in cluster.do("audit")
 
 

@@ -84,7 +84,8 @@ def test_the_first_move_and_page_after_a_restart_of_postgresql_succeed(cluster, 
 
     with ThreadPoolExecutor(3 * MOST_CONNECTIONS) as crowd:
         assert set(crowd.map(page, range(3 * MOST_CONNECTIONS))) == {200}
-    with closing(Socket(server, guest.code, session=guest.session).sync()) as table:
+    with closing(Socket(server, guest.code, session=guest.session)) as table:
+        table.expect("chat")
         postgres.restart()
         table.play("bet")
         assert page() == 200

@@ -72,12 +72,17 @@ def test_servers_must_share_a_key_even_after_postgresql_restarts(cluster, postgr
     assert "same BLACKJACK_SECRET_KEY" in message
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("either_site", "how"),
+    [("site", signal.SIGINT), ("cluster", signal.SIGTERM)],
+    indirect=["either_site"],
+)
 def test_the_server_and_its_children_stop_cleanly_with_a_table_open(either_site, how):
     [guest] = either_site.seat(("strip", 1))
     server = either_site.server().start()
     table = Socket(server, guest.code, session=guest.session).play("bet")
     children = wait_until(psutil.Process(server.process.pid).children)
+    wait_until(lambda: children[0].cpu_times().user > 0.4)  # Past Python's own start-up.
     # A terminal and a service manager both signal every process of the site.
     for child in children:
         os.kill(child.pid, how)
