@@ -37,7 +37,7 @@ class BankrollGraph:
         steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
         self._step: int = next(step for step in steps if step * MOST_GRID_LINES >= spread)
         self._bottom = self.low.balance - self.low.balance % self._step
-        self._top = max(self.high.balance + -self.high.balance % self._step, self._bottom + 1)
+        self._top: int = max(self.high.balance + -self.high.balance % self._step, self._bottom + 1)
 
     @property
     def line(self) -> str:

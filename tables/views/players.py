@@ -64,7 +64,7 @@ def player_page(request: HttpRequest, name: str) -> HttpResponse:
         selection = form.selection()
         context |= {
             "selection": selection,
-            "title": dict(RULES_CHOICES)[query["rules"]],
+            "title": dict(RULES_CHOICES)[form.cleaned_data["rules"]],
             "shortcuts": _shortcuts(form),
             "statistics": statistics(player, selection),
             "filters": {name: str(value) for name, value in form.cleaned_data.items() if value},

@@ -4,6 +4,7 @@ Run it with `python -m tests.bench.scale`. It works in a temporary folder, or wi
 in test databases of its own. The two sites are asked in turn, and the best time of each is kept.
 """
 
+import logging
 import os
 import sys
 import tempfile
@@ -112,6 +113,7 @@ def main():
     """Measure, print, and return the exit status: 1 if a target is missed."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
+    logging.disable(logging.INFO)
     first = connections["default"]
     creation, name = first.creation, first.settings_dict["NAME"]
     with tempfile.TemporaryDirectory() as folder, override_settings(ALLOWED_HOSTS=["testserver"]):

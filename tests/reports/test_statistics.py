@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tables.engine.parsing import parse_cards
 from tables.models import TableKind
-from tables.models.figures import Streaks, Swings
+from tables.models.streaks import Streaks, Swings
 from tables.reports.house import house_results, rounds_today
 from tables.reports.statistics import cover
 from tables.services import demo, seating
