@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import add
 from typing import Any, NamedTuple
 
 from tables.engine.outcomes import Outcome, Tally
@@ -35,7 +36,7 @@ class Results(NamedTuple):
 
     def plus(self, other: "Results") -> "Results":
         """Both together."""
-        return Results._make(map(int.__add__, self, other))
+        return Results._make(map(add, self, other))
 
     @property
     def pushed(self) -> int:
@@ -133,7 +134,7 @@ class Summary:
             self._follow(later.streaks, later.swings, later.high, later.low)
 
     def to_json(self) -> list[Any]:
-        """The stored form."""
+        """The stored form. A block reads the last two by themselves."""
         return [self.results, self.streaks, self.swings, self.high, self.low]
 
     @staticmethod

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from typing import Any
 
 from django.db import models
 
 from tables.models.bank import CURRENCIES
-from tables.models.figures import Summary
+from tables.models.figures import Level, Summary
 from tables.models.plays import Play
 
 # Each size is a multiple of the one before, so a block is made of whole smaller blocks.
@@ -63,11 +65,20 @@ class Block(models.Model):
             text=json.dumps(stored, separators=(",", ":")),
         )
 
+    @cached_property
+    def stored(self) -> dict[str, list[Any]]:
+        """The stored summaries by rule set. The first is that of all the block's plays."""
+        return dict(json.loads(self.text))
+
+    @property
+    def levels(self) -> list[Level]:
+        """The highest and lowest balance, under any rules."""
+        return [Level(*level) for level in self.stored[min(self.stored)][-2:]]
+
     def summary(self, rules_key: str) -> Summary:
         """The figures of the block's plays under one rule set, or under every one."""
-        stored = json.loads(self.text)
-        key = rules_key or min(stored)
-        return Summary.from_json(stored[key]) if key in stored else Summary()
+        stored = self.stored.get(rules_key or min(self.stored))
+        return Summary.from_json(stored) if stored else Summary()
 
 
 def summarise(parts: Sequence[Play | Block], rules_key: str = EVERY_RULE_SET) -> Summary:
@@ -83,7 +94,7 @@ def summarise(parts: Sequence[Play | Block], rules_key: str = EVERY_RULE_SET) ->
 
 def _rules_keys(part: Play | Block) -> list[str]:
     """The rule sets that were played in a play or a block."""
-    return [part.rules_key] if isinstance(part, Play) else [*filter(None, json.loads(part.text))]
+    return [part.rules_key] if isinstance(part, Play) else [*filter(None, part.stored)]
 
 
 class Standing(models.Model):

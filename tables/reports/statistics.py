@@ -9,8 +9,8 @@ from django.db.models import Q, Subquery
 
 from tables.engine.money import Currency
 from tables.models import EntryKind, LedgerEntry, Play, Player
-from tables.models.figures import Summary
-from tables.models.summaries import BLOCK_SIZES, EVERY_RULE_SET, Block, summarise
+from tables.models.figures import Level, Summary
+from tables.models.summaries import BLOCK_SIZES, Block, summarise
 from tables.reports.selection import Selection
 
 MOST_POINTS = 240
@@ -68,8 +68,7 @@ def statistics(player: Player, selection: Selection) -> Statistics:
         return Statistics(Summary(), restarts, [], 0)
     parts = _parts(owner, numbers)
     summary = summarise(parts, selection.rules_key)
-    is_shared = selection.rules_keys != Selection(currency=selection.currency).rules_keys
-    course = _course(owner, numbers, summarise(parts, EVERY_RULE_SET) if is_shared else summary)
+    course = _course(owner, numbers, parts)
     events = entries.filter(created_at__gt=course[0].at).exclude(kind=EntryKind.OPENING)
     events = events.order_by("-created_at")
     found = [*events.values_list("created_at", "balance", "kind")[: MOST_EVENTS + 1]]
@@ -112,11 +111,18 @@ def _parts(owner: Q, numbers: range) -> list[Play | Block]:
     return [parts[number] for number in sorted(parts)]
 
 
-def _course(owner: Q, numbers: range, summary: Summary) -> list[Point]:
+def _course(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Point]:
     """The balance before the first play, after evenly spaced ones, and at its high and low."""
     last = len(numbers) - 1
     chosen = {numbers[last * step // MOST_POINTS] for step in range(MOST_POINTS + 1)}
-    chosen |= {level.number for level in (summary.high, summary.low) if level}
+    levels = [
+        level
+        for part in parts
+        for level in (
+            part.levels if isinstance(part, Block) else [Level(part.balance, part.number)]
+        )
+    ]
+    chosen |= {min(levels).number, max(levels).number}
     plays = Play.objects.filter(owner, number__in=sorted(chosen)).order_by("number")
     rows = list(plays.values_list("ended_at", "balance", "net"))
     at, balance, net = rows[0]
