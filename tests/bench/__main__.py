@@ -1,0 +1,11 @@
+"""`make bench`: every benchmark, each in a process of its own. docs/performance.md explains them."""
+
+import subprocess
+import sys
+
+QUICK = [["tests.bench.tables", "cost"]]
+EVERYTHING = [["tests.bench.tables"], ["tests.bench.solver"], ["tests.bench.scale"]]
+
+if __name__ == "__main__":
+    runs = QUICK if "--quick" in sys.argv else EVERYTHING
+    sys.exit(max(subprocess.call([sys.executable, "-m", *run]) for run in runs))
