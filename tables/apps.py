@@ -12,5 +12,6 @@ class TablesConfig(AppConfig):
     verbose_name = "Blackjack"
 
     def ready(self) -> None:
-        """Have changes reach the sockets, whichever process makes them."""
+        """Connect the receivers that open a new player's bankrolls and tell sockets of changes."""
+        import_module("tables.services.accounts")
         import_module("tables.live.broadcast")

@@ -39,6 +39,13 @@ class Game:
         for guest in guests:
             seating.sit_down(code=self.code, player=guest)
 
+    @classmethod
+    def of(cls, host):
+        """The one table at which a player already sits."""
+        game = cls.__new__(cls)
+        game.host, game.code = host, host.seats.get().table.code
+        return game
+
     @property
     def live(self):
         return LiveTable.load(self.code)
@@ -97,8 +104,12 @@ class Game:
             self.move(rng.choice(moves), players[sitter.seat.player_id])
         return live.record
 
-    def run_out_the_clock(self):
+    def bring_the_deadline(self):
+        """Make the table overdue, for a server to find."""
         due = Table.objects.filter(code=self.code, deadline__isnull=False)
         assert due.update(deadline=timezone.now() - timedelta(seconds=1)), "no clock is running"
+
+    def run_out_the_clock(self):
+        self.bring_the_deadline()
         clock.expire(self.code)
         return self

@@ -1,6 +1,5 @@
 """Committed changes become messages to rooms here, in whichever process made them."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib.sessions.models import Session
@@ -53,4 +52,4 @@ def recheck_logins(instance: Player | Session, **signal: Any) -> None:
     player = instance.pk if is_player else instance.get_decoded().get("_auth_user_id")  # type: ignore[union-attr]
     if player:
         message = {"type": "logins", "player": int(player)}
-        transaction.on_commit(partial(hub.publish, EVERYONE, message), robust=True)
+        transaction.on_commit(lambda: hub.publish(EVERYONE, message), robust=True)

@@ -7,10 +7,10 @@ without waiting for it. So a lone process pays nothing for the layer, and outliv
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from asgiref.sync import async_to_sync
 from channels.layers import InMemoryChannelLayer, get_channel_layer
 
 if TYPE_CHECKING:
@@ -51,7 +51,9 @@ class Hub:
         if self._loop:
             self._loop.call_soon_threadsafe(self._post, message)
         elif self.is_shared:
-            async_to_sync(self._send)(message)
+            # A command or a script: its own thread may be running some other event loop.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(lambda: asyncio.run(self._send(message)))
 
     async def join(self, socket: "PlayerSocket") -> None:
         """Put a socket in its room."""

@@ -3,7 +3,9 @@ from axe_playwright_python.sync_playwright import Axe
 
 def assert_well_made(page):
     """axe finds nothing serious, and nothing makes the page scroll sideways."""
-    violations = Axe().run(page).response["violations"]
+    # Preloading fetches stylesheets in a way that the content security policy forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
+    violations = Axe().run(page, options=options).response["violations"]
     serious = [
         (violation["id"], [node["html"] for node in violation["nodes"]])
         for violation in violations

@@ -1,7 +1,5 @@
 import json
-from functools import partialmethod
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tables.models import Player
@@ -43,10 +41,7 @@ def test_a_visitor_signs_up_looks_after_their_account_and_deletes_it(server, vis
     assert not Player.objects.exists()
 
 
-def test_an_administrator_runs_the_site_from_a_phone(server, visit, ann, monkeypatch):
-    # To preload the admin's @import, axe would itself add an inline style, against the policy.
-    options = {"resultTypes": ["violations"], "preload": False}
-    monkeypatch.setattr(Axe, "run", partialmethod(Axe.run, options=options))
+def test_an_administrator_runs_the_site_from_a_phone(server, visit, ann):
     new_player("boss", is_staff=True, is_superuser=True)
     game = Game(ann)
     game.round("8S 9H 8D 8C 10S 9D", "split", "stand", "stand")

@@ -3,7 +3,10 @@ import random
 import pytest
 from django.core.management import call_command
 
+from tables.coach.solver import advise
+from tables.coach.typed import typed_situation
 from tables.engine.receipt import Receipt
+from tables.engine.rules import STRIP
 from tables.models import TableKind
 from tables.models.rounds import ShareLink
 from tables.services import closing, play
@@ -30,7 +33,9 @@ def test_a_replay_marks_the_clock_and_then_the_cost_of_a_mistake(path, ann):
     assert 'bob stands <span class="badge">by the clock</span>' in page
     assert "still being graded" in page
     call_command("grade", verbosity=0)
-    assert "Mistake: it cost $16." in log_in(ann).get(path).text
+    values = advise(typed_situation(STRIP, hand="10 2", dealer="10", seen="10 K")).values
+    cost = 100 * (values["hit"] - values["stand"])
+    assert f"Mistake: it cost ${cost:.2f} on average" in log_in(ann).get(path).text
 
 
 def test_a_shared_link_works_until_it_is_withdrawn_and_keeps_privacy(client, path, ann, bob, cat):

@@ -26,6 +26,7 @@ export class Dealing {
       const next = this.#queue.shift();
       const words = await this.#play(next);
       this.isBusy = this.#queue.length > 0;
+      this.felt.classList.remove("dealing");
       this.onEnd(next, words);
     }
   }
@@ -53,7 +54,6 @@ export class Dealing {
       const isBehind = this.#queue.some((later) => later.round !== frame.round);
       if (!document.hidden) await sleep(calm.matches || isBehind ? this.pace / 5 : this.pace);
     }
-    felt.classList.remove("dealing");
     return describeHands(cards);
   }
 }

@@ -1,0 +1,167 @@
+import re
+
+from playwright.sync_api import expect
+
+from tables.engine.rules import CASINO, CLASSIC
+from tests.browser.checks import assert_well_made
+from tests.browser.tables import button, deal, my_cards, open_table, press, type_command
+from tests.playing import PASSWORD, Game
+from tests.sockets import Socket
+
+# Notes each different state of the table that a player could see.
+WATCH = """() => {
+    window.seen = [];
+    const look = () => {
+        const faces = [...document.querySelectorAll("#felt [data-order]")]
+            .filter((card) => card.checkVisibility({ visibilityProperty: true }))
+            .map((card) => card.querySelector("use").getAttribute("href").slice(6));
+        const outcome = [...document.querySelectorAll("#result, .outcome")].some((e) => e.checkVisibility());
+        const state = [faces.join(" "), document.querySelector("#bankroll").textContent, outcome];
+        if (String(state) !== String(seen.at(-1))) seen.push(state);
+    };
+    new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true });
+}"""
+
+
+def test_cards_land_in_turn_and_the_result_waits_for_the_last(server, visit, ann, bob):
+    game = Game(ann, rules=CASINO).stack("5S 10H 6S 2H 9S 5H")
+    page = open_table(visit, server, game, motion=True)
+    page.evaluate(WATCH)
+    deal(page)
+    press(page, "Double")
+    Socket(server, game.code, bob).send("chat", text="good luck")
+    expect(page.locator("#result")).to_be_visible()
+    assert [state for state in page.evaluate("seen") if state[0]] == [
+        ["5S", "$990", False],
+        ["back 5S", "$990", False],
+        ["back 5S 6S", "$990", False],
+        ["back 2H 5S 6S", "$990", False],
+        ["back 2H 5S 6S back", "$980", False],
+        ["10H 2H 5S 6S back", "$980", False],
+        ["10H 2H 5H 5S 6S back", "$980", False],
+        ["10H 2H 5H 5S 6S 9S", "$980", False],
+        ["10H 2H 5H 5S 6S 9S", "$1020", True],
+    ]
+    told = page.locator("#announcer")
+    expect(told).to_contain_text("You: five of spades, six of spades. 11.")
+    expect(told).to_contain_text("Dealer: face-down card, two of hearts. Showing 2.")
+    expect(told).to_contain_text("You win. Bet $20 Won +$20 Balance $1020")
+
+
+def test_the_keyboard_alone_plays_and_a_double_click_acts_once(server, visit, ann):
+    game = Game(ann).stack("8 7 8 A 2 2 3 10 10 10 6 9")
+    page = open_table(visit, server, game)
+    page.get_by_label("Sounds").check()
+
+    def key(letter, name):
+        expect(button(page, name)).to_be_enabled()
+        page.keyboard.press(letter)
+
+    page.keyboard.press("b")
+    page.keyboard.type("25")
+    key("Enter", "Deal")
+    expect(page.get_by_role("alert")).to_contain_text("$25 is not a multiple of $10")
+    expect(page.get_by_label("Bet", exact=True)).to_have_value("25")
+    page.get_by_label("Bet", exact=True).fill("30")
+    key("Enter", "Deal")
+    key("n", "No insurance")
+    key("t", "Hint")
+    expect(page.locator(".advice .best")).to_contain_text("Split")
+    expect(page).to_have_title(re.compile("Your turn"))
+    assert_well_made(page)
+    key("p", "Split")
+    expect(button(page, "Hit")).to_be_enabled()
+    button(page, "Hit").dblclick(delay=100)
+    key("d", "Stand")
+    expect(page.get_by_role("alert")).to_contain_text("only on a hand of two cards")
+    assert len(game.view.seat(0).hands[0].cards) == 3
+    key("s", "Stand")
+    key("d", "Double")
+    expect(page).not_to_have_title(re.compile("Your turn"))
+    key("d", "Deal")
+    key("q", "Surrender")
+    expect(page.locator("#result")).to_contain_text("You surrender. Bet $30 Won −$15")
+
+
+def test_five_split_hands_fit_a_phone_and_ruin_offers_a_new_start(server, visit, ann):
+    game = Game(ann, rules=CLASSIC).stack("10 A J 9 Q K 10 9 9 8 7 6")
+    page = open_table(visit, server, game, width=360)
+    deal(page, 100)
+    press(page, *["Split"] * 4, *["Stand"] * 4)
+    expect(page.locator(".seat.mine .hand").nth(4)).to_have_attribute("aria-current", "true")
+    expect(page.locator("#status")).to_have_text("Your turn: hand 5 of 5, 16.")
+    assert_well_made(page)
+    for card in my_cards(page).all():
+        expect(card).to_be_in_viewport(ratio=1)
+    press(page, "Stand")
+    expect(page.locator("#status")).to_have_text("You are out of credits.")
+    press(page, "Start again with 500 credits")
+    expect(page.locator("#bankroll")).to_have_text("500 credits")
+
+    page.get_by_label("Decks").fill("8")
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_have_text("Shuffling 8 decks.")
+    press(page, "Report")
+    expect(page.locator("#answer")).to_contain_text(re.compile(r"Cards left in shoe\s*416"))
+
+
+def test_a_demo_takes_cards_from_the_picker_the_keyboard_and_a_list(server, visit, ann):
+    page = visit(server.url, ann)
+    page.get_by_label("Rules for the demo").select_option("casino")
+    press(page, "Demo table")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Casino Demo")
+    expect(button(page, "Deal")).to_be_enabled()
+    type_command(page, "d 50")
+    page.get_by_label("spades").check()
+    press(page, "6")
+    page.get_by_label("Card for the dealer").fill("6s")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("The shoe holds no 6S")
+    assert_well_made(page)
+    page.keyboard.type("qc\n")
+    expect(page.get_by_label("Card for you")).to_be_focused()
+    page.get_by_label("List cards ahead").fill("5H, Q♠ 6H")
+    page.keyboard.press("Enter")
+    expect(page.locator("#cards-ahead")).to_have_text("6H")
+    type_command(page, "x")
+    expect(page.get_by_role("alert")).to_contain_text('"x" is not a command now')
+    expect(page.get_by_label("Command")).to_have_value("x")
+    type_command(page, "h")
+    expect(my_cards(page)).to_have_count(3)
+    type_command(page, "s")
+    expect(page.locator("#bankroll")).to_have_text("$950")
+    assert ann.bankrolls.get(currency="dollars").balance == 1000
+
+
+def test_logging_out_or_changing_the_password_closes_the_table_at_once(server, visit, ann):
+    game = Game(ann)
+    page, other = open_table(visit, server, game), open_table(visit, server, game)
+    tab = page.context.new_page()
+    tab.goto(server.url + "/accounts/password_change/")
+    for name, text in [
+        ("old_password", PASSWORD),
+        ("new_password1", "a new 21"),
+        ("new_password2", "a new 21"),
+    ]:
+        tab.locator(f"[name={name}]").fill(text)
+    tab.keyboard.press("Enter")
+    expect(other.get_by_text("You are logged out")).to_be_visible()
+    expect(button(page, "Deal")).to_be_enabled()
+    press(tab, "Log out")
+    expect(page.get_by_text("You are logged out")).to_be_visible()
+
+
+def test_a_replay_steps_both_ways_and_can_be_shared(server, visit, ann):
+    record = Game(ann).round("8S 10H 8D 9C 3H KD 10S", "split", "double", "stand", bet=20)
+    page = visit(server.url + record.get_absolute_url(), ann, width=360)
+    expect(page.locator("#balance")).to_have_text("$1020")
+    assert_well_made(page)
+    press(page, "First", *["Forward"] * 5)
+    expect(page.locator("#caption")).to_contain_text("ann splits")
+    expect(page.locator("#balance")).to_have_text("$960")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".seat .hand")).to_have_count(1)
+    expect(page.get_by_role("img", name="face-down card")).to_be_visible()
+    press(page, "Make a link to share")
+    stranger = visit(page.get_by_label("Anyone with this link").input_value())
+    expect(stranger.locator(".seat .hand")).to_have_count(2)

@@ -1,0 +1,84 @@
+"""Verify over plain http, where a browser has no crypto.subtle and no clipboard."""
+
+import json
+
+from django.core.management import call_command
+from playwright.sync_api import expect
+
+from tables.engine.cards import write_cards
+from tables.engine.shuffle import commitment, fair_shuffle
+from tables.models import ShoeRecord
+from tests.browser.checks import assert_well_made
+from tests.browser.conftest import PLAIN_HOST
+from tests.browser.tables import button, deal, press
+from tests.playing import Game
+from tests.server import free_port
+
+
+def play_out(page):
+    while not page.locator("#result").is_visible():
+        for name in ("No insurance", "Stand"):
+            if button(page, name).is_visible() and button(page, name).is_enabled():
+                page.keyboard.press(name[0].lower())
+        page.wait_for_timeout(100)
+
+
+def reshuffled(server_seed, player_seeds):
+    """The columns of a shoe whose receipt holds together, though it is not what was played."""
+    return {
+        "server_seed": server_seed,
+        "commitment": commitment(bytes.fromhex(server_seed)),
+        "player_seeds": ",".join(player_seeds),
+        "order": write_cards(fair_shuffle(bytes.fromhex(server_seed), player_seeds, 6)),
+    }
+
+
+def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_server, visit, ann):
+    port = free_port()
+    origin = f"http://{PLAIN_HOST}:{port}"
+    start_server(port=port, BLACKJACK_URL=origin)
+    page = visit(f"{origin}/tables/{Game(ann).code}/", ann)
+    assert page.evaluate("[isSecureContext, !!crypto.subtle]") == [False, False]
+    press(page, "Copy")
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    page.get_by_label("Your seed").fill("lucky7")
+    deal(page)
+    play_out(page)
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_have_text("Shuffling 6 decks.")
+    page.get_by_role("link", name="Verify past shoes").click()
+    assert_well_made(page)
+    page.get_by_role("link", name="Shoe ").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the receipt").click()
+    call_command("verify", download.value.path())
+
+    page.context.set_offline(True)
+    press(page, "Verify")
+    page.context.set_offline(False)
+    expect(page.locator("#verdict h2")).to_have_text("Verified in your browser")
+    expect(page.locator("#verdict .held")).to_have_count(6)
+    expect(page.locator("#verdict")).to_contain_text("Your seed, lucky7")
+    assert_well_made(page)
+
+    shoes = ShoeRecord.objects.filter(revealed_at__isnull=False)
+    honest = shoes.values(*reshuffled("00", [])).get()
+    seed, mine = (
+        honest["server_seed"],
+        json.loads(download.value.path().read_text())["player_seeds"],
+    )
+    cheats = [
+        ({"server_seed": "ab" * 32}, "commitment"),
+        ({"commitment": "ab" * 32}, "commitment"),
+        ({"order": " ".join(honest["order"].split()[::-1])}, "Card "),
+        (reshuffled("ab" * 32, mine), "You were shown another commitment"),
+        (reshuffled(seed, ["theirs"]), "was left out"),
+        (reshuffled(seed, [*mine, "extra"]), "2 player seeds, but only 1 seated"),
+        (reshuffled(seed, [*mine, "extra"]), "You saw"),
+    ]
+    for columns, complaint in cheats:
+        shoes.update(**honest | columns)
+        page.reload()
+        press(page, "Verify")
+        expect(page.locator("#verdict h2")).to_have_text("This shoe does not verify")
+        expect(page.locator("#verdict .failed", has_text=complaint).first).to_be_visible()
