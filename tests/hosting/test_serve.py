@@ -121,7 +121,7 @@ def test_a_reset_link_is_mailed_and_never_logged(site, tmp_path):
     post(server, "/accounts/password_reset/", {"email": "ann@club.example"})
     letter = wait_until(lambda: "".join(path.read_text() for path in mailbox.glob("*")))
     assert "From: a@club.example" in letter
-    link = letter.split(server.url)[1].split()[0]
+    link = letter.split(server.url)[-1].split()[0]
     assert fetch(server, link).status == 302
     assert fetch(server, link + "typo").status == 404
     assert "127.0.0.1 GET /accounts/reset/<uidb64>/<token>/ 302" in server.log
