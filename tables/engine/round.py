@@ -1,6 +1,7 @@
 """A round: its rules, its bets and the log of inputs that moves it along."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from tables.engine import legal
 from tables.engine.cards import Card, Rank
@@ -36,6 +37,7 @@ class Round:
         self._yet_to_play = list(self.bets)
         self._reshuffles: tuple[int, ...] = ()
         self._ran_out = False
+        self._view: RoundView | None = None
         self.need: CardNeed | DecisionNeed | None = CardNeed(bets[0].seat)
 
     @staticmethod
@@ -45,6 +47,14 @@ class Round:
         for entry in log:
             replayed.apply(entry)
         return replayed
+
+    def fork(self) -> "Round":
+        """A copy that can be played on without changing this round."""
+        fork = copy(self)
+        fork.log, fork._yet_to_play = list(self.log), list(self._yet_to_play)
+        fork._hands = {seat: list(hands) for seat, hands in self._hands.items()}
+        fork._insurance = dict(self._insurance)
+        return fork
 
     def waits_for(self, seat: int) -> bool:
         """Whether this seat has a decision to make now."""
@@ -97,10 +107,15 @@ class Round:
         else:
             self._empty_shoe(entry)
         self.log.append(entry)
-        self.need = self._next_need()
+        self.need, self._view = self._next_need(), None
 
     def view(self) -> RoundView:
         """What everyone at the table can see."""
+        self._view = self._view or self._whole_view()
+        return self._view
+
+    def _whole_view(self) -> RoundView:
+        """Work out the public view."""
         cards: tuple[Card | None, ...] = self._dealer.cards
         if cards and self.phase not in (Phase.DEALER, Phase.SETTLED):
             cards = (None, *cards[1:])

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from tables.engine.round import Round
+from tables.models import recent_rounds
 from tables.models.bank import Bankroll
 from tables.models.player import Player
 from tables.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
@@ -112,7 +113,7 @@ def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
 def _replay(record: RoundRecord, shoe: ShoeRecord | None) -> Round | None:
     """The round, or None if its log is damaged or does not end where the locked shoe stands."""
     try:
-        game = record.replay()
+        game = recent_rounds.replay(record)
     except DamagedRoundError:
         return None
     if shoe is None or record.status != RoundStatus.PLAYING:

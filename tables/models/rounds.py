@@ -69,13 +69,16 @@ class RoundRecord(Ruled):
         """Store the counts."""
         self.counts_text = " ".join(map(str, counts))
 
-    def replay(self) -> Round:
-        """The round as its log leaves it."""
+    def replay(self, start: Round | None = None) -> Round:
+        """The round as its log leaves it. `start` is the round after a first part of the log."""
         try:
-            return Round.replay(self.rules, self.bets, read_log(self.log))
+            game = start or Round(self.rules, self.bets)
+            for entry in read_log(self.log, skip=len(game.log)):
+                game.apply(entry)
         except (KeyError, RefusalError, TypeError, ValueError):
             # The cause could quote a face-down card, so it stays out of tracebacks.
             raise DamagedRoundError(f"Round {self.pk} does not replay.") from None
+        return game
 
 
 class ShareLink(models.Model):

@@ -1,4 +1,4 @@
-"""`make bench`: every benchmark, each in a process of its own. docs/performance.md explains them."""
+"""`make bench`: every benchmark, each in a process of its own. See docs/performance.md."""
 
 import subprocess
 import sys

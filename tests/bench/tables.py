@@ -31,11 +31,8 @@ MOST_TABLES = 240
 
 class EchoServer(Program):
     def command(self):
-        code = (
-            f"import sys; sys.path[0] = {str(ROOT)!r}; from daphne.cli import CommandLineInterface"
-        )
-        run = f"{code}; CommandLineInterface.entrypoint()"
-        return [sys.executable, "-c", run, "-v0", "-p", self.port, "tests.bench.echo:application"]
+        daphne = ["env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "daphne", "-v0"]
+        return [*daphne, "-p", self.port, "tests.bench.echo:application"]
 
 
 class Site:
@@ -120,9 +117,7 @@ async def cost():
         grader = (cpu(move.pid, children=True) - grader_before) / move.answers
     print(f"echo: {echo.each * 1000:.3f} ms of CPU, over {echo.answers} echoes")
     print(f"move: {move.each * 1000:.3f} ms of CPU, over {move.answers} moves")
-    print(
-        f"grader, in its own process: {grader * 1000:.3f} ms a move, {grader / echo.each:.1f} echoes"
-    )
+    print(f"grader, apart: {grader * 1000:.3f} ms a move, {grader / echo.each:.1f} echoes")
     print(f"move cost: {move.each / echo.each:.1f} echoes")
 
 
@@ -159,9 +154,7 @@ async def capacity():
                 latencies = await players.run(10)
                 slowest = quantiles(latencies, n=100)[-1]
                 kept_up = len(latencies) / (10 * count * SEATS / MOVE_EVERY)
-                print(
-                    f"  {count * SEATS} players: p99 {slowest * 1000:.0f} ms, {kept_up:.0%} of moves"
-                )
+                print(f"  {count * SEATS} players: p99 {slowest * 1000:.0f} ms, {kept_up:.0%} sent")
                 if slowest >= SLOWEST_P99 or kept_up < 0.95:
                     break
                 held = count * SEATS
@@ -187,7 +180,8 @@ async def processes():
             rates.append(moves / 15)
             print(
                 f"  {count} on PostgreSQL and Redis: {rates[-1]:.0f} moves a second, "
-                f"{spent / moves * 1000:.2f} ms of server CPU each, {os.cpu_count()} cores {busy:.0f}% busy"
+                f"{spent / moves * 1000:.2f} ms of server CPU each, "
+                f"{os.cpu_count()} cores {busy:.0f}% busy"
             )
     print(f"two processes: {rates[1] / rates[0]:.2f} times the throughput of one")
 

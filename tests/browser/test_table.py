@@ -15,11 +15,13 @@ WATCH = """() => {
         const faces = [...document.querySelectorAll("#felt [data-order]")]
             .filter((card) => card.checkVisibility({ visibilityProperty: true }))
             .map((card) => card.querySelector("use").getAttribute("href").slice(6));
-        const outcome = [...document.querySelectorAll("#result, .outcome")].some((e) => e.checkVisibility());
+        const outcome = [...document.querySelectorAll("#result, .outcome")]
+            .some((part) => part.checkVisibility());
         const state = [faces.join(" "), document.querySelector("#bankroll").textContent, outcome];
         if (String(state) !== String(seen.at(-1))) seen.push(state);
     };
-    new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true });
+    const everything = { subtree: true, childList: true, attributes: true };
+    new MutationObserver(look).observe(document.body, everything);
 }"""
 
 

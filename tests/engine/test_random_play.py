@@ -89,14 +89,15 @@ def test_a_move_is_accepted_exactly_when_it_is_offered(rules, rng):
         seats = getattr(game.need, "seats", ())
         seat = rng.choice([*seats, *seats, rng.randrange(7)])
         decision = Decision(seat, rng.choice(list(Move)), funds.get(seat, 100), 1)
-        copy = Round.replay(rules, game.bets.values(), game.log)
+        copy, before = game.fork(), (game.view(), list(game.log))
         try:
             copy.apply(decision)
             accepted = True
         except RefusalError:
             accepted = False
         assert accepted == (decision.move in game.moves(seat, decision.funds))
-        assert accepted or (copy.view(), copy.log) == (game.view(), game.log)
+        assert accepted or (copy.view(), copy.log) == before
+        assert (game.view(), game.log) == before
 
     random_round(rules, rng, try_a_move)
 
