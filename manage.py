@@ -2,20 +2,32 @@
 """Run a management command from a checkout."""
 
 import os
+import shutil
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-LOCAL_ENVIRONMENT = Path(__file__).resolve().parent / ".venv"
+CHECKOUT = Path(__file__).resolve().parent
+LOCAL_ENVIRONMENT = CHECKOUT / ".venv"
+
+
+def move_to_local_environment() -> None:
+    """Run this command again in the environment that `make run` uses, set up if need be."""
+    install = ["make", "--silent", "install", f"PYTHON={sys.executable}"]
+    if (
+        Path(sys.prefix).resolve() == LOCAL_ENVIRONMENT.resolve()
+        or not shutil.which("make")
+        or subprocess.call(install, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    ):
+        sys.exit("The dependencies are not installed. Run `pip install -r requirements/run.txt`.")
+    python = str(LOCAL_ENVIRONMENT / "bin" / "python")
+    os.execv(python, [python, *sys.argv])
+
 
 if __name__ == "__main__":
-    # After `make run`, a plain `python manage.py` should work without activating anything.
-    local_python = LOCAL_ENVIRONMENT / "bin" / "python"
-    outside = Path(sys.prefix).resolve() != LOCAL_ENVIRONMENT.resolve()
     if not find_spec("servestatic"):
-        if outside and local_python.exists():
-            os.execv(local_python, [str(local_python), *sys.argv])
-        sys.exit("The dependencies are not installed. Run `make install` first.")
+        move_to_local_environment()
 
     from blackjack_site.command import main
 

@@ -44,7 +44,8 @@ def from_wheel(folder):
 
 
 def from_git(folder):
-    return f"blackjack-site[cluster] @ git+{ROOT.as_uri()}"
+    # Older pips want a host in the URL.
+    return f"blackjack-site[cluster] @ git+{ROOT.as_uri().replace('://', '://localhost')}"
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git])
