@@ -100,10 +100,13 @@ def ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
 
 def csv_lines(rows: Iterable[HandRow]) -> Iterator[str]:
     """The heading, and a line for each row."""
+    line = io.StringIO()
+    writer = csv.writer(line)
     for row in chain([HandRow._fields], rows):
-        line = io.StringIO()
-        csv.writer(line).writerow(row)
+        writer.writerow(row)
         yield line.getvalue()
+        line.seek(0)
+        line.truncate()
 
 
 def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[str]:

@@ -4,6 +4,7 @@ Run it with `python -m tests.bench.scale`. It works in a temporary folder, or wi
 in test databases of its own. The two sites are asked in turn, and the best time of each is kept.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -70,15 +71,28 @@ class Site:
         return len(made)
 
     def export_peak(self, url):
-        """The most memory that Python held for an export, in bytes."""
+        """The most memory that Python held for an export, in bytes.
 
-        async def lines(response):
-            return sum([chunk.count(b"\n") async for chunk in response])
+        The interpreter's free lists and its cache of attribute names fill slowly, up to a fixed
+        size. They are emptied after each chunk, so that only what the export holds is compared.
+        """
 
+        async def count_lines(response):
+            lines = 0
+            async for chunk in response:
+                lines += chunk.count(b"\n")
+                sys._clear_type_cache()
+                gc.collect()
+            return lines
+
+        async_to_sync(count_lines)(self.get(f"{url}?rules=custom"))
+        gc.collect()
+        gc.freeze()
         tracemalloc.start()
-        assert async_to_sync(lines)(self.get(url)) >= self.rounds
+        assert async_to_sync(count_lines)(self.get(url)) >= self.rounds
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
+        gc.unfreeze()
         return peak
 
 
