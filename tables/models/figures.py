@@ -1,5 +1,7 @@
 """The figures of a run of plays. Those of two runs merge into the figures of both."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import add
@@ -33,6 +35,11 @@ class Results(NamedTuple):
     def of(staked: int, net: int, bet: int) -> "Results":
         """One stake, and what came of it."""
         return Results(1, int(net > 0), int(net < 0), staked, net, bets_won(net, bet))
+
+    @staticmethod
+    def total(results: Iterable[Iterable[int]]) -> "Results":
+        """One or more results together. This is far quicker than adding each in turn."""
+        return Results._make(map(sum, zip(*results, strict=True)))
 
     def plus(self, other: "Results") -> "Results":
         """Both together."""
@@ -94,7 +101,7 @@ class Summary:
     @property
     def hands(self) -> Results:
         """The results of every hand, without insurance."""
-        return Results._make(map(sum, zip(*map(self.about, Outcome), strict=True)))
+        return Results.total(map(self.about, Outcome))
 
     @property
     def tally(self) -> Tally:
@@ -126,23 +133,20 @@ class Summary:
         level = Level(play.balance, play.number)
         self._follow(Streaks.of(play.net), Swings.of(play.net), level, level)
 
-    def extend(self, later: "Summary") -> None:
-        """Take in the next run of plays."""
-        for key, results in later.results.items():
-            self._count(key, results)
-        if later.high and later.low:
-            self._follow(later.streaks, later.swings, later.high, later.low)
-
     def to_json(self) -> list[Any]:
         """The stored form. A block reads the last two by themselves."""
         return [self.results, self.streaks, self.swings, self.high, self.low]
 
     @staticmethod
-    def from_json(stored: list[Any]) -> "Summary":
-        """Read back the stored form of one play or more."""
-        results, streaks, swings, high, low = stored
-        results = {key: Results._make(counts) for key, counts in results.items()}
-        return Summary(results, Streaks(*streaks), Swings(*swings), Level(*high), Level(*low))
+    def merged(runs: Iterable[list[Any]]) -> "Summary":
+        """The summary of runs that follow one another, from the stored form of each."""
+        summary, gathered = Summary(), defaultdict(list)
+        for results, streaks, swings, high, low in runs:
+            for key, counts in results.items():
+                gathered[key].append(counts)
+            summary._follow(Streaks(*streaks), Swings(*swings), Level(*high), Level(*low))
+        summary.results = {key: Results.total(counts) for key, counts in gathered.items()}
+        return summary
 
     def _count(self, key: str, results: Results) -> None:
         """Add to the results under a key."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from django.db import models
@@ -75,21 +76,21 @@ class Block(models.Model):
         """The highest and lowest balance, under any rules."""
         return [Level(*level) for level in self.stored[min(self.stored)][-2:]]
 
-    def summary(self, rules_key: str) -> Summary:
-        """The figures of the block's plays under one rule set, or under every one."""
-        stored = self.stored.get(rules_key or min(self.stored))
-        return Summary.from_json(stored) if stored else Summary()
 
-
-def summarise(parts: Sequence[Play | Block], rules_key: str = EVERY_RULE_SET) -> Summary:
-    """The figures of some plays and blocks, which follow one another."""
-    summary = Summary()
-    for part in parts:
-        if isinstance(part, Block):
-            summary.extend(part.summary(rules_key))
-        elif rules_key in (EVERY_RULE_SET, part.rules_key):
-            summary.add(part)
-    return summary
+def summarise(parts: Sequence[Play | Block], rules_key: str) -> Summary:
+    """The figures of some plays and blocks that follow one another, under one rule set or all."""
+    runs: list[list[Any]] = []
+    for _, alike in groupby(parts, type):
+        singles = Summary()
+        for part in alike:
+            if isinstance(part, Play):
+                if rules_key in (EVERY_RULE_SET, part.rules_key):
+                    singles.add(part)
+            elif stored := part.stored.get(rules_key or min(part.stored)):
+                runs.append(stored)
+        if singles.results:
+            runs.append(singles.to_json())
+    return Summary.merged(runs)
 
 
 def _rules_keys(part: Play | Block) -> list[str]:
