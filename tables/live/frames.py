@@ -28,8 +28,8 @@ class Picture(NamedTuple):
             str(sitter.seat.player_id): to_json(seat_part(live, view, sitter))
             for sitter in live.sitters
         }
-        for seat in live.gone:
-            private[str(seat.player_id)] = to_json(watcher_part(live, seat))
+        for sitter in live.gone:
+            private[str(sitter.seat.player_id)] = to_json(watcher_part(live, sitter))
         public = to_json(_public_part(live, view))
         return Picture(live.table.version, public, private, to_json(watcher_part(live)))
 
@@ -41,7 +41,7 @@ class Picture(NamedTuple):
 def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
     """What everyone at the table is sent."""
     table, shoe = live.table, live.shoe
-    counting_down = table.deadline and table.clock != Clock.CLOSING
+    deadline = None if table.clock == Clock.CLOSING else table.deadline
     return {
         "type": "table",
         "version": table.version,
@@ -53,9 +53,7 @@ def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
         "players": [sitter.name for sitter in live.sitters],
         "notice": table.notice,
         "hints": table.allows_hints,
-        "clock": round((table.deadline - live.now).total_seconds(), 1)
-        if table.deadline and counting_down
-        else None,
+        "clock": round((deadline - live.now).total_seconds(), 1) if deadline else None,
         "shoe": {
             "id": shoe.pk,
             "commitment": shoe.commitment,
@@ -71,9 +69,11 @@ def _places(live: LiveTable, view: RoundView | None) -> list[Place]:
     """Every seat with a player, or with the cards of one who has just gone."""
     rules = live.table.rules
     dealt = {seat.seat: seat for seat in view.seats} if view else {}
+    face_down, taken = rules.double_face_down, {sitter.seat.number for sitter in live.sitters}
     places = {
-        number: Place(number, "", rules.currency, seat, doubles_face_down=rules.double_face_down)
+        number: Place(number, "Empty seat", rules.currency, seat, doubles_face_down=face_down)
         for number, seat in dealt.items()
+        if number not in taken
     }
     awaited = [sitter.seat.number for sitter in live.awaited()]
     for sitter in live.sitters:
@@ -88,7 +88,7 @@ def _places(live: LiveTable, view: RoundView | None) -> list[Place]:
             seat.bet,
             _note(live, sitter),
             seat.number in awaited,
-            rules.double_face_down,
+            face_down,
         )
     return [places[number] for number in sorted(places)]
 

@@ -12,25 +12,24 @@ from tables.engine.legal import most_insurance
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, DecisionNeed, Phase, RoundView, SeatView
-from tables.models import Departure, Seat
+from tables.models import Departure
 from tables.models.live_table import LiveTable, Sitter
 from tables.services.change import DAMAGED
 
 _LETTERS = {move.value: move.key for move in Move} | {"bet": "d [bet]", "shuffle": "s"}
 
 
-def watcher_part(live: LiveTable, given_up: Seat | None = None) -> dict[str, Any]:
+def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
     """For someone without a seat, with the reason if they have just lost one."""
     table = live.table
     may_sit = not (table.closed_at or live.is_damaged) and len(live.sitters) < MAX_SEATS
     watching = "You are watching." if may_sit else "You are watching. Every seat is taken."
-    farewell = Departure(given_up.departure).label if given_up and not table.closed_at else ""
     return {
         "seat": None,
         "commands": ["sit"] if may_sit else [],
         "letters": "?",
         "status": _stopped(live) or _waiting(live) or watching,
-        "farewell": farewell,
+        "farewell": _farewell(live, gone) if gone else "",
     }
 
 
@@ -63,6 +62,13 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
     if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
         part["count"] = _count(live, view)._asdict()
     return part
+
+
+def _farewell(live: LiveTable, gone: Sitter) -> str:
+    """Why a player has just lost their seat, and what they take with them."""
+    reason = "" if live.table.closed_at else Departure(gone.seat.departure).label
+    money = live.table.rules.currency.amount(gone.bankroll.balance)
+    return reason if gone.bankroll.is_pretend else f"{reason} You have {money}.".lstrip()
 
 
 def _commands(live: LiveTable, sitter: Sitter) -> list[str]:

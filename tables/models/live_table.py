@@ -6,6 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from tables.engine.round import Round
+from tables.engine.view import CardNeed
 from tables.models import recent_rounds
 from tables.models.bank import Bankroll
 from tables.models.player import Player
@@ -29,7 +30,7 @@ class Sitter:
 class LiveTable:
     """A table as one moment found it. It holds secrets, so templates never get it.
 
-    `game` is the round on the felt, replayed. `gone` holds the seats given up in this change.
+    `game` is the round on the felt, replayed. `gone` holds those unseated by this change.
     """
 
     rows: Rows
@@ -40,7 +41,7 @@ class LiveTable:
     next_shoe: ShoeRecord
     record: RoundRecord | None = None
     game: Round | None = None
-    gone: list[Seat] = field(default_factory=list)
+    gone: list[Sitter] = field(default_factory=list)
 
     @staticmethod
     def load(code: str, *, lock: bool = False) -> "LiveTable":
@@ -56,7 +57,7 @@ class LiveTable:
         live = LiveTable(rows, timezone.now(), table, sitters, shoes[0], shoes[-1])
         if table.round_id:
             [live.record] = rows.select(RoundRecord, "id = %s", [table.round_id])
-            live.game = _replay(live.record, live.shoe if lock else None)
+            live.game = _replay(live.record, table, live.shoe if lock else None)
         return live
 
     @property
@@ -110,13 +111,17 @@ def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
     return sorted(sitters, key=lambda sitter: sitter.seat.number)
 
 
-def _replay(record: RoundRecord, shoe: ShoeRecord | None) -> Round | None:
-    """The round, or None if its log is damaged or does not end where the locked shoe stands."""
+def _replay(record: RoundRecord, table: Table, locked_shoe: ShoeRecord | None) -> Round | None:
+    """The round, or None if its log is damaged or stops where no round in play can."""
     try:
         game = recent_rounds.replay(record)
     except DamagedRoundError:
         return None
-    if shoe is None or record.status != RoundStatus.PLAYING:
+    if record.status != RoundStatus.PLAYING:
         return game
-    fits = shoe.pk != record.shoe_id or shoe.dealt == record.first_card + game.cards_dealt
-    return game if fits and game.need else None
+    if game.need is None or (isinstance(game.need, CardNeed) and not table.is_demo):
+        return None
+    # Without the lock, the shoe and the round may have been read at different moments.
+    if locked_shoe and locked_shoe.pk == record.shoe_id:
+        return game if locked_shoe.dealt == record.first_card + game.cards_dealt else None
+    return game

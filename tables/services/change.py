@@ -79,7 +79,7 @@ def _clear_seats(live: LiveTable) -> None:
     """Give up the seats of those departing who have no hand, and pass on the host's role."""
     for sitter in [s for s in live.sitters if s.seat.departure and not live.has_hand(s)]:
         live.sitters.remove(sitter)
-        live.gone.append(sitter.seat)
+        live.gone.append(sitter)
         sitter.seat.delete()
         if sitter.bankroll.is_pretend:
             sitter.bankroll.delete()

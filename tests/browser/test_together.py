@@ -69,7 +69,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     # The host removes bob and leaves, so cat becomes host and plays on.
     host.get_by_label("Remove a player").select_option("bob")
     press(host, "Remove")
-    expect(second.get_by_text("The host removed you")).to_be_visible()
+    expect(second.locator("#farewell")).to_contain_text("The host removed you")
     game.stack("10 10 9 9")
     deal(third)
     press(host, "Leave")

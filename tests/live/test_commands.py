@@ -4,9 +4,10 @@ import json
 
 import pytest
 from django.test import override_settings
+from django.utils import timezone
 
 from tables.engine.rules import CLASSIC
-from tables.models import TableKind
+from tables.models import Player, TableKind
 from tests.playing import Game
 from tests.server import wait_until
 from tests.sockets import Socket
@@ -102,7 +103,7 @@ def test_typed_letters_follow_the_phase(server, ann):
     assert "<dt>Hands played</dt><dd>2</dd>" in report
     assert "<dt>Cards left in shoe</dt><dd>201</dd>" in report
     socket.send("typed", text="q").until(lambda table: table["you"]["seat"] is None)
-    assert socket.you["farewell"] == "You left the table."
+    assert socket.you["farewell"] == "You left the table. You have 520 credits."
 
 
 def test_a_demo_table_asks_for_each_card_by_name(server, ann):
@@ -150,3 +151,4 @@ def test_the_heartbeat_makes_up_for_a_lost_frame(server, ann):
         game.bet()
     socket.expect("heartbeat")
     assert socket.expect("table")["phase"] == "playing"
+    assert wait_until(Player.objects.filter(online_until__gt=timezone.now()).first) == ann

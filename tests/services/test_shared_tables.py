@@ -167,7 +167,9 @@ def test_closing_a_table_pays_its_open_hands(ann, bob):
     assert (game.balance(ann), game.balance(bob), names(game)) == (1010, 1010, [])
 
 
-@pytest.mark.parametrize("damage", ["not a log", "10C 10D"])
+@pytest.mark.parametrize(
+    "damage", ["not a log", "10C 10D", "5C 10C 9C 6C KC 9D 0:hit:9:0:player:0:1 2C"]
+)
 def test_a_damaged_round_stops_its_own_table_until_it_is_voided(ann, bob, cat, damage):
     game, other = Game(ann, bob).stack("5 10 9 6 K 9").bet(50).bet(player=bob), Game(cat)
     RoundRecord.objects.filter(pk=game.table.round_id).update(log=damage)

@@ -47,7 +47,7 @@ export function showFrame(frame, words) {
   showText(byId("status"), you.result && you.commands.includes("bet") ? "" : you.status);
   byId("letters").textContent = you.letters;
   if (you.turn !== before?.you.turn) byId("hint").replaceChildren();
-  if (you.farewell) showRefusal(you.farewell);
+  if (you.farewell || you.seat !== null) showText(byId("farewell"), you.farewell ?? "");
   const isMyTurn = Boolean(you.hand) || (frame.clock !== null && you.commands.includes("bet") && you.commands.includes("sit_out"));
   document.title = isMyTurn ? `● Your turn · ${plainTitle}` : plainTitle;
   runClock(frame, (warning) => isMyTurn && announce(warning));
@@ -57,6 +57,7 @@ export function showFrame(frame, words) {
   const news = [
     ...words,
     isNewResult && byId("result").textContent.replace(/\s+/g, " "),
+    you.farewell,
     frame.notice !== before?.notice && frame.notice,
     (you.status !== before?.you.status || words.length) && you.status,
   ];
@@ -80,6 +81,7 @@ function showMoney({ you, round }, before) {
 function showOffers({ you, phase }) {
   byId("dock").classList.toggle("in-hand", Boolean(you.in_round) && phase !== "betting");
   for (const part of all("[data-seated]")) part.hidden = you.seat === null;
+  byId("to-lobby").hidden = you.seat !== null;
   for (const button of all("[data-only-when-allowed]")) button.hidden = !you.commands.includes(button.dataset.command);
   if (byId("insurance-form")) {
     byId("insurance-form").hidden = !you.commands.includes("decline");
