@@ -41,7 +41,8 @@ class DiscreetFormatter(logging.Formatter):
         if isinstance(error, DisallowedHost):
             message = message.partition(" You may need")[0]
             message += " If players use that address, add it to BLACKJACK_URL."
-            record.exc_info = None
+        if record.name.startswith("django.security"):
+            record.exc_info = None  # A refused request is no fault in the code.
         elif error and (outage := outage_behind(error)):
             message += f" | {outage.value} ({one_line(error)})"
             record.exc_info = None
@@ -57,7 +58,8 @@ def _hide_password(found: re.Match[str]) -> str:
 
 def is_news(record: logging.LogRecord) -> bool:
     """Whether a record says more than the line that each request gets anyway."""
-    return record.name != "django.request" or bool(record.exc_info)
+    is_our_fault = bool(record.exc_info) and record.levelno >= logging.ERROR
+    return record.name != "django.request" or is_our_fault
 
 
 def logging_at(level: str) -> dict[str, Any]:

@@ -113,6 +113,16 @@ def test_a_browser_must_ask_again_for_each_script(site):
     assert fetch(server, path, If_None_Match='"older"').text == script.text
 
 
+def test_a_refused_request_is_one_line_in_the_log_and_no_traceback(site):
+    ann, bob = site.seat(("strip", 2))
+    server = site.server().start()
+    page = fetch(server, f"/players/{ann.name}/history/", Cookie=f"sessionid={bob.session}")
+    assert page.status == 403
+    assert server.log.count("/history/") == 1
+    assert fetch(server, "/accounts/login/?" + "a=&" * 2000).status == 400
+    assert "Traceback" not in server.log
+
+
 def test_a_reset_link_is_mailed_and_never_logged(site, tmp_path):
     mailbox = tmp_path / "mail"
     server = site.server(EMAIL_URL=f"filemail:///{mailbox}", BLACKJACK_MAIL_FROM="a@club.example")
