@@ -1,11 +1,11 @@
 """What a server process does besides answering: clocks, heartbeats, broadcasts and grading."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from channels.db import database_sync_to_async
-
+from tables.live.database import in_database
 from tables.live.delivery import deliver, heartbeat, surviving
 from tables.live.grader import keep_grading
 from tables.live.hub import hub
@@ -18,6 +18,10 @@ _tasks: list[asyncio.Task[None]] = []
 
 def start() -> None:
     """Start it all on the running event loop."""
+    # Most objects are code that lives for ever, or a move's that die at once by their counts.
+    # Searching them for cycles would only add pauses.
+    gc.freeze()
+    gc.set_threshold(20_000)
     jobs = [
         hub.run(deliver),
         _repeat(_sweep, SWEEP_SECONDS),
@@ -36,5 +40,5 @@ async def _repeat(job: Callable[[], Coroutine[Any, Any, None]], seconds: float) 
 
 async def _sweep() -> None:
     """Act on each overdue table in a call of its own, so that players' commands fit between."""
-    for code in await database_sync_to_async(clock.overdue_tables)():
-        await database_sync_to_async(clock.expire)(code)
+    for code in await in_database(clock.overdue_tables):
+        await in_database(clock.expire, code)

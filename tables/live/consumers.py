@@ -3,7 +3,6 @@
 import asyncio
 import logging
 
-from channels.db import database_sync_to_async
 from django.db import Error as DatabaseError
 from django.template.loader import render_to_string
 
@@ -11,6 +10,7 @@ from tables.coach.situation import Situation
 from tables.engine.errors import RefusalError
 from tables.live.broadcast import LOBBY, table_room
 from tables.live.commands import Panel, Reply, carry_out
+from tables.live.database import in_database
 from tables.live.fragments import Chat, read_chat, read_lobby, read_table
 from tables.live.frames import Picture, to_json
 from tables.live.logins import Login
@@ -32,7 +32,6 @@ class LoggedOutError(Exception):
     """The login behind a socket has ended."""
 
 
-@database_sync_to_async
 def _carry_out(login: Login, command: Command) -> Reply:
     """Carry out a command, if its sender is still logged in."""
     if not login.holds():
@@ -59,7 +58,7 @@ class TableSocket(PlayerSocket):
         """Send the table and its chat."""
         try:
             await self._resend_table()
-            await self.show_chat(await database_sync_to_async(read_chat)(self.code))
+            await self.show_chat(await in_database(read_chat, self.code))
         except Table.DoesNotExist:
             await self.close(CloseCode.NO_SUCH_TABLE)
 
@@ -97,7 +96,7 @@ class TableSocket(PlayerSocket):
     async def _obey(self, command: Command) -> None:
         """Carry out a command. A change comes back to its sender as a broadcast."""
         try:
-            reply = await _carry_out(self.login, command)
+            reply = await in_database(_carry_out, self.login, command)
         except StaleError:
             await self.tell(to_json({"type": "stale", "command": command.name}))
             await self._resend_table()
@@ -122,7 +121,7 @@ class TableSocket(PlayerSocket):
 
     async def _resend_table(self) -> None:
         """Send the table as it stands."""
-        await self.show(await database_sync_to_async(read_table)(self.code))
+        await self.show(await in_database(read_table, self.code))
 
 
 class LobbySocket(PlayerSocket):
@@ -136,7 +135,7 @@ class LobbySocket(PlayerSocket):
 
     async def greet(self) -> None:
         """Send the list."""
-        await self.show(await database_sync_to_async(read_lobby)())
+        await self.show(await in_database(read_lobby))
 
     async def show(self, listing: str) -> None:
         """Send the list, if it is news."""

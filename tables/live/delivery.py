@@ -5,11 +5,11 @@ import logging
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.db import Error as DatabaseError
 
 from tables.live.broadcast import LOBBY
 from tables.live.consumers import LobbySocket, TableSocket
+from tables.live.database import in_database
 from tables.live.fragments import read_chat, read_lobby, read_table
 from tables.live.frames import Picture, to_json
 from tables.live.hub import Message, hub
@@ -51,7 +51,7 @@ async def heartbeat() -> None:
             {socket.code: socket.room for socket in sockets if isinstance(socket, TableSocket)}
         )
         await _refresh_lobby()
-        await database_sync_to_async(mark_online)(list(hub.players))
+        await in_database(mark_online, list(hub.players))
 
 
 async def surviving(job: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -78,10 +78,10 @@ def _at_table(room: str) -> list[TableSocket]:
 
 async def _catch_up(rooms: dict[str, str]) -> None:
     """Resend each table or chat that a socket is behind on. `rooms` gives the room of each code."""
-    for table in await database_sync_to_async(table_versions)(list(rooms)):
+    for table in await in_database(table_versions, list(rooms)):
         sockets = _at_table(rooms[table.code])
         if behind := [socket for socket in sockets if socket.version < table.version]:
-            picture = await database_sync_to_async(read_table)(table.code)
+            picture = await in_database(read_table, table.code)
             for socket in behind:
                 await socket.show(picture)
         if any(socket.chat_version < table.chat_version for socket in sockets):
@@ -91,7 +91,7 @@ async def _catch_up(rooms: dict[str, str]) -> None:
 async def _refresh_chat(room: str) -> None:
     """Read a table's chat once, for all its sockets."""
     if sockets := _at_table(room):
-        chat = await database_sync_to_async(read_chat)(sockets[0].code)
+        chat = await in_database(read_chat, sockets[0].code)
         for socket in sockets:
             await socket.show_chat(chat)
 
@@ -99,7 +99,7 @@ async def _refresh_chat(room: str) -> None:
 async def _refresh_lobby() -> None:
     """List the public tables once, for all the lobby's sockets."""
     if sockets := [s for s in hub.rooms.get(LOBBY, ()) if isinstance(s, LobbySocket)]:
-        listing = await database_sync_to_async(read_lobby)()
+        listing = await in_database(read_lobby)
         for socket in sockets:
             await socket.show(listing)
 
@@ -107,7 +107,7 @@ async def _refresh_lobby() -> None:
 async def _close_ended(sockets: Iterable[PlayerSocket]) -> None:
     """Close those of some sockets whose login has ended."""
     if checked := list(sockets):
-        over = await database_sync_to_async(ended)([socket.login for socket in checked])
+        over = await in_database(ended, [socket.login for socket in checked])
         for socket in checked:
             if socket.is_open and socket.login in over:
                 await socket.close(CloseCode.LOGGED_OUT)

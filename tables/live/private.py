@@ -131,7 +131,7 @@ def _status(live: LiveTable, view: RoundView | None, sitter: Sitter, commands: l
 def _round_status(live: LiveTable, view: RoundView, sitter: Sitter) -> str:
     """One line on what the round in play is waiting for."""
     need, number = view.need, sitter.seat.number
-    if not live.has_hand(sitter):
+    if not live.was_dealt_in(sitter):
         return f"You join the next round. {_waiting(live)}"
     hands = view.seat(number).hands
     if isinstance(need, CardNeed):

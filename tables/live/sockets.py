@@ -6,12 +6,12 @@ from enum import IntEnum
 from typing import Any
 
 from channels.consumer import get_handler_name
-from channels.db import database_sync_to_async
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import Error as DatabaseError
 
 from tables.live import limits
+from tables.live.database import in_database
 from tables.live.frames import to_json
 from tables.live.hub import hub
 from tables.live.logins import Login, header, identify, is_our_origin
@@ -40,7 +40,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Handle the client's messages in turn.
 
         The hub brings broadcasts, so there is no channel to wait on. All database work goes
-        through `database_sync_to_async`, so there is no need to hop threads for each message.
+        through `in_database`, so there is no need to hop threads for each message.
         """
         self.scope, self.base_send = scope, send
         try:
@@ -57,7 +57,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Let in a player from our own origin, and show them how things stand."""
         try:
             cookies = header(self.scope, b"cookie") if is_our_origin(self.scope) else ""
-            login = await database_sync_to_async(identify)(cookies) if cookies else None
+            login = await in_database(identify, cookies) if cookies else None
             await (self._enter(login) if login else self.close())
         except DatabaseError as error:
             log.warning("A socket was turned away: the database failed (%s).", type(error).__name__)

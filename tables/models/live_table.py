@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from tables.engine.round import Round
-from tables.engine.view import CardNeed
+from tables.engine.view import CardNeed, DecisionNeed
 from tables.models import recent_rounds
 from tables.models.bank import Bankroll
 from tables.models.player import Player
@@ -81,7 +81,7 @@ class LiveTable:
 
     def was_dealt_in(self, sitter: Sitter) -> bool:
         """Whether the round on the felt includes this player."""
-        return self.record is not None and sitter.seat.round_id == self.record.pk
+        return self.record is not None and sitter.seat.round_id == self.record.id
 
     def has_hand(self, sitter: Sitter) -> bool:
         """Whether this player has a hand that is not yet settled."""
@@ -89,8 +89,9 @@ class LiveTable:
 
     def awaited(self) -> list[Sitter]:
         """Those whose decision the round is waiting for."""
-        game = self.game
-        return [s for s in self.sitters if game.waits_for(s.seat.number)] if game else []
+        need = self.game.need if self.game else None
+        seats = need.seats if isinstance(need, DecisionNeed) else ()
+        return [sitter for sitter in self.sitters if sitter.seat.number in seats]
 
 
 def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:

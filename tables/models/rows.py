@@ -61,18 +61,26 @@ class Rows:
     def __init__(self) -> None:
         """Begin with nothing loaded."""
         self._connection = connections[DEFAULT_DB_ALIAS]
-        self._cursor = self._connection.cursor()
+        self._is_sqlite = self._connection.vendor == "sqlite"
+        # The driver's own cursor, since Django's wrappers cost as much as SQLite's answer.
+        wrapped = self._connection.cursor().cursor
+        self._cursor = wrapped.connection.cursor() if self._is_sqlite else wrapped
         self._loaded: list[tuple[models.Model, tuple[Any, ...]]] = []
         self._new: dict[type[models.Model], list[models.Model]] = {}
 
     def query(self, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
         """Run a statement that returns rows."""
-        self._cursor.execute(sql, params)
-        return list(self._cursor.fetchall())
+        with self._connection.wrap_database_errors:
+            self._cursor.execute(self._native(sql), params)
+            return list(self._cursor.fetchall())
 
     def execute_many(self, sql: str, params: Sequence[Sequence[Any]]) -> None:
         """Run a statement once for each set of parameters."""
-        self._cursor.executemany(sql, params)
+        with self._connection.wrap_database_errors:
+            if len(params) == 1:
+                self._cursor.execute(self._native(sql), params[0])
+            else:
+                self._cursor.executemany(self._native(sql), params)
 
     def lock_clause(self, model: type[models.Model]) -> str:
         """What locks a model's selected rows. SQLite's transaction already holds the only lock."""
@@ -125,11 +133,13 @@ class Rows:
             (f, new) for f, old, new in zip(shape.fields, before, after, strict=True) if old != new
         ]
         columns = ", ".join([f'"{field.column}" = %s' for field, _ in changed])
-        self._cursor.execute(
-            f"UPDATE {shape.table} SET {columns} WHERE id = %s",
-            [*self._prepared(changed), instance.pk],
-        )
+        sql = f"UPDATE {shape.table} SET {columns} WHERE id = %s"
+        self.execute_many(sql, [[*self._prepared(changed), instance.pk]])
         return after
+
+    def _native(self, sql: str) -> str:
+        """A statement with the driver's own marks for parameters."""
+        return sql.replace("%s", "?") if self._is_sqlite else sql
 
     def _insertion(
         self, model: type[models.Model], instances: Iterable[models.Model]
