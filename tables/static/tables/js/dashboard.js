@@ -62,6 +62,9 @@ export function showFrame(frame, words) {
     (you.status !== before?.you.status || words.length) && you.status,
   ];
   announce(news.filter(Boolean).join(" "));
+  if (you.hand && you.hand !== before?.you.hand && !focused.closest(".side")) {
+    document.querySelector(".mine .hand.active")?.scrollIntoView({ block: "nearest" });
+  }
   // A control that has gone can't hold the focus, so keep it near rather than lose it.
   if (focused !== document.body && !focused.getClientRects().length) byId("dock").focus({ preventScroll: true });
 }

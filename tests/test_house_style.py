@@ -1,0 +1,26 @@
+"""The rules of style that ruff has no check for."""
+
+import ast
+
+from tests.server import ROOT
+
+SOURCES = [ROOT / "manage.py", *ROOT.glob("blackjack_site/**/*.py"), *ROOT.glob("tables/**/*.py")]
+DEFINITIONS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def places(is_fault):
+    assert len(SOURCES) > 100
+    return [
+        f"{path.relative_to(ROOT)}:{getattr(node, 'lineno', 1)}"
+        for path in SOURCES
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if is_fault(node)
+    ]
+
+
+def test_the_source_has_no_break_or_continue():
+    assert places(lambda node: isinstance(node, ast.Break | ast.Continue)) == []
+
+
+def test_every_module_class_and_function_opens_with_a_docstring():
+    assert places(lambda node: isinstance(node, DEFINITIONS) and not ast.get_docstring(node)) == []
