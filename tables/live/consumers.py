@@ -15,6 +15,7 @@ from tables.live.fragments import Chat, read_chat, read_lobby, read_table
 from tables.live.frames import Picture, to_json
 from tables.live.logins import Login
 from tables.live.messages import Command
+from tables.live.release import release
 from tables.live.sockets import CloseCode, PlayerSocket
 from tables.models import Table
 from tables.services.change import StaleError
@@ -55,10 +56,11 @@ class TableSocket(PlayerSocket):
         return table_room(self.code)
 
     async def greet(self) -> None:
-        """Send the table and its chat."""
+        """Send the table, its chat, and the name of this release."""
         try:
             await self._resend_table()
             await self.show_chat(await in_database(read_chat, self.code))
+            await self.tell(to_json({"type": "welcome", "release": release()}))
         except Table.DoesNotExist:
             await self.close(CloseCode.NO_SUCH_TABLE)
 
@@ -103,7 +105,9 @@ class TableSocket(PlayerSocket):
             return
         if isinstance(reply, Panel):
             await self.tell(to_json({"type": reply.name, "html": reply.html}))
-        elif isinstance(reply, Situation) and (self._hinting is None or self._hinting.done()):
+        elif isinstance(reply, Situation):
+            if self._hinting:
+                self._hinting.cancel()
             # The player may move without waiting for the answer.
             self._hinting = asyncio.create_task(self._hint(reply, command.answer["turn"]))
 

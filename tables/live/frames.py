@@ -50,6 +50,7 @@ def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
         "closed": table.closed_at is not None,
         "dealer": draw_dealer(view.dealer if view else None),
         "seats": [draw_place(place) for place in _places(live, view)],
+        "cards": _cards(view),
         "players": [sitter.name for sitter in live.sitters],
         "notice": table.notice,
         "hints": table.allows_hints,
@@ -91,6 +92,14 @@ def _places(live: LiveTable, view: RoundView | None) -> list[Place]:
             face_down,
         )
     return [places[number] for number in sorted(places)]
+
+
+def _cards(view: RoundView | None) -> dict[str, list[str]]:
+    """The round's hands as plain text, for programs."""
+    if view is None:
+        return {}
+    hands = {str(seat.seat): [str(hand) for hand in seat.hands] for seat in view.seats}
+    return {"dealer": [str(view.dealer)], **hands}
 
 
 def _note(live: LiveTable, sitter: Sitter) -> str:

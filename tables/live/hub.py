@@ -115,9 +115,13 @@ class Hub:
             await asyncio.sleep(1)
         await self.rejoin()
         while True:
-            message = await self._layer.receive(self._channel)
-            if message["from"] != self._channel:
-                self._inbox.put_nowait(message)
+            try:
+                message = await self._layer.receive(self._channel)
+                if message["from"] != self._channel:
+                    self._inbox.put_nowait(message)
+            except Exception as error:
+                log.warning("The channel layer failed to deliver: %s", type(error).__name__)
+                await asyncio.sleep(1)
 
     async def _open_channel(self) -> None:
         """Get this process's channel."""

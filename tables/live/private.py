@@ -14,6 +14,7 @@ from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, DecisionNeed, Phase, RoundView, SeatView
 from tables.models import Departure
 from tables.models.live_table import LiveTable, Sitter
+from tables.services.bank import has_stake_in_play
 from tables.services.change import DAMAGED
 
 _LETTERS = {move.value: move.key for move in Move} | {"bet": "d [bet]", "shuffle": "s"}
@@ -46,6 +47,7 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
         "balance": balance,
         "balance_text": currency.amount(balance),
         "default_bet": seat.last_bet,
+        "seed": seat.seed,
         "commands": commands,
         "letters": _letters(live, sitter, commands),
         "status": _stopped(live) or _status(live, view, sitter, commands),
@@ -85,7 +87,8 @@ def _commands(live: LiveTable, sitter: Sitter) -> list[str]:
     if seat.bet:
         commands.append("take_back")
     else:
-        commands.append("start_again" if sitter.bankroll.is_spent else "bet")
+        is_out = sitter.bankroll.is_spent and not has_stake_in_play(sitter.bankroll)
+        commands.append("start_again" if is_out else "bet")
     if len(live.sitters) > 1 and not seat.sits_out:
         commands.append("sit_out")
     if seat.player_id == table.host_id and not live.bettors:
@@ -125,6 +128,8 @@ def _status(live: LiveTable, view: RoundView | None, sitter: Sitter, commands: l
         return f"You are out of {'money' if currency is Currency.DOLLARS else currency}."
     if seat.bet:
         return "Your bet is placed. Waiting for the others."
+    if sitter.bankroll.is_spent:
+        return "Your money is staked at another table."
     return "You are sitting this round out." if seat.sits_out else "Place your bet."
 
 

@@ -46,6 +46,21 @@ class LiveTable:
     @staticmethod
     def load(code: str, *, lock: bool = False) -> "LiveTable":
         """Read a table. With `lock`, lock it first and then its bankrolls in id order."""
+        live = LiveTable._read(code, lock=lock)
+        # A change that commits between the reads would mix two moments. A shoe that has dealt,
+        # beside a table that is still betting, would put the hole card into the count.
+        while not lock and live._is_outdated():
+            live = LiveTable._read(code, lock=False)
+        return live
+
+    def _is_outdated(self) -> bool:
+        """Whether the table has changed since its row was read."""
+        sql = f"SELECT version FROM {Table._meta.db_table} WHERE id = %s"
+        return self.rows.query(sql, [self.table.pk]) != [(self.table.version,)]
+
+    @staticmethod
+    def _read(code: str, *, lock: bool) -> "LiveTable":
+        """Read a table's rows, its own first."""
         rows = Rows()
         found = rows.select(Table, "code = %s", [code], lock=lock)
         if not found:
@@ -57,7 +72,7 @@ class LiveTable:
         live = LiveTable(rows, timezone.now(), table, sitters, shoes[0], shoes[-1])
         if table.round_id:
             [live.record] = rows.select(RoundRecord, "id = %s", [table.round_id])
-            live.game = _replay(live.record, table, live.shoe if lock else None)
+            live.game = _replay(live.record, table, live.shoe)
         return live
 
     @property
@@ -112,7 +127,7 @@ def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
     return sorted(sitters, key=lambda sitter: sitter.seat.number)
 
 
-def _replay(record: RoundRecord, table: Table, locked_shoe: ShoeRecord | None) -> Round | None:
+def _replay(record: RoundRecord, table: Table, shoe: ShoeRecord) -> Round | None:
     """The round, or None if its log is damaged or stops where no round in play can."""
     try:
         game = recent_rounds.replay(record)
@@ -122,7 +137,5 @@ def _replay(record: RoundRecord, table: Table, locked_shoe: ShoeRecord | None) -
         return game
     if game.need is None or (isinstance(game.need, CardNeed) and not table.is_demo):
         return None
-    # Without the lock, the shoe and the round may have been read at different moments.
-    if locked_shoe and locked_shoe.pk == record.shoe_id:
-        return game if locked_shoe.dealt == record.first_card + game.cards_dealt else None
-    return game
+    fits = shoe.pk != record.shoe_id or shoe.dealt == record.first_card + game.cards_dealt
+    return game if fits else None

@@ -1,5 +1,7 @@
 """Opening tables, sitting down at them, and leaving."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django.db.models import Q
 
@@ -7,8 +9,8 @@ from tables.engine.errors import RefusalError
 from tables.engine.rules import MAX_SEATS, Rules
 from tables.models import Bankroll, Departure, Player, RoundStatus, Seat, Table, TableKind
 from tables.models.live_table import LiveTable, Sitter
-from tables.services import bank, shoes
-from tables.services.change import changing, hosting
+from tables.services import bank, closing, shoes
+from tables.services.change import changing, hosting, seated
 from tables.services.play import refund_bet
 
 TABLES_A_PLAYER = 20
@@ -47,6 +49,15 @@ def own_table(*, player: Player, rules: Rules) -> Table:
     return seat.table if seat else open_table(host=player, rules=rules, kind=TableKind.OWN)
 
 
+def demo_table(*, player: Player, rules: Rules) -> Table:
+    """A new demo table, in place of any that the player has under the same rules."""
+    seats = player.seats.filter(table__kind=TableKind.DEMO, table__rules_key=rules.key)
+    for code in list(seats.values_list("table__code", flat=True)):
+        with suppress(RefusalError):
+            closing.close_table(code)
+    return open_table(host=player, rules=rules, kind=TableKind.DEMO)
+
+
 def sit_down(*, code: str, player: Player) -> None:
     """Take the leftmost free seat, to play from the next deal. Sitting twice changes nothing."""
     with changing(code) as live:
@@ -58,14 +69,15 @@ def sit_down(*, code: str, player: Player) -> None:
 def leave(*, code: str, player_id: int) -> None:
     """Give up a seat: at once between rounds, else standing on every hand until it is paid."""
     with changing(code, even_if_stopped=True) as live:
-        if sitter := live.sitter(player_id):
-            _send_off(live, sitter, Departure.LEFT)
+        _send_off(live, seated(live, player_id), Departure.LEFT)
 
 
 def leave_every_table(player: Player) -> None:
     """Give up all of a player's seats. Call it outside a transaction, as it locks each table."""
     for code in list(player.seats.values_list("table__code", flat=True)):
-        leave(code=code, player_id=player.pk)
+        # The clock may have taken the seat meanwhile.
+        with suppress(RefusalError):
+            leave(code=code, player_id=player.pk)
 
 
 def show_balance(bankroll: Bankroll) -> None:
@@ -76,16 +88,19 @@ def show_balance(bankroll: Bankroll) -> None:
 
 
 def remove(*, code: str, player_id: int, name: str) -> None:
-    """Have the host send someone away for good, once that player's hands are settled."""
+    """Have the host bar someone from seat and chat, once any hands of theirs are settled."""
     with changing(code) as live:
         hosting(live, player_id, "remove a player")
-        sitter = next((sitter for sitter in live.sitters if sitter.name == name), None)
-        if sitter is None:
-            raise RefusalError("Nobody of that name is seated here.")
-        if sitter.seat.player_id == player_id:
+        sitting = {sitter.name: sitter.seat.player_id for sitter in live.sitters}
+        speakers = dict(live.table.chat_lines.values_list("player__username", "player_id"))
+        unwanted = (speakers | sitting).get(name)
+        if unwanted is None:
+            raise RefusalError("Nobody of that name is seated here, or has spoken here.")
+        if unwanted == player_id:
             raise RefusalError("To give up your own seat, press Leave.")
-        live.table.barred.add(sitter.seat.player_id)
-        if not sitter.seat.departure:
+        live.table.barred.add(unwanted)
+        sitter = live.sitter(unwanted)
+        if sitter and not sitter.seat.departure:
             _send_off(live, sitter, Departure.REMOVED)
 
 
@@ -117,6 +132,17 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
         bankroll_id=bankroll.pk,
         number=min(free),
         turn=table.version,
-        last_bet=table.rules.default_bet,
+        last_bet=table.rules.default_bet if table.is_demo else _usual_bet(player, table.rules),
     )
     return Sitter(live.rows.create(seat), bankroll, player.username, player.shows_count)
+
+
+def _usual_bet(player: Player, rules: Rules) -> int:
+    """The player's last first bet in this currency, if these limits allow it."""
+    plays = player.plays.filter(currency=rules.currency).order_by("-number")
+    bet = plays.values_list("bet", flat=True).first() or rules.default_bet
+    try:
+        rules.check_bet(bet, funds=bet)
+    except RefusalError:
+        return rules.default_bet
+    return bet

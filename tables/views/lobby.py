@@ -38,11 +38,9 @@ def play(request: HttpRequest) -> HttpResponse:
     rules = RULE_SETS.get(request.POST.get("rules", ""))
     if rules is None:
         return redirect("lobby")
+    find_table = seating.demo_table if "demo" in request.POST else seating.own_table
     try:
-        if "demo" in request.POST:
-            table = seating.open_table(host=player_of(request), rules=rules, kind=TableKind.DEMO)
-        else:
-            table = seating.own_table(player=player_of(request), rules=rules)
+        table = find_table(player=player_of(request), rules=rules)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("lobby")

@@ -32,9 +32,9 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
     user = request.user
     own = next((play for play in plays if user.pk and play.player_id == user.pk), None)
     play = own or _shared_play(record, plays, request.GET.get("share", ""))
-    is_insider = user.is_staff or (
-        user.is_authenticated and record.entries.filter(bankroll__player=user.pk).exists()
-    )
+    # A round with no plays has only its ledger entries to say who was in it.
+    stakes = record.entries.filter(bankroll__player=user.pk or 0)
+    is_insider = bool(user.is_staff or own or (not plays and stakes.exists()))
     if not (play or is_insider):
         if not user.is_authenticated:
             return redirect_to_login(request.get_full_path())

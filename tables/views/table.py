@@ -8,11 +8,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from tables.engine.cards import Rank, Suit
-from tables.engine.describe import describe, highlights
+from tables.engine.describe import describe
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.legal import HAND_MOVES
 from tables.live.felt import CHIPS
 from tables.live.frames import Picture
+from tables.live.release import release
 from tables.models import Table
 from tables.models.live_table import LiveTable
 from tables.services.deadlines import CARD_MILLISECONDS
@@ -30,11 +31,10 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     table, rules = live.table, live.table.rules
     context = {
         "code": code,
-        "kind": table.kind,
+        "release": release(),
         "is_demo": table.is_demo,
         "rules": rules,
         "rule_lines": describe(rules),
-        "highlights": highlights(rules),
         "frame": json.loads(Picture.of(live).frame_for(player_of(request).pk)),
         "moves": [move for move in HAND_MOVES if move is not Move.SURRENDER or rules.surrender],
         "insurance_moves": INSURANCE_MOVES,

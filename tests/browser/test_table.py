@@ -167,3 +167,13 @@ def test_a_replay_steps_both_ways_and_can_be_shared(server, visit, ann):
     press(page, "Make a link to share")
     stranger = visit(page.get_by_label("Anyone with this link").input_value())
     expect(stranger.locator(".seat .hand")).to_have_count(2)
+
+
+def test_a_second_deal_typed_ahead_never_becomes_a_double(server, visit, ann):
+    game = Game(ann).stack("10 9 10 8")
+    page = open_table(visit, server, game, motion=True)
+    page.get_by_label("Command").focus()
+    page.keyboard.type("d\nd\n")
+    expect(page.get_by_role("alert")).to_contain_text("The table moved on")
+    expect(page.get_by_label("Command")).to_have_value("d")
+    assert game.view.seat(0).staked == 10

@@ -10,13 +10,13 @@ from tables.engine.shuffle import commitment, fair_shuffle
 from tables.models import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
-from tests.browser.tables import button, deal, press
+from tests.browser.tables import button, deal, open_table, press
 from tests.playing import Game
 from tests.server import free_port
 
 
 def play_out(page):
-    while not page.locator("#result").is_visible():
+    while not button(page, "Deal").is_enabled():
         for name in ("No insurance", "Stand"):
             if button(page, name).is_visible() and button(page, name).is_enabled():
                 page.keyboard.press(name[0].lower())
@@ -42,8 +42,11 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
     press(page, "Copy")
     expect(page.get_by_text("Copied.")).to_be_visible()
     page.get_by_label("Your seed").fill("lucky7")
-    deal(page)
-    play_out(page)
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    for _ in range(2):
+        deal(page)
+        play_out(page)
     press(page, "Shuffle")
     expect(page.locator("#notice")).to_have_text("Shuffling 6 decks.")
     page.get_by_role("link", name="Verify past shoes").click()
@@ -62,7 +65,7 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
     assert_well_made(page)
 
     shoes = ShoeRecord.objects.filter(revealed_at__isnull=False)
-    honest = shoes.values(*reshuffled("00", [])).get()
+    honest = shoes.values("decks", *reshuffled("00", [])).get()
     seed, mine = (
         honest["server_seed"],
         json.loads(download.value.path().read_text())["player_seeds"],
@@ -72,6 +75,7 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
         ({"commitment": "ab" * 32}, "commitment"),
         ({"order": " ".join(honest["order"].split()[::-1])}, "Card "),
         (reshuffled("ab" * 32, mine), "You were shown another commitment"),
+        ({"decks": 7}, "showed 6 decks, not 7"),
         (reshuffled(seed, ["theirs"]), "was left out"),
         (reshuffled(seed, [*mine, "extra"]), "2 player seeds, but only 1 seated"),
         (reshuffled(seed, [*mine, "extra"]), "You saw"),
@@ -82,3 +86,22 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
         press(page, "Verify")
         expect(page.locator("#verdict h2")).to_have_text("This shoe does not verify")
         expect(page.locator("#verdict .failed", has_text=complaint).first).to_be_visible()
+
+
+def test_verify_catches_a_server_that_skips_cards(server, visit, ann):
+    game = Game(ann)
+    page = open_table(visit, server, game)
+    deal(page)
+    play_out(page)
+    shoe = game.live.shoe
+    shoe.dealt += 3
+    shoe.save()
+    deal(page)
+    play_out(page)
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_be_visible()
+    page.goto(server.url + shoe.get_absolute_url())
+    press(page, "Verify")
+    expect(page.locator("#verdict .failed")).to_have_text(
+        f"A round began with card {shoe.dealt + 1}, when card {shoe.dealt - 2} was next."
+    )

@@ -60,7 +60,7 @@ def test_each_command_is_for_those_whose_place_it_is(server, ann, bob, cat):
     game = Game(ann, bob).stack("10 10 9 9 9 9")
     host, guest, watcher = (Socket(server, game.code, player) for player in (ann, bob, cat))
     seated_only = "bet take_back sit_out hit stand double split insure decline surrender"
-    for command in f"{seated_only} shuffle start_again hint draw clear_cards report".split():
+    for command in f"{seated_only} shuffle start_again hint draw clear_cards report leave".split():
         assert "no seat" in watcher.refused(command)
     assert "no seat" in watcher.refused("cards", cards="AS")
     assert "no seat" in watcher.refused("show_count", on=True)
@@ -80,8 +80,12 @@ def test_each_command_is_for_those_whose_place_it_is(server, ann, bob, cat):
         "status": "Waiting for ann.",
         "farewell": "",
     }
+    assert watcher.table["cards"] == {"dealer": ["XX 9S"], "0": ["10C 9D"], "1": ["10D 9H"]}
     watcher.send("chat", text="<b>hi</b>")
     assert "&lt;b&gt;hi" in host.expect("chat", where=lambda chat: chat["html"].strip())["html"]
+    version = game.table.version
+    host.send("remove", name="cat").sync(version + 1)
+    assert "removed you" in watcher.refused("chat", text="hi again")
 
 
 def test_typed_letters_follow_the_phase(server, ann):

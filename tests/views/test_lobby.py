@@ -67,3 +67,9 @@ def test_the_rules_page_is_written_from_the_rule_data(client, db):
     page = client.get("/rules/").text
     assert '<td data-label="Casino">Face down until the end</td>' in page
     assert '<td data-label="Strip">$10 to $1000 in steps of $10</td>' in page
+
+
+def test_a_new_demo_replaces_the_last_one(ann):
+    client = log_in(ann)
+    paths = {client.post("/play/", {"rules": "strip", "demo": ""}).url for _ in range(3)}
+    assert (len(paths), Table.objects.filter(closed_at=None).count()) == (3, 1)

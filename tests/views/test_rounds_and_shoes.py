@@ -78,3 +78,10 @@ def test_anyone_gets_the_receipt_of_a_retired_shoe_but_not_its_tables_link(clien
 def test_a_demo_shoe_has_no_page(client, ann):
     shoe = Game(ann, kind=TableKind.DEMO).live.shoe
     assert client.get(shoe.get_absolute_url()).status_code == 404
+
+
+def test_a_bet_that_was_taken_back_opens_no_replay(ann, bob):
+    game = Game(ann, bob).bet(player=bob)
+    play.sit_out(**game.command(bob))
+    record = game.round("10 10 9 9", "stand")
+    assert log_in(bob).get(record.get_absolute_url()).status_code == 403

@@ -16,7 +16,10 @@ export class Connection {
     this.onMessage = onMessage;
     this.onTrouble = onTrouble;
     addEventListener("offline", () => this.#lost());
-    addEventListener("online", () => this.#open());
+    addEventListener("online", () => {
+      this.onTrouble(OFFLINE);
+      this.#open();
+    });
     this.#open();
   }
 

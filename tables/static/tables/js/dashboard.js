@@ -111,12 +111,14 @@ function showShoe({ shoe, next_shoe, notice, you }) {
   }
 }
 
-function showHostTools({ you, hints, players }) {
+/** The switches, and whom the host can remove: anyone who is seated or has spoken. */
+export function showHostTools({ you, hints, players }) {
   byId("count-option").hidden = !hints || you.seat === null;
   byId("show-count").checked = Boolean(you.count);
   byId("hints-option").hidden = !you.is_host;
   byId("allow-hints").checked = hints;
-  const others = players.filter((name) => name !== byId("table").dataset.player);
+  const speakers = all("#chat-lines b").map((name) => name.textContent);
+  const others = [...new Set([...players, ...speakers])].filter((name) => name !== byId("table").dataset.player);
   const choice = byId("removed");
   byId("remove-form").hidden = !you.is_host || !others.length;
   if ([...choice.options].map((option) => option.value).join() !== others.join()) {

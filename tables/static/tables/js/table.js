@@ -3,7 +3,7 @@
 import { showChat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { wireControls } from "./controls.js";
-import { enable, showDealing, showFrame, showRefusal } from "./dashboard.js";
+import { enable, showDealing, showFrame, showHostTools, showRefusal } from "./dashboard.js";
 import { Dealing } from "./dealing.js";
 import { Witness } from "./memory.js";
 import { byId, embedded, showText } from "./page.js";
@@ -14,11 +14,12 @@ const SETTLE_MS = 250;
 const OWN_SEED = /^[A-Za-z0-9_-]{0,48}$/;
 const TAKE_NO_TURN = ["hint", "report", "sit", "leave"];
 
-const { code, pace, demo } = byId("table").dataset;
+const { code, pace, demo, release } = byId("table").dataset;
 const witness = demo === undefined ? new Witness(code) : null;
 const undoers = new Map();
 let frame = null; // the one on show, which is the one that commands answer
 let isOnline = false;
+let wasCutOff = false;
 let asked = null; // the command that is on its way, and the turn that it named
 let isSettling = false;
 let typedAhead = null;
@@ -47,7 +48,7 @@ function send(type, fields = {}, undo = () => {}) {
 function act(type, fields = {}, undo = null) {
   if (isOnline && !isReady()) {
     if (undo && typedAhead) undo();
-    else if (undo) typedAhead = { type, fields, undo, wasInRound: frame.phase !== "betting" || dealing.isBusy };
+    else if (undo) typedAhead = { type, fields, undo };
     return;
   }
   const mayBet = type === "bet" || (type === "typed" && frame.phase === "betting" && /^\s*(d|bet)/i.test(fields.text));
@@ -59,7 +60,7 @@ function act(type, fields = {}, undo = null) {
   const seed = mayBet ? Witness.freshSeed(own) : undefined;
   if (mayBet) witness?.sent(seed);
   const takeBack = () => {
-    if (mayBet) witness?.refused();
+    if (mayBet) witness?.refused(seed);
     undo?.();
   };
   if (!send(type, { ...fields, turn: frame.you.turn, seed }, takeBack) || TAKE_NO_TURN.includes(type)) return;
@@ -82,6 +83,12 @@ function refused(type, text) {
   refresh();
 }
 
+function handBack() {
+  typedAhead.undo();
+  typedAhead = null;
+  showRefusal("The table moved on while you typed. Press Enter to send that now.");
+}
+
 function receiveFrame(next) {
   next.arrivedAt = performance.now();
   witness?.saw(next);
@@ -102,6 +109,10 @@ const handlers = {
     showText(byId("offline"), "");
     receiveFrame(message);
   },
+  welcome(server) {
+    // The site was upgraded while this page was open, and the round resumes after a reload.
+    if (wasCutOff && server.release !== release) location.reload();
+  },
   refusal: ({ command, text }) => refused(command, text),
   stale: ({ command }) => refused(command, ""),
   hint({ turn, html }) {
@@ -109,7 +120,10 @@ const handlers = {
     byId("hint").innerHTML = html;
     byId("hint").scrollIntoView({ block: "nearest" });
   },
-  chat: ({ html }) => showChat(html),
+  chat({ html }) {
+    showChat(html);
+    showHostTools(frame);
+  },
   report: showAnswer,
   help: showAnswer,
 };
@@ -121,12 +135,9 @@ const dealing = new Dealing(byId("felt"), {
     enable([]);
   },
   onEnd(next, words) {
-    // A letter typed ahead for a round that has now ended would mean something else.
-    if (typedAhead?.wasInRound && next.phase === "betting") {
-      typedAhead.undo();
-      showRefusal("The round ended while you typed. Press Enter to send that now.");
-      typedAhead = null;
-    }
+    // Letters change their meaning when a round begins or ends: d is Deal, and then Double.
+    const isSameStage = next.round === frame.round && (next.phase === "betting") === (frame.phase === "betting");
+    if (typedAhead?.type === "typed" && !isSameStage) handBack();
     frame = next;
     showFrame(next, words);
     refresh();
@@ -138,6 +149,8 @@ const connection = new Connection(`/ws/tables/${code}/`, {
   onTrouble(text) {
     isOnline = false;
     asked = null;
+    wasCutOff = true;
+    if (typedAhead) handBack();
     showText(byId("offline"), text);
     refresh();
   },
@@ -147,4 +160,6 @@ frame = embedded("first-frame");
 receiveFrame(frame);
 wireControls({ act, send, isDeciding: () => isReady() && Boolean(frame.you.hand) });
 // Play at another table may have changed the balance meanwhile.
-document.addEventListener("visibilitychange", () => document.hidden || connection.send({ type: "sync" }));
+const sync = () => document.hidden || connection.send({ type: "sync" });
+document.addEventListener("visibilitychange", sync);
+addEventListener("focus", sync);

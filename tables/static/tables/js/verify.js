@@ -42,19 +42,23 @@ function memoryChecks(receipt, memory) {
           `There are ${seeds} player seeds, but only ${memory.seats} seated.`,
         )
       : note("This browser did not see the shoe begin, so it could not count the seats."),
+    memory.decks && memory.decks !== receipt.decks && check(false, "", `The table showed ${memory.decks} decks, not ${receipt.decks}.`),
+    memory.jump && check(false, "", `A round began with card ${memory.jump.found + 1}, when card ${memory.jump.due + 1} was next.`),
     seen.length
       ? check(
           !wrong,
-          `All ${seen.length} cards that you saw are in their places.`,
+          `You saw ${seen.length} of the ${dealt.length} cards dealt, and each is in its place.`,
           wrong && `You saw ${wrong[1]} as card ${Number(wrong[0]) + 1}, but the receipt has ${dealt[wrong[0]] ?? "none"}.`,
         )
       : note("This browser saw no card from this shoe."),
-  ];
+  ].filter(Boolean);
 }
 
 function seedCheck(receipt, seed) {
   if (!seed) return note("This browser had no bet in the round that began the shoe, so it has no seed to check.");
-  if (!receipt.player_seeds.includes(seed.text)) return check(false, "", `Your seed, ${seed.text}, was left out.`);
+  if (!receipt.player_seeds.includes(seed.text)) {
+    return check(false, "", `Your seed, ${seed.text}, was left out. Only a bet from another browser in that round excuses this.`);
+  }
   return check(seed.early, `Your seed, ${seed.text}, was used.`, "The commitment was shown only after your seed was sent.");
 }
 
