@@ -69,7 +69,7 @@ def channel_layer() -> dict[str, Any]:
     """Redis if REDIS_URL is set, else this process's memory."""
     url = _url("REDIS_URL", "redis://host:6379/0", "redis", "rediss", "unix")
     if not url:
-        return {"BACKEND": "tables.live.layer.LocalChannelLayer"}
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
     _need_extra("REDIS_URL", "channels_redis")
     host = {
         "address": variable("REDIS_URL"),

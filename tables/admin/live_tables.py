@@ -21,10 +21,9 @@ def _in_play(table: Table) -> bool:
     return table.round is not None and table.round.status == RoundStatus.PLAYING
 
 
-@transaction.atomic
 def _is_stuck(table: Table) -> bool:
-    """Whether the round in play is damaged. Only under the lock is it checked against its shoe."""
-    return LiveTable.load(table.code, lock=True).is_damaged
+    """Whether the round in play is damaged."""
+    return LiveTable.load(table.code).is_damaged
 
 
 def _close(request: HttpRequest, table: Table, answer: Any) -> str:

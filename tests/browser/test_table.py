@@ -93,6 +93,7 @@ def test_five_split_hands_fit_a_phone_and_ruin_offers_a_new_start(server, visit,
     expect(page.locator(".seat.mine .hand").nth(4)).to_have_attribute("aria-current", "true")
     expect(page.locator("#status")).to_have_text("Your turn: hand 5 of 5, 16.")
     assert_well_made(page)
+    page.evaluate("scrollTo(0, 0)")
     for card in my_cards(page).all():
         expect(card).to_be_in_viewport(ratio=1)
     press(page, "Stand")
