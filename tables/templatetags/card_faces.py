@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tables.engine.cards import DECK, Card, Rank
 
-_LEFT, _MIDDLE, _RIGHT = 40, 56, 72
+_LEFT, _MIDDLE, _RIGHT = 45, 63, 81
 
 
 class Pip(NamedTuple):
@@ -16,7 +16,7 @@ class Pip(NamedTuple):
     @property
     def is_inverted(self) -> bool:
         """Whether it is in the lower half, which is printed upside down."""
-        return self.y > 76
+        return self.y > 74
 
 
 class Face(NamedTuple):
@@ -33,14 +33,14 @@ def _layout(sides: tuple[int, ...], middle: tuple[int, ...] = ()) -> tuple[Pip, 
 
 
 _LAYOUTS = {
-    Rank.TWO: _layout((), (48, 104)),
-    Rank.THREE: _layout((), (44, 76, 108)),
-    Rank.FOUR: _layout((48, 108)),
-    Rank.FIVE: _layout((48, 108), (76,)),
-    Rank.SIX: _layout((46, 76, 110)),
-    Rank.SEVEN: _layout((46, 76, 110), (61,)),
-    Rank.EIGHT: _layout((46, 76, 110), (61, 93)),
-    Rank.NINE: _layout((44, 67, 90, 113), (76,)),
-    Rank.TEN: _layout((46, 69, 92, 115), (57, 104)),
+    Rank.TWO: _layout((), (40, 108)),
+    Rank.THREE: _layout((), (36, 74, 112)),
+    Rank.FOUR: _layout((36, 112)),
+    Rank.FIVE: _layout((36, 112), (74,)),
+    Rank.SIX: _layout((32, 74, 116)),
+    Rank.SEVEN: _layout((32, 74, 116), (53,)),
+    Rank.EIGHT: _layout((32, 74, 116), (53, 95)),
+    Rank.NINE: _layout((28, 58, 90, 120), (74,)),
+    Rank.TEN: _layout((28, 58, 90, 120), (43, 105)),
 }
 FACES = [Face(card, _LAYOUTS.get(card.rank, ())) for card in DECK]
