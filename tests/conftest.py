@@ -40,9 +40,10 @@ def start_server(transactional_db):
         return servers[-1].start()
 
     yield start
+    logs = "".join(server.log for server in servers)
     for server in servers:
         server.stop()
-        assert "Traceback" not in server.log, server.log
+    assert "Traceback" not in logs, logs
 
 
 @pytest.fixture

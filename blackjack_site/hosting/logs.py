@@ -5,7 +5,7 @@ import re
 from copy import copy
 from typing import Any
 
-from django.core.exceptions import DisallowedHost
+from django.core.exceptions import DisallowedHost, RequestAborted
 from django.urls import Resolver404, resolve
 
 from blackjack_site.hosting.outages import one_line, outage_behind
@@ -58,6 +58,9 @@ def _hide_password(found: re.Match[str]) -> str:
 
 def is_news(record: logging.LogRecord) -> bool:
     """Whether a record says more than the line that each request gets anyway."""
+    if record.exc_info and isinstance(record.exc_info[1], RequestAborted):
+        # A browser hung up just as the server stopped.
+        return False
     is_our_fault = bool(record.exc_info) and record.levelno >= logging.ERROR
     return record.name != "django.request" or is_our_fault
 

@@ -71,8 +71,15 @@ def _places(live: LiveTable, view: RoundView | None) -> list[Place]:
     rules = live.table.rules
     dealt = {seat.seat: seat for seat in view.seats} if view else {}
     face_down, taken = rules.double_face_down, {sitter.seat.number for sitter in live.sitters}
+    gone = {sitter.seat.number: sitter.name for sitter in live.gone if live.was_dealt_in(sitter)}
     places = {
-        number: Place(number, "Empty seat", rules.currency, seat, doubles_face_down=face_down)
+        number: Place(
+            number,
+            gone.get(number, "Empty seat"),
+            rules.currency,
+            seat,
+            doubles_face_down=face_down,
+        )
         for number, seat in dealt.items()
         if number not in taken
     }

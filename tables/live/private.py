@@ -12,10 +12,9 @@ from tables.engine.legal import most_insurance
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, DecisionNeed, Phase, RoundView, SeatView
-from tables.models import Departure
+from tables.live import status
 from tables.models.live_table import LiveTable, Sitter
 from tables.services.bank import has_stake_in_play
-from tables.services.change import DAMAGED
 
 _LETTERS = {move.value: move.key for move in Move} | {"bet": "d [bet]", "shuffle": "s"}
 
@@ -24,13 +23,12 @@ def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
     """For someone without a seat, with the reason if they have just lost one."""
     table = live.table
     may_sit = not (table.closed_at or live.is_damaged) and len(live.sitters) < MAX_SEATS
-    watching = "You are watching." if may_sit else "You are watching. Every seat is taken."
     return {
         "seat": None,
         "commands": ["sit"] if may_sit else [],
         "letters": "?",
-        "status": _stopped(live) or _waiting(live) or watching,
-        "farewell": _farewell(live, gone) if gone else "",
+        "status": status.watching(live),
+        "farewell": status.farewell(live, gone) if gone else "",
     }
 
 
@@ -50,7 +48,7 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
         "seed": seat.seed,
         "commands": commands,
         "letters": _letters(live, sitter, commands),
-        "status": _stopped(live) or _status(live, view, sitter, commands),
+        "status": status.seated(live, view, sitter, commands),
     }
     if view and mine and view.is_settled and not seat.bet:
         part["result"] = _draw_result(mine, view.dealer.is_blackjack, currency, balance)
@@ -59,6 +57,8 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
         part["hand"], part["up"] = str(mine.hands[view.need.hand]), str(view.up_card)
         if view.phase is Phase.INSURANCE:
             part["most_insurance"] = most_insurance(mine.bet, balance)
+    if warning := status.warning(live, seat):
+        part["warning"] = warning
     if live.table.is_demo:
         part["cards_ahead"] = live.table.cards_ahead
     if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
@@ -66,11 +66,9 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
     return part
 
 
-def _farewell(live: LiveTable, gone: Sitter) -> str:
-    """Why a player has just lost their seat, and what they take with them."""
-    reason = "" if live.table.closed_at else Departure(gone.seat.departure).label
-    money = live.table.rules.currency.amount(gone.bankroll.balance)
-    return reason if gone.bankroll.is_pretend else f"{reason} You have {money}.".lstrip()
+def letters_for(live: LiveTable, sitter: Sitter | None) -> str:
+    """What the command box takes from someone now."""
+    return _letters(live, sitter, _commands(live, sitter)) if sitter else "?"
 
 
 def _commands(live: LiveTable, sitter: Sitter) -> list[str]:
@@ -104,50 +102,6 @@ def _letters(live: LiveTable, sitter: Sitter, commands: list[str]) -> str:
     if "draw" in commands:
         letters.append("a card")
     return ", ".join([*letters, "?"] if live.has_hand(sitter) else [*letters, "i", "q", "?"])
-
-
-def _stopped(live: LiveTable) -> str:
-    """Why nothing can be played here, if so."""
-    return "This table is closed." if live.table.closed_at else DAMAGED if live.is_damaged else ""
-
-
-def _waiting(live: LiveTable) -> str:
-    """Whom the round is waiting for, if anyone."""
-    names = [sitter.name for sitter in live.awaited()]
-    if len(names) > 2:
-        return f"Waiting for {len(names)} players."
-    return f"Waiting for {' and '.join(names)}." if names else ""
-
-
-def _status(live: LiveTable, view: RoundView | None, sitter: Sitter, commands: list[str]) -> str:
-    """One line on what happens next."""
-    seat, currency = sitter.seat, live.table.rules.currency
-    if view and view.need:
-        return _round_status(live, view, sitter)
-    if "start_again" in commands:
-        return f"You are out of {'money' if currency is Currency.DOLLARS else currency}."
-    if seat.bet:
-        return "Your bet is placed. Waiting for the others."
-    if sitter.bankroll.is_spent:
-        return "Your money is staked at another table."
-    return "You are sitting this round out." if seat.sits_out else "Place your bet."
-
-
-def _round_status(live: LiveTable, view: RoundView, sitter: Sitter) -> str:
-    """One line on what the round in play is waiting for."""
-    need, number = view.need, sitter.seat.number
-    if not live.was_dealt_in(sitter):
-        return f"You join the next round. {_waiting(live)}"
-    hands = view.seat(number).hands
-    if isinstance(need, CardNeed):
-        yours = f"your hand {need.hand + 1}" if len(hands) > 1 else "you"
-        return f"Card for {'the dealer' if need.seat is None else yours}"
-    if need is None or number not in need.seats:
-        return _waiting(live)
-    if view.phase is Phase.INSURANCE:
-        return "The dealer shows an ace. Insure your hand?"
-    which = f"hand {need.hand + 1} of {len(hands)}, " if len(hands) > 1 else ""
-    return f"Your turn: {which}{hands[need.hand].total}."
 
 
 def _count(live: LiveTable, view: RoundView | None) -> HiLo:

@@ -7,6 +7,7 @@ from tables.engine.inputs import Move
 from tables.engine.parsing import parse_command, quoted
 from tables.engine.view import CardNeed
 from tables.live.messages import Command
+from tables.live.private import letters_for
 from tables.models.live_table import LiveTable
 from tables.services.change import StaleError
 
@@ -14,7 +15,7 @@ _HELP = {"?": "help", "help": "help"}
 _BETWEEN_ROUNDS = {"d": "bet", "s": "shuffle", "i": "report", "q": "leave", **_HELP}
 _BETWEEN_ROUNDS |= {"deal": "bet", "quit": "leave"} | {n: n for n in _BETWEEN_ROUNDS.values()}
 _IN_ROUND = {word: move.value for move in Move for word in (move.key, move.value)} | _HELP
-_IN_ROUND["insurance"] = Move.INSURE.value
+_IN_ROUND |= {"insurance": Move.INSURE.value, "t": "hint", "hint": "hint"}
 _ARGUMENTS = {"bet": "amount", "insure": "amount", "shuffle": "decks"}
 
 
@@ -32,12 +33,7 @@ def translate(command: Command) -> Command:
     name = (_IN_ROUND if in_round else _BETWEEN_ROUNDS).get(word)
     if name is None:
         cause = f"{quoted(text.strip())} is not a command now." if word else "Nothing was typed."
-        allowed = (
-            "During a round, type h, s, d, p, i, n, q or ?."
-            if in_round
-            else "Between rounds, type d [bet], s [decks], i, q or ?."
-        )
-        raise RefusalError(f"{cause} {allowed}")
+        raise RefusalError(f"{cause} Type one of: {letters_for(live, sitter)}")
     if argument and name not in _ARGUMENTS:
         raise RefusalError(f"{quoted(word)} takes nothing after it, not {quoted(argument)}.")
     arguments = {_ARGUMENTS[name]: argument} if argument else {}

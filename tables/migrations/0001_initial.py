@@ -365,6 +365,10 @@ class Migration(migrations.Migration):
                 ),
                 ("mistakes", models.PositiveSmallIntegerField()),
                 ("cost", models.FloatField()),
+                (
+                    "unmarked",
+                    models.PositiveSmallIntegerField(default=0, help_text="Too near a shoe's end."),
+                ),
                 ("grades_json", models.TextField()),
             ],
         ),

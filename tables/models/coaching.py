@@ -21,6 +21,7 @@ class GradedPlay(models.Model):
     play = models.OneToOneField("Play", models.CASCADE, primary_key=True, related_name="graded")
     mistakes = models.PositiveSmallIntegerField()
     cost = models.FloatField()
+    unmarked = models.PositiveSmallIntegerField(default=0, help_text="Too near a shoe's end.")
     grades_json = models.TextField()
 
     def __str__(self) -> str:

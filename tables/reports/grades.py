@@ -13,10 +13,11 @@ from tables.models.coaching import GradedPlay, StoredChart
 
 @dataclass(frozen=True, slots=True)
 class Mistakes:
-    """How many mistakes a player made in a round, and what they cost in its currency."""
+    """How many mistakes a player made in a round, their cost, and what could not be marked."""
 
     count: int
     cost: float
+    unmarked: int = 0
 
 
 def grades_of(play: Play) -> list[Grade] | None:
@@ -27,8 +28,9 @@ def grades_of(play: Play) -> list[Grade] | None:
 
 def mistakes_in(play_ids: Iterable[int]) -> dict[int, Mistakes]:
     """The mistakes in each of these plays, by its id. One that waits to be graded is absent."""
-    rows = GradedPlay.objects.filter(play__in=list(play_ids)).values_list("pk", "mistakes", "cost")
-    return {pk: Mistakes(count, cost) for pk, count, cost in rows}
+    graded = GradedPlay.objects.filter(play__in=list(play_ids))
+    rows = graded.values_list("pk", "mistakes", "cost", "unmarked")
+    return {pk: Mistakes(count, cost, unmarked) for pk, count, cost, unmarked in rows}
 
 
 def known_edge(rules: Rules) -> float | None:

@@ -57,13 +57,15 @@ def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> l
         else:
             text = _told(entry, game, names)
             steps.append(step._replace(text=text, mark=_mark(entry), grade=graded.get(index)))
-    ending = f"The round is settled. The dealer has {_call(steps[-1].view.dealer)}"
-    return [*steps, Step(steps[-1].view, play.balance, ending)]
+    view = steps[-1].view
+    hole = next(iter(view.dealer.cards), None)
+    ending = f"Dealer ends on {_call(view.dealer)}{', with the hole card' if hole else ''}"
+    return [*steps, Step(view, play.balance, ending, hole)]
 
 
 def _call(dealer: HandView) -> str:
     """The dealer's last hand, in words."""
-    return "blackjack" if dealer.is_blackjack else f"{dealer.total}{', a bust' * dealer.is_bust}"
+    return "blackjack" if dealer.is_blackjack else f"{dealer.total}{' (bust)' * dealer.is_bust}"
 
 
 def _card_step(step: Step, order: int, name: str) -> Step:

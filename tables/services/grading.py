@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from tables.coach.chart import Chart
 from tables.coach.counts import POINTS
+from tables.coach.grade import Verdict
 from tables.coach.grading import grade_round
 from tables.coach.priority import lower_priority
 from tables.coach.strategy import compute_chart
@@ -143,5 +144,9 @@ def _row(marked: Marked) -> GradedPlay:
     """The stored form of a play's grades."""
     text = json.dumps([grade.to_json() for grade in marked.grades], separators=(",", ":"))
     return GradedPlay(
-        play_id=marked.play.pk, mistakes=len(marked.mistakes), cost=marked.cost, grades_json=text
+        play_id=marked.play.pk,
+        mistakes=len(marked.mistakes),
+        cost=marked.cost,
+        unmarked=sum(grade.verdict is Verdict.APPROXIMATE for grade in marked.grades),
+        grades_json=text,
     )

@@ -83,8 +83,10 @@ def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -
 
 def start_again(*, code: str, player_id: int, turn: int) -> None:
     """Put the seat's spent bankroll back to the opening amount."""
-    with answering(code, player_id, turn) as (_, sitter):
+    with answering(code, player_id, turn) as (live, sitter):
         sitter.bankroll = bank.restart(sitter.bankroll.pk)
+        # A new game: the bet that lost everything is no longer the default, nor on the felt.
+        sitter.seat.last_bet, sitter.seat.round_id = live.table.rules.default_bet, None
 
 
 def _need_betting(live: LiveTable) -> None:

@@ -2,8 +2,10 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
@@ -32,13 +34,18 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/lobby.html", context)
 
 
-@login_required
 def play(request: HttpRequest) -> HttpResponse:
-    """Seat the player at their own table, or at a new demo table."""
-    rules = RULE_SETS.get(request.POST.get("rules", ""))
+    """Seat the player at their own table, or at a new demo table.
+
+    A visitor's choice comes back in the address, once they have logged in.
+    """
+    rules = RULE_SETS.get(request.POST.get("rules") or request.GET.get("rules", ""))
+    is_demo = "demo" in request.POST
     if rules is None:
         return redirect("lobby")
-    find_table = seating.demo_table if "demo" in request.POST else seating.own_table
+    if not request.user.is_authenticated:
+        return redirect_to_login("/" if is_demo else reverse("play", query={"rules": rules.key}))
+    find_table = seating.demo_table if is_demo else seating.own_table
     try:
         table = find_table(player=player_of(request), rules=rules)
     except RefusalError as refusal:

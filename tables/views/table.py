@@ -5,12 +5,14 @@ import json
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tables.engine.cards import Rank, Suit
 from tables.engine.describe import describe
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.legal import HAND_MOVES
+from tables.forms.rules import rules_query
 from tables.live.felt import CHIPS
 from tables.live.frames import Picture
 from tables.live.release import release
@@ -39,6 +41,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "moves": [move for move in HAND_MOVES if move is not Move.SURRENDER or rules.surrender],
         "insurance_moves": INSURANCE_MOVES,
         "chips": [chip for chip in CHIPS if chip % rules.bet_step == 0][:6],
+        "strategy_url": reverse("strategy", query=rules_query(rules)),
         "ranks": list(Rank),
         "suits": list(Suit),
         "card_milliseconds": CARD_MILLISECONDS,

@@ -100,6 +100,10 @@ def test_five_split_hands_fit_a_phone_and_ruin_offers_a_new_start(server, visit,
     expect(page.locator("#status")).to_have_text("You are out of credits.")
     press(page, "Start again with 500 credits")
     expect(page.locator("#bankroll")).to_have_text("500 credits")
+    expect(page.get_by_label("Bet", exact=True)).to_have_value("10")
+    press(page, "Add 25", "Add 5")
+    expect(page.get_by_label("Bet", exact=True)).to_have_value("30")
+    expect(button(page, "Deal")).to_be_focused()
 
     page.get_by_label("Decks").fill("8")
     press(page, "Shuffle")

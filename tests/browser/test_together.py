@@ -20,7 +20,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     link = host.get_by_label("Invite a friend").input_value()
     expect(second.locator("#public-tables")).to_contain_text("6 free seats")
     assert_well_made(second)
-    second.get_by_role("link", name="Join").click()
+    second.get_by_role("link", name="Open").click()
     press(second, "Sit down")
     expect(second.locator("#bankroll")).to_have_text("1000 chips")
     third, watcher = visit(link, cat, width=360), visit(link, new_player("dan"))
@@ -56,6 +56,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     expect(second).to_have_title(re.compile("Your turn"))
     game.bring_the_deadline()
     expect(watcher.locator("#status")).to_have_text("Waiting for cat.")
+    expect(second.locator("#warning")).to_contain_text("Time ran out")
     third.context.set_offline(False)
     press(third, "Stand")
     expect(watcher.locator(".outcome")).to_have_text(["Win", "Loss", "Win"])
@@ -63,8 +64,9 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     watcher.get_by_label("Say something").fill("<i>nice</i> hand")
     watcher.keyboard.press("Enter")
     expect(host.get_by_role("log", name="Chat lines")).to_have_text("dan <i>nice</i> hand")
+    expect(third.locator("#bubble")).to_have_text("dan <i>nice</i> hand")
     host.get_by_label("Mute").check()
-    expect(host.get_by_text("nice")).to_be_hidden()
+    expect(host.locator("#chat-lines")).to_be_hidden()
 
     # The host removes bob and leaves, so cat becomes host and plays on.
     host.get_by_label("Remove a player").select_option("bob")

@@ -18,7 +18,7 @@ from tests.server import free_port
 def play_out(page):
     while not button(page, "Deal").is_enabled():
         for name in ("No insurance", "Stand"):
-            if button(page, name).is_visible() and button(page, name).is_enabled():
+            if page.get_by_role("button", name=name, exact=True, disabled=False).count():
                 page.keyboard.press(name[0].lower())
         page.wait_for_timeout(100)
 

@@ -93,7 +93,7 @@ def test_typed_letters_follow_the_phase(server, ann):
     socket = Socket(server, game.code, ann).sync()
     assert socket.you["letters"] == "d [bet], s [decks], i, q, ?"
     assert socket.play("typed", text=" S 4\r\n").table["notice"] == "Shuffling 4 decks."
-    assert "Between rounds" in socket.refused("typed", text="h")
+    assert "Type one of: d [bet], s [decks], i, q, ?" in socket.refused("typed", text="h")
     game.stack("8 10 8 9 3 K 10")
     assert socket.play("typed", text="d $20").you["letters"] == "h, s, p, ?"
     assert "no surrender" in socket.refused("typed", text="q")

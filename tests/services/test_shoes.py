@@ -3,7 +3,9 @@ import random
 from tables.engine.rules import CASINO, CLASSIC
 from tables.reports.shoes import shoe_report
 from tables.services import play
+from tables.services.grading import grade_waiting
 from tests.playing import Game
+from tests.sockets import log_in
 
 
 def test_a_shoe_takes_each_seats_latest_seed_in_seat_order(ann, bob):
@@ -60,6 +62,8 @@ def test_a_shoe_retired_in_mid_round_stays_secret_until_the_round_is_settled(ann
     old.refresh_from_db()
     assert [len(dealing.cards) for dealing in shoe_report(old).rounds] == [4]
     assert game.live.shoe.cards_left == 51
+    grade_waiting()
+    assert "2 not marked" in log_in(ann).get("/players/ann/history/").text
 
 
 def test_a_low_shoe_is_shuffled_after_the_round(ann):

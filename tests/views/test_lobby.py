@@ -2,7 +2,7 @@ import pytest
 
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
 from tables.models import Table, TableKind
-from tests.playing import Game
+from tests.playing import PASSWORD, Game
 from tests.sockets import log_in
 
 
@@ -13,7 +13,7 @@ def test_play_seats_the_player_and_a_second_click_returns_there(ann):
     assert '<b id="bankroll">$1000</b>' in client.get(first).text
 
 
-@pytest.mark.parametrize("path", ["/play/", "/tables/new/", "/tables/anything/"])
+@pytest.mark.parametrize("path", ["/tables/new/", "/tables/anything/"])
 def test_a_stranger_is_sent_to_log_in(client, db, path):
     assert client.post(path).url == f"/accounts/login/?next={path}"
 
@@ -73,3 +73,9 @@ def test_a_new_demo_replaces_the_last_one(ann):
     client = log_in(ann)
     paths = {client.post("/play/", {"rules": "strip", "demo": ""}).url for _ in range(3)}
     assert (len(paths), Table.objects.filter(closed_at=None).count()) == (3, 1)
+
+
+def test_a_visitors_choice_of_game_outlasts_logging_in(client, ann):
+    login = client.post("/play/", {"rules": "casino"}).url
+    page = client.post(login, {"username": "ann", "password": PASSWORD}, follow=True)
+    assert "<h1>Casino</h1>" in page.text

@@ -3,7 +3,10 @@
 import { all, byId } from "./page.js";
 import { follow } from "./preferences.js";
 
+const BUBBLE_MS = 5000;
 const box = byId("chat-lines");
+let hasLoaded = false;
+let fading = 0;
 
 follow("mute-chat", (muted) => {
   box.hidden = byId("chat-form").hidden = muted;
@@ -15,6 +18,18 @@ export function showChat(html) {
   const ids = new Set(lines.map((line) => line.id));
   const wasAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;
   all("p", box).filter((line) => !ids.has(line.id)).forEach((line) => line.remove());
-  box.append(...lines.filter((line) => !byId(line.id)));
+  const news = lines.filter((line) => !byId(line.id));
+  box.append(...news);
+  if (hasLoaded && news.length && !box.hidden) showBubble(news.at(-1));
+  hasLoaded = true;
   if (wasAtEnd) box.scrollTop = box.scrollHeight;
+}
+
+/** On a narrow screen the chat is far below, so its latest line also shows on the felt. */
+function showBubble(line) {
+  const bubble = byId("bubble");
+  bubble.replaceChildren(...line.cloneNode(true).childNodes);
+  bubble.hidden = false;
+  clearTimeout(fading);
+  fading = setTimeout(() => (bubble.hidden = true), BUBBLE_MS);
 }

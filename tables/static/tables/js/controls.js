@@ -54,14 +54,17 @@ function wireLine(id, formId, send) {
   });
 }
 
-/** Chips add up to a bet. The first after a deal or after typing starts a new one. */
+/** Chips add up to a bet. The first after a deal, after typing or past the limit starts a new one. */
 function wireChips() {
   const bet = byId("bet");
   let stack = 0;
   for (const chip of all("[data-chip]")) {
-    chip.addEventListener("click", () => {
-      stack = (bet.value === String(stack) ? stack : 0) + Number(chip.dataset.chip);
-      bet.value = stack;
+    chip.addEventListener("click", ({ detail }) => {
+      const value = Number(chip.dataset.chip);
+      const grown = (bet.value === String(stack) ? stack : 0) + value;
+      bet.value = stack = grown <= Number(bet.dataset.most) ? grown : value;
+      // After a click, Enter should deal. Someone on the keyboard is still choosing chips.
+      if (detail) byCommand("bet").focus({ preventScroll: true });
       chipSound(1);
     });
   }

@@ -27,10 +27,13 @@ export function enable(commands) {
 
 /** While a frame's cards land: the stake has gone, and nothing gives the result away. */
 export function showDealing({ you }) {
+  // A long hint on a phone has scrolled the dealer away.
+  if (byId("hint").firstChild) scrollTo(0, 0);
   if (you.seat !== null) byId("bankroll").textContent = you.unpaid_text ?? you.balance_text;
   byId("result").hidden = byId("review").hidden = byId("notice").hidden = true;
   byId("hint").replaceChildren();
   showText(byId("status"), "Dealing …");
+  byId("felt").classList.remove("taking-bets");
   stopClock();
 }
 
@@ -44,7 +47,10 @@ export function showFrame(frame, words) {
   showOffers(frame);
   showShoe(frame);
   showHostTools(frame);
-  showText(byId("status"), you.result && you.commands.includes("bet") ? "" : you.status);
+  showText(byId("status"), you.result && you.status === "Place your bet." && frame.clock === null ? "" : you.status);
+  showText(byId("warning"), you.warning ?? "");
+  byId("felt").classList.toggle("taking-bets", frame.phase === "betting" && frame.clock !== null);
+  byId("company").hidden = frame.closed;
   byId("letters").textContent = you.letters;
   if (you.turn !== before?.you.turn) byId("hint").replaceChildren();
   if (you.farewell || you.seat !== null) showText(byId("farewell"), you.farewell ?? "");
@@ -58,6 +64,7 @@ export function showFrame(frame, words) {
     ...words,
     isNewResult && byId("result").textContent.replace(/\s+/g, " "),
     you.farewell,
+    you.warning !== before?.you.warning && you.warning,
     frame.notice !== before?.notice && frame.notice,
     (you.status !== before?.you.status || words.length) && you.status,
   ];
@@ -88,6 +95,7 @@ function showOffers({ you, phase }) {
   for (const button of all("[data-only-when-allowed]")) button.hidden = !you.commands.includes(button.dataset.command);
   if (byId("insurance-form")) {
     byId("insurance-form").hidden = !you.commands.includes("decline");
+    if (byId("insurance-form").hidden) byId("insurance").value = "";
     byId("insurance").placeholder = you.most_insurance ?? "";
     byId("insurance-range").textContent = `(1 to ${you.most_insurance})`;
   }
@@ -103,7 +111,7 @@ function showShoe({ shoe, next_shoe, notice, you }) {
   const signed = (number, digits) => (number > 0 ? "+" : "") + number.toFixed(digits);
   byId("cards-left").textContent = shoe.cards_left;
   showText(byId("notice"), notice);
-  showText(byId("count"), you.count ? `Running count ${signed(you.count.running, 0)}\nTrue count ${signed(you.count.true, 1)}` : "");
+  showText(byId("count"), you.count ? `Running ${signed(you.count.running, 0)}\nTrue ${signed(you.count.true, 1)}` : "");
   if (byId("decks")) byId("decks").placeholder = shoe.decks;
   if (byId("commitment")) {
     showText(byId("commitment"), shoe.commitment);

@@ -99,6 +99,11 @@ function receiveFrame(next) {
 function showAnswer({ html }) {
   byId("answer").innerHTML = html;
   byId("answer").scrollIntoView({ block: "nearest" });
+  answered();
+}
+
+/** A typed line that only asked for something leaves the turn as it was. */
+function answered() {
   if (asked?.type === "typed") asked = null;
   refresh();
 }
@@ -116,6 +121,7 @@ const handlers = {
   refusal: ({ command, text }) => refused(command, text),
   stale: ({ command }) => refused(command, ""),
   hint({ turn, html }) {
+    answered();
     if (turn !== frame.you.turn) return;
     byId("hint").innerHTML = html;
     byId("hint").scrollIntoView({ block: "nearest" });
