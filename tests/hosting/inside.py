@@ -9,7 +9,7 @@ from django.apps import apps
 from django.core.management import call_command
 
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.models import Player
+from tables.models import Player, RoundRecord
 from tests.playing import Game, new_player
 from tests.sockets import session_of
 
@@ -52,3 +52,14 @@ def every_row():
         model._meta.label: sorted(model._base_manager.values_list(), key=itemgetter(0))
         for model in apps.get_models(include_auto_created=True)
     }
+
+
+def finish_rounds():
+    """Let the clock play out each round in play, and return what became of them."""
+    records = list(RoundRecord.objects.filter(status="playing"))
+    for record in records:
+        game = Game.of(record.table.host)
+        while game.live.in_play:
+            game.run_out_the_clock()
+        record.refresh_from_db()
+    return [record.status for record in records]
