@@ -1,8 +1,8 @@
 """A site with one very long history, and the pages that could suffer from it.
 
 Every round is dealt, paid and recorded by the real services, 100 a day up to now, so the longer
-history also spans ten times as many days. Only the grades are made up, because the solver would
-need an hour. They are stored by the real grader's code, with a mistake in one decision of twelve.
+history also spans ten times as many days. Only the grades are made up, to save the solver's
+minutes. They are stored by the real grader's code, with a mistake in one decision of twelve.
 """
 
 import random
