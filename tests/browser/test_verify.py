@@ -1,11 +1,13 @@
 """Verify over plain http, where a browser has no crypto.subtle and no clipboard."""
 
 import json
+from itertools import cycle
 
 from django.core.management import call_command
 from playwright.sync_api import expect
 
 from tables.engine.cards import write_cards
+from tables.engine.rules import CASINO
 from tables.engine.shuffle import commitment, fair_shuffle
 from tables.models import ShoeRecord
 from tests.browser.checks import assert_well_made
@@ -13,10 +15,12 @@ from tests.browser.conftest import PLAIN_HOST
 from tests.browser.tables import button, deal, open_table, press
 from tests.playing import Game
 from tests.server import free_port
+from tests.sockets import Socket
 
 
-def play_out(page):
+def play_out(page, others=lambda: None):
     while not button(page, "Deal").is_enabled():
+        others()
         for name in ("No insurance", "Stand"):
             if page.get_by_role("button", name=name, exact=True, disabled=False).count():
                 page.keyboard.press(name[0].lower())
@@ -105,3 +109,24 @@ def test_verify_catches_a_server_that_skips_cards(server, visit, ann):
     expect(page.locator("#verdict .failed")).to_have_text(
         f"A round began with card {shoe.dealt + 1}, when card {shoe.dealt - 2} was next."
     )
+
+
+def test_verify_raises_no_false_alarm_over_reshuffles_at_a_shared_table(server, visit, ann, bob):
+    game = Game(ann, bob, rules=CASINO)
+    page, friend = open_table(visit, server, game), Socket(server, game.code, bob)
+
+    def let_bob_decide():
+        commands = friend.sync(game.table.version).you["commands"]
+        if move := next((move for move in ("decline", "hit") if move in commands), None):
+            friend.play(move)
+
+    retired = ShoeRecord.objects.filter(revealed_at__isnull=False)
+    friends_choices = cycle(["bet", "bet", "sit_out"])
+    while retired.count() < 2:
+        friend.sync(game.table.version).play(next(friends_choices))
+        deal(page)
+        play_out(page, let_bob_decide)
+    for shoe in retired:
+        page.goto(server.url + shoe.get_absolute_url())
+        press(page, "Verify")
+        expect(page.locator("#verdict li")).to_have_class(["held"] * 6)
