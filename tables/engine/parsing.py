@@ -18,6 +18,7 @@ _AMOUNT = re.compile(
 )
 _AMOUNT_HELP = "Type a whole number, such as 50, $50 or 1,000."
 _CARD_HELP = "Type a rank (A, 2 to 10, J, Q, K) and, if you like, a suit (C, D, H, S), such as 10H."
+_RUN_TOGETHER = re.compile(r"(?:(?:10|[2-9ATJQK])[CDHS♣♦♥♠♧♢♡♤]?+){2,}+")
 _RANKS = {rank.value: rank for rank in Rank} | {"T": Rank.TEN}
 _SUITS = (
     {suit.value: suit for suit in Suit}
@@ -88,7 +89,8 @@ def parse_card(text: str) -> CardChoice:
     suit = _SUITS.get(code[-1])
     rank = _RANKS.get(code[:-1] if suit else code)
     if rank is None:
-        raise RefusalError(f"{quoted(text)} is not a card. {_CARD_HELP}")
+        advice = "Type a space between cards." if _RUN_TOGETHER.fullmatch(code) else _CARD_HELP
+        raise RefusalError(f"{quoted(text)} is not a card. {advice}")
     return CardChoice(rank, suit)
 
 

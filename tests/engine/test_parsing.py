@@ -98,6 +98,11 @@ def test_a_wrong_card_in_a_list_is_named(text):
     assert reading(parse_cards, f"AS {text} KD").startswith(f'"{text}" is not a card.')
 
 
+@pytest.mark.parametrize("text", ["A8", "106", "kq", "ASKD", "8♠8♦"])
+def test_cards_that_run_together_are_asked_for_with_spaces(text):
+    assert reading(parse_cards, text).endswith("Type a space between cards.")
+
+
 def test_a_list_may_be_as_long_as_the_largest_shoe_and_no_longer():
     assert len(parse_cards("A " * 5200)) == 5200
     assert "too many cards" in reading(parse_cards, "A " * 5201)
