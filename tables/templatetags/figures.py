@@ -49,19 +49,19 @@ class MoveLine(NamedTuple):
 
 @register.filter
 def grouped(amount: str) -> str:
-    """An amount in words, with commas between its thousands."""
-    return re.sub(r"\d+", lambda digits: f"{int(digits[0]):,}", amount)
+    """An amount in words, with commas from five digits up. The rules write $1000 without one."""
+    return re.sub(r"\d{5,}", lambda digits: f"{int(digits[0]):,}", amount)
 
 
 @register.filter
 def compact(amount: int) -> str:
-    """A round amount on an axis, such as 1,500 or 25k, with no digit lost."""
+    """A round amount on an axis, such as 1500 or 25k, with no digit lost."""
     short = (
         f"{amount / size:g}{letter}"
         for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k"))
         if amount >= max(size, 10_000) and amount % (size // 10) == 0
     )
-    return next(short, f"{amount:,}")
+    return next(short, grouped(str(amount)))
 
 
 @register.filter

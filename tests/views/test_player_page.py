@@ -61,7 +61,7 @@ def test_the_figures_are_for_the_currency_played_last(client, evening):
         "Longest losing streak": "3",
         "Latest streak": "3 lost",
     }.items() <= figures(page, "result").items()
-    assert "From $1,000 to $1,030 over 6 rounds. The high was $1,055" in page.text
+    assert "From $1000 to $1030 over 6 rounds. The high was $1055" in page.text
     assert "Of 7 hands, 3 were won, 1 pushed and 3 lost" in page.text
     assert "8-8 against 7: +2.0 bets a round over 1" in page.text
 
@@ -90,7 +90,7 @@ def test_an_adjustment_and_a_restart_are_drawn_but_are_no_part_of_the_result(cli
     result = figures(page, "result")
     assert (result["Net result"], result["Restarts"]) == ("−$990", "1")
     assert "Adjustment to $5," in page.text
-    assert "Restart to $1,000," in page.text
+    assert "Restart to $1000," in page.text
     assert "A private matter" not in page.text
 
 
@@ -110,7 +110,7 @@ def test_empty_pages_say_what_to_do(client, ann):
     client.force_login(ann)
     assert "Play a first round" in client.get(PAGE).text
     Game(ann).round("10 10 9 9", "stand")
-    assert "From $1,000 to $1,000 over 1 round." in client.get(PAGE).text
+    assert "From $1000 to $1000 over 1 round." in client.get(PAGE).text
     assert "No rounds here" in client.get(PAGE, {"until": "2001-01-01"}).text
 
 
