@@ -121,6 +121,7 @@ def _draw_result(
         "outcome": seat.hands[0].outcome if len(seat.hands) == 1 else None,
         "dealer_blackjack": dealer_blackjack,
         "insurance_won": seat.insurance_returned - seat.insurance,
+        "lost": -seat.net,
         "currency": currency,
         "balance": balance,
     }

@@ -82,7 +82,7 @@ def test_the_keyboard_alone_plays_and_a_double_click_acts_once(server, visit, an
     expect(page).not_to_have_title(re.compile("Your turn"))
     key("d", "Deal")
     key("q", "Surrender")
-    expect(page.locator("#result")).to_contain_text("You surrender. Bet $30 Won −$15")
+    expect(page.locator("#result")).to_contain_text("You surrender. Bet $30 Lost $15")
 
 
 def test_five_split_hands_fit_a_phone_and_ruin_offers_a_new_start(server, visit, ann):
