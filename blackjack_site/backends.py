@@ -37,6 +37,8 @@ def database(folder: Path) -> dict[str, Any]:
         "connect_timeout": CONNECT_SECONDS,
         "keepalives_idle": 10,
         "tcp_user_timeout": 20_000,
+        # Only the statements of a move are prepared. The ORM binds its values in the client.
+        "prepare_threshold": 2,
         **given,
         "options": server_options.strip(),
         "pool": {

@@ -62,9 +62,10 @@ class Rows:
         """Begin with nothing loaded."""
         self._connection = connections[DEFAULT_DB_ALIAS]
         self._is_sqlite = self._connection.vendor == "sqlite"
-        # The driver's own cursor, since Django's wrappers cost as much as SQLite's answer.
-        wrapped = self._connection.cursor().cursor
-        self._cursor = wrapped.connection.cursor() if self._is_sqlite else wrapped
+        # The driver's own cursor. Django's costs as much as SQLite's answer, and has PostgreSQL
+        # plan each statement anew.
+        driver = self._connection.Database  # type: ignore[attr-defined]
+        self._cursor = driver.Cursor(self._connection.cursor().cursor.connection)
         self._loaded: list[tuple[models.Model, tuple[Any, ...]]] = []
         self._new: dict[type[models.Model], list[models.Model]] = {}
 
