@@ -114,7 +114,10 @@ class Redis(Program):
     def __init__(self):
         self.program = find_program("redis-server")
         super().__init__()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.url = self.database(0)
+
+    def database(self, number):
+        return f"redis://127.0.0.1:{self.port}/{number}"
 
     def command(self):
         return [self.program, "--bind", "127.0.0.1", "--port", self.port, "--save", ""]

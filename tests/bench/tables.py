@@ -10,6 +10,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 from statistics import quantiles
 
@@ -162,28 +163,59 @@ async def capacity():
     print(f"one process holds {held} players who each move every {MOVE_EVERY} s")
 
 
+class Profile:
+    """A load's answers over several spells, and the CPU that each program spent on them."""
+
+    def __init__(self, load, servers, postgres, redis):
+        self.load, self.pids = load, [server.process.pid for server in servers]
+        self.postgres, self.redis = postgres.process.pid, redis.process.pid
+        self.answers = self.seconds = self.busy = 0
+        self.spent = Counter()
+
+    def clocks(self):
+        return {
+            "servers": sum(map(cpu, self.pids)),
+            "PostgreSQL": cpu(self.postgres, children=True),
+            "grader": sum(cpu(pid, children=True) for pid in self.pids),
+            "clients": cpu(os.getpid()),
+            "Redis": cpu(self.redis),
+        }
+
+    async def spell(self, seconds):
+        self.spent.subtract(self.clocks())
+        psutil.cpu_percent()
+        self.answers += len(await self.load.run(seconds))
+        self.busy += psutil.cpu_percent() * seconds
+        self.seconds += seconds
+        # The grader catches up, so that it takes nothing from the next spell.
+        await asyncio.sleep(1.5)
+        self.spent.update(self.clocks())
+
+    def __str__(self):
+        each = [f"{name} {spent / self.answers * 1000:.1f}" for name, spent in self.spent.items()]
+        return (
+            f"  {len(self.pids)} on PostgreSQL and Redis: "
+            f"{self.answers / self.seconds:.0f} moves a second, "
+            f"{os.cpu_count()} cores {self.busy / self.seconds:.0f}% busy\n"
+            f"    ms of CPU a move: {', '.join(each)}"
+        )
+
+
 async def processes():
-    rates = []
-    with Postgres() as postgres, Redis() as redis:
+    with Postgres() as postgres, Redis() as redis, ExitStack() as stack:
+        sites, profiles = [], []
         for count in (1, 2):
-            urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-            with new_site(**urls) as site, ExitStack() as stack:
-                tables = site.tables(2 * FULL_TABLES)
-                servers = [stack.enter_context(site.server()) for _ in range(count)]
-                players = await seated([server.url for server in servers], tables)
-                pids = [server.process.pid for server in servers]
-                before = sum(map(cpu, pids))
-                psutil.cpu_percent()
-                moves = len(await players.run(15))
-                busy, spent = psutil.cpu_percent(), sum(map(cpu, pids)) - before
-                await players.close()
-            rates.append(moves / 15)
-            print(
-                f"  {count} on PostgreSQL and Redis: {rates[-1]:.0f} moves a second, "
-                f"{spent / moves * 1000:.2f} ms of server CPU each, "
-                f"{os.cpu_count()} cores {busy:.0f}% busy"
-            )
-    print(f"two processes: {rates[1] / rates[0]:.2f} times the throughput of one")
+            urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.database(count)}
+            site = stack.enter_context(new_site(**urls))
+            tables = site.tables(2 * FULL_TABLES)
+            sites.append((tables, [stack.enter_context(site.server()) for _ in range(count)]))
+        for tables, servers in sites:
+            players = await seated([server.url for server in servers], tables)
+            profiles.append(Profile(players, servers, postgres, redis))
+        await in_turns([(profile, 5) for profile in profiles], spells=5)
+    one, two = profiles
+    print(one, two, sep="\n")
+    print(f"two processes: {two.answers / one.answers:.2f} times the throughput of one")
 
 
 PARTS = {part.__name__: part for part in (cost, idle, capacity, processes)}
