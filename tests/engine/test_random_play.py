@@ -85,19 +85,23 @@ def test_money_is_conserved(rules, rng):
 
 @random_play
 def test_a_move_is_accepted_exactly_when_it_is_offered(rules, rng):
+    def state(game):
+        # Worked out afresh, since the view that a round remembers would hide a stray change.
+        return game._whole_view(), list(game.log)
+
     def try_a_move(game, funds):
         seats = getattr(game.need, "seats", ())
         seat = rng.choice([*seats, *seats, rng.randrange(7)])
         decision = Decision(seat, rng.choice(list(Move)), funds.get(seat, 100), 1)
-        copy, before = game.fork(), (game.view(), list(game.log))
+        copy, before = game.fork(), state(game)
         try:
             copy.apply(decision)
             accepted = True
         except RefusalError:
             accepted = False
         assert accepted == (decision.move in game.moves(seat, decision.funds))
-        assert accepted or (copy.view(), copy.log) == before
-        assert (game.view(), game.log) == before
+        assert accepted or state(copy) == before
+        assert state(game) == before
 
     random_round(rules, rng, try_a_move)
 
