@@ -40,9 +40,9 @@ def start_server(transactional_db):
         return servers[-1].start()
 
     yield start
-    logs = "".join(server.log for server in servers)
     for server in servers:
         server.stop()
+    logs = "".join(server.log for server in servers)
     assert "Traceback" not in logs, logs
 
 

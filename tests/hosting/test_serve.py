@@ -72,11 +72,7 @@ def test_servers_must_share_a_key_even_after_postgresql_restarts(cluster, postgr
     assert "same BLACKJACK_SECRET_KEY" in message
 
 
-@pytest.mark.parametrize(
-    ("either_site", "how"),
-    [("site", signal.SIGINT), ("cluster", signal.SIGTERM)],
-    indirect=["either_site"],
-)
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_the_server_and_its_children_stop_cleanly_with_a_table_open(either_site, how):
     [guest] = either_site.seat(("strip", 1))
     server = either_site.server().start()
