@@ -43,10 +43,13 @@ class Round:
     @staticmethod
     def replay(rules: Rules, bets: Iterable[Bet], log: Iterable[Input]) -> "Round":
         """The round that this log leads to."""
-        replayed = Round(rules, bets)
+        return Round(rules, bets).play_on(log)
+
+    def play_on(self, log: Iterable[Input]) -> "Round":
+        """Apply these inputs in turn, and return this round."""
         for entry in log:
-            replayed.apply(entry)
-        return replayed
+            self.apply(entry)
+        return self
 
     def fork(self) -> "Round":
         """A copy that can be played on without changing this round."""

@@ -73,12 +73,10 @@ class RoundRecord(Ruled):
         """The round as its log leaves it. `start` is the round after a first part of the log."""
         try:
             game = start or Round(self.rules, self.bets)
-            for entry in read_log(self.log, skip=len(game.log)):
-                game.apply(entry)
+            return game.play_on(read_log(self.log, skip=len(game.log)))
         except (KeyError, RefusalError, TypeError, ValueError):
             # The cause could quote a face-down card, so it stays out of tracebacks.
             raise DamagedRoundError(f"Round {self.pk} does not replay.") from None
-        return game
 
 
 class ShareLink(models.Model):
