@@ -18,13 +18,13 @@ _AMOUNT = re.compile(
 )
 _AMOUNT_HELP = "Type a whole number, such as 50, $50 or 1,000."
 _CARD_HELP = "Type a rank (A, 2 to 10, J, Q, K) and, if you like, a suit (C, D, H, S), such as 10H."
-_RUN_TOGETHER = re.compile(r"(?:(?:10|[2-9ATJQK])[CDHS♣♦♥♠♧♢♡♤]?+){2,}+")
 _RANKS = {rank.value: rank for rank in Rank} | {"T": Rank.TEN}
 _SUITS = (
     {suit.value: suit for suit in Suit}
     | {suit.symbol: suit for suit in Suit}
     | dict(zip("♧♢♡♤", Suit, strict=True))
 )
+_RUN_TOGETHER = re.compile(f"(?:(?:{'|'.join(_RANKS)})[{''.join(_SUITS)}]?+){{2,}}+")
 # Phones add a variation selector to a suit symbol, Windows a byte order mark to a file, and
 # pasted text may bring zero-width spaces and direction marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060"))

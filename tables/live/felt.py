@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from tables.engine.cards import TWENTY_ONE, Card
+from tables.engine.cards import Card
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
 from tables.engine.view import HandView, SeatView
@@ -82,11 +82,13 @@ def _drawn(hand: HandView, place: Place) -> DrawnHand:
 def _total(hand: HandView) -> str:
     """A hand's total as the felt shows it."""
     total = hand.total
+    if not total.points:
+        return ""
     if hand.has_face_down:
-        return f"{total} + ?" if total.points else ""
-    if total.points < TWENTY_ONE:
-        return str(total) if total.points else ""
-    return "Blackjack" if hand.is_blackjack else f"Bust {total}" if hand.is_bust else str(total)
+        return f"{total} + ?"
+    if hand.is_blackjack:
+        return "Blackjack"
+    return f"Bust {total}" if hand.is_bust else str(total)
 
 
 def _draw_cards(hand: HandView, late: int | None) -> SafeString:

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from tables.engine.round import Round
-from tables.engine.view import CardNeed, DecisionNeed
+from tables.engine.view import CardNeed
 from tables.models import recent_rounds
 from tables.models.bank import Bankroll
 from tables.models.player import Player
@@ -104,9 +104,8 @@ class LiveTable:
 
     def awaited(self) -> list[Sitter]:
         """Those whose decision the round is waiting for."""
-        need = self.game.need if self.game else None
-        seats = need.seats if isinstance(need, DecisionNeed) else ()
-        return [sitter for sitter in self.sitters if sitter.seat.number in seats]
+        game = self.game
+        return [s for s in self.sitters if game.waits_for(s.seat.number)] if game else []
 
 
 def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:

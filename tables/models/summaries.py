@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 from django.db import models
@@ -79,18 +78,18 @@ class Block(models.Model):
 
 def summarise(parts: Sequence[Play | Block], rules_key: str) -> Summary:
     """The figures of some plays and blocks that follow one another, under one rule set or all."""
-    runs: list[list[Any]] = []
-    for _, alike in groupby(parts, type):
-        singles = Summary()
-        for part in alike:
-            if isinstance(part, Play):
-                if rules_key in (EVERY_RULE_SET, part.rules_key):
-                    singles.add(part)
-            elif stored := part.stored.get(rules_key or min(part.stored)):
-                runs.append(stored)
-        if singles.results:
-            runs.append(singles.to_json())
-    return Summary.merged(runs)
+    return Summary.merged(filter(None, (_stored_form(part, rules_key) for part in parts)))
+
+
+def _stored_form(part: Play | Block, rules_key: str) -> list[Any] | None:
+    """The summary of a play or a block under these rules, if it has any play of them."""
+    if isinstance(part, Block):
+        return part.stored.get(rules_key or min(part.stored))
+    if rules_key not in (EVERY_RULE_SET, part.rules_key):
+        return None
+    summary = Summary()
+    summary.add(part)
+    return summary.to_json()
 
 
 def _rules_keys(part: Play | Block) -> list[str]:
