@@ -2,18 +2,45 @@
 
 from typing import NamedTuple
 
-from tables.engine.rules import LOW_CARDS, MAX_DECKS, DoubleOn, Rules, RunOut, ShufflePoint
+from tables.engine.outcomes import Outcome
+from tables.engine.rules import (
+    LOW_CARDS,
+    MAX_DECKS,
+    DoubleOn,
+    EarlySurrender,
+    Payout,
+    Rules,
+    RunOut,
+    ShufflePoint,
+)
+from tables.engine.view import HandView, RoundView
 
 SHUFFLE_POINTS = {
     ShufflePoint.LOW_CARDS: f"After a round that leaves {LOW_CARDS} cards or fewer",
     ShufflePoint.WHEN_EMPTY: "Only when a card is needed and none is left",
     ShufflePoint.QUARTER: "After a round that leaves a quarter or less",
+    ShufflePoint.CUT_CARD: "After the round that reaches the cut card",
+    ShufflePoint.EVERY_ROUND: "After every round, like a shuffling machine",
 }
 RUN_OUTS = {
     RunOut.HANDS_WIN: "Every undecided hand wins its stake",
     RunOut.RESHUFFLE: "A new shoe comes, and play goes on",
 }
-DOUBLES = {DoubleOn.NINE_TO_ELEVEN: "A total of 9, 10 or 11", DoubleOn.ANY_TWO: "Any two cards"}
+DOUBLES = {
+    DoubleOn.NINE_TO_ELEVEN: "A total of 9, 10 or 11",
+    DoubleOn.ANY_TWO: "Any two cards",
+    DoubleOn.TEN_TO_ELEVEN: "A total of 10 or 11",
+}
+_SHORT_DOUBLES = {
+    DoubleOn.NINE_TO_ELEVEN: "Double on 9 to 11",
+    DoubleOn.ANY_TWO: "Double on any two",
+    DoubleOn.TEN_TO_ELEVEN: "Double on 10 or 11",
+}
+_SURRENDERS = {
+    EarlySurrender.NO: "Yes",
+    EarlySurrender.NOT_ACE: "Early, but never against an ace",
+    EarlySurrender.ANY: "Early, against any card",
+}
 
 
 class RuleLine(NamedTuple):
@@ -31,15 +58,20 @@ def decks_in_words(decks: int) -> str:
 def describe(rules: Rules) -> list[RuleLine]:
     """Every rule that can vary, in the same order for any rule set."""
     choice = f"; the player may choose 1 to {MAX_DECKS}" if rules.choose_decks else ""
-    aces = "One card each, no resplit" if rules.split_aces_one_card else "Play as any hand"
+    one_card = "One card each, may resplit" if rules.resplit_aces else "One card each, no resplit"
+    aces = one_card if rules.split_aces_one_card else "Play as any hand"
+    shuffle = SHUFFLE_POINTS[rules.shuffle_point]
+    if rules.shuffle_point is ShufflePoint.CUT_CARD:
+        shuffle += f", {rules.penetration}% of the way in"
     at_21 = "Stands by itself" if rules.stands_on_21 else "The player still decides"
     return [
         RuleLine("Bankroll at the start", rules.currency.amount(rules.currency.opening)),
         RuleLine("Bet", rules.limits),
         RuleLine("Decks", f"{rules.decks}{choice}"),
-        RuleLine("Automatic shuffle", SHUFFLE_POINTS[rules.shuffle_point]),
+        RuleLine("Automatic shuffle", shuffle),
         RuleLine("When the shoe runs out", RUN_OUTS[rules.run_out]),
         RuleLine("Blackjack pays", rules.blackjack_pays),
+        RuleLine("Hole card", "Yes, checked for blackjack" if rules.hole_card else "No"),
         RuleLine("Dealer on soft 17", "Hits" if rules.dealer_hits_soft_17 else "Stands"),
         RuleLine("Double on", DOUBLES[rules.double_on]),
         RuleLine("Double after a split", _yes(rules.double_after_split)),
@@ -49,21 +81,91 @@ def describe(rules: Rules) -> list[RuleLine]:
         RuleLine("Hands after splits", str(rules.max_hands or "No limit")),
         RuleLine("Split aces", aces),
         RuleLine("Insurance", _yes(rules.insurance)),
-        RuleLine("Surrender", _yes(rules.surrender)),
+        RuleLine("Surrender", _SURRENDERS[rules.early_surrender] if rules.surrender else "No"),
         RuleLine("A hand at 21", at_21),
     ]
 
 
 def highlights(rules: Rules) -> list[str]:
     """The few rules that a player wants to know before sitting down."""
-    any_two = rules.double_on is DoubleOn.ANY_TWO
-    return [
-        decks_in_words(rules.decks),
-        "Double on any two" if any_two else "Double on 9 to 11",
-        f"Split to {rules.max_hands} hands" if rules.max_hands else "Unlimited splits",
-        *(["Insurance"] if rules.insurance else []),
-        *(["Surrender"] if rules.surrender else []),
-    ]
+    early = rules.early_surrender is not EarlySurrender.NO
+    notable = {
+        decks_in_words(rules.decks): True,
+        f"Blackjack pays {rules.blackjack_pays}": rules.blackjack_pays is not Payout.THREE_TO_TWO,
+        "Dealer hits soft 17": rules.dealer_hits_soft_17,
+        "No hole card": not rules.hole_card,
+        _SHORT_DOUBLES[rules.double_on]: True,
+        f"Split to {rules.max_hands} hands" if rules.max_hands else "Unlimited splits": True,
+        "Resplit aces": rules.resplit_aces and rules.split_aces_one_card,
+        "Insurance": rules.insurance,
+        "Early surrender" if early else "Surrender": rules.surrender,
+        "Shuffled every round": rules.shuffle_point is ShufflePoint.EVERY_ROUND,
+    }
+    return [words for words, applies in notable.items() if applies]
+
+
+def play_rules(rules: Rules) -> list[str]:
+    """Every rule that bears on how a hand is best played, as a printed chart should name them."""
+    not_ace = rules.surrender and rules.early_surrender is EarlySurrender.NOT_ACE
+    more = {
+        f"Blackjack pays {rules.blackjack_pays}": True,
+        "Dealer stands on soft 17": not rules.dealer_hits_soft_17,
+        "Double after a split" if rules.double_after_split else "No double after a split": True,
+        "Split aces get one card" if rules.split_aces_one_card else "Split aces play on": True,
+        "No surrender": not rules.surrender,
+        "No surrender against an ace": not_ace,
+    }
+    return list(dict.fromkeys([*highlights(rules), *(words for words in more if more[words])]))
+
+
+def summary(rules: Rules) -> str:
+    """One short line that tells a rule set from the others."""
+    notable = {
+        decks_in_words(rules.decks): True,
+        f"blackjack pays {rules.blackjack_pays}": rules.blackjack_pays is not Payout.THREE_TO_TWO,
+        "dealer hits soft 17": rules.dealer_hits_soft_17,
+        "no hole card": not rules.hole_card,
+        _SHORT_DOUBLES[rules.double_on].lower(): True,
+        "aces resplit": rules.resplit_aces and rules.split_aces_one_card,
+        "surrender" if rules.surrender else "no surrender": True,
+    }
+    return ", ".join(words for words, applies in notable.items() if applies)
+
+
+def lettering(rules: Rules) -> list[str]:
+    """The lines printed on the felt."""
+    soft_17 = "Dealer hits soft 17" if rules.dealer_hits_soft_17 else "Dealer stands on all 17s"
+    lines = {
+        f"Blackjack pays {rules.blackjack_pays}": True,
+        soft_17: True,
+        "No hole card": not rules.hole_card,
+        "Early surrender": rules.early_surrender is not EarlySurrender.NO,
+        "Insurance pays 2 to 1": rules.insurance,
+    }
+    return [words for words, applies in lines.items() if applies]
+
+
+def shuffle_cause(rules: Rules) -> str:
+    """Why the shoe is shuffled by itself, to go before "Shuffling 6 decks."."""
+    causes = {ShufflePoint.CUT_CARD: "The cut card is out. ", ShufflePoint.EVERY_ROUND: ""}
+    return causes.get(rules.shuffle_point, "The shoe is low. ")
+
+
+def why_ended(view: RoundView, hand: HandView) -> str:
+    """Why a hand of a settled round won, pushed or lost, such as "Dealer busts with 24"."""
+    mine, dealers = hand.total.points, view.dealer.total.points
+    causes = {
+        f"Bust with {mine}": hand.is_bust,
+        "Surrendered for half the bet": hand.outcome is Outcome.SURRENDER,
+        "Both have blackjack": hand.is_blackjack and view.dealer.is_blackjack,
+        "Dealer has blackjack": view.dealer.is_blackjack,
+        "Blackjack": hand.is_blackjack,
+        "The shoe ran out": view.ran_out,
+        f"Dealer busts with {dealers}": view.dealer.is_bust,
+        f"{mine} beats the dealer's {dealers}": mine > dealers,
+        f"Dealer's {dealers} beats {mine}": mine < dealers,
+    }
+    return next((words for words, applies in causes.items() if applies), f"Both have {mine}")
 
 
 def _yes(allowed: bool) -> str:

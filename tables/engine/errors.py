@@ -1,4 +1,4 @@
-"""The one way in which the game says no."""
+"""The exception for input that is not allowed."""
 
 
 class RefusalError(Exception):

@@ -7,7 +7,7 @@ from tables.engine.cards import Card
 
 
 class Move(StrEnum):
-    """Something that a player may decide."""
+    """Something that a player may decide. `PLAY_ON` turns down an early surrender."""
 
     HIT = "hit"
     STAND = "stand"
@@ -16,19 +16,23 @@ class Move(StrEnum):
     INSURE = "insure"
     DECLINE = "decline"
     SURRENDER = "surrender"
+    PLAY_ON = "play_on"
 
     @property
     def label(self) -> str:
         """The name on the button."""
-        return {Move.INSURE: "Insurance", Move.DECLINE: "No insurance"}.get(self, self.title())
+        return _LABELS.get(self) or self.title()
 
     @property
     def key(self) -> str:
         """The letter that makes this move."""
-        return {Move.SPLIT: "p", Move.DECLINE: "n", Move.SURRENDER: "q"}.get(self, self[0])
+        return _KEYS.get(self, self[0])
 
 
+_LABELS = {Move.INSURE: "Insurance", Move.DECLINE: "No insurance", Move.PLAY_ON: "Play on"}
+_KEYS = {Move.SPLIT: "p", Move.DECLINE: "n", Move.SURRENDER: "q", Move.PLAY_ON: "o"}
 INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
+EARLY_SURRENDER_MOVES = (Move.SURRENDER, Move.PLAY_ON)
 
 
 class Decider(StrEnum):

@@ -3,13 +3,13 @@
 from tables.engine.cards import TWENTY_ONE
 from tables.engine.hand import Hand
 from tables.engine.inputs import Move
-from tables.engine.rules import Rules
+from tables.engine.rules import DoubleOn, Rules
 
 HAND_MOVES = (Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 
 
-def is_finished(rules: Rules, hand: Hand) -> bool:
-    """Whether a hand needs no more cards and no more decisions."""
+def is_finished(rules: Rules, hand: Hand, hands: int = 1) -> bool:
+    """Whether a hand of a seat with `hands` hands needs no more cards and no more decisions."""
     if hand.stood or hand.surrendered:
         return True
     if hand.doubled:
@@ -19,30 +19,39 @@ def is_finished(rules: Rules, hand: Hand) -> bool:
     points = hand.total.points
     if points >= TWENTY_ONE and (points > TWENTY_ONE or rules.stands_on_21 or hand.is_blackjack):
         return True
-    return rules.split_aces_one_card and hand.is_split_ace
+    if not (rules.split_aces_one_card and hand.is_split_ace):
+        return False
+    return not rules.resplit_aces or bool(_split_refusal(rules, hand, hands))
 
 
-def hand_refusal(rules: Rules, hand: Hand, move: Move, *, hands: int, funds: int) -> str | None:
-    """Why this move can't be made on an unfinished hand of a seat with `hands` hands, if so."""
+def hand_refusal(
+    rules: Rules, hand: Hand, move: Move, *, hands: int, funds: int, up: int = 0
+) -> str | None:
+    """Why this move can't be made on an unfinished hand of a seat with `hands` hands, if so.
+
+    `up` is the points of the dealer's up card, on which surrender can depend.
+    """
+    if move in (Move.HIT, Move.DOUBLE) and rules.split_aces_one_card and hand.is_split_ace:
+        return "A split ace gets only one card."
     if move is Move.DOUBLE:
         return _double_refusal(rules, hand) or _funds_refusal(rules, hand, move, funds)
     if move is Move.SPLIT:
         return _split_refusal(rules, hand, hands) or _funds_refusal(rules, hand, move, funds)
     if move is Move.SURRENDER:
-        return _surrender_refusal(rules, hand)
-    if move in HAND_MOVES:
-        return None
-    if rules.insurance:
-        return "Insurance is offered only before play, when the dealer shows an ace."
-    return "These rules have no insurance."
+        return _surrender_refusal(rules, hand, up)
+    return None if move in HAND_MOVES else _offer_refusal(rules, move)
 
 
-def hand_moves(rules: Rules, hand: Hand, *, hands: int, funds: int) -> tuple[Move, ...]:
+def hand_moves(
+    rules: Rules, hand: Hand, *, hands: int, funds: int, up: int = 0
+) -> tuple[Move, ...]:
     """Every move that `hand_refusal` lets through. A finished hand has none."""
-    if is_finished(rules, hand):
+    if is_finished(rules, hand, hands):
         return ()
     return tuple(
-        move for move in HAND_MOVES if not hand_refusal(rules, hand, move, hands=hands, funds=funds)
+        move
+        for move in HAND_MOVES
+        if not hand_refusal(rules, hand, move, hands=hands, funds=funds, up=up)
     )
 
 
@@ -63,6 +72,15 @@ def insurance_refusal(rules: Rules, amount: int, *, bet: int, funds: int) -> str
     return f"Insurance must be {money(1)} to {money(most)} ({limit}), not {money(amount)}."
 
 
+def _offer_refusal(rules: Rules, move: Move) -> str:
+    """Why an answer to insurance or early surrender is out of place during play."""
+    if move is Move.PLAY_ON:
+        return "No early surrender is on offer. Choose a move for your hand."
+    if rules.insurance:
+        return "Insurance is offered only before play, when the dealer shows an ace."
+    return "These rules have no insurance."
+
+
 def _double_refusal(rules: Rules, hand: Hand) -> str | None:
     """Why the rules forbid a double."""
     if len(hand.cards) != 2:
@@ -70,7 +88,8 @@ def _double_refusal(rules: Rules, hand: Hand) -> str | None:
     if hand.from_split and not rules.double_after_split:
         return "These rules don't allow a double after a split."
     if not rules.double_on.allows(hand.total.points):
-        return f"You can double only on 9, 10 or 11, and this hand is {hand.total}."
+        totals = "10 or 11" if rules.double_on is DoubleOn.TEN_TO_ELEVEN else "9, 10 or 11"
+        return f"You can double only on {totals}, and this hand is {hand.total}."
     return None
 
 
@@ -83,10 +102,12 @@ def _split_refusal(rules: Rules, hand: Hand, hands: int) -> str | None:
     return None
 
 
-def _surrender_refusal(rules: Rules, hand: Hand) -> str | None:
+def _surrender_refusal(rules: Rules, hand: Hand, up: int) -> str | None:
     """Why the rules forbid a surrender."""
     if not rules.surrender:
         return "These rules have no surrender."
+    if not rules.surrenders_against(up):
+        return "These rules have no surrender against an ace."
     if len(hand.cards) != 2 or hand.from_split:
         return "You can surrender only as your first decision."
     return None

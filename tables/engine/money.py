@@ -17,8 +17,8 @@ class Currency(StrEnum):
 
     @property
     def smallest_bet(self) -> int:
-        """The least that a player must have to be in the game."""
-        return 10 if self is Currency.DOLLARS else 1
+        """The smallest standard bet. A player with less may start again."""
+        return 1 if self is Currency.CREDITS else 10
 
     def amount(self, units: int) -> str:
         """An amount in words, such as -$50 or 1 credit."""

@@ -41,14 +41,17 @@ def is_decided(hand: Hand) -> bool:
     return hand.surrendered or hand.is_bust or hand.is_blackjack
 
 
-def judge(hand: Hand, dealer: Hand, *, ran_out: bool) -> Outcome:
-    """The outcome of a hand at the end of a round."""
-    if dealer.is_blackjack:
-        return Outcome.PUSH if hand.is_blackjack else Outcome.LOSS
-    if hand.surrendered:
+def judge(hand: Hand, dealer: Hand, *, ran_out: bool, beats_surrender: bool = False) -> Outcome:
+    """The outcome of a hand at the end of a round.
+
+    With `beats_surrender`, a dealer's blackjack takes the whole bet of a hand that surrendered.
+    """
+    if hand.surrendered and not (beats_surrender and dealer.is_blackjack):
         return Outcome.SURRENDER
     if hand.is_bust:
         return Outcome.BUST
+    if dealer.is_blackjack:
+        return Outcome.PUSH if hand.is_blackjack else Outcome.LOSS
     if hand.is_blackjack:
         return Outcome.BLACKJACK
     if ran_out or dealer.is_bust or hand.total.points > dealer.total.points:

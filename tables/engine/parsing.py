@@ -4,6 +4,7 @@ Any text gives a value or a RefusalError that names the cause, in time linear in
 """
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from tables.engine.cards import CardChoice, Rank, Suit
@@ -13,8 +14,11 @@ from tables.engine.rules import MAX_DECKS
 MAX_DIGITS = 15
 MAX_CARDS = MAX_DECKS * 52
 _QUOTED_LENGTH = 20
+# Thousands are grouped by commas or by spaces, and a dollar sign goes before or after.
 _AMOUNT = re.compile(
-    r"(?P<minus>-)?\$? ?(?P<whole>[0-9]++|[1-9][0-9]{0,2}(?:,[0-9]{3})++)(?:\.(?P<part>[0-9]++))?"
+    r"(?P<minus>[-−])?(?P<before>\$ ?)?"
+    r"(?P<whole>[1-9][0-9]{0,2}(?P<gap>[, ])[0-9]{3}(?:(?P=gap)[0-9]{3})*+|[0-9]++)"
+    r"(?:\.(?P<part>[0-9]++))?(?(before)|(?: ?\$)?)"
 )
 _AMOUNT_HELP = "Type a whole number, such as 50, $50 or 1,000."
 _CARD_HELP = "Type a rank (A, 2 to 10, J, Q, K) and, if you like, a suit (C, D, H, S), such as 10H."
@@ -24,10 +28,20 @@ _SUITS = (
     | {suit.symbol: suit for suit in Suit}
     | dict(zip("♧♢♡♤", Suit, strict=True))
 )
-_RUN_TOGETHER = re.compile(f"(?:(?:{'|'.join(_RANKS)})[{''.join(_SUITS)}]?+){{2,}}+")
+_CARD = re.compile(f"({'|'.join(_RANKS)})([{''.join(_SUITS)}])?+")
+_RUN_TOGETHER = re.compile(f"(?:{_CARD.pattern})++")
+_BETWEEN_CARDS = re.compile(r"[\s,、+‐–—-]++")
+# A total that is no card, such as 16 or "soft 18". 22 is two twos, and 10 a ten.
+_TOTAL = re.compile(r"(?:hard|soft) ?[0-9]{1,2}|1[1-9]|2[01]", re.IGNORECASE)
 # Phones add a variation selector to a suit symbol, Windows a byte order mark to a file, and
 # pasted text may bring zero-width spaces and direction marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060"))
+# Keyboards for Chinese and Japanese type full-width forms, and many group digits by a fixed space.
+_PLAIN = (
+    _INVISIBLE
+    | {wide: unicodedata.normalize("NFKC", chr(wide)) for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
+)
 
 
 class TypedCommand(NamedTuple):
@@ -42,6 +56,11 @@ def tidy(text: str) -> str:
     return text.translate(_INVISIBLE).strip()
 
 
+def plain(text: str) -> str:
+    """Tidy text, with full-width characters and unusual spaces as their plain forms."""
+    return text.translate(_PLAIN).strip()
+
+
 def quoted(text: str) -> str:
     """A short, printable excerpt of someone's text, to name it in a message."""
     shown = "".join(c if c.isprintable() else "?" for c in text[:_QUOTED_LENGTH])
@@ -49,8 +68,12 @@ def quoted(text: str) -> str:
 
 
 def parse_amount(text: str) -> int:
-    """Read a whole amount of money."""
-    text = tidy(text)
+    """Read a whole amount of money.
+
+    >>> [parse_amount(text) for text in ("50", "$50", "50$", "50.00", "1,000", "1 000")]
+    [50, 50, 50, 50, 1000, 1000]
+    """
+    text = plain(text)
     if not text:
         raise RefusalError(f"No amount was given. {_AMOUNT_HELP}")
     match = _AMOUNT.fullmatch(text)
@@ -64,7 +87,7 @@ def parse_amount(text: str) -> int:
     if len(part) > 2:
         # In much of the world 1.000 is a thousand, so don't guess.
         raise RefusalError(f"{quoted(text)} could mean two things. {_AMOUNT_HELP}")
-    digits = match["whole"].replace(",", "").lstrip("0")
+    digits = match["whole"].replace(",", "").replace(" ", "").lstrip("0")
     if len(digits) > MAX_DIGITS:
         raise RefusalError(f"{quoted(text)} is too large: at most {MAX_DIGITS} digits.")
     return int(digits or "0")
@@ -72,7 +95,7 @@ def parse_amount(text: str) -> int:
 
 def parse_decks(text: str) -> int:
     """Read a number of decks."""
-    text = tidy(text)
+    text = plain(text)
     if not text:
         raise RefusalError(f"No number of decks was given. Choose 1 to {MAX_DECKS}.")
     if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_DECKS:
@@ -82,29 +105,39 @@ def parse_decks(text: str) -> int:
 
 def parse_card(text: str) -> CardChoice:
     """Read one card, with or without its suit."""
-    text = tidy(text)
-    if not text:
+    cards = parse_cards(text)
+    if not cards:
         raise RefusalError(f"No card was given. {_CARD_HELP}")
-    code = text.upper()
-    suit = _SUITS.get(code[-1])
-    rank = _RANKS.get(code[:-1] if suit else code)
-    if rank is None:
-        advice = "Type a space between cards." if _RUN_TOGETHER.fullmatch(code) else _CARD_HELP
-        raise RefusalError(f"{quoted(text)} is not a card. {advice}")
-    return CardChoice(rank, suit)
+    if len(cards) > 1:
+        raise RefusalError(f"{quoted(plain(text))} is {len(cards)} cards. Type just one.")
+    return cards[0]
 
 
 def parse_cards(text: str) -> list[CardChoice]:
-    """Read cards separated by spaces or commas. Blank text is no cards."""
-    words = tidy(text).replace(",", " ").split(maxsplit=MAX_CARDS)
-    if len(words) > MAX_CARDS:
-        raise RefusalError(f"That is too many cards: at most {MAX_CARDS}.")
-    return [parse_card(word) for word in words]
+    """Read cards that are run together, or parted by spaces, commas, - or +. Blank is no cards.
+
+    >>> [" ".join(map(str, parse_cards(text))) for text in ("A7", "106", "AhKd", "10-6", "t♠, 5")]
+    ['A 7', '10 6', 'AH KD', '10 6', '10S 5']
+    """
+    text = plain(text)
+    if _TOTAL.fullmatch(text):
+        raise RefusalError(
+            f"{quoted(text)} is a total, so name the cards that make it. Type them as 10 6 or A 7."
+        )
+    cards: list[CardChoice] = []
+    for word in filter(None, _BETWEEN_CARDS.split(text)):
+        # No rank is 0 or 1 and no suit is a rank, so a run of cards has only one reading.
+        if not _RUN_TOGETHER.fullmatch(code := word.upper()):
+            raise RefusalError(f"{quoted(word)} is not a card. {_CARD_HELP}")
+        cards += (CardChoice(_RANKS[rank], _SUITS.get(suit)) for rank, suit in _CARD.findall(code))
+        if len(cards) > MAX_CARDS:
+            raise RefusalError(f"That is too many cards: at most {MAX_CARDS}.")
+    return cards
 
 
 def parse_command(text: str) -> TypedCommand:
     """Split a command from what follows it. `d20` reads as `d 20`."""
-    text = tidy(text)
+    text = plain(text)
     match = re.match(r"[^\W\d]++|\S?", text)
     word = match[0] if match else ""
     return TypedCommand(word.lower(), text[len(word) :].strip())

@@ -7,7 +7,15 @@ from tables.engine import legal
 from tables.engine.cards import Card, Rank
 from tables.engine.errors import RefusalError
 from tables.engine.hand import Hand
-from tables.engine.inputs import INSURANCE_MOVES, Bet, Decision, Input, Move, ShoeEvent
+from tables.engine.inputs import (
+    EARLY_SURRENDER_MOVES,
+    INSURANCE_MOVES,
+    Bet,
+    Decision,
+    Input,
+    Move,
+    ShoeEvent,
+)
 from tables.engine.outcomes import is_decided, judge
 from tables.engine.rules import MAX_SEATS, Rules, RunOut
 from tables.engine.view import CardNeed, DecisionNeed, HandView, Phase, RoundView, SeatView
@@ -16,7 +24,16 @@ DEALER_STANDS = 17
 
 
 class Round:
-    """One round for up to seven seats. `need` says what it waits for, and `apply` supplies it."""
+    """One round for up to seven seats. `need` says what it waits for, and `apply` supplies it.
+
+    >>> from tables.engine import STRIP, read_cards
+    >>> game = Round(STRIP, [Bet(seat=0, amount=10, funds=990)])
+    >>> print(game.play_on(read_cards("10S 9H QD 8C")).view().dealer)
+    XX 8C
+    >>> game.apply(Decision(0, Move.STAND))
+    >>> game.view().seat(0).net
+    10
+    """
 
     def __init__(self, rules: Rules, bets: Iterable[Bet]) -> None:
         """Take the bets. No card is dealt yet."""
@@ -33,7 +50,8 @@ class Round:
         self._hands = {bet.seat: [Hand(stake=bet.amount)] for bet in bets}
         self._dealer = Hand()
         self._insurance: dict[int, int] = {}
-        self._deal_order = [*self.bets, None] * 2
+        self._deal_order = [*self.bets, None, *self.bets, *([None] if rules.hole_card else [])]
+        self._playing_on: frozenset[int] = frozenset()
         self._yet_to_play = list(self.bets)
         self._reshuffles: tuple[int, ...] = ()
         self._ran_out = False
@@ -74,14 +92,15 @@ class Round:
             return "Wait for the next card."
         if seat not in self.need.seats:
             return "It is not your turn."
-        if self.phase is not Phase.INSURANCE:
-            hands = self._hands[seat]
-            hand = hands[self.need.hand]
-            return legal.hand_refusal(self.rules, hand, move, hands=len(hands), funds=funds)
-        if move is Move.INSURE:
-            bet = self.bets[seat].amount
-            return legal.insurance_refusal(self.rules, decision.amount, bet=bet, funds=funds)
-        return None if move in INSURANCE_MOVES else "Take or decline insurance first."
+        if self.phase.asks_all:
+            return self._offer_refusal(decision)
+        if move is Move.SURRENDER and seat in self._playing_on:
+            return "You can surrender only before the dealer's check, and you played on."
+        hands = self._hands[seat]
+        hand = hands[self.need.hand]
+        return legal.hand_refusal(
+            self.rules, hand, move, hands=len(hands), funds=funds, up=self._up
+        )
 
     def moves(self, seat: int, funds: int) -> tuple[Move, ...]:
         """The moves that this seat may make now with these unstaked funds."""
@@ -91,7 +110,19 @@ class Round:
 
     def moves_after_check(self, seat: int, funds: int) -> tuple[Move, ...]:
         """The moves that a seat will have if the dealer has no blackjack, from its own cards."""
-        return legal.hand_moves(self.rules, self._hands[seat][0], hands=1, funds=funds)
+        moves = legal.hand_moves(
+            self.rules, self._hands[seat][0], hands=1, funds=funds, up=self._up
+        )
+        early = self.rules.asks_early_surrender(self._up)
+        return tuple(move for move in moves if not (early and move is Move.SURRENDER))
+
+    def may_insure(self, seat: int) -> bool:
+        """Whether insurance is on offer to a seat, or will be if it does not surrender early."""
+        if not (self.phase.asks_all and self.rules.insurance and self._up == Rank.ACE.points):
+            return False
+        bet = self.bets[seat]
+        answered = seat in self._insurance or self._hands[seat][0].surrendered
+        return not answered and legal.most_insurance(bet.amount, bet.funds) >= 1
 
     def cost(self, decision: Decision) -> int:
         """The further stake that an allowed decision puts on the table."""
@@ -117,14 +148,31 @@ class Round:
         self._view = self._view or self._whole_view()
         return self._view
 
+    @property
+    def _up(self) -> int:
+        """The points of the dealer's up card, once the deal is over."""
+        return self._dealer.cards[1 if self.rules.hole_card else 0].points
+
+    def _offer_refusal(self, decision: Decision) -> str | None:
+        """Why a decision is no answer to the offer of early surrender or insurance."""
+        if self.phase is Phase.EARLY_SURRENDER:
+            return None if decision.move in EARLY_SURRENDER_MOVES else "Surrender or play on first."
+        if decision.move is Move.INSURE:
+            bet, funds = self.bets[decision.seat].amount, decision.funds
+            return legal.insurance_refusal(self.rules, decision.amount, bet=bet, funds=funds)
+        return None if decision.move in INSURANCE_MOVES else "Take or decline insurance first."
+
     def _whole_view(self) -> RoundView:
         """Work out the public view."""
         cards: tuple[Card | None, ...] = self._dealer.cards
-        if cards and self.phase not in (Phase.DEALER, Phase.SETTLED):
+        hole_card = self.rules.hole_card
+        if cards and hole_card and self.phase not in (Phase.DEALER, Phase.SETTLED):
             cards = (None, *cards[1:])
         dealer = HandView(cards, self._dealer.orders)
         seats = tuple(self._seat_view(seat) for seat in self.bets)
-        return RoundView(self.phase, dealer, seats, self.need, self._reshuffles, self._ran_out)
+        return RoundView(
+            self.phase, dealer, seats, self.need, self._reshuffles, self._ran_out, hole_card
+        )
 
     def _seat_view(self, seat: int) -> SeatView:
         """One seat's part of the public view."""
@@ -141,7 +189,8 @@ class Round:
     def _hand_view(self, hand: Hand, *, active: bool) -> HandView:
         """One hand's part of the public view."""
         if self.phase is Phase.SETTLED:
-            outcome = judge(hand, self._dealer, ran_out=self._ran_out)
+            beats = self.rules.blackjack_beats_surrender
+            outcome = judge(hand, self._dealer, ran_out=self._ran_out, beats_surrender=beats)
             returned = outcome.returned(self.rules, hand.stake)
             return HandView(*hand, outcome=outcome, returned=returned)
         view = HandView(*hand, active=active)
@@ -178,6 +227,8 @@ class Round:
         match decision.move:
             case Move.INSURE | Move.DECLINE:
                 self._insurance[decision.seat] = self.cost(decision)
+            case Move.PLAY_ON:
+                self._playing_on |= {decision.seat}
             case Move.STAND:
                 hands[index] = hand._replace(stood=True)
             case Move.SURRENDER:
@@ -192,6 +243,10 @@ class Round:
         if self.phase is Phase.DEALING:
             if self.cards_dealt < len(self._deal_order):
                 return CardNeed(self._deal_order[self.cards_dealt])
+            self.phase = Phase.EARLY_SURRENDER
+        if self.phase is Phase.EARLY_SURRENDER:
+            if undecided := self._offered_early_surrender():
+                return DecisionNeed(undecided)
             self.phase = Phase.INSURANCE
         if self.phase is Phase.INSURANCE:
             if undecided := self._offered_insurance():
@@ -206,15 +261,19 @@ class Round:
         self.phase = Phase.SETTLED
         return None
 
-    def _offered_insurance(self) -> tuple[int, ...]:
-        """The seats that have yet to answer an offer of insurance."""
-        if not self.rules.insurance or self._dealer.cards[1].rank is not Rank.ACE:
+    def _offered_early_surrender(self) -> tuple[int, ...]:
+        """The seats that have yet to answer an offer of early surrender. A blackjack gets none."""
+        if not self.rules.asks_early_surrender(self._up):
             return ()
         return tuple(
             seat
-            for seat, bet in self.bets.items()
-            if seat not in self._insurance and legal.most_insurance(bet.amount, bet.funds) >= 1
+            for seat, hands in self._hands.items()
+            if seat not in self._playing_on and not is_decided(hands[0])
         )
+
+    def _offered_insurance(self) -> tuple[int, ...]:
+        """The seats that have yet to answer an offer of insurance."""
+        return tuple(filter(self.may_insure, self.bets))
 
     def _players_need(self) -> CardNeed | DecisionNeed | None:
         """What the leftmost unfinished hand needs."""
@@ -223,7 +282,7 @@ class Round:
         while self._yet_to_play:
             seat = self._yet_to_play[0]
             for index, hand in enumerate(self._hands[seat]):
-                if not legal.is_finished(self.rules, hand):
+                if not legal.is_finished(self.rules, hand, len(self._hands[seat])):
                     wants_card = hit or hand.doubled or len(hand.cards) < 2
                     return CardNeed(seat, index) if wants_card else DecisionNeed((seat,), index)
             self._yet_to_play.pop(0)
@@ -235,4 +294,15 @@ class Round:
         hits_soft_17 = points == DEALER_STANDS and soft and self.rules.dealer_hits_soft_17
         if points >= DEALER_STANDS and not hits_soft_17:
             return False
-        return not all(is_decided(hand) for hands in self._hands.values() for hand in hands)
+        hands = [hand for held in self._hands.values() for hand in held]
+        if not all(map(is_decided, hands)):
+            return True
+        return len(self._dealer.cards) == 1 and self._blackjack_matters(hands)
+
+    def _blackjack_matters(self, decided: list[Hand]) -> bool:
+        """Whether a blackjack, a surrender or insurance depends on the dealer's second card."""
+        if self._up not in (Rank.ACE.points, Rank.TEN.points):
+            return False
+        beats = self.rules.blackjack_beats_surrender
+        at_stake = any(hand.is_blackjack or (beats and hand.surrendered) for hand in decided)
+        return at_stake or any(self._insurance.values())

@@ -1,10 +1,11 @@
-"""Rule sets as data: Classic, Casino, Strip, and whatever a host makes of them."""
+"""Rule sets as data: Classic, Casino, Strip, the presets, and whatever a host makes of them."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from tables.engine.cards import DECK
 from tables.engine.errors import RefusalError
 from tables.engine.money import Currency
 
@@ -14,6 +15,8 @@ MAX_BET_LIMIT = 1_000_000
 CUSTOM = "custom"
 LOW_CARDS = 10
 LOW_CARDS_PER_SEAT = 5
+PENETRATIONS = range(50, 91)
+USUAL_PENETRATION = 75
 
 
 class ShufflePoint(StrEnum):
@@ -22,6 +25,8 @@ class ShufflePoint(StrEnum):
     LOW_CARDS = "low_cards"
     WHEN_EMPTY = "when_empty"
     QUARTER = "quarter"
+    CUT_CARD = "cut_card"
+    EVERY_ROUND = "every_round"
 
 
 class RunOut(StrEnum):
@@ -36,10 +41,20 @@ class DoubleOn(StrEnum):
 
     NINE_TO_ELEVEN = "nine_to_eleven"
     ANY_TWO = "any_two"
+    TEN_TO_ELEVEN = "ten_to_eleven"
 
     def allows(self, points: int) -> bool:
         """Whether a two-card hand with this best total may double."""
-        return self is DoubleOn.ANY_TWO or 9 <= points <= 11
+        lowest = 10 if self is DoubleOn.TEN_TO_ELEVEN else 9
+        return self is DoubleOn.ANY_TWO or lowest <= points <= 11
+
+
+class EarlySurrender(StrEnum):
+    """Against which up cards a surrender gets half back even from a dealer's blackjack."""
+
+    NO = "no"
+    NOT_ACE = "not_ace"
+    ANY = "any"
 
 
 class Payout(StrEnum):
@@ -62,7 +77,14 @@ class Payout(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """One rule set. `max_bet` and `max_hands` are None where there is no limit."""
+    """One rule set. `max_bet` and `max_hands` are None where there is no limit.
+
+    `penetration` is the percentage of the shoe that is dealt before a cut card.
+
+    >>> eight_decks = STRIP.adjusted(decks=8)
+    >>> eight_decks.name, eight_decks.limits
+    ('Custom', '10 chips to 1000 chips in steps of 10 chips')
+    """
 
     key: str
     currency: Currency
@@ -83,11 +105,15 @@ class Rules:
     dealer_hits_soft_17: bool = False
     double_after_split: bool = True
     blackjack_pays: Payout = Payout.THREE_TO_TWO
+    hole_card: bool = True
+    early_surrender: EarlySurrender = EarlySurrender.NO
+    resplit_aces: bool = False
+    penetration: int = USUAL_PENETRATION
 
     @property
     def name(self) -> str:
         """The name that players see."""
-        return self.key.title()
+        return rules_name(self.key)
 
     @property
     def default_bet(self) -> int:
@@ -118,9 +144,32 @@ class Rules:
 
     def needs_shuffle(self, cards_left: int, seats: int = 1) -> bool:
         """Whether the shoe is too low for a round with this many betting seats."""
-        if self.shuffle_point is ShufflePoint.LOW_CARDS:
-            return cards_left <= LOW_CARDS + LOW_CARDS_PER_SEAT * (seats - 1)
-        return self.shuffle_point is ShufflePoint.QUARTER and cards_left * 4 <= self.decks * 52
+        cards = self.decks * len(DECK)
+        match self.shuffle_point:
+            case ShufflePoint.LOW_CARDS:
+                return cards_left <= LOW_CARDS + LOW_CARDS_PER_SEAT * (seats - 1)
+            case ShufflePoint.QUARTER:
+                return cards_left * 4 <= cards
+            case ShufflePoint.CUT_CARD:
+                return (cards - cards_left) * 100 >= cards * self.penetration
+            case ShufflePoint.EVERY_ROUND:
+                return cards_left < cards
+            case ShufflePoint.WHEN_EMPTY:
+                return False
+
+    def surrenders_against(self, up: int) -> bool:
+        """Whether a hand may surrender against an up card of these points (an ace is 1)."""
+        return self.surrender and not (up == 1 and self.early_surrender is EarlySurrender.NOT_ACE)
+
+    def asks_early_surrender(self, up: int) -> bool:
+        """Whether all seats are asked about surrender before the dealer checks this up card."""
+        early = self.hole_card and self.early_surrender is not EarlySurrender.NO
+        return early and up in (1, 10) and self.surrenders_against(up)
+
+    @property
+    def blackjack_beats_surrender(self) -> bool:
+        """Whether a hand that has surrendered still loses its whole bet to a dealer's blackjack."""
+        return not self.hole_card and self.early_surrender is EarlySurrender.NO
 
     def with_decks(self, decks: int) -> "Rules":
         """These rules with the number of decks that a player chose."""
@@ -129,11 +178,15 @@ class Rules:
         return replace(self, decks=decks).checked()
 
     def adjusted(self, **changes: Any) -> "Rules":
-        """A variation. Any real change makes custom rules, which play for chips."""
+        """A variation. Any real change makes custom rules, or a preset, which play for chips."""
         changed = replace(self, **changes)
+        if changed.shuffle_point is not ShufflePoint.CUT_CARD:
+            changed = replace(changed, penetration=USUAL_PENETRATION)
         if changed == self:
             return self
-        return replace(changed, key=CUSTOM, currency=Currency.CHIPS).checked()
+        custom = replace(changed, key=CUSTOM, currency=Currency.CHIPS).checked()
+        same = (preset for preset in PRESETS.values() if replace(preset, key=CUSTOM) == custom)
+        return next(same, custom)
 
     def checked(self) -> "Rules":
         """These rules, unless they make no sense."""
@@ -152,6 +205,13 @@ class Rules:
             raise RefusalError(
                 "A shoe that is shuffled only when it is empty must reshuffle when it runs out."
             )
+        if self.early_surrender is not EarlySurrender.NO and not self.surrender:
+            raise RefusalError("Early surrender needs surrender: allow both (surrender=yes).")
+        if self.penetration not in PENETRATIONS:
+            raise RefusalError(
+                f"The cut card comes after {PENETRATIONS[0]} to {PENETRATIONS[-1]} percent "
+                f"of the shoe, not {self.penetration}."
+            )
         return self
 
     def to_json(self) -> dict[str, Any]:
@@ -160,8 +220,8 @@ class Rules:
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Rules":
-        """Read back the stored form."""
-        enums = {name: kind(stored[name]) for name, kind in _ENUM_FIELDS.items()}
+        """Read back the stored form. A rule that it lacks has its default."""
+        enums = {name: kind(stored[name]) for name, kind in _ENUM_FIELDS.items() if name in stored}
         return Rules(**{**stored, **enums})
 
 
@@ -171,6 +231,7 @@ _ENUM_FIELDS: dict[str, type[StrEnum]] = {
     "run_out": RunOut,
     "double_on": DoubleOn,
     "blackjack_pays": Payout,
+    "early_surrender": EarlySurrender,
 }
 
 CLASSIC = Rules(
@@ -221,3 +282,15 @@ STRIP = replace(
     stands_on_21=True,
 )
 RULE_SETS = {rules.key: rules for rules in (CLASSIC, CASINO, STRIP)}
+
+_FOR_CHIPS = replace(STRIP, currency=Currency.CHIPS, min_bet=5, max_bet=500, bet_step=5)
+VEGAS = replace(_FOR_CHIPS, key="vegas", dealer_hits_soft_17=True, resplit_aces=True)
+LONDON = replace(_FOR_CHIPS, key="london", hole_card=False, surrender=False)
+EUROPEAN = replace(LONDON, key="european", double_on=DoubleOn.NINE_TO_ELEVEN)
+PRESETS = {rules.key: rules for rules in (VEGAS, LONDON, EUROPEAN)}
+NAMED_RULES = RULE_SETS | PRESETS
+
+
+def rules_name(key: str) -> str:
+    """The name that players see for a rule set's key, custom rules included."""
+    return "Las Vegas" if key == VEGAS.key else key.title()

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tables.engine.cards import TWENTY_ONE, Card, Total, write_cards
+from tables.engine.inputs import Move
 from tables.engine.outcomes import Outcome, Tally
 
 
@@ -11,10 +12,23 @@ class Phase(StrEnum):
     """How far a round has come."""
 
     DEALING = "dealing"
+    EARLY_SURRENDER = "early_surrender"
     INSURANCE = "insurance"
     PLAYING = "playing"
     DEALER = "dealer"
     SETTLED = "settled"
+
+    @property
+    def asks_all(self) -> bool:
+        """Whether every seat answers this phase's question at once, on one clock."""
+        return self in (Phase.EARLY_SURRENDER, Phase.INSURANCE)
+
+    @property
+    def default_move(self) -> Move:
+        """The move that the table makes for someone who does not answer."""
+        if self is Phase.EARLY_SURRENDER:
+            return Move.PLAY_ON
+        return Move.DECLINE if self is Phase.INSURANCE else Move.STAND
 
 
 class CardNeed(NamedTuple):
@@ -25,7 +39,7 @@ class CardNeed(NamedTuple):
 
 
 class DecisionNeed(NamedTuple):
-    """The round waits for these seats: several for insurance, else one, about `hand`."""
+    """The round waits for these seats: several where all are asked, else one, about `hand`."""
 
     seats: tuple[int, ...]
     hand: int = 0
@@ -106,7 +120,10 @@ class SeatView(NamedTuple):
 
 
 class RoundView(NamedTuple):
-    """The whole round. `reshuffles` holds the order of each card that began a new shoe."""
+    """The whole round. `reshuffles` holds the order of each card that began a new shoe.
+
+    `hole_card` says whether the dealer's first card is dealt face down under these rules.
+    """
 
     phase: Phase
     dealer: HandView
@@ -114,6 +131,7 @@ class RoundView(NamedTuple):
     need: CardNeed | DecisionNeed | None
     reshuffles: tuple[int, ...]
     ran_out: bool
+    hole_card: bool = True
 
     @property
     def is_settled(self) -> bool:
@@ -123,7 +141,13 @@ class RoundView(NamedTuple):
     @property
     def up_card(self) -> Card | None:
         """The dealer's face-up card, once it is dealt."""
-        return self.dealer.cards[1] if len(self.dealer.cards) > 1 else None
+        cards = self.dealer.cards[1:] if self.hole_card else self.dealer.cards
+        return cards[0] if cards else None
+
+    @property
+    def hole_order(self) -> int | None:
+        """The hole card's place in the deal, once it is dealt. With no hole card, None."""
+        return self.dealer.orders[0] if self.hole_card and self.dealer.orders else None
 
     @property
     def hands(self) -> list[HandView]:

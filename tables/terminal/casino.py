@@ -15,7 +15,7 @@ SHUFFLE = Option("s", "shuffle", "shuffle first")
 
 
 class CasinoDialogue:
-    """Plays a game through the Casino questions, which Strip shares."""
+    """Plays a game through the Casino questions, which Strip and the presets share."""
 
     def __init__(self, console: Console, game: Game) -> None:
         """Talk about this game on this console."""

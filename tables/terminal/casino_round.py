@@ -2,19 +2,19 @@
 
 from functools import partial
 
-from tables.engine import legal
 from tables.engine.cards import FACE_DOWN
 from tables.engine.inputs import Move, ShoeEvent
 from tables.engine.outcomes import Outcome
-from tables.engine.parsing import parse_amount
 from tables.engine.round import Round
 from tables.engine.view import CardNeed, HandView, Phase, SeatView
 from tables.terminal.console import Console, Tone
 from tables.terminal.game import SEAT, Game
 from tables.terminal.menu import Option
-from tables.terminal.moves import offered_options, read_move
+from tables.terminal.moves import make_move, offered_options, read_move
 
 RESHUFFLING = "Reshuffling ..."
+RAN_OUT = "The shoe has run out. Every undecided hand wins."
+NOTICES = {ShoeEvent.RESHUFFLE: RESHUFFLING, ShoeEvent.RUN_OUT: RAN_OUT}
 GAME_OVER = "Game over."
 OPTIONS = (
     Option("h", "Hit", "take a card", move=Move.HIT),
@@ -62,8 +62,8 @@ class CasinoRound:
     def _deal(self, need: CardNeed) -> None:
         """Deal a card, and show what the player has not seen yet."""
         opening = self._round.phase is Phase.DEALING
-        if self._game.deal(self._round, need) is ShoeEvent.RESHUFFLE:
-            self._console.say(RESHUFFLING, Tone.NOTICE)
+        if isinstance(entry := self._game.deal(self._round, need), ShoeEvent):
+            self._console.say(NOTICES[entry], Tone.NOTICE)
         elif opening and self._round.waits_for(SEAT):
             self._show_table()
         elif not opening and need.seat is not None:
@@ -74,29 +74,9 @@ class CasinoRound:
         offered = offered_options(self._game, self._round, OPTIONS)
         prompt = " ".join(f"({option.key})-{option.name}" for option in offered) + "?"
         move = self._console.ask(prompt, partial(read_move, self._game, self._round, OPTIONS))
-        if move is Move.INSURE:
-            self._insure()
-            return
-        if self._round.phase is Phase.INSURANCE:
-            self._make(Move.DECLINE)
-        # The dealer's check may have ended the round, and then the move lapses.
-        if self._round.waits_for(SEAT):
-            self._make(move)
-            if move in (Move.DOUBLE, Move.SPLIT):
-                self._show_stake(index + 1 if move is Move.SPLIT else index)
-
-    def _insure(self) -> None:
-        """Ask how much insurance, and place it."""
-        most = legal.most_insurance(self._seat.bet, self._game.funds(self._round))
-        self._console.ask(
-            f"Insurance ({self._money(1)} to {self._money(most)})?",
-            lambda text: self._make(Move.INSURE, parse_amount(text) if text else most),
-        )
-        self._console.say(f"Insurance: {self._money(self._seat.insurance)}")
-
-    def _make(self, move: Move, amount: int = 0) -> None:
-        """Put a move to the engine."""
-        self._round.apply(self._game.decision(self._round, move, amount))
+        made = make_move(self._console, self._game, self._round, move)
+        if made and move in (Move.DOUBLE, Move.SPLIT):
+            self._show_stake(index + 1 if move is Move.SPLIT else index)
 
     def _owner(self, index: int) -> str:
         """How a line about this hand starts."""
@@ -141,6 +121,8 @@ class CasinoRound:
             cause = "Dealer has blackjack. " if beaten else ""
             say(f"{cause}{RESULTS[hand.outcome]} {GAME_OVER}", Tone.of_net(hand.net))
         else:
+            if dealer.is_blackjack:
+                say("Dealer has blackjack.", Tone.BAD)
             for number, hand in enumerate(seat.hands, start=1):
                 say(f"Hand {number}: {RESULTS[hand.outcome]}", Tone.of_net(hand.net))
             say(GAME_OVER)

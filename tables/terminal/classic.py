@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tables.engine.describe import decks_in_words
+from tables.engine.describe import decks_in_words, shuffle_cause
 from tables.engine.inputs import Move, ShoeEvent
 from tables.engine.outcomes import Outcome
 from tables.engine.parsing import parse_decks
 from tables.engine.round import Round
 from tables.engine.rules import MAX_DECKS
 from tables.engine.view import CardNeed, HandView, RoundView
+from tables.terminal.casino_round import NOTICES
 from tables.terminal.console import Console, Tone
 from tables.terminal.game import SEAT, Game
 from tables.terminal.menu import HELP, Option, choose
-from tables.terminal.moves import offered_options, read_move
+from tables.terminal.moves import make_move, offered_options, read_move
 
 SHUFFLE = Option("s", "shuffle", f"shuffle, with 1 to {MAX_DECKS} decks if you name them", "decks")
 DEAL = Option("d", "deal", "deal a round, for your last bet unless you name one", "bet")
@@ -27,6 +28,8 @@ DURING_A_ROUND = (
     Option("p", "split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
     HELP,
 )
+INSURE = Option("i", "insurance", "insure against a dealer's blackjack", move=Move.INSURE)
+SURRENDER = Option("q", "surrender", "surrender, and take back half the bet", move=Move.SURRENDER)
 
 
 class ClassicDialogue:
@@ -38,6 +41,9 @@ class ClassicDialogue:
         """Talk about this game on this console."""
         self._console = console
         self._game = game
+        self._money = game.rules.currency.title()
+        added = [INSURE] * game.rules.insurance + [SURRENDER] * game.rules.surrender
+        self._options = (*DURING_A_ROUND[:-1], *added, HELP)
 
     def play(self) -> None:
         """Take commands until the player quits or has nothing left."""
@@ -47,10 +53,10 @@ class ClassicDialogue:
         playing = True
         while playing and not game.is_out_of_money:
             if game.is_shoe_low:
-                self._shuffle(reason="The shoe is low. ")
+                self._shuffle(reason=shuffle_cause(game.rules))
             playing = self._console.ask(f"Enter command {_keys(BETWEEN_ROUNDS)} >", self._obey)
         if game.is_out_of_money:
-            self._console.say("You are out of credits.", Tone.BAD)
+            self._console.say(f"You are out of {game.rules.currency}.", Tone.BAD)
 
     def _obey(self, text: str) -> bool:
         """Carry out a command between rounds, and say whether the game goes on."""
@@ -71,7 +77,7 @@ class ClassicDialogue:
 
     def _report(self) -> None:
         """Print the credits, the counts and the cards left."""
-        self._console.say(f"Credits: {self._game.bankroll}")
+        self._console.say(f"{self._money}: {self._game.bankroll}")
         for label, count in self._game.tally.labelled():
             self._console.say(f"{label}: {count}")
         self._console.say(f"Cards left in shoe: {self._game.dealer.shoe.cards_left}")
@@ -81,20 +87,20 @@ class ClassicDialogue:
         while need := current.need:
             if not isinstance(need, CardNeed):
                 self._decide(current, need.hand + 1)
-            elif self._game.deal(current, need) is ShoeEvent.RUN_OUT:
-                self._console.say("The shoe has run out. Every undecided hand wins.", Tone.NOTICE)
+            elif isinstance(entry := self._game.deal(current, need), ShoeEvent):
+                self._console.say(NOTICES[entry], Tone.NOTICE)
         self._game.settle(current)
         self._show_result(current.view())
 
     def _decide(self, current: Round, number: int) -> None:
         """Ask for a move on this hand, and make it."""
-        keys = _keys(offered_options(self._game, current, DURING_A_ROUND))
+        keys = _keys(offered_options(self._game, current, self._options))
         move = self._console.ask(
             f"Enter command for player hand {number} {keys} >",
-            partial(read_move, self._game, current, DURING_A_ROUND),
+            partial(read_move, self._game, current, self._options),
             before=partial(self._show_table, current.view()),
         )
-        current.apply(self._game.decision(current, move))
+        make_move(self._console, self._game, current, move)
 
     def _show_table(self, view: RoundView) -> None:
         """Print all cards in play."""
@@ -109,9 +115,9 @@ class ClassicDialogue:
         for number, hand in enumerate(seat.hands, start=1):
             verb = self._console.paint(_verb(hand.outcome), Tone.of_net(hand.net))
             self._console.say(f"Hand {number}: {_with_total(hand)} {verb}")
-        self._console.say(f"Credits bet: {seat.staked}")
-        self._console.say(f"Credits won: {seat.net}")
-        self._console.say(f"Credits: {self._game.bankroll}")
+        self._console.say(f"{self._money} bet: {seat.staked}")
+        self._console.say(f"{self._money} won: {seat.net}")
+        self._console.say(f"{self._money}: {self._game.bankroll}")
 
 
 def _keys(options: Sequence[Option]) -> str:

@@ -1,4 +1,4 @@
-"""Lines out and answers in, alike for a keyboard and a pipe."""
+"""A text game's input and output, for a keyboard or a pipe."""
 
 import re
 from collections.abc import Callable

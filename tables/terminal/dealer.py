@@ -3,13 +3,13 @@
 import hashlib
 import os
 import secrets
-from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 
-from tables.engine.cards import Card, CardChoice, Suit
-from tables.engine.errors import RefusalError
-from tables.engine.parsing import parse_card, parse_cards
+from tables.engine.cards import Card, CardChoice
+from tables.engine.feeding import CardQueue, Fed, next_card, next_input
+from tables.engine.inputs import ShoeEvent
+from tables.engine.parsing import parse_cards
+from tables.engine.rules import Rules
 from tables.engine.shoe import Shoe
 from tables.engine.shuffle import SEED_BYTES, fair_shuffle
 from tables.engine.view import CardNeed
@@ -25,8 +25,7 @@ class Dealer:
         """Make the first shuffle. With a seed, every shuffle is repeatable."""
         self.demo = False
         self._console = console
-        self._stacked = deque(stacked)
-        self._typed: deque[CardChoice] = deque()
+        self._queue = CardQueue(stacked)
         self._seed = seed
         self._shuffles = 0
         self.shuffle(decks)
@@ -38,41 +37,41 @@ class Dealer:
         else:
             server_seed = hashlib.sha256(os.fsencode(f"{self._seed}:{self._shuffles}")).digest()
         self._shuffles += 1
+        self._decks = decks
         self.shoe = Shoe(fair_shuffle(server_seed, (), decks))
+
+    @property
+    def cards_left(self) -> int:
+        """How many cards remain."""
+        return self.shoe.cards_left
+
+    def draw(self) -> Card:
+        """Deal the shoe's next card."""
+        return self.shoe.draw()
+
+    def take(self, choice: CardChoice) -> Card:
+        """Deal a chosen card."""
+        return self.shoe.take(choice)
+
+    def reshuffle(self) -> None:
+        """Replace a shoe that has run out."""
+        self.shuffle(self._decks)
+
+    def input_for(self, rules: Rules, need: CardNeed) -> Card | ShoeEvent:
+        """The next card, or what the rules do about an empty shoe."""
+        return self._or_ask(next_input(rules, self, self._queue, demo=self.demo), need)
 
     def card_for(self, need: CardNeed) -> Card:
         """The next card, from a shoe that is not empty."""
-        while self._stacked:
-            try:
-                return self._take(self._stacked.popleft(), self._stacked)
-            except RefusalError as refusal:
-                self._console.say(f"{refusal} That card is skipped.", Tone.NOTICE)
-        if not self.demo:
-            return self.shoe.draw()
-        if self._typed:
-            try:
-                return self._take(self._typed.popleft(), self._typed)
-            except RefusalError as refusal:
-                rest = " The rest of your list will follow it." if self._typed else ""
-                self._console.say(f"{refusal} Type another card.{rest}", Tone.NOTICE)
-        whom = "the dealer" if need.seat is None else "you"
-        return self._console.ask(f"Card for {whom}?", self._take_typed)
-
-    def _take_typed(self, text: str) -> Card:
-        """Deal the first card of an answer, and keep the others for the cards to come."""
-        first, *ahead = parse_cards(text) or [parse_card(text)]
-        try:
-            card = self._take(first, [*ahead, *self._typed])
-        except RefusalError as refusal:
-            raise RefusalError(f"{refusal} Type another card.") from refusal
-        self._typed.extendleft(reversed(ahead))
+        card = self._or_ask(next_card(self, self._queue, demo=self.demo), need)
+        assert isinstance(card, Card)
         return card
 
-    def _take(self, choice: CardChoice, ahead: Iterable[CardChoice]) -> Card:
-        """Take a card. A bare rank leaves alone, if it can, the suits named further on."""
-        named = {later.suit for later in ahead if later.rank is choice.rank and later.suit}
-        if choice.suit is None and named:
-            for suit in (suit for suit in Suit if suit not in named):
-                with suppress(RefusalError):
-                    return self.shoe.take(CardChoice(choice.rank, suit))
-        return self.shoe.take(choice)
+    def _or_ask(self, fed: Fed, need: CardNeed) -> Card | ShoeEvent:
+        """The card that the shoe or the queue gave, or else one that the person types."""
+        if fed.notice:
+            self._console.say(fed.notice, Tone.NOTICE)
+        return fed.entry or self._console.ask(
+            f"Card for {'the dealer' if need.seat is None else 'you'}?",
+            lambda text: self._queue.deal_typed(self, parse_cards(text)),
+        )

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from tables.engine.cards import CardChoice
-from tables.engine.inputs import Bet, Decision, Input, Move, ShoeEvent
+from tables.engine.inputs import Bet, Decision, Input, Move
 from tables.engine.outcomes import Tally
 from tables.engine.parsing import parse_amount
 from tables.engine.round import Round
-from tables.engine.rules import Rules, RunOut
+from tables.engine.rules import Rules
 from tables.engine.view import CardNeed
 from tables.terminal.console import Console
 from tables.terminal.dealer import Dealer
@@ -16,12 +16,16 @@ SEAT = 0
 
 
 class Setup(NamedTuple):
-    """What the command line chose. With no bankroll, the rules' opening amount is used."""
+    """What the command line chose. With no bankroll, the rules' opening amount is used.
+
+    `dialogue` is the key of the rule set that `rules` vary, whose dialogue is used.
+    """
 
     rules: Rules
     cards: tuple[CardChoice, ...] = ()
     bankroll: int | None = None
     seed: str | None = None
+    dialogue: str = ""
 
 
 class Game:
@@ -39,7 +43,7 @@ class Game:
     @property
     def is_out_of_money(self) -> bool:
         """Whether the smallest bet is beyond the player."""
-        return self.bankroll < self.rules.currency.smallest_bet
+        return self.bankroll < self.rules.min_bet
 
     @property
     def is_shoe_low(self) -> bool:
@@ -69,14 +73,7 @@ class Game:
 
     def deal(self, current: Round, need: CardNeed) -> Input:
         """Give the round its card, or tell it that the shoe is empty. Returns which it was."""
-        entry: Input
-        if self.dealer.shoe.cards_left:
-            entry = self.dealer.card_for(need)
-        elif self.rules.run_out is RunOut.RESHUFFLE:
-            self.shuffle()
-            entry = ShoeEvent.RESHUFFLE
-        else:
-            entry = ShoeEvent.RUN_OUT
+        entry = self.dealer.input_for(self.rules, need)
         current.apply(entry)
         return entry
 

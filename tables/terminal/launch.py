@@ -1,25 +1,24 @@
-"""Starting a text game, and ending it politely however it ends."""
+"""Starting a text game, and exiting cleanly on Ctrl-C or the end of input."""
 
 import io
 import os
 import sys
 
-from tables.engine.rules import CASINO, CLASSIC, STRIP
+from tables.engine.rules import CLASSIC, NAMED_RULES
 from tables.terminal.casino import CasinoDialogue
 from tables.terminal.classic import ClassicDialogue
 from tables.terminal.console import Console
 from tables.terminal.game import Game, Setup
 
 DIALOGUES: dict[str, type[ClassicDialogue | CasinoDialogue]] = {
-    CLASSIC.key: ClassicDialogue,
-    CASINO.key: CasinoDialogue,
-    STRIP.key: CasinoDialogue,
+    key: ClassicDialogue if key == CLASSIC.key else CasinoDialogue for key in NAMED_RULES
 }
 
 
 def play(console: Console, setup: Setup) -> None:
     """Play a game to its end, to the end of the input, or to Ctrl-C."""
-    dialogue = DIALOGUES[setup.rules.key](console, Game(console, setup))
+    kind = DIALOGUES.get(setup.dialogue or setup.rules.key, CasinoDialogue)
+    dialogue = kind(console, Game(console, setup))
     try:
         dialogue.play()
     except (EOFError, KeyboardInterrupt):

@@ -58,7 +58,9 @@ def test_spaces_and_line_ends_around_input_never_matter(parse, text, before, aft
 
 @given(
     st.integers(0, 10**parsing.MAX_DIGITS - 1),
-    st.sampled_from(["{}", "${}", "{}.00", "{:,}", "${:,}.00", "$ {}", "00{}", "{}.0"]),
+    st.sampled_from(
+        ["{}", "${}", "{}.00", "{:,}", "${:,}.00", "$ {}", "00{}", "{}.0", "{}$", "{:,} $"]
+    ),
 )
 def test_an_amount_reads_the_same_in_every_allowed_form(amount, form):
     assert parse_amount(form.format(amount)) == amount
@@ -73,7 +75,10 @@ def test_an_amount_reads_the_same_in_every_allowed_form(amount, form):
         ("12.50", "not a whole number"),
         ("1.000", "could mean two things"),
         ("9" * 16, "too large"),
-        *((text, "not an amount") for text in ("ten", "1e3", "1_000", "1,00", "5 0", "²", "nan")),
+        *(
+            (text, "not an amount")
+            for text in ("ten", "1e3", "1_000", "1,00", "5 0", "$5$", "1,000 000", "²", "nan")
+        ),
     ],
 )
 def test_a_wrong_amount_names_its_cause(text, cause):
@@ -93,14 +98,44 @@ def test_a_list_of_cards_may_use_spaces_or_commas(cards, separator):
     assert parse_cards(separator.join(map(str, cards))) == [CardChoice(*card) for card in cards]
 
 
-@pytest.mark.parametrize("text", ["1", "11H", "S", "♠", "AX", "XX", "SA", "ASKD"])
+@pytest.mark.parametrize("text", ["1", "11H", "S", "♠", "AX", "XX", "SA", "ASKX", "16"])
 def test_a_wrong_card_in_a_list_is_named(text):
     assert reading(parse_cards, f"AS {text} KD").startswith(f'"{text}" is not a card.')
 
 
-@pytest.mark.parametrize("text", ["A8", "106", "kq", "ASKD", "8♠8♦"])
-def test_cards_that_run_together_are_asked_for_with_spaces(text):
-    assert reading(parse_cards, text).endswith("Type a space between cards.")
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("A7", "A 7"),
+        ("T6", "10 6"),
+        ("88", "8 8"),
+        ("22", "2 2"),
+        ("106", "10 6"),
+        ("1010", "10 10"),
+        ("AhKd", "AH KD"),
+        ("8♠8♦", "8S 8D"),
+        ("10-6", "10 6"),
+        ("a + 7", "A 7"),
+        ("１０，６", "10 6"),
+        ("A23 kq", "A 2 3 K Q"),
+    ],
+)
+def test_cards_may_be_run_together_or_joined(text, cards):
+    assert " ".join(map(str, parse_cards(text))) == cards
+
+
+@pytest.mark.parametrize("text", ["16", "soft 18", "Hard 9", "hard12", "21", "11", "１６"])
+def test_a_total_is_told_to_name_the_cards(text):
+    assert "is a total, so name the cards" in reading(parse_cards, text)
+
+
+def test_two_cards_are_not_one():
+    assert reading(parse_card, "A7") == '"A7" is 2 cards. Type just one.'
+
+
+@pytest.mark.parametrize("text", ["1 000", "1\u00a0000", "1\u202f000 $", "１，０００", "＄1000"])
+def test_a_thousand_may_be_typed_as_any_keyboard_does(text):
+    assert parse_amount(text) == 1000
 
 
 def test_a_list_may_be_as_long_as_the_largest_shoe_and_no_longer():

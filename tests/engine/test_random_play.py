@@ -10,7 +10,7 @@ from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
 from tables.engine.log import read_log, write_log
 from tables.engine.outcomes import Outcome
 from tables.engine.round import Round
-from tables.engine.rules import CASINO, RULE_SETS, DoubleOn, Payout, Rules, RunOut
+from tables.engine.rules import CASINO, NAMED_RULES, DoubleOn, EarlySurrender, Payout, Rules, RunOut
 from tables.engine.shoe import Shoe
 from tables.engine.view import CardNeed, Phase
 
@@ -19,11 +19,12 @@ custom_rules = st.builds(
     st.just(CASINO),
     run_out=st.sampled_from(RunOut),
     double_on=st.sampled_from(DoubleOn),
+    early_surrender=st.sampled_from(EarlySurrender),
     max_hands=st.sampled_from([2, 3, 4, None]),
     blackjack_pays=st.sampled_from(Payout),
     **{name: st.booleans() for name, value in CASINO.to_json().items() if type(value) is bool},
-)
-any_rules = st.sampled_from(list(RULE_SETS.values())) | custom_rules
+).filter(lambda rules: rules.surrender or rules.early_surrender is EarlySurrender.NO)
+any_rules = st.sampled_from(list(NAMED_RULES.values())) | custom_rules
 # Rich in aces and eights, so that splits and insurance are common.
 CARDS = [*DECK, *[card for card in DECK if card.points in (1, 8)] * 3]
 
@@ -123,7 +124,7 @@ def test_the_view_is_the_same_whatever_the_face_down_cards_are(rules, rng):
             return
         view = game.view()
         hidden = {hand.orders[2] for hand in view.hands[1:] if hand.doubled and hand.orders[2:]}
-        hidden = (hidden if rules.double_face_down else set()) | set(view.dealer.orders[:1])
+        hidden = (hidden if rules.double_face_down else set()) | {view.hole_order}
         checked = game.phase is Phase.PLAYING
         # After the check, the hole card is known to make no blackjack.
         others = [card for card in DECK if not (checked and card.points in (1, 10))]

@@ -1,0 +1,124 @@
+"""Feeding a round from a shoe, with any cards that were typed ahead."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, Protocol
+
+from tables.engine.cards import Card, CardChoice, Suit
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import ShoeEvent
+from tables.engine.parsing import MAX_CARDS, parse_cards
+from tables.engine.rules import Rules, RunOut
+
+GAP = "?"
+
+
+class CardSupply(Protocol):
+    """A shoe that can be replaced by a new one."""
+
+    @property
+    def cards_left(self) -> int:
+        """How many cards remain."""
+
+    def draw(self) -> Card:
+        """Deal the next card."""
+
+    def take(self, choice: CardChoice) -> Card:
+        """Deal a chosen card, or raise `RefusalError` and change nothing."""
+
+    def reshuffle(self) -> None:
+        """Bring in a full new shoe in the middle of a round."""
+
+
+class Fed(NamedTuple):
+    """The round's next input, or None if a person must type a card, and anything to tell them."""
+
+    entry: Card | ShoeEvent | None
+    notice: str = ""
+
+
+class CardQueue:
+    """Cards typed ahead. After one that the shoe lacks, the rest wait behind a gap for another."""
+
+    def __init__(self, choices: Iterable[CardChoice] = (), *, has_gap: bool = False) -> None:
+        """Queue these cards."""
+        self.choices = list(choices)
+        self.has_gap = has_gap
+
+    def __str__(self) -> str:
+        """The stored form: the cards, after a question mark if there is a gap."""
+        return " ".join([GAP] * self.has_gap + list(map(str, self.choices)))
+
+    @staticmethod
+    def from_text(text: str) -> "CardQueue":
+        """Read back the stored form."""
+        return CardQueue(parse_cards(text.removeprefix(GAP)), has_gap=text.startswith(GAP))
+
+    def add(self, typed: Sequence[CardChoice]) -> None:
+        """Queue cards that were typed while none is needed."""
+        self._check_room(typed)
+        self.choices += typed
+
+    def deal_typed(self, supply: CardSupply, typed: Sequence[CardChoice]) -> Card:
+        """Deal the first typed card, and queue the others first. A refusal changes nothing."""
+        self._check_room(typed)
+        first, *ahead = typed
+        try:
+            card = _take(supply, first, [*ahead, *self.choices])
+        except RefusalError as refusal:
+            raise RefusalError(f"{refusal} Type another card.") from refusal
+        self.choices[:0], self.has_gap = ahead, False
+        return card
+
+    def deal_any(self, supply: CardSupply) -> Card:
+        """Let the shoe choose the card that a person was asked for."""
+        self.has_gap = False
+        return supply.draw()
+
+    def _check_room(self, typed: Sequence[CardChoice]) -> None:
+        """Refuse no cards, or too many."""
+        if not typed:
+            raise RefusalError("No card was given. Type one such as 10H, or a list of them.")
+        if len(self.choices) + len(typed) > MAX_CARDS:
+            raise RefusalError(f"That is too many cards ahead: at most {MAX_CARDS}.")
+
+
+def next_input(
+    rules: Rules, supply: CardSupply, queue: CardQueue | None = None, *, demo: bool = False
+) -> Fed:
+    """What to give a round that needs a card. Queued cards come first.
+
+    In a `demo` a person types each card, and is asked for another where the shoe lacks a queued
+    one. Otherwise the shoe deals, and such a card is skipped.
+    """
+    if not supply.cards_left:
+        if rules.run_out is RunOut.HANDS_WIN:
+            return Fed(ShoeEvent.RUN_OUT)
+        supply.reshuffle()
+        return Fed(ShoeEvent.RESHUFFLE)
+    return next_card(supply, queue, demo=demo)
+
+
+def next_card(supply: CardSupply, queue: CardQueue | None = None, *, demo: bool = False) -> Fed:
+    """What `next_input` gives while the shoe is not empty."""
+    skipped: list[str] = []
+    while queue and queue.choices and not (demo and queue.has_gap):
+        try:
+            return Fed(_take(supply, queue.choices.pop(0), queue.choices), "\n".join(skipped))
+        except RefusalError as refusal:
+            if demo:
+                queue.has_gap = bool(queue.choices)
+                rest = " The rest of your list will follow it." * queue.has_gap
+                return Fed(None, f"{refusal} Type another card.{rest}")
+            skipped.append(f"{refusal} That card is skipped.")
+    return Fed(None if demo else supply.draw(), "\n".join(skipped))
+
+
+def _take(supply: CardSupply, choice: CardChoice, ahead: Iterable[CardChoice]) -> Card:
+    """Take a card. A bare rank leaves alone, if it can, the suits named further on."""
+    named = {later.suit for later in ahead if later.rank is choice.rank and later.suit}
+    if choice.suit is None and named:
+        for suit in (suit for suit in Suit if suit not in named):
+            with suppress(RefusalError):
+                return supply.take(CardChoice(choice.rank, suit))
+    return supply.take(choice)
