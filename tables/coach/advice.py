@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tables.engine.inputs import Move
+from tables.engine.round import DEALER_STANDS
 
 
 class MoveValue(NamedTuple):
@@ -12,6 +13,20 @@ class MoveValue(NamedTuple):
     move: Move
     value: float
     reason: str
+
+
+class DealerEndings(NamedTuple):
+    """The chances that the dealer stands on each total from 17 to 21, has blackjack, or busts."""
+
+    totals: tuple[float, ...]
+    blackjack: float
+    bust: float
+
+    def labelled(self) -> list[tuple[str, float]]:
+        """Each ending that a chart shows, under its name. Blackjack shows only if it can happen."""
+        totals = [(str(total), chance) for total, chance in enumerate(self.totals, DEALER_STANDS)]
+        blackjack = [("Blackjack", self.blackjack)] if self.blackjack else []
+        return [*totals, *blackjack, ("Bust", self.bust)]
 
 
 class Advice(NamedTuple):

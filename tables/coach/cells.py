@@ -4,7 +4,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tables.coach.counts import ACE, POINTS, TEN, card_name
+from tables.coach.names import pair_name, total_name
 from tables.coach.situation import Situation
+from tables.engine.cards import Total
 from tables.engine.inputs import Move
 
 # The dealer's up cards in the order of a chart's columns.
@@ -48,7 +50,7 @@ class Cell(NamedTuple):
         """Where a decision belongs. A pair that can't be split goes by its total."""
         if situation.is_insurance:
             return INSURANCE
-        if Move.SPLIT in situation.moves:
+        if Move.SPLIT in situation.hand_moves:
             return Cell(Section.PAIR, situation.hand[0], situation.up)
         points, soft = situation.total
         return Cell(Section.SOFT if soft else Section.HARD, points, situation.up)
@@ -66,11 +68,29 @@ class Cell(NamedTuple):
         return f"{self.section}-{self.row}-{self.up}"
 
     @property
-    def hand_name(self) -> str:
-        """The row in words: hard 16, soft 18, 8-8 or insurance."""
+    def name(self) -> str:
+        """The hand's name: Hard 16, Soft 18, Pair of 8s or Insurance."""
         if self.section is Section.PAIR:
-            return f"{card_name(self.row)}-{card_name(self.row)}"
-        return "insurance" if self.section is Section.INSURANCE else f"{self.section} {self.row}"
+            return pair_name(self.row)
+        if self.section is Section.INSURANCE:
+            return "Insurance"
+        return total_name(Total(self.row, soft=self.section is Section.SOFT))
+
+    @property
+    def title(self) -> str:
+        """The cell in words, to begin a sentence: Hard 16 against A."""
+        return self.name + str(self)[len(self.name) :]
+
+    @property
+    def hand_name(self) -> str:
+        """The hand's name as it reads within a sentence."""
+        return self.name.lower()
+
+    @property
+    def label(self) -> str:
+        """The short heading of the cell's row, under its table's title: 16 or 8-8."""
+        card = card_name(self.row)
+        return f"{card}-{card}" if self.section is Section.PAIR else str(self.row)
 
     @property
     def hands(self) -> tuple[tuple[int, ...], ...]:

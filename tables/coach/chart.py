@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tables.coach.cells import UP_CARDS, Cell, Section
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
-from tables.engine.rules import Rules
+from tables.engine.rules import EarlySurrender, Rules
 
 # Raise this when the method or the stored form changes, so that cached charts are made again.
 CHART_VERSION = 1
@@ -26,11 +26,20 @@ def chart_key(rules: Rules) -> str:
         "surrender" if rules.surrender else "nosurrender",
         rules.blackjack_pays.replace(" ", ""),
     )
-    return "-".join(parts)
+    early = rules.early_surrender
+    added = {
+        "nohole": not rules.hole_card,
+        f"early_{early}": early is not EarlySurrender.NO,
+        "resplitaces": rules.resplit_aces and rules.split_aces_one_card,
+    }
+    return "-".join([*parts, *(part for part in added if added[part])])
 
 
-class Play(NamedTuple):
-    """What a cell says: its moves, the best first, and what each is worth from a full shoe."""
+class ChartEntry(NamedTuple):
+    """What a cell says: its moves, the best first, and what each is worth from a full shoe.
+
+    Where surrender is early, the values are those before the dealer's check.
+    """
 
     cell: Cell
     moves: tuple[Move, ...]
@@ -48,6 +57,9 @@ class Play(NamedTuple):
         return None if plain is self.move else plain
 
 
+Play = ChartEntry  # Its name in release 1.
+
+
 @dataclass(frozen=True, slots=True)
 class Chart:
     """Basic strategy for the rules with this `chart_key`.
@@ -57,16 +69,18 @@ class Chart:
 
     key: str
     house_edge: float
-    plays: Mapping[Cell, Play] = field(hash=False, repr=False)
+    plays: Mapping[Cell, ChartEntry] = field(hash=False, repr=False)
 
-    def rows(self, section: Section) -> list[list[Play]]:
+    def rows(self, section: Section) -> list[list[ChartEntry]]:
         """The hard, soft or pair table, with a column for each of `UP_CARDS`."""
         return [[self.plays[Cell(section, row, up)] for up in UP_CARDS] for row in section.rows]
 
     def move(self, situation: Situation) -> Move:
         """The chart's choice among the moves that the player has."""
         ranked = self.plays[Cell.of(situation)].moves
-        return next(move for move in ranked if move in situation.moves)
+        allowed = situation.hand_moves
+        move = next(move for move in ranked if move in allowed)
+        return move if move in situation.moves else Move.PLAY_ON
 
     def to_json(self) -> dict[str, Any]:
         """The stored form. Moves are listed, since a database may reorder an object's keys."""
@@ -80,7 +94,7 @@ class Chart:
     def from_json(stored: Mapping[str, Any]) -> "Chart":
         """Read back the stored form."""
         plays = [
-            Play(Cell.from_key(key), tuple(map(Move, play["moves"])), tuple(play["values"]))
+            ChartEntry(Cell.from_key(key), tuple(map(Move, play["moves"])), tuple(play["values"]))
             for key, play in stored["plays"].items()
         ]
         return Chart(stored["key"], stored["house_edge"], {play.cell: play for play in plays})

@@ -16,6 +16,7 @@ from tables.coach.typed import typed_situation
 from tables.engine.cards import DECK, TWENTY_ONE, Card, Total, write_cards
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
+from tables.engine.view import DecisionNeed, HandView, Phase, RoundView, SeatView
 
 WEAK_SPOT_SHARE = 0.6
 THREE_CARD_SHARE = 0.2
@@ -36,6 +37,16 @@ class Question(NamedTuple):
         """The hand's total."""
         return Total.of(self.hand)
 
+    def view(self, rules: Rules) -> RoundView:
+        """The hand as it would lie on the felt, with nothing staked."""
+        dealer = (
+            HandView((None, self.up), (1, 3)) if rules.hole_card else HandView((self.up,), (1,))
+        )
+        hand = HandView(self.hand, (0, 2, *range(4, len(self.hand) + 2)))
+        phase = Phase.INSURANCE if self.is_insurance else Phase.PLAYING
+        seats = (SeatView(0, 0, (hand,)),)
+        return RoundView(phase, dealer, seats, DecisionNeed((0,)), (), False, rules.hole_card)
+
     def situation(self, rules: Rules) -> Situation:
         """The decision that it asks for, or a refusal if these rules could not deal it."""
         hand = write_cards(self.hand)
@@ -43,13 +54,17 @@ class Question(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A move made on a question, beside what the coach would do."""
+    """A move made on a question, beside what the coach would do.
+
+    `is_fallback` marks a hand that can't make its cell's move, as three cards can't double.
+    """
 
     question: Question
     cell: Cell
     move: Move
     chart_move: Move
     advice: Advice
+    is_fallback: bool = False
 
     @property
     def is_right(self) -> bool:
@@ -62,9 +77,15 @@ class Answer(NamedTuple):
         return self.advice.shortfall(self.move)
 
     def misses_after(self, misses: int) -> int:
-        """How weak a spot the cell is after this answer."""
+        """How weak a spot the cell is after this answer. A right fallback proves too little."""
         weighed = min(misses, MOST_MISSES_WEIGHED)
-        return weighed // 2 if self.is_right else weighed + MISSES_FOR_A_WRONG_ANSWER
+        if not self.is_right:
+            return weighed + MISSES_FOR_A_WRONG_ANSWER
+        return misses if self.is_fallback else weighed // 2
+
+    def run_after(self, run: int) -> int:
+        """How many right answers in a row its square has after this one."""
+        return run + (not self.is_fallback) if self.is_right else 0
 
 
 class Score(NamedTuple):

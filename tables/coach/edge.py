@@ -6,6 +6,12 @@ def edge_percent(edge: float) -> str:
     return f"{edge:z.2%}".replace("-", "−")
 
 
+def edge_change(change: float) -> str:
+    """What a change of rules does to the edge, such as "Edge +0.20%"."""
+    size = edge_percent(abs(change))
+    return "Same edge" if size == "0.00%" else f"Edge {'+' if change > 0 else '−'}{size}"
+
+
 def edge_sentence(edge: float) -> str:
     """What an edge means for a player."""
     each = f"{abs(edge) * 100:.2f} of every 100 bet"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tables.coach.advice import Advice
@@ -10,6 +11,8 @@ from tables.engine.inputs import Decider, Move
 
 # Moves whose values differ by less than this are equally good.
 TIE = 1e-9
+# The advice of a grade that needed no solver.
+NO_VALUES = Advice((), approximate=False)
 
 
 def is_right(move: Move, chart_move: Move, advice: Advice) -> bool:
@@ -52,22 +55,58 @@ class Grade(NamedTuple):
         """Whether it is a mistake that the player made, and not one made for them."""
         return self.counts and self.verdict is Verdict.MISTAKE
 
+    @property
+    def is_unmarked(self) -> bool:
+        """Whether the values were too approximate for a verdict."""
+        return self.verdict is Verdict.APPROXIMATE
+
     def to_json(self) -> dict[str, Any]:
-        """The stored form."""
-        return {**self._asdict(), "cell": self.cell.key, "advice": self.advice.to_json()}
+        """Every field by name. It has no advice if no values were worked out."""
+        stored = {**self._asdict(), "cell": self.cell.key, "advice": self.advice.to_json()}
+        if self.advice == NO_VALUES:
+            del stored["advice"]
+        return stored
+
+    def to_stored(self) -> dict[str, Any] | str:
+        """The stored form. Most grades are a player's own, unhinted chart move: four words."""
+        words = f"{self.step} {self.seat} {self.cell.key} {self.move}"
+        return words if self == _from_words(words) else self.to_json()
+
+    @staticmethod
+    def from_stored(stored: Mapping[str, Any] | str) -> "Grade":
+        """Read back the stored form."""
+        return _from_words(stored) if isinstance(stored, str) else Grade.from_json(stored)
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Grade":
-        """Read back the stored form."""
+        """Read back what `to_json` gives."""
         return Grade(
             step=stored["step"],
             seat=stored["seat"],
             cell=Cell.from_key(stored["cell"]),
             move=Move(stored["move"]),
             chart_move=Move(stored["chart_move"]),
-            advice=Advice.from_json(stored["advice"]),
+            advice=Advice.from_json(stored["advice"]) if "advice" in stored else NO_VALUES,
             verdict=Verdict(stored["verdict"]),
             cost=stored["cost"],
             by=Decider(stored["by"]),
             hinted=stored["hinted"],
         )
+
+
+@lru_cache(maxsize=4096)
+def _from_words(words: str) -> Grade:
+    """The grade of a chart move, from its step, seat, cell and move."""
+    step, seat, cell, move = words.split()
+    return Grade(
+        step=int(step),
+        seat=int(seat),
+        cell=Cell.from_key(cell),
+        move=Move(move),
+        chart_move=Move(move),
+        advice=NO_VALUES,
+        verdict=Verdict.RIGHT,
+        cost=0.0,
+        by=Decider.PLAYER,
+        hinted=False,
+    )

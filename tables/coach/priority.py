@@ -1,4 +1,4 @@
-"""Letting the tables have the CPU first."""
+"""Lowering the CPU priority of background work."""
 
 import os
 

@@ -8,57 +8,77 @@ from tables.coach.situation import Situation
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 
+# A chance below this is only rounding error.
+NEVER = 1e-9
+
 
 class Chances(NamedTuple):
-    """What standing leads to, and what the next card does, given no dealer's blackjack."""
+    """What standing leads to, and what the next card does, after any check by the dealer.
+
+    `blackjack` is the chance of a dealer's blackjack that no check has ruled out.
+    """
 
     dealer_bust: float
     win: float
     push: float
     bust: float
     strong: float
+    blackjack: float = 0.0
 
 
 def percent(chance: float) -> str:
     """A chance in whole percent, which never rounds a doubt to a certainty."""
-    if 1e-9 < chance < 0.01:
+    if NEVER < chance < 0.01:
         return "under 1%"
-    return "over 99%" if 0.99 < chance < 1 - 1e-9 else f"{abs(chance):.0%}"
+    return "over 99%" if 0.99 < chance < 1 - NEVER else f"{abs(chance):.0%}"
 
 
 def hand_reason(
     move: Move, situation: Situation, chances: Chances, values: Mapping[Move, float]
 ) -> str:
     """Why a move on a hand is worth what it is."""
-    dealer_busts = f"the dealer busts {percent(chances.dealer_bust)} of the time"
+    dealer_busts = _how_often("busts", chances.dealer_bust)
+    exposed = chances.blackjack and not situation.rules.hole_card
+    risk = " A dealer's blackjack takes both stakes." if exposed else ""
     match move:
         case Move.STAND if situation.total.points < DEALER_STANDS:
-            return f"You win only on a dealer's bust, and {dealer_busts}."
+            return f"You win only if the dealer busts, and the dealer {dealer_busts}."
         case Move.STAND:
-            lose = percent(1 - chances.win - chances.push)
-            return (
-                f"Your {situation.total} wins {percent(chances.win)} of the time, "
-                f"pushes {percent(chances.push)} and loses {lose}."
+            return f"Your {situation.total} {_results(chances)}."
+        case Move.HIT if chances.bust < NEVER:
+            why = (
+                "your ace can count as 1" if situation.total.soft else "another card can only help"
             )
+            return f"You can't bust: {why}."
         case Move.HIT:
             return f"The next card {_next_card(chances)}."
         case Move.DOUBLE:
-            return f"Twice the stake on one last card, which {_next_card(chances)}."
+            return f"Twice the stake on one last card, which {_next_card(chances)}.{risk}"
         case Move.SPLIT:
             return (
                 f"Each {card_name(situation.hand[0])} starts a hand that "
-                f"{_outlook(values[move] / 2)}, and {dealer_busts}."
+                f"{_outlook(values[move] / 2)}, and the dealer {dealer_busts}.{risk}"
+            )
+        case Move.PLAY_ON:
+            return (
+                f"The dealer {_how_often('has blackjack', chances.blackjack)}. "
+                f"Counting that, your hand {_outlook(values[move])}."
             )
         case _:
+            average = " on average" if exposed and situation.rules.blackjack_beats_surrender else ""
             playing = max(value for other, value in values.items() if other is not move)
             return (
-                f"You give up {-values[move]:.0%} of your bet, "
-                f"where playing on at best {_outlook(playing)}."
+                f"You give up {-values[move]:.0%} of your bet{average}. "
+                f"Playing on {_outlook(playing)}."
             )
 
 
 def insurance_reason(move: Move, blackjack: float) -> str:
     """Why insurance is or is not worth taking."""
+    if blackjack < NEVER:
+        return "No tens are left, so the dealer can't have blackjack."
+    if blackjack > 1 - NEVER:
+        return "Only tens are left, so the dealer has blackjack."
     if move is Move.INSURE:
         return (
             f"The dealer has blackjack {blackjack:.1%} of the time, "
@@ -67,15 +87,31 @@ def insurance_reason(move: Move, blackjack: float) -> str:
     return f"You stake nothing more, and {1 - blackjack:.1%} of the time there is no blackjack."
 
 
+def _how_often(does: str, chance: float) -> str:
+    """Something that happens, with its chance: "busts 23% of the time", or "never busts"."""
+    if NEVER < chance < 1 - NEVER:
+        return f"{does} {percent(chance)} of the time"
+    return f"{'always' if chance > 0.5 else 'never'} {does}"
+
+
+def _results(chances: Chances) -> str:
+    """How a hand that stands ends, leaving out what can't happen."""
+    ends = {"wins": chances.win, "pushes": chances.push, "loses": 1 - chances.win - chances.push}
+    first, *others = (does for does in ends if ends[does] > NEVER)
+    *parts, last = _how_often(first, ends[first]), *(f"{o} {percent(ends[o])}" for o in others)
+    return f"{', '.join(parts)} and {last}" if parts else last
+
+
 def _next_card(chances: Chances) -> str:
     """What one more card does."""
-    strong = percent(chances.strong)
-    if not chances.bust:
-        return f"can't bust you, and {strong} of the time leaves you on 17 to 21"
-    busts = f"busts you {percent(chances.bust)} of the time"
-    return f"{busts}, and {strong} of the time leaves you on 17 to 21" if chances.strong else busts
+    busts = _how_often("busts you", chances.bust) if chances.bust > NEVER else "can't bust you"
+    if chances.strong < NEVER:
+        return busts
+    return f"{busts}, and {_how_often('makes 17 or better', chances.strong)}"
 
 
 def _outlook(value: float) -> str:
     """A value in words."""
+    if abs(value) < 0.005:
+        return "about breaks even"
     return f"{'loses' if value < 0 else 'wins'} {abs(value):.0%} of a bet on average"

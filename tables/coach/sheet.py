@@ -3,15 +3,18 @@
 from itertools import takewhile
 from typing import NamedTuple
 
-from tables.coach.cells import HAND_SECTIONS, Section
-from tables.coach.chart import Chart, Play
-from tables.coach.counts import card_name
+from tables.coach.cells import HAND_SECTIONS, Cell, Section
+from tables.coach.chart import Chart, ChartEntry
+from tables.coach.counts import ACE, card_name
+from tables.coach.indices import Index, Indices
 from tables.engine.inputs import Move
 
 LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
 TITLES = {Section.HARD: "Hard totals", Section.SOFT: "Soft totals", Section.PAIR: "Pairs"}
 # These are often not allowed, as on a third card, so the chart says what to do instead.
 CONDITIONAL = (Move.DOUBLE, Move.SURRENDER)
+# So many indices are worth learning first. The chart marks them, and the course drills them.
+TOP_INDICES = 18
 
 
 class Instruction(NamedTuple):
@@ -26,7 +29,7 @@ class Instruction(NamedTuple):
         return self.move.label + otherwise
 
     @staticmethod
-    def of(play: Play) -> "Instruction":
+    def of(play: ChartEntry) -> "Instruction":
         """What a cell tells the player to do."""
         plain = next(move for move in play.moves if move not in CONDITIONAL)
         return Instruction(play.move, plain if play.move in CONDITIONAL else None)
@@ -43,6 +46,14 @@ class Square(NamedTuple):
     instruction: Instruction
     hand: str
     dealer: str
+    cell: Cell | None = None
+    indices: tuple[Index, ...] = ()
+
+    @property
+    def bars_split(self) -> bool:
+        """Whether the hand is a pair that stands for its total, as A-A does for soft 12."""
+        first, *others = self.hand.split()
+        return others == [first] and self.cell is not None and self.cell.section is not Section.PAIR
 
 
 class SheetRow(NamedTuple):
@@ -66,39 +77,44 @@ class Sheet(NamedTuple):
     key: list[Instruction]
 
     @staticmethod
-    def of(chart: Chart) -> "Sheet":
-        """Lay out a chart."""
-        tables = [SheetTable(TITLES[part], _rows(chart, part)) for part in HAND_SECTIONS]
+    def of(chart: Chart, indices: Indices | None = None) -> "Sheet":
+        """Lay out a chart, with a counter's indices if there are any."""
+        tables = [SheetTable(TITLES[part], _rows(chart, part, indices)) for part in HAND_SECTIONS]
         rows = (row for table in tables for row in table.rows)
         used = {square.instruction for row in rows for square in row.squares}
         order = list(LETTERS)
         return Sheet(tables, sorted(used, key=lambda each: (order.index(each.move), each.code)))
 
 
-def _rows(chart: Chart, section: Section) -> list[SheetRow]:
+def index_code(index: Index) -> str:
+    """What goes before an index in its square: S≥ for "stand at or above", H< for "hit below"."""
+    return LETTERS[index.deviation] + ("≥" if index.deviation is index.above else "<")
+
+
+def _rows(chart: Chart, section: Section, indices: Indices | None) -> list[SheetRow]:
     """The rows of one table."""
-    plays = chart.rows(section)
+    rows = [[_square(entry, indices) for entry in row] for row in chart.rows(section)]
+    names = [Cell(section, row, ACE).label for row in section.rows]
     if section is Section.PAIR:
-        return [_row(row[0].cell.hand_name, row) for row in plays]
-    totals = section.rows
-    first, last = _alike(plays) - 1, len(plays) - _alike(plays[::-1])
-    labels = {place: str(totals[place]) for place in range(first, last + 1)}
+        return list(map(SheetRow, names, rows))
+    first, last = _alike(rows) - 1, len(rows) - _alike(rows[::-1])
+    labels = {place: names[place] for place in range(first, last + 1)}
     if first > 0:
-        labels[first] = f"{totals[0]}–{totals[first]}"
-    if last < len(plays) - 1:
-        labels[last] = f"{totals[last]}–{totals[-1]}"
-    return [_row(label, plays[place]) for place, label in labels.items()]
+        labels[first] = f"{names[0]}–{names[first]}"
+    if last < len(rows) - 1:
+        labels[last] = f"{names[last]}–{names[-1]}"
+    return [SheetRow(label, rows[place]) for place, label in labels.items()]
 
 
-def _alike(rows: list[list[Play]]) -> int:
+def _alike(rows: list[list[Square]]) -> int:
     """How many rows at the start say the same as the first."""
-    said = [list(map(Instruction.of, row)) for row in rows]
+    said = [[(square.instruction, square.indices) for square in row] for row in rows]
     return len(list(takewhile(said[0].__eq__, said)))
 
 
-def _row(label: str, plays: list[Play]) -> SheetRow:
-    """One row, with an example hand."""
-    hand = " ".join(map(card_name, plays[0].cell.hands[0]))
-    return SheetRow(
-        label, [Square(Instruction.of(play), hand, card_name(play.cell.up)) for play in plays]
-    )
+def _square(entry: ChartEntry, indices: Indices | None) -> Square:
+    """One square, with an example hand."""
+    cell = entry.cell
+    hand = " ".join(map(card_name, cell.hands[0]))
+    marked = indices.of(cell) if indices else ()
+    return Square(Instruction.of(entry), hand, card_name(cell.up), cell, marked)

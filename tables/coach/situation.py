@@ -8,7 +8,7 @@ from tables.engine import legal
 from tables.engine.cards import Total
 from tables.engine.errors import RefusalError
 from tables.engine.hand import Hand
-from tables.engine.inputs import INSURANCE_MOVES, Move
+from tables.engine.inputs import EARLY_SURRENDER_MOVES, INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, Phase, RoundView
 
@@ -50,6 +50,25 @@ class Situation:
         return Move.DECLINE in self.moves
 
     @property
+    def is_before_check(self) -> bool:
+        """Whether surrender is early here, so that the dealer has yet to check the hole card."""
+        return Move.SURRENDER in self.moves and self.rules.asks_early_surrender(self.up)
+
+    @property
+    def hand_moves(self) -> tuple[Move, ...]:
+        """`moves`, with Play on replaced by the moves that would follow it."""
+        if Move.PLAY_ON not in self.moves:
+            return self.moves
+        allowed = {
+            Move.HIT: True,
+            Move.STAND: True,
+            Move.DOUBLE: self.spare_bets > 0 and self.rules.double_on.allows(self.total.points),
+            Move.SPLIT: self.spare_bets > 0 and self.hand[0] == self.hand[1],
+            Move.SURRENDER: True,
+        }
+        return tuple(move for move in allowed if allowed[move])
+
+    @property
     def cards_left(self) -> int:
         """How many cards the shoe itself holds."""
         return max(sum(self.unseen) - self.face_down, 0)
@@ -58,6 +77,13 @@ class Situation:
     def approximate(self) -> bool:
         """Whether the end of a shoe is too near, ahead or behind, for exact values."""
         return self.cards_left < FEWEST_EXACT_CARDS or self.hole_from_old_shoe
+
+
+@dataclass(frozen=True, slots=True)
+class DealerQuestion:
+    """Asks the solver how the dealer's hand ends in a situation."""
+
+    situation: Situation
 
 
 def seat_situation(
@@ -72,13 +98,18 @@ def seat_situation(
     held = view.seat(seat)
     shown = held.hands[view.need.hand]
     hand = Hand(shown.face_up, shown.orders, shown.stake, shown.from_split)
-    start = shoe_start(view)
+    start, up = shoe_start(view), view.up_card.points
+    moves = legal.hand_moves(rules, hand, hands=len(held.hands), funds=funds, up=up)
+    if view.phase is Phase.EARLY_SURRENDER:
+        moves = EARLY_SURRENDER_MOVES
+    elif rules.asks_early_surrender(up):
+        moves = tuple(move for move in moves if move is not Move.SURRENDER)
     situation = Situation(
         rules=rules,
         hand=tuple(sorted(card.points for card in hand.cards)),
-        up=view.up_card.points,
+        up=up,
         unseen=unseen_cards(rules, view, before),
-        moves=legal.hand_moves(rules, hand, hands=len(held.hands), funds=funds),
+        moves=moves,
         hands=len(held.hands),
         waiting=sum(len(other.cards) == 1 for other in held.hands),
         spare_bets=min(funds // held.bet, MOST_SPARE_BETS),
@@ -88,7 +119,7 @@ def seat_situation(
             for other in view.hands
             for card, order in zip(other.cards, other.orders, strict=True)
         ),
-        hole_from_old_shoe=view.dealer.orders[0] < start,
+        hole_from_old_shoe=view.hole_order is not None and view.hole_order < start,
     )
     if view.phase is not Phase.INSURANCE:
         return situation

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tables.coach.advice import Advice, MoveValue
-from tables.coach.counts import TEN, blackjack_partner, count_points
+from tables.coach.advice import Advice, DealerEndings, MoveValue
+from tables.coach.counts import TEN, Counts, blackjack_partner, count_points
 from tables.coach.exact.dealer import dealer_hands
 from tables.coach.exact.hands import HandTree
 from tables.coach.exact.splits import split_value
@@ -20,20 +20,34 @@ from tables.engine.rules import RunOut
 
 ONE_SUIT = count_points(rank.points for rank in Rank)
 # Among equal values, the earlier move is called the best: it is the one that risks less.
-CAUTION = (Move.DECLINE, Move.INSURE, Move.STAND, Move.HIT, Move.SURRENDER, Move.DOUBLE, Move.SPLIT)
+CAUTION = (
+    Move.DECLINE,
+    Move.INSURE,
+    Move.PLAY_ON,
+    Move.STAND,
+    Move.HIT,
+    Move.SURRENDER,
+    Move.DOUBLE,
+    Move.SPLIT,
+)
 
 
 def advise(situation: Situation) -> Advice:
-    """Value every allowed move. Moves on a hand assume that the dealer has no blackjack."""
+    """Value every allowed move. Once the dealer has checked, the values allow for that.
+
+    >>> from tables.coach import typed_situation
+    >>> from tables.engine import STRIP
+    >>> advice = advise(typed_situation(STRIP, hand="10 2", dealer="3"))
+    >>> advice.best.label, round(advice.values[Move.STAND], 3)
+    ('Hit', -0.255)
+    """
     if situation.is_insurance:
         return _advise_insurance(situation)
     if situation.hands == 1 and len(situation.hand) == 2 and situation.total.points == TWENTY_ONE:
-        pays = situation.rules.blackjack_pays
-        return Advice((MoveValue(Move.STAND, pays.ratio, f"Blackjack pays {pays}."),), False)
+        return _advise_blackjack(situation)
     approximate = situation.approximate
     if _needs_new_cards(situation):
-        topped_up = tuple(map(sum, zip(situation.unseen, ONE_SUIT, strict=True)))
-        situation, approximate = replace(situation, unseen=topped_up), True
+        situation, approximate = _topped_up(situation), True
     tree = HandTree(situation.rules, situation.hand, situation.up, situation.unseen)
     values = hand_values(situation, tree)
     chances = _chances(situation, tree)
@@ -42,12 +56,28 @@ def advise(situation: Situation) -> Advice:
 
 def hand_values(situation: Situation, tree: HandTree, draw: int = 0) -> dict[Move, float]:
     """The value of each allowed move, where the situation's hand is this draw of the tree."""
-    values = tree.values(draw)
-    if Move.SPLIT in situation.moves:
+    values, clear, moves = tree.values(draw), float(tree.clear[draw]), situation.hand_moves
+    if Move.SPLIT in moves:
         values[Move.SPLIT] = split_value(situation)
-    values = {move: value / float(tree.clear[draw]) for move, value in values.items()}
-    values[Move.SURRENDER] = situation.half_bet - 1
+    if situation.is_before_check:
+        values = {move: value - (1 - clear) for move, value in values.items()}
+        values[Move.PLAY_ON] = max(values[move] for move in moves if move in values)
+    else:
+        values = {move: value / clear for move, value in values.items()}
+    forfeit = float(tree.blackjack[draw]) * situation.rules.blackjack_beats_surrender
+    values[Move.SURRENDER] = situation.half_bet * (1 - forfeit) - 1
     return {move: values[move] for move in situation.moves}
+
+
+def dealer_endings(situation: Situation) -> DealerEndings:
+    """How the dealer's hand ends if the player takes no more cards."""
+    unseen = _topped_up(situation).unseen if _needs_new_cards(situation) else situation.unseen
+    dealer = dealer_hands(situation.up, situation.rules.dealer_hits_soft_17)
+    ends = dealer_totals(dealer, np.array(unseen))[DEALER_STANDS:]
+    blackjack = _blackjack_chance(situation.up, unseen)
+    if situation.rules.hole_card and not situation.is_before_check:
+        ends, blackjack = ends / (1 - blackjack), 0.0
+    return DealerEndings(tuple(ends.tolist()), blackjack, max(float(1 - blackjack - ends.sum()), 0))
 
 
 def ranked(values: Mapping[Move, float]) -> tuple[Move, ...]:
@@ -70,12 +100,31 @@ def _advise_insurance(situation: Situation) -> Advice:
     return _advice(values, lambda move: insurance_reason(move, blackjack), situation.approximate)
 
 
+def _advise_blackjack(situation: Situation) -> Advice:
+    """Value a blackjack, which a dealer who has not checked may still tie."""
+    pays = situation.rules.blackjack_pays
+    tie = 0 if situation.rules.hole_card else _blackjack_chance(situation.up, situation.unseen)
+    reason = f"Blackjack pays {pays}{', unless the dealer makes one too' if tie else ''}."
+    return Advice((MoveValue(Move.STAND, pays.ratio * (1 - tie), reason),), False)
+
+
+def _blackjack_chance(up: int, unseen: Counts) -> float:
+    """The chance that the dealer's other card makes a blackjack."""
+    partner = blackjack_partner(up)
+    return unseen[partner - 1] / max(sum(unseen), 1) if partner else 0.0
+
+
+def _topped_up(situation: Situation) -> Situation:
+    """The situation with one card of each rank mixed in, to stand for a new shoe."""
+    return replace(situation, unseen=tuple(map(sum, zip(situation.unseen, ONE_SUIT, strict=True))))
+
+
 def _needs_new_cards(situation: Situation) -> bool:
     """Whether the unseen cards can't stand for all that the hand and the dealer may draw."""
     unseen, partner = situation.unseen, blackjack_partner(situation.up)
-    if sum(unseen) == (unseen[partner - 1] if partner else 0):
+    if sum(unseen) == (unseen[partner - 1] if partner and situation.rules.hole_card else 0):
         return True
-    start = situation.hand[0] if Move.SPLIT in situation.moves else sum(situation.hand)
+    start = situation.hand[0] if Move.SPLIT in situation.hand_moves else sum(situation.hand)
     needed = TWENTY_ONE - start + DEALER_STANDS - situation.up
     points = sum(value * count for value, count in enumerate(unseen, start=1))
     short = points < needed or situation.cards_left == 0
@@ -88,10 +137,13 @@ def _chances(situation: Situation, tree: HandTree) -> Chances:
     dealer = dealer_hands(situation.up, situation.rules.dealer_hits_soft_17)
     ends = dealer_totals(dealer, np.array(situation.unseen)) / clear
     strong = np.append(tree.totals, 0)[tree.after[0]] >= DEALER_STANDS
+    blackjack = float(tree.blackjack[0])
+    unchecked = 0.0 if situation.rules.hole_card else blackjack
     return Chances(
-        dealer_bust=float(1 - ends.sum()),
-        win=float(1 - ends[total:].sum()),
+        dealer_bust=float(1 - unchecked - ends.sum()),
+        win=float(1 - unchecked - ends[total:].sum()),
         push=float(ends[total]),
         bust=float(tree.bust[0]) / clear,
         strong=float(tree.next_clear[0, strong].sum()) / clear,
+        blackjack=blackjack if situation.is_before_check else unchecked,
     )

@@ -6,30 +6,41 @@ so with its parent, however that dies.
 
 import os
 import pickle
-import signal
 import sys
 from contextlib import suppress
 
+from tables.coach.advice import Advice, DealerEndings
+from tables.coach.chart import Chart
+from tables.coach.index_search import compute_indices
+from tables.coach.indices import IndexQuestion, Indices
 from tables.coach.priority import lower_priority
-from tables.coach.situation import Situation
-from tables.coach.solver import advise
+from tables.coach.situation import DealerQuestion, Situation
+from tables.coach.solver import advise, dealer_endings
 from tables.coach.strategy import compute_chart
+from tables.engine.rules import Rules
 
 
 def main() -> None:
-    """Answer each situation with its advice, and each rule set with its chart."""
-    # Ctrl-C reaches the whole process group, and it is for the parent to act on.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Answer each question until the input ends."""
     if "--low-priority" in sys.argv:
         lower_priority()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            asked = pickle.load(sys.stdin.buffer)
-            answer = advise(asked) if isinstance(asked, Situation) else compute_chart(asked)
-            pickle.dump(answer, sys.stdout.buffer)
+            pickle.dump(_answer(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
             sys.stdout.buffer.flush()
     # A normal exit would flush the output again, and complain that nobody reads it.
     os._exit(0)
+
+
+def _answer(
+    asked: Situation | DealerQuestion | Rules | IndexQuestion,
+) -> Advice | DealerEndings | Chart | Indices:
+    """A situation's advice, how its dealer's hand ends, or a rule set's chart or indices."""
+    if isinstance(asked, IndexQuestion):
+        return compute_indices(*asked)
+    if isinstance(asked, DealerQuestion):
+        return dealer_endings(asked.situation)
+    return advise(asked) if isinstance(asked, Situation) else compute_chart(asked)
 
 
 if __name__ == "__main__":

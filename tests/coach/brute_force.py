@@ -22,10 +22,16 @@ class BruteForce:
         cards = tuple(value for value, count in enumerate(unseen, 1) for _ in range(count))
         dealt = [(p, hole, rest) for hole, p, rest in draws(cards) if total((up, hole)) != 21]
         self.worlds = [(p / sum(world[0] for world in dealt), *world) for p, *world in dealt]
+        self.clear = sum(p for p, _, _ in dealt)
+        if not rules.hole_card:
+            self.worlds = [(1, None, cards)]
         self.showdown = cache(self.showdown)
 
     def showdown(self, mine, dealer, shoe):
+        dealer = tuple(filter(None, dealer))
         theirs = total(dealer)
+        if theirs == 21 and len(dealer) == 2:
+            return -1
         soft_17 = theirs == 17 and sum(dealer) == 7 and self.rules.dealer_hits_soft_17
         if theirs >= 17 and not soft_17:
             return 1 if theirs > 21 else (mine > theirs) - (mine < theirs)
@@ -66,6 +72,11 @@ class BruteForce:
     def split(self, hand, worlds):
         """Two hands, each played with no sight of the other's cards."""
         return 2 * self.after_card(hand[:1], worlds, self.split_hand)
+
+    def surrender(self, hand, worlds):
+        """Half the bet, or all of it if a late surrender meets a blackjack that was not checked."""
+        late = not self.rules.hole_card and self.rules.early_surrender == "no"
+        return -0.5 * self.clear - (1 - self.clear) if late else -0.5
 
     def split_hand(self, hand, worlds):
         rules = self.rules

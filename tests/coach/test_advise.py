@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tables.coach.solver import advise
-from tables.coach.typed import typed_situation
+from tables.coach.typed import split_note, typed_situation
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP
@@ -77,6 +77,24 @@ def test_impossible_cards_get_a_message_and_no_traceback(run):
 def test_what_cannot_happen_is_refused_with_its_cause(typed, cause):
     with pytest.raises(RefusalError, match=cause):
         typed_situation(CASINO, **{"hand": "5 6", "dealer": "A", **typed})
+
+
+def test_presets_and_variations_are_taken_and_a_wrong_one_lists_the_right_ones(run):
+    cards = ("--hand", "10-4", "--dealer", "K")
+    assert "London rules" in run("--rules", "london", *cards).stdout
+    early = run("--with", "early_surrender=any", "--with", "decks=8", "--json", *cards)
+    assert json.loads(early.stdout)["best"] == "surrender"
+    wrong = run("--with", "early_surrender=yes", *cards)
+    assert wrong.returncode == 1
+    assert "Choose from: no, not_ace, any." in wrong.stderr
+
+
+@pytest.mark.parametrize(("one", "other"), [("A 2 3", "2 A 3"), ("A 5", "5 A")])
+def test_the_order_of_a_split_hands_cards_makes_no_difference(one, other):
+    asked = [typed_situation(STRIP, hand=hand, dealer="10", hands=2) for hand in (one, other)]
+    assert asked[0] == asked[1]
+    assert advise(asked[0]).best is Move.HIT
+    assert "A split ace gets one card" in split_note(asked[0])
 
 
 def test_a_hand_with_no_choice_left_stands():

@@ -89,6 +89,8 @@ def test_rules_with_one_key_have_one_chart():
         {"double_after_split": False},
         {"max_hands": 2},
         {"surrender": False},
+        {"hole_card": False},
+        {"double_on": DoubleOn.TEN_TO_ELEVEN},
         {"blackjack_pays": Payout.SIX_TO_FIVE},
     ],
 )
@@ -100,7 +102,7 @@ def test_a_meaner_rule_changes_the_key_and_raises_the_edge(change):
 
 def test_cells_have_names_and_keys():
     assert str(Cell(Section.HARD, 16, 10)) == "hard 16 against 10"
-    assert str(Cell(Section.PAIR, 1, 1)) == "A-A against A"
+    assert str(Cell(Section.PAIR, 1, 1)) == "pair of aces against A"
     assert str(INSURANCE) == "insurance"
     assert [Cell.from_key(cell.key) for cell in CELLS] == list(CELLS)
     with pytest.raises(ValueError, match="not a cell"):

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,11 +9,12 @@ from hypothesis import strategies as st
 
 from tables.coach.advice import Advice
 from tables.coach.counts import blackjack_partner, count_points, total_of
+from tables.coach.maxims import advice_line
 from tables.coach.situation import Situation
-from tables.coach.solver import advise
+from tables.coach.solver import advise, dealer_endings
 from tables.coach.typed import typed_situation
-from tables.engine.inputs import INSURANCE_MOVES, Move
-from tables.engine.rules import CASINO, CLASSIC, STRIP, DoubleOn, RunOut
+from tables.engine.inputs import EARLY_SURRENDER_MOVES, INSURANCE_MOVES, Move
+from tables.engine.rules import CASINO, CLASSIC, STRIP, DoubleOn, EarlySurrender, RunOut
 from tests.coach.brute_force import BruteForce
 
 PLAYS = (Move.STAND, Move.HIT, Move.DOUBLE)
@@ -27,6 +29,8 @@ any_rules = st.builds(
     max_hands=st.sampled_from([2, 3, 4, None]),
     split_aces_one_card=st.booleans(),
     stands_on_21=st.booleans(),
+    hole_card=st.booleans(),
+    resplit_aces=st.booleans(),
     dealer_hits_soft_17=st.booleans(),
     double_after_split=st.booleans(),
 )
@@ -51,6 +55,46 @@ def test_small_shoes_agree_with_brute_force(rules, hand, up, cards):
     slow = BruteForce(rules, up, situation.unseen)
     expected = {move: getattr(slow, move)(hand, slow.worlds) for move in situation.moves}
     assert advise(situation).values == pytest.approx(expected, abs=1e-10)
+
+
+@given(
+    any_rules,
+    st.sampled_from(EarlySurrender),
+    hands,
+    st.sampled_from([1, 10]),
+    st.lists(points, min_size=2, max_size=12),
+)
+def test_surrender_against_a_ten_or_an_ace_agrees_with_brute_force(rules, early, hand, up, cards):
+    rules = replace(
+        rules, max_hands=2, run_out=RunOut.HANDS_WIN, surrender=True, early_surrender=early
+    )
+    assume(set(cards) != {blackjack_partner(up)} and rules.surrenders_against(up))
+    situation = replace(situation_of(rules, hand, up, cards), moves=(Move.STAND, Move.SURRENDER))
+    slow = BruteForce(rules, up, situation.unseen)
+    expected = {move: getattr(slow, move)(hand, slow.worlds) for move in situation.moves}
+    if rules.hole_card and early != "no":
+        situation = replace(situation, moves=EARLY_SURRENDER_MOVES)
+        later = ["stand", "hit"] + ["split"] * (hand[0] == hand[1])
+        later += ["double"] * rules.double_on.allows(total_of(hand).points)
+        best = max(getattr(slow, move)(hand, slow.worlds) for move in later)
+        expected = {Move.SURRENDER: -0.5, Move.PLAY_ON: slow.clear * best - (1 - slow.clear)}
+    assert advise(situation).values == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize("hole_card", [True, False])
+@pytest.mark.parametrize("dealer", ["6", "10", "A"])
+def test_the_dealers_endings_give_the_value_of_standing(hole_card, dealer):
+    situation = typed_situation(STRIP.adjusted(hole_card=hole_card), hand="10 9", dealer=dealer)
+    (on_17, on_18, _, on_20, on_21), blackjack, bust = dealer_endings(situation)
+    assert bool(blackjack) == (dealer != "6" and not hole_card)
+    value = bust + on_17 + on_18 - on_20 - on_21 - blackjack
+    assert advise(situation).values[Move.STAND] == pytest.approx(value)
+
+
+@pytest.mark.parametrize("hand", ["2 3", "4 3", "A 2", "10 10"])
+def test_a_reason_never_dwells_on_what_the_next_card_cannot_do(hand):
+    for move, _, reason in advise(typed_situation(STRIP, hand=hand, dealer="K")).options:
+        assert move is Move.STAND or " 0% of the time" not in reason
 
 
 @settings(max_examples=600)
@@ -130,8 +174,8 @@ def test_reasons_give_the_chances_after_the_dealers_check():
     # The hole card can't be an ace, so it is a ten, and the next card is as likely either.
     advice = advise(situation_of(CLASSIC, (10, 10), 10, [1] * 10 + [10] * 11))
     reasons = {move: why for move, _, why in advice.options}
-    assert reasons[Move.STAND] == "Your 20 wins 0% of the time, pushes 100% and loses 0%."
-    assert "busts you 50% of the time, and 50%" in reasons[Move.HIT]
+    assert reasons[Move.STAND] == "Your 20 always pushes."
+    assert "busts you 50% of the time, and makes 17 or better 50%" in reasons[Move.HIT]
 
 
 def test_questions_and_answers_can_be_sent_stored_and_hashed():
@@ -140,3 +184,26 @@ def test_questions_and_answers_can_be_sent_stored_and_hashed():
     assert pickle.loads(pickle.dumps({situation: {advice}})) == {situation: {advice}}
     assert Advice.from_json(json.loads(json.dumps(advice.to_json()))) == advice
     assert all(type(value) is float for value in advice.values.values())
+
+
+@pytest.mark.parametrize("hand", ["5 2", "A 7", "10 7", "10 5 6", "8 8", "10 10"])
+@pytest.mark.parametrize("seen", ["", "2 2 2 3 3 3 4 4 4 4 5 6 6 6 7 7 7 8 8 9 9 9 9 A A A"])
+def test_no_reason_speaks_of_what_happens_0_percent_of_the_time(hand, seen):
+    advice = advise(typed_situation(CASINO, hand=hand, dealer="10", seen=seen))
+    assert not [reason for _, _, reason in advice.options if re.search(r"\b0(\.0)?%", reason)]
+
+
+@pytest.mark.parametrize(
+    ("hand", "dealer", "line"),
+    [
+        ("5 2", "K", "Hit: you can't bust."),
+        ("10 5", "7", "Hit: the dealer's 7 busts too seldom to wait for."),
+        ("10 3", "5", "Stand: let the dealer's 5 take the risk of a bust."),
+        ("K Q", "6", "Stand: 20 is too good to break up."),
+        ("8 8", "9", "Split: two 8s start better than one 16."),
+        ("10 6", "A", "Surrender: playing on loses more than half your bet."),
+    ],
+)
+def test_the_best_move_has_a_short_reason(hand, dealer, line):
+    situation = typed_situation(STRIP, hand=hand, dealer=dealer)
+    assert advice_line(advise(situation).best, situation) == line

@@ -1,7 +1,11 @@
+import re
+from html import unescape
+
 import pytest
 
 from tables.coach.cells import HAND_SECTIONS
 from tables.coach.sheet import Instruction, Sheet
+from tables.engine.inputs import Move
 from tables.engine.rules import RULE_SETS, STRIP
 from tables.services import charts as chart_service
 from tables.services import solver
@@ -88,3 +92,58 @@ def test_the_calculator_names_what_is_wrong_with_a_hand(client, hand, cause):
     assert cause in page
     assert 'id="values"' not in page
     assert "<b>" not in page
+
+
+def calculated(client, **query):
+    return client.get("/strategy/", query).context
+
+
+def test_the_chart_opens_on_my_game_and_a_preset_keeps_its_name(client):
+    client.post("/my-game/", {"rules": "london"})
+    page = client.get("/strategy/", {"hand": "6 5", "dealer": "10"}).text
+    assert "Basic strategy: London" in page
+    assert "Hard 11 against 10: hit" in page
+    assert "Basic strategy: Strip" in client.get("/strategy/?rules=strip").text
+
+
+def test_the_order_of_a_split_hands_cards_does_not_matter(client):
+    one, other = (calculated(client, hand=hand, dealer="10", hands=2) for hand in ("A23", "2A3"))
+    assert one["advice"] == other["advice"]
+    assert one["advice"].best is Move.HIT
+    assert "card that you drew" in one["split_note"]
+
+
+@pytest.mark.parametrize("rules", ["strip", "london"])
+def test_a_soft_12_square_opens_soft_12_and_not_a_split(client, rules):
+    soft = client.get("/strategy/", {"rules": rules}).text.split("Soft totals")[1]
+    link = unescape(re.search(r'href="([^"#]+hand=A%20A[^"#]+)', soft)[1])
+    opened = client.get(f"/strategy/{link}").context
+    assert (opened["hand_name"], opened["advice"].best) == ("Soft 12", Move.HIT)
+
+
+@pytest.mark.parametrize("hand", ["16", "soft 18"])
+def test_a_total_is_told_to_name_the_cards(client, hand):
+    assert "name the cards" in client.get("/strategy/", {"hand": hand, "dealer": "5"}).text
+
+
+def test_the_calculator_shows_how_the_dealers_hand_ends(client):
+    endings = dict(calculated(client, hand="T6", dealer="6")["endings"])
+    assert list(endings) == ["17", "18", "19", "20", "21", "Bust"]
+    assert sum(endings.values()) == pytest.approx(1)
+    assert endings["Bust"] == pytest.approx(0.42, abs=0.005)
+
+
+@pytest.mark.parametrize(("count", "move"), [("+5", "stand"), ("0", "hit"), ("−2", "hit")])
+def test_the_calculator_takes_a_true_count(client, count, move):
+    assert calculated(client, hand="10 2", dealer="3", true_count=count)["advice"].best == move
+
+
+def test_a_count_puts_its_indices_on_the_chart(client):
+    page = client.get("/strategy/?count=hilo").text
+    twelve = page.split('<th scope="row">12</th>')[1].split("</tr>")[0]
+    assert re.findall(r'<small class="top">(\S+)<span>(.*?)<', twelve)[:2] == [
+        ("S≥", "3"),
+        ("S≥", "2"),
+    ]
+    assert "Take insurance at +3 or above" in page
+    assert client.get("/strategy/?count=martingale").status_code == 400

@@ -16,6 +16,7 @@ from tables.engine.rules import CASINO, STRIP
 from tables.models.coaching import StoredChart
 from tables.reports.grades import known_edge
 from tables.services import charts, solver
+from tables.services.children import start_child
 from tests.coach import chart_for
 from tests.coach.processes import site_environment
 from tests.server import ROOT, wait_until
@@ -139,3 +140,10 @@ def test_the_cache_drops_its_oldest_charts_but_never_a_built_in_one(db, monkeypa
     for key in (chart_key(CASINO), "a", "b", "c", "c"):
         charts.store_chart(replace(chart_for(CASINO), key=key))
     assert {row.key for row in StoredChart.objects.all()} == {chart_key(CASINO), "b", "c"}
+
+
+@pytest.mark.parametrize("module", ["tables.coach.worker", "tables.simulations.worker"])
+def test_a_child_leaves_ctrl_c_to_the_server_even_while_it_starts(module, capfd):
+    with start_child(module) as child:
+        child.send_signal(signal.SIGINT)
+    assert (child.returncode, capfd.readouterr().err) == (0, "")

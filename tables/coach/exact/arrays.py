@@ -1,4 +1,4 @@
-"""What the solver's arrays have in common."""
+"""Array types and counting helpers that the solver's modules share."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -14,7 +14,7 @@ BANDS = (range(2), range(2, 5), range(5, 10))
 
 
 class Band(NamedTuple):
-    """The different ways in which draws take cards from some values, and which each draw has."""
+    """For a range of card values: the distinct patterns of counts, and each draw's pattern."""
 
     columns: range
     patterns: Ints

@@ -19,7 +19,8 @@ class HandTree:
 
     A value counts a dealer's blackjack as nothing won or lost, which lets the player's cards be
     drawn as if the hole card were still in the shoe. Dividing by `clear`, the chance of no
-    blackjack, then gives the value after the dealer's check. Running out of cards is a win.
+    blackjack, then gives the value after the dealer's check. With no hole card there is no check:
+    `clear` is 1, and a dealer's blackjack is a loss. Running out of cards is a win.
     """
 
     def __init__(self, rules: Rules, hand: Sequence[int], up: int, unseen: Sequence[int]) -> None:
@@ -34,14 +35,19 @@ class HandTree:
         left = counts.sum(axis=1)
         share = counts * one_in(left.astype(float))[:, None]
         partner = blackjack_partner(up)
-        self.clear: Floats = 1 - share[:, partner - 1] if partner else np.ones(len(left))
+        self.blackjack: Floats = share[:, partner - 1] if partner else np.zeros(len(left))
+        self.clear: Floats = 1 - self.blackjack * rules.hole_card
         dealer = dealer_hands(up, rules.dealer_hits_soft_17)
         self.stand = self.clear - standing_losses(dealer, shoe, draws, self.totals)
+        if not rules.hole_card:
+            self.stand -= 2 * self.blackjack
 
         # The last unseen card is the hole card, which nobody can draw.
-        self.next_card = share * (left > 1)[:, None]
-        self.run_out = self.clear * (left <= 1)
-        self.next_clear = self.next_card * self._clear_after(counts.astype(float), partner)
+        hole_cards = int(rules.hole_card)
+        self.next_card = share * (left > hole_cards)[:, None]
+        self.run_out = self.clear * (left <= hole_cards)
+        checked = partner if rules.hole_card else None
+        self.next_clear = self.next_card * self._clear_after(counts.astype(float), checked)
         self.bust = (self.next_clear * (draws.after == len(left))).sum(axis=1)
         self.hit = self.run_out - self.bust
         self.best = np.append(self.stand, 0.0)

@@ -32,7 +32,7 @@ def split_value(situation: Situation) -> float:
     if rules.max_hands:
         splits = min(splits, rules.max_hands - situation.hands)
     last_split = splits <= 1 and not situation.waiting
-    final = last_split or (card == ACE and rules.split_aces_one_card)
+    final = last_split or (card == ACE and rules.split_aces_one_card and not rules.resplit_aces)
     if final or not situation.unseen[card - 1] or sum(situation.unseen) <= 2:
         return 2 * hand.fresh
     later = _split_hand(replace(situation, unseen=without(situation.unseen, [card])))

@@ -21,7 +21,7 @@ def dealer_totals(dealer: DealerHands, unseen: Ints) -> Floats:
 
 
 def standing_losses(dealer: DealerHands, unseen: Ints, draws: Draws, totals: Ints) -> Floats:
-    """For each draw, how far standing falls short of a sure win: 1 for a push, 2 for a loss.
+    """For each draw, the expected loss against a sure win: a push counts 1, and a loss 2.
 
     The chance of a dealer's hand is a product: a factor for each band of card values, which
     depends on the player's cards in that band, and one for the number of cards left.

@@ -1,0 +1,105 @@
+"""A player's figures for one sitting at a table, which grow round by round."""
+
+import json
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tables.coach.remarks import Remark, RoundGrades, Tone, summary
+from tables.engine.money import Currency
+
+TRAIL_POINTS = 64
+WORST_KEPT = 3
+CELLS_KEPT = 10
+UNGRADED_KEPT = 20
+
+
+class Mistake(NamedTuple):
+    """A mistake to look at again, at entry `step` of a round's log. `cell` is its chart key."""
+
+    cost: float
+    round_id: int
+    step: int
+    cell: str
+    text: str
+
+
+class Ungraded(NamedTuple):
+    """A seat's part in a round that waits for the solver."""
+
+    round_id: int
+    seat: int
+    net: int
+
+
+@dataclass(slots=True)
+class SittingFigures:
+    """The totals so far. `line` is the coach's on `last_round`, once that is graded.
+
+    `trail` holds the running result after every `stride` rounds, so it stays short.
+    """
+
+    rounds: int = 0
+    net: int = 0
+    trail: list[int] = field(default_factory=lambda: [0])
+    stride: int = 1
+    decisions: int = 0
+    mistakes: int = 0
+    cost: float = 0.0
+    worst: list[Mistake] = field(default_factory=list)
+    ungraded: list[Ungraded] = field(default_factory=list)
+    last_round: int = 0
+    line: Remark | None = None
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of decisions that were right, if there were any."""
+        return 1 - self.mistakes / self.decisions if self.decisions else None
+
+    @property
+    def results(self) -> list[int]:
+        """The running result, from 0 up to now."""
+        return [*self.trail, self.net] if self.rounds % self.stride else self.trail
+
+    def add_round(self, played: Ungraded) -> None:
+        """Count a round's result. Its decisions wait for `add_grades`."""
+        self.rounds, self.net = self.rounds + 1, self.net + played.net
+        if self.rounds % self.stride == 0:
+            self.trail.append(self.net)
+        if len(self.trail) > TRAIL_POINTS:
+            self.trail, self.stride = self.trail[::2], 2 * self.stride
+        self.ungraded = [*self.ungraded, played][-UNGRADED_KEPT:]
+        self.last_round, self.line = played.round_id, None
+
+    def add_grades(self, played: Ungraded, grades: RoundGrades, currency: Currency) -> None:
+        """Count a round's decisions, unless they have been counted."""
+        if played not in self.ungraded:
+            return
+        self.ungraded.remove(played)
+        self.decisions += grades.decisions
+        self.mistakes += len(grades.mistakes)
+        self.cost += sum(grade.cost for grade in grades.mistakes)
+        found = [
+            Mistake(g.cost, played.round_id, g.step, g.cell.key, summary(g, currency))
+            for g in grades.mistakes
+        ]
+        # The costliest case of each hand, so that one habit can't fill the list.
+        by_cell = {mistake.cell: mistake for mistake in sorted(self.worst + found)}
+        self.worst = sorted(by_cell.values(), reverse=True)[:CELLS_KEPT]
+        if played.round_id == self.last_round:
+            self.line = grades.remark(net=played.net, currency=currency)
+
+    def to_text(self) -> str:
+        """The stored form."""
+        stored = {name: getattr(self, name) for name in self.__slots__}
+        return json.dumps(stored, separators=(",", ":"))
+
+    @staticmethod
+    def from_text(text: str) -> "SittingFigures":
+        """Read back the stored form. No text is a sitting with no rounds."""
+        figures = SittingFigures(**json.loads(text or "{}"))
+        figures.worst = [Mistake(*stored) for stored in figures.worst]
+        figures.ungraded = [Ungraded(*stored) for stored in figures.ungraded]
+        if figures.line:
+            words, tone, step = figures.line
+            figures.line = Remark(words, Tone(tone), step)
+        return figures
