@@ -1,6 +1,6 @@
 """What is stored: players, money, tables, shoes, rounds and what is worked out from them."""
 
-from tables.models import coaching, site, summaries
+from tables.models import coaching, site, sittings, stored_indices, summaries
 from tables.models.bank import Bankroll, EntryKind, LedgerEntry
 from tables.models.chat import ChatLine
 from tables.models.player import Player
@@ -26,5 +26,7 @@ __all__ = [
     "TableKind",
     "coaching",
     "site",
+    "sittings",
+    "stored_indices",
     "summaries",
 ]

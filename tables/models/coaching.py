@@ -1,6 +1,20 @@
 """What the coach stores: charts, grades, and the sums of grades that pages read."""
 
+import json
+from typing import ClassVar
+
 from django.db import models
+
+from tables.coach.grade import Grade
+
+# Raise this when a grade's row or a sum gains a figure or changes its meaning. The grader then
+# brings each player's up to date. Version 1 lacks the columns that have a `db_default`.
+GRADES_VERSION = 2
+
+
+def read_grades(text: str) -> list[Grade]:
+    """The grades in a `grades_json` of any version."""
+    return [Grade.from_stored(grade) for grade in json.loads(text)]
 
 
 class StoredChart(models.Model):
@@ -23,14 +37,50 @@ class GradedPlay(models.Model):
     cost = models.FloatField()
     unmarked = models.PositiveSmallIntegerField(default=0, help_text="Too near a shoe's end.")
     grades_json = models.TextField()
+    version = models.PositiveSmallIntegerField(default=GRADES_VERSION, db_default=1)
+    player = models.ForeignKey(
+        "Player",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Only on a play with mistakes, so that the worst are found by an index.",
+        db_index=False,
+    )
+    decisions = models.PositiveSmallIntegerField(db_default=0)
+    worst = models.FloatField(db_default=0, help_text="The cost of its costliest mistake.")
+    expected = models.FloatField(db_default=0, help_text="What the house edge gives on its bet.")
+    is_damaged = models.BooleanField(db_default=False)
+
+    class Meta:
+        """A player's plays can be read from the costliest down."""
+
+        indexes = [
+            models.Index(
+                fields=["player", "cost", "play"],
+                condition=models.Q(player__isnull=False),
+                name="plays_by_cost",
+            ),
+            models.Index(
+                fields=["player", "worst", "play"],
+                condition=models.Q(player__isnull=False),
+                name="plays_by_worst_mistake",
+            ),
+        ]
 
     def __str__(self) -> str:
         """The play that was graded."""
         return f"Grades of play {self.pk}"
 
+    @property
+    def grades(self) -> list[Grade]:
+        """The play's decisions in order. One that was the chart's move may have no values."""
+        return read_grades(self.grades_json)
+
 
 class PlayerSum(models.Model):
-    """Figures of one player's that the grader adds to. Its one constraint names its key."""
+    """A row of figures that the grader adds to. `KEY` lists the columns that identify it."""
+
+    KEY: ClassVar[tuple[str, ...]]
 
     player = models.ForeignKey("tables.Player", models.CASCADE, related_name="+", db_index=False)
 
@@ -56,6 +106,8 @@ class PeriodSum(PlayerSum):
 class GradeSum(PeriodSum):
     """The graded rounds of a period. `expected` is what the house edge gives on their bets."""
 
+    KEY = ("player_id", "currency", "period", "rules_key")
+
     rounds = models.PositiveBigIntegerField()
     damaged = models.PositiveBigIntegerField()
     decisions = models.PositiveBigIntegerField()
@@ -65,6 +117,8 @@ class GradeSum(PeriodSum):
     expected = models.FloatField()
     cost = models.FloatField()
     last_second = models.BigIntegerField(help_text="When the last round ended, in Unix time.")
+    unmarked = models.PositiveBigIntegerField(db_default=0, help_text="Too approximate to grade.")
+    version = models.PositiveSmallIntegerField(default=GRADES_VERSION, db_default=1)
 
     class Meta:
         """One row to a period."""
@@ -82,6 +136,8 @@ class GradeSum(PeriodSum):
 
 class MistakeSum(PeriodSum):
     """How often one wrong move was made in one cell of the chart in a period."""
+
+    KEY = (*GradeSum.KEY, "cell", "move", "chart_move")
 
     cell = models.CharField(max_length=16)
     move = models.CharField(max_length=10)
@@ -108,6 +164,8 @@ class MistakeSum(PeriodSum):
 class AccuracySum(PlayerSum):
     """Unhinted decisions in the week from a Monday in UTC, or in `ALL_TIME`."""
 
+    KEY = ("player_id", "rules_key", "week")
+
     rules_key = models.CharField(max_length=10)
     week = models.DateField()
     decisions = models.PositiveBigIntegerField()
@@ -127,7 +185,9 @@ class AccuracySum(PlayerSum):
 
 
 class WeakSpot(PlayerSum):
-    """A cell of the chart that a player gets wrong. Right answers in drills wear `misses` down."""
+    """A cell of the chart that a player gets wrong. Right answers in drills lower `misses`."""
+
+    KEY = ("player_id", "cell")
 
     cell = models.CharField(max_length=16)
     misses = models.PositiveBigIntegerField()
@@ -140,3 +200,15 @@ class WeakSpot(PlayerSum):
     def __str__(self) -> str:
         """The cell."""
         return self.cell
+
+
+class DrillProgress(models.Model):
+    """The squares of the chart that a player has answered rightly in drills."""
+
+    player = models.OneToOneField("Player", models.CASCADE, primary_key=True, related_name="+")
+    runs = models.JSONField(default=dict, help_text="Right answers in a row, by cell and move.")
+    last_deal = models.CharField(max_length=32, blank=True, default="")
+
+    def __str__(self) -> str:
+        """Whose progress."""
+        return f"Drill progress of player {self.pk}"

@@ -134,7 +134,7 @@ class Summary:
         self._follow(Streaks.of(play.net), Swings.of(play.net), level, level)
 
     def to_json(self) -> list[Any]:
-        """The stored form. A block reads the last two by themselves."""
+        """The form that `merged` takes, and that `block_text` stores under names."""
         return [self.results, self.streaks, self.swings, self.high, self.low]
 
     @staticmethod

@@ -79,6 +79,7 @@ class Mark(IntFlag):
     SURRENDER = 1 << 12
     HINTED = 1 << 13
     CLOCK = 1 << 14
+    PLAY_ON = 1 << 15
 
 
 _OUTCOME_MARKS = {

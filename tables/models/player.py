@@ -1,68 +1,97 @@
 """The people who log in."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
-from django.core.validators import RegexValidator
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from tables.models import names
 
 NAME_TAKEN = "That name is taken. Names that differ only in letter case count as the same."
 
 
 class PlayerManager(UserManager["Player"]):
-    """Finds players by name, whatever its letter case."""
+    """Finds players by name, whatever its letter case or Unicode form."""
 
     def named(self, name: str) -> models.QuerySet["Player"]:
         """The player of this name, if any, found through the unique index."""
-        if not name.isprintable():
-            # No name holds a control character, and PostgreSQL can't even be asked about NUL.
-            return self.none()
-        return self.alias(lower_name=Lower("username")).filter(lower_name=name.lower())
+        key = names.name_key(name)
+        # No name holds a control character, and PostgreSQL can't even be asked about NUL.
+        return self.filter(name_key=key) if key.isprintable() else self.none()
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         """The player who logs in under this name."""
         return self.named(username or "").get()
 
 
+class Coaching(models.TextChoices):
+    """When the coach speaks at a table."""
+
+    OFF = "off", "Off"
+    AFTER = "after", "After the round"
+    WARN = "warn", "Warn me first"
+
+
 class Player(AbstractUser):
-    """An account. Names are ASCII, so that they fit in a link and can't be imitated."""
+    """An account, or a guest: one who has no password yet, and only their browser's login."""
 
     username = models.CharField(
         "username",
-        max_length=30,
+        max_length=names.LONGEST,
         unique=True,
-        validators=[
-            RegexValidator(
-                r"\A[A-Za-z0-9][A-Za-z0-9_.-]*\Z",
-                "Use only the letters A to Z, digits and _ . -, and begin with a letter or digit.",
-            )
-        ],
-        help_text="Up to 30 letters, digits and _ . -",
+        validators=[names.validate_name],
+        help_text=names.NAME_HELP,
         error_messages={"unique": NAME_TAKEN},
     )
+    name_key = names.NameKeyField(max_length=4 * names.LONGEST, unique=True, editable=False)
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     time_zone = models.CharField(max_length=64, default="UTC")
     is_private = models.BooleanField("private page", default=False)
     shows_count = models.BooleanField("shows the Hi-Lo count", default=False)
+    is_guest = models.BooleanField("guest", default=False, editable=False)
+    coaching = models.CharField("coach", max_length=5, choices=Coaching, default=Coaching.AFTER)
+    my_game_json = models.TextField(blank=True, editable=False, help_text="The rules of My game.")
     online_until = models.DateTimeField(
         null=True, blank=True, editable=False, help_text="Kept in the future by an open socket."
     )
+    login_epoch = models.PositiveIntegerField(
+        default=0, editable=False, help_text="Raising it ends every login."
+    )
+    suspension_reason = models.CharField(max_length=200, blank=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     REQUIRED_FIELDS = []
 
     class Meta:
-        """One player to a name, whatever its case."""
+        """The sweeper looks for the guests who have been away longest."""
 
-        constraints = [
-            models.UniqueConstraint(
-                Lower("username"), name="one_player_a_name", violation_error_message=NAME_TAKEN
-            )
+        indexes = [
+            models.Index(fields=["last_login"], condition=models.Q(is_guest=True), name="guests")
         ]
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        """Tidy a name, however the account is made."""
+        return names.tidy_name(username) if isinstance(username, str) else username
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        """What a session must hold: Django's hash of the password, and the login epoch if any."""
+        plain: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        if not self.login_epoch:
+            return plain
+        return salted_hmac(plain, str(self.login_epoch), secret, algorithm="sha256").hexdigest()
+
+    @property
+    def suspension_notice(self) -> str:
+        """What a suspended player is told."""
+        reason = f" The reason given: “{self.suspension_reason}”" if self.suspension_reason else ""
+        return f"This account is suspended.{reason} Ask the site's administrator."
 
     def get_absolute_url(self) -> str:
         """The player's page."""
@@ -73,3 +102,10 @@ class Player(AbstractUser):
         return self.username
 
     get_short_name = get_full_name
+
+
+@receiver(pre_save, sender=Player)
+def _key_loaded_player(instance: Player, raw: bool, **_: Any) -> None:
+    """Give a name key to a player from a dump that has none. Loading skips the field's hook."""
+    if raw and not instance.name_key:
+        instance.name_key = names.name_key(instance.username)

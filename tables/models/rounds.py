@@ -80,7 +80,7 @@ class RoundRecord(Ruled):
 
 
 class ShareLink(models.Model):
-    """A player's leave for anyone with the token to watch their round."""
+    """A share link: its token lets anyone open this round."""
 
     round = models.ForeignKey(RoundRecord, models.PROTECT, related_name="share_links")
     player = models.ForeignKey("Player", models.CASCADE, related_name="share_links")

@@ -1,10 +1,22 @@
 """Model rows read and written with prepared SQL, for the path that every move takes.
 
-Building and compiling a queryset costs several times as much as running it, and a move needs
-about ten. Everything else on the site uses the ORM.
+Building and compiling a queryset costs about ten times as much as running it, and a move needs
+about ten. Use the ORM anywhere else, and keep hand-written SQL inside `models/`.
+
+`Rows` works on the driver's own cursor, which sets these traps:
+
+- No `pre_save` (so no `auto_now`), no `save` override, no signals and no validation.
+- Its statements are missing from `connection.queries`, and so from tests that count queries.
+- A change is found by comparing values, so JSON that is changed in place is never written.
+  Assign a new value.
+- `flush` writes the columns that changed since the row was loaded. Never write the same row
+  through the ORM meanwhile, and flush before an ORM query that must see the changes.
+- `query` converts nothing: pass a time through `moment`, and expect SQLite's booleans as 0 or 1.
+- A model's first field must be its `id`, and `%s` in a statement is always a parameter.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
 from functools import cache
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
@@ -26,6 +38,10 @@ class Shape(Generic[M]):
         self.fields = list(model._meta.concrete_fields)
         self.names = [field.attname for field in self.fields]
         self.columns = ", ".join(f'{self.table}."{field.column}"' for field in self.fields)
+        written = [f'"{field.column}"' for field in self.fields[1:]]
+        self.insert = (
+            f"INSERT INTO {self.table} ({', '.join(written)}) VALUES ({marks(len(written))})"
+        )
         self.values: Callable[[dict[str, Any]], tuple[Any, ...]] = itemgetter(*self.names)
         self._converters = [
             (field.attname, convert, column)
@@ -41,7 +57,8 @@ class Shape(Generic[M]):
         values = instance.__dict__
         values.update(zip(self.names, row, strict=False))
         for name, convert, column in self._converters:
-            values[name] = convert(values[name], column, connection)
+            if values[name] is not None:
+                values[name] = convert(values[name], column, connection)
         state = instance._state = ModelState()
         state.adding, state.db = False, DEFAULT_DB_ALIAS
         return instance
@@ -55,8 +72,13 @@ def shape_of(model: type[M]) -> Shape[M]:
     return _cached_shape(model)
 
 
+def marks(count: int) -> str:
+    """The marks for a list of this many parameters."""
+    return ", ".join(["%s"] * count)
+
+
 class Rows:
-    """The rows of one transaction. `flush` writes the new ones and the columns that changed."""
+    """A unit of work: tracks loaded rows, and writes their changes on `flush`."""
 
     def __init__(self) -> None:
         """Begin with nothing loaded."""
@@ -65,8 +87,10 @@ class Rows:
         # The driver's own cursor. Django's costs as much as SQLite's answer, and has PostgreSQL
         # plan each statement anew.
         driver = self._connection.Database  # type: ignore[attr-defined]
-        self._cursor = driver.Cursor(self._connection.cursor().cursor.connection)
-        self._loaded: list[tuple[models.Model, tuple[Any, ...]]] = []
+        self._connection.close_if_health_check_failed()
+        self._connection.ensure_connection()
+        self._cursor = driver.Cursor(self._connection.connection)
+        self._loaded: list[tuple[Shape[Any], models.Model, tuple[Any, ...]]] = []
         self._new: dict[type[models.Model], list[models.Model]] = {}
 
     def query(self, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -82,6 +106,10 @@ class Rows:
                 self._cursor.execute(self._native(sql), params[0])
             else:
                 self._cursor.executemany(self._native(sql), params)
+
+    def moment(self, time: datetime) -> object:
+        """An aware time as a parameter. SQLite holds it as Django would write it: text, in UTC."""
+        return str(time.astimezone(UTC).replace(tzinfo=None)) if self._is_sqlite else time
 
     def lock_clause(self, model: type[models.Model]) -> str:
         """What locks a model's selected rows. SQLite's transaction already holds the only lock."""
@@ -99,11 +127,13 @@ class Rows:
 
     def adopt(self, model: type[M], row: Sequence[Any]) -> M:
         """Make an instance of a fetched row, and watch it for changes."""
-        return self.watch(shape_of(model).instance(row, self._connection))
+        instance: M = _cached_shape(model).instance(row, self._connection)
+        return self.watch(instance)
 
     def watch(self, instance: M) -> M:
         """Have `flush` write whatever changes in a stored instance from now on."""
-        self._loaded.append((instance, shape_of(type(instance)).values(instance.__dict__)))
+        shape = _cached_shape(type(instance))
+        self._loaded.append((shape, instance, shape.values(instance.__dict__)))
         return instance
 
     def create(self, instance: M) -> M:
@@ -119,24 +149,24 @@ class Rows:
 
     def flush(self) -> None:
         """Write all that is new or has changed."""
-        self._loaded = [(row, self._update(row, before)) for row, before in self._loaded]
+        for place, (shape, instance, before) in enumerate(self._loaded):
+            after = shape.values(instance.__dict__)
+            # A deleted instance has lost its id.
+            if after != before and after[0] is not None:
+                self._update(shape, before, after)
+                self._loaded[place] = shape, instance, after
         for model, instances in self._new.items():
             self.execute_many(*self._insertion(model, instances))
         self._new = {}
 
-    def _update(self, instance: models.Model, before: tuple[Any, ...]) -> tuple[Any, ...]:
-        """Write the columns of one row that differ from `before`, and return its values."""
-        shape = shape_of(type(instance))
-        after = shape.values(instance.__dict__)
-        if after == before or instance.pk is None:
-            return after
+    def _update(self, shape: Shape[Any], before: tuple[Any, ...], after: tuple[Any, ...]) -> None:
+        """Write the columns of one row that differ."""
         changed = [
             (f, new) for f, old, new in zip(shape.fields, before, after, strict=True) if old != new
         ]
         columns = ", ".join([f'"{field.column}" = %s' for field, _ in changed])
         sql = f"UPDATE {shape.table} SET {columns} WHERE id = %s"
-        self.execute_many(sql, [[*self._prepared(changed), instance.pk]])
-        return after
+        self.execute_many(sql, [[*self._prepared(changed), after[0]]])
 
     def _native(self, sql: str) -> str:
         """A statement with the driver's own marks for parameters."""
@@ -148,16 +178,21 @@ class Rows:
         """The statement and parameters that insert some rows, leaving ids to the database."""
         shape = shape_of(model)
         fields = shape.fields[1:]
-        columns = ", ".join([f'"{field.column}"' for field in fields])
-        sql = f"INSERT INTO {shape.table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
         rows = (shape.values(instance.__dict__)[1:] for instance in instances)
-        return sql, [self._prepared(zip(fields, row, strict=True)) for row in rows]
+        return shape.insert, [self._prepared(zip(fields, row, strict=True)) for row in rows]
+
+    def _prepare(self, field: "models.Field[Any, Any]", value: Any) -> Any:
+        """A value of any type in the form that the database driver takes."""
+        if type(value) is datetime and value.tzinfo:
+            return self.moment(value)
+        return field.get_db_prep_save(value, self._connection)
 
     def _prepared(self, cells: Iterable[tuple["models.Field[Any, Any]", Any]]) -> list[Any]:
         """Values in the form that the database driver takes."""
         return [
             value
-            if type(value) in (int, str, bool) and type(field) is not models.JSONField
-            else field.get_db_prep_save(value, self._connection)
+            if (value is None or type(value) in (int, str, bool))
+            and type(field) is not models.JSONField
+            else self._prepare(field, value)
             for field, value in cells
         ]

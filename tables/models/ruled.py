@@ -1,4 +1,4 @@
-"""Rules kept in a row, for tables and rounds."""
+"""What tables and rounds both keep: their rules, and the seats of computer players."""
 
 import json
 from functools import lru_cache
@@ -25,6 +25,9 @@ class Ruled(models.Model):
 
     rules_key = models.CharField("rules", max_length=10)
     rules_json = models.TextField(editable=False)
+    computers_text = models.CharField(
+        max_length=7, blank=True, editable=False, help_text="A digit for each computer's seat."
+    )
 
     class Meta:
         """Only a base."""
@@ -41,3 +44,13 @@ class Ruled(models.Model):
         """Put other rules in force."""
         self.rules_key = rules.key
         self.rules_json = _write(rules)
+
+    @property
+    def computers(self) -> tuple[int, ...]:
+        """The seats that computer players have, from the left."""
+        return tuple(map(int, self.computers_text))
+
+    @computers.setter
+    def computers(self, seats: tuple[int, ...]) -> None:
+        """Store the computer players' seats."""
+        self.computers_text = "".join(map(str, sorted(seats)))

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tables.engine import shuffle
-from tables.engine.cards import read_cards
+from tables.engine.cards import Card, read_cards
 from tables.engine.receipt import Receipt
 from tables.engine.shoe import Shoe
 
@@ -53,6 +53,10 @@ class ShoeRecord(models.Model):
     def shoe(self) -> Shoe:
         """The cards as they lie now. This is secret while the shoe is live."""
         return Shoe(_read_order(self.order), self.dealt)
+
+    def next_card(self) -> Card:
+        """The card on top of an opened shoe that is not empty. This is secret too."""
+        return _read_order(self.order)[self.dealt]
 
     def receipt(self) -> Receipt | None:
         """What anyone needs to verify the shoe, once it is revealed."""

@@ -1,6 +1,7 @@
-"""What the operator decides for the whole site, and what its hourly limits have counted."""
+"""Site-wide rows: the operator's switches, the hourly limits' counts, and forms sent lately."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class SiteSettings(models.Model):
@@ -12,9 +13,15 @@ class SiteSettings(models.Model):
         default=True,
         help_text="Turn this off for a private site. Administrators can still create accounts.",
     )
+    guests_allowed = models.BooleanField(
+        "visitors may play as guests",
+        default=True,
+        help_text="A guest plays at once, with no password. None is admitted while sign-ups are "
+        "closed.",
+    )
 
     class Meta:
-        """Only one."""
+        """The database allows only one row."""
 
         verbose_name = verbose_name_plural = "site settings"
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
@@ -22,6 +29,11 @@ class SiteSettings(models.Model):
     def __str__(self) -> str:
         """What the admin calls it."""
         return "Site settings"
+
+    @property
+    def admits_guests(self) -> bool:
+        """Whether a visitor may play without an account."""
+        return self.signups_open and self.guests_allowed
 
     @classmethod
     def current(cls) -> "SiteSettings":
@@ -39,3 +51,23 @@ class Allowance(models.Model):
     def __str__(self) -> str:
         """The count and its end."""
         return f"{self.used} until {self.renews_at}"
+
+
+class Submission(models.Model):
+    """One form as it was sent and, once its view has finished, the redirect that it got."""
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="A digest of what was sent.")
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    is_finished = models.BooleanField(default=False)
+    location = models.TextField(blank=True, help_text="Empty if the view failed part-way.")
+    cookies = models.TextField(blank=True, help_text="The redirect's Set-Cookie lines.")
+    browsers = models.TextField(blank=True, help_text="Digests of the sender's CSRF cookies.")
+
+    class Meta:
+        """The admin never shows these."""
+
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        """When it came."""
+        return f"Form sent at {self.sent_at}"

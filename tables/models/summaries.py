@@ -1,6 +1,5 @@
 """Running summaries of plays, for statistics and leaderboards."""
 
-import json
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Any
 
 from django.db import models
 
+from tables.models import block_text
 from tables.models.bank import CURRENCIES
 from tables.models.figures import Level, Summary
 from tables.models.plays import Play
@@ -25,7 +25,7 @@ def week_of(moment: datetime) -> date:
 
 
 class Block(models.Model):
-    """The summary of `size` plays from number `first`, written with the last and never changed."""
+    """The summary of `size` plays from number `first`, stored with the last of them."""
 
     player = models.ForeignKey("Player", models.CASCADE, related_name="+", db_index=False)
     currency = models.CharField(max_length=10, choices=CURRENCIES)
@@ -62,13 +62,13 @@ class Block(models.Model):
             currency=head.currency,
             size=size * len(parts),
             first=first,
-            text=json.dumps(stored, separators=(",", ":")),
+            text=block_text.write(stored),
         )
 
     @cached_property
     def stored(self) -> dict[str, list[Any]]:
         """The stored summaries by rule set. The first is that of all the block's plays."""
-        return dict(json.loads(self.text))
+        return block_text.read(self.text)
 
     @property
     def levels(self) -> list[Level]:
@@ -98,7 +98,7 @@ def _rules_keys(part: Play | Block) -> list[str]:
 
 
 class Standing(models.Model):
-    """A player's totals under a rule set, in a week or `ALL_TIME`.
+    """A player's totals under a rule set and in a currency, in a week or `ALL_TIME`.
 
     The row outlives the account, because the house's result is the sum of these.
     """
@@ -118,7 +118,9 @@ class Standing(models.Model):
         """One row to add to, and a board's rows together."""
 
         constraints = [
-            models.UniqueConstraint(fields=["player", "rules_key", "week"], name="one_standing")
+            models.UniqueConstraint(
+                fields=["player", "rules_key", "week", "currency"], name="one_standing"
+            )
         ]
         indexes = [models.Index(fields=["week", "rules_key"], name="standings_by_board")]
 

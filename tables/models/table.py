@@ -6,9 +6,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from tables.engine.rules import MAX_SEATS
+from tables.engine.rules import MAX_SEATS, rules_name
 from tables.models.player import Player
 from tables.models.ruled import Ruled
+from tables.modes import DEMO, Mode, mode_of
 
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -34,6 +35,7 @@ class Clock(models.TextChoices):
     BETTING = "betting"
     DECISION = "decision"
     CLOSING = "closing"
+    CHART = "chart", "Computer players wait for their chart"
 
 
 class Table(Ruled):
@@ -79,24 +81,34 @@ class Table(Ruled):
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
-        """Open tables are few among many, and found often."""
+        """Open tables, and closed ones with a shoe to clear, are few among many."""
 
         indexes = [
-            models.Index(fields=["kind"], condition=models.Q(closed_at=None), name="open_tables")
+            models.Index(fields=["kind"], condition=models.Q(closed_at=None), name="open_tables"),
+            models.Index(
+                fields=["closed_at"],
+                condition=models.Q(next_shoe__isnull=False),
+                name="tables_to_clear",
+            ),
         ]
 
     def __str__(self) -> str:
         """The rules and the code."""
-        return f"{self.rules_key.title()} table {self.code}"
+        return f"{rules_name(self.rules_key)} table {self.code}"
 
     def get_absolute_url(self) -> str:
         """The table's page."""
         return reverse("table", args=[self.code])
 
     @property
+    def mode(self) -> Mode:
+        """Where the cards come from, whose money is staked, and what is recorded and revealed."""
+        return mode_of(self.kind)
+
+    @property
     def is_demo(self) -> bool:
-        """Whether a person types the cards, and the money is pretend."""
-        return self.kind == TableKind.DEMO
+        """Whether this is a demo table. To choose what to do, ask `mode` for the trait instead."""
+        return self.mode is DEMO
 
 
 class Departure(models.TextChoices):
@@ -129,6 +141,10 @@ class Seat(models.Model):
     )
     sits_out = models.BooleanField(default=False)
     departure = models.CharField(max_length=12, choices=Departure, blank=True)
+    news = models.TextField(blank=True, help_text="Why they are the host, or were removed.")
+    follows_chart = models.BooleanField(
+        default=False, help_text="Whether each move so far in this round was the chart's."
+    )
     timeouts = models.PositiveSmallIntegerField(default=0)
     missed_bets = models.PositiveSmallIntegerField(default=0)
     seed = models.CharField(max_length=64, blank=True)
@@ -148,6 +164,16 @@ class Seat(models.Model):
     def __str__(self) -> str:
         """The seat as players count it."""
         return f"Seat {self.number + 1}"
+
+    @property
+    def was_removed(self) -> bool:
+        """Whether the host has removed this player, who may already have been leaving."""
+        return self.news.startswith(str(Departure.REMOVED.label))
+
+    @property
+    def parting(self) -> str:
+        """Why a departing player loses the seat, as they are told."""
+        return self.news if self.was_removed else str(Departure(self.departure).label)
 
     @property
     def is_absent(self) -> bool:
