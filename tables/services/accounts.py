@@ -8,13 +8,15 @@ from typing import Any
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import ProtectedError
+from django.db.models import F, ProtectedError, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from tables.engine.errors import RefusalError
 from tables.models import Bankroll, Player
+from tables.models.names import latin_look_alike, name_key
 from tables.models.player import NAME_TAKEN
 from tables.services import allowances, bank, chat, logins, seating
 
@@ -26,15 +28,39 @@ STAKE_IN_PLAY = (
 
 
 @receiver(post_save, sender=Player)
-def _welcome(instance: Player, created: bool, raw: bool, **_: Any) -> None:
+def _open_bankrolls(instance: Player, created: bool, raw: bool, **_: Any) -> None:
     """Open the bankrolls of a player made in any way. One loaded from a dump brings their own."""
     if created and not raw:
         bank.open_bankrolls(instance)
 
 
+def check_name(name: str) -> None:
+    """Refuse a tidied name that is not allowed or not free."""
+    try:
+        Player._meta.get_field("username").run_validators(name)
+    except ValidationError as error:
+        raise RefusalError(error.messages[0]) from None
+    check_name_is_free(name)
+
+
+def check_name_is_free(name: str) -> None:
+    """Refuse a name that someone has, or that imitates theirs in another alphabet."""
+    others = Player.objects.named(name)
+    if (twin := latin_look_alike(name)) != name:
+        others |= Player.objects.named(twin)
+    if other := others.first():
+        is_same = other.name_key == name_key(name)
+        raise RefusalError(NAME_TAKEN if is_same else f"That name looks just like {other}'s.")
+
+
 def create(player: Player, *, password: str, address: str | None = None) -> None:
     """Store a new player. With an address, this counts against its limit on sign-ups."""
     player.set_password(password)
+    store(player, address=address)
+
+
+def store(player: Player, *, address: str | None = None) -> None:
+    """Do the writing of `create`, for a player whose password is already hashed."""
     try:
         with transaction.atomic():
             if address is not None:
@@ -47,33 +73,46 @@ def create(player: Player, *, password: str, address: str | None = None) -> None
 def set_password(player: Player, password: str) -> None:
     """Change a password, which ends the player's logins and lifts any lock on their name."""
     player.set_password(password)
-    # Saving every field could undo a suspension that came during the hashing.
-    player.save(update_fields=["password"])
-    logins.forget(player.username)
+    with transaction.atomic():
+        # Saving every field could undo a suspension that came during the hashing.
+        player.save(update_fields=["password"])
+        _end_logins(player)
 
 
-def suspend(player: Player) -> None:
+def suspend(player: Player, reason: str = "") -> None:
     """Shut a player out. Their sockets close, their open hands stand, and their money stays."""
-    player.is_active = False
-    player.save(update_fields=["is_active"])
+    player.is_active, player.suspension_reason = False, reason
+    player.save(update_fields=["is_active", "suspension_reason"])
     seating.leave_every_table(player)
 
 
+@transaction.atomic
 def restore(player: Player) -> None:
-    """Let a suspended player back in."""
-    player.is_active = True
-    player.save(update_fields=["is_active"])
+    """Let a suspended player log in again. The logins that they had before stay ended."""
+    suspended = Player.objects.filter(pk=player.pk, is_active=False)
+    if suspended.update(is_active=True, suspension_reason=""):
+        _end_logins(player)
+    player.is_active, player.suspension_reason = True, ""
+
+
+def _end_logins(player: Player) -> None:
+    """Make every session of a player invalid, and forget their failed logins."""
+    Player.objects.filter(pk=player.pk).update(login_epoch=F("login_epoch") + 1)
+    player.refresh_from_db(fields=["login_epoch"])
     logins.forget(player.username)
 
 
-def delete(player: Player) -> None:
-    """Remove a player with their money and chat. Their rounds stay, with no name on the seat."""
+def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
+    """Remove a player with their money and chat. Their rounds stay, with no name on the seat.
+
+    With `among`, a player who has meanwhile dropped out of that set is spared.
+    """
     superusers = Player.objects.filter(is_superuser=True, is_staff=True, is_active=True)
-    if list(superusers.values_list("pk", flat=True)) == [player.pk]:
+    if player.is_superuser and list(superusers.values_list("pk", flat=True)) == [player.pk]:
         raise RefusalError("This is the site's only administrator. Make another one first.")
     seating.leave_every_table(player)
     try:
-        _erase(player)
+        _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:
         # A seat protects its player, and the only seats left are those with unsettled hands.
         raise RefusalError(STAKE_IN_PLAY) from None
@@ -82,7 +121,7 @@ def delete(player: Player) -> None:
 
 
 @transaction.atomic
-def _erase(player: Player) -> None:
+def _erase(player: Player, among: QuerySet[Player]) -> None:
     """Delete the row and every trace of its name, or nothing."""
     for line in player.chat_lines.filter(table__closed_at=None).order_by("table_id"):
         chat.remove_line(line)
@@ -94,4 +133,6 @@ def _erase(player: Player) -> None:
         kind = ContentType.objects.get_for_model(model)
         entries = LogEntry.objects.filter(content_type=kind, object_id__in=map(str, ids))
         entries.update(object_repr=DELETED)
+    if not list(among.select_for_update().filter(pk=player.pk).values_list("pk")):
+        raise RefusalError("The account has just been used or deleted, so nothing was done.")
     Player.objects.filter(pk=player.pk).delete()

@@ -60,7 +60,7 @@ def spend(limit: Limit, who: str) -> None:
 
 
 def network_of(address: str) -> str:
-    """Who a client address counts as. One IPv6 customer holds a whole /64."""
+    """The address that limits are counted for. For IPv6 that is its /64, as a customer gets one."""
     with suppress(ValueError):
         parsed = IPv6Address(address)
         return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))

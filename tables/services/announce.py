@@ -6,6 +6,7 @@ from django.db import transaction
 from django.dispatch import Signal
 
 table_changed = Signal()  # live: the LiveTable as committed
+sittings_changed = Signal()  # live: likewise, with its `sittings`
 chat_changed = Signal()  # code: the table's
 lobby_changed = Signal()
 

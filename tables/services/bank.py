@@ -64,7 +64,7 @@ def restart(bankroll_id: int) -> Bankroll:
 
 @transaction.atomic
 def adjust(*, bankroll_id: int, amount: int, reason: str, administrator: Player) -> Bankroll:
-    """Add to a bankroll, or take from it, on an administrator's word."""
+    """Make an administrator's adjustment to a bankroll, up or down."""
     bankroll = _lock(bankroll_id)
     money = Currency(bankroll.currency).amount
     if not amount:
@@ -87,7 +87,7 @@ def _lock(bankroll_id: int) -> Bankroll:
 def _post(
     bankroll: Bankroll, kind: EntryKind, amount: int, reason: str = "", administrator: str = ""
 ) -> None:
-    """Change a locked bankroll away from any round."""
+    """Change a locked bankroll's balance, with a ledger entry that belongs to no round."""
     bankroll.balance += amount
     bankroll.save(update_fields=["balance"])
     if not bankroll.is_pretend:

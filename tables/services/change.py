@@ -1,4 +1,4 @@
-"""One command, one transaction: the frame around every change to a table."""
+"""One command, one transaction: locking, saving and announcing a change to a table."""
 
 import logging
 from collections.abc import Iterator
@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from tables.engine.errors import RefusalError
-from tables.models import TableKind
+from tables.models import Departure, TableKind, recent_rounds
 from tables.models.live_table import LiveTable, Sitter
-from tables.services import dealer
-from tables.services.announce import announce, lobby_changed, table_changed
+from tables.services import dealer, sittings
+from tables.services.announce import announce, lobby_changed, sittings_changed, table_changed
 from tables.services.deadlines import Progress, wind_clock
 
 DAMAGED = (
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class StaleError(Exception):
-    """A command answered a question that has since been answered. It changed nothing."""
+    """A command named a turn that has passed, so it changed nothing."""
 
 
 @contextmanager
@@ -45,13 +45,30 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
         _clear_seats(live)
         wind_clock(live, before)
         live.rows.flush()
+        if table.closed_at:
+            recent_rounds.forget(table.pk)
+        elif live.record and live.game:
+            recent_rounds.remember(live.record, live.game)
         announce(table_changed, live=live)
+        if live.sittings:
+            announce(sittings_changed, live=live)
         if table.kind == TableKind.PUBLIC and listing != (len(live.sitters), table.closed_at):
             announce(lobby_changed)
 
 
+@contextmanager
+def unannounced(code: str) -> Iterator[LiveTable]:
+    """Lock a table for a change that shows in no frame, and save it."""
+    with transaction.atomic():
+        live = LiveTable.load(code, lock=True)
+        yield live
+        live.rows.flush()
+        if live.sittings:
+            announce(sittings_changed, live=live)
+
+
 def seated(live: LiveTable, player_id: int) -> Sitter:
-    """The place of a player who needs one for what they asked."""
+    """This player's seat at the table. Raise `RefusalError` if they have none."""
     sitter = live.sitter(player_id)
     if sitter is None:
         raise RefusalError("You have no seat at this table. Sit down first.")
@@ -59,7 +76,7 @@ def seated(live: LiveTable, player_id: int) -> Sitter:
 
 
 def hosting(live: LiveTable, player_id: int, deed: str) -> None:
-    """Refuse a deed to anyone but the seated host."""
+    """Raise `RefusalError` unless this player is the seated host. `deed` is what they tried."""
     if live.table.host_id != player_id or live.sitter(player_id) is None:
         raise RefusalError(f"Only the host may {deed}.")
 
@@ -80,9 +97,29 @@ def _clear_seats(live: LiveTable) -> None:
     for sitter in [s for s in live.sitters if s.seat.departure and not live.has_hand(s)]:
         live.sitters.remove(sitter)
         live.gone.append(sitter)
+        _end_sitting(live, sitter)
         sitter.seat.delete()
         if sitter.bankroll.is_pretend:
             sitter.bankroll.delete()
     staying = [sitter.seat for sitter in live.sitters if not sitter.seat.departure]
     if staying and all(seat.player_id != live.table.host_id for seat in staying):
-        live.table.host_id = min(staying, key=lambda seat: seat.pk).player_id
+        heir = min(staying, key=lambda seat: seat.pk)
+        heir.news = f"You are now the host, because {_why_host_went(live)}."
+        live.table.host_id = heir.player_id
+
+
+def _end_sitting(live: LiveTable, sitter: Sitter) -> None:
+    """Leave word of why a player has gone, for them to find after a reload too."""
+    seat = sitter.seat
+    ending = Departure.REMOVED if seat.was_removed else seat.departure
+    is_closing = live.table.closed_at and not seat.was_removed
+    sittings.end(live, seat.player_id, ending, "" if is_closing else seat.parting)
+
+
+def _why_host_went(live: LiveTable) -> str:
+    """What became of the host, to follow "because". It is stored, so it names nobody."""
+    seats = (sitter.seat for sitter in live.sitters + live.gone)
+    departure = next((seat.departure for seat in seats if seat.player_id == live.table.host_id), "")
+    if departure in (Departure.TIMED_OUT, Departure.MISSED_BETS):
+        return "the last host stopped answering and lost their seat"
+    return "the last host left"

@@ -8,8 +8,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from tables.engine.errors import RefusalError
-from tables.models import ChatLine, Table
+from tables.models import ChatLine, Player, Table, TableKind
 from tables.models.chat import LINE_LENGTH
+from tables.models.live_table import Sitter
 from tables.services.announce import announce, chat_changed
 
 LINES_KEPT = 50
@@ -19,10 +20,21 @@ BURST = timedelta(seconds=10)
 _DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
+def tidy_line(text: str) -> str:
+    """Someone's words as one line, with no control codes."""
+    return " ".join("".join(map(_visible, text)).split())
+
+
+def why_silenced(table: Table, person: Player | Sitter) -> str:
+    """Why someone may not chat at a table of this kind, or nothing if they may."""
+    is_silenced = person.is_guest and table.kind == TableKind.PUBLIC
+    return "Guests can't chat at public tables. Sign up to chat." if is_silenced else ""
+
+
 @transaction.atomic
 def say(*, code: str, player_id: int, text: str) -> None:
     """Add a line, and drop the oldest beyond those that are kept."""
-    line = " ".join("".join(map(_visible, text)).split())
+    line = tidy_line(text)
     if not line:
         raise RefusalError("Type something to say.")
     if len(line) > LINE_LENGTH:
@@ -30,6 +42,8 @@ def say(*, code: str, player_id: int, text: str) -> None:
     table = Table.objects.select_for_update(no_key=True).get(code=code)
     if table.closed_at:
         raise RefusalError("This table is closed.")
+    if silenced := why_silenced(table, Player.objects.only("is_guest").get(pk=player_id)):
+        raise RefusalError(silenced)
     if table.barred.filter(pk=player_id).exists():
         raise RefusalError("The host removed you from this table, so you can't chat here.")
     recent = ChatLine.objects.filter(player_id=player_id, said_at__gt=timezone.now() - BURST)
@@ -51,7 +65,7 @@ def remove_line(line: ChatLine) -> None:
 
 
 def _publish(code: str) -> None:
-    """Number the chat anew and announce it. The table's own version stays as it is."""
+    """Raise the chat's version and announce it. The table's own version stays as it is."""
     Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
     announce(chat_changed, code=code)
 

@@ -1,6 +1,7 @@
 """How the server starts Python processes of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -16,9 +17,15 @@ def start_child(module: str, *arguments: str, answers: bool = False) -> subproce
         # The solver's arrays are small, so a pool of threads would only spin.
         "OPENBLAS_NUM_THREADS": "1",
     }
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE if answers else None,
-        env=environment,
-    )
+    # Ctrl-C reaches the whole process group, and is for this process to act on. The child inherits
+    # the block, which unlike a handler of its own covers its imports too.
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", module, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE if answers else None,
+            env=environment,
+        )
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)

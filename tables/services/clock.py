@@ -1,6 +1,7 @@
 """What happens when a table's time runs out. Any server process may do it."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -10,11 +11,13 @@ from django.utils import timezone
 from tables.engine.inputs import Decider
 from tables.models import Clock, Departure, Table
 from tables.models.live_table import LiveTable
-from tables.services import closing, dealer
+from tables.services import closing, dealer, outages
 from tables.services.change import StaleError, changing
+from tables.services.deadlines import time_allowed
 
 TIMEOUTS_ALLOWED = 2
 RETRY_AFTER = timedelta(seconds=30)
+_PLAYERS_CLOCKS = (Clock.BETTING, Clock.DECISION)
 log = logging.getLogger(__name__)
 
 
@@ -24,23 +27,48 @@ def overdue_tables() -> list[str]:
     return list(overdue.values_list("code", flat=True))
 
 
+def timed_tables() -> list[str]:
+    """The codes of the tables where a clock is running against a player."""
+    timed = Table.objects.filter(deadline__isnull=False, clock__in=_PLAYERS_CLOCKS)
+    return list(timed.values_list("code", flat=True))
+
+
+def renew(code: str) -> None:
+    """Start a table's betting or decision clock again, after an outage."""
+    _change_apart(code, _start_afresh)
+
+
 def expire(code: str) -> None:
     """Act on a table's deadline, unless someone else got there first."""
+    _change_apart(code, _run_out)
+
+
+def _change_apart(code: str, change: Callable[[LiveTable], None]) -> None:
+    """Change one table, whose fault must not hold up the clocks of the others."""
     try:
         with suppress(StaleError), changing(code, even_if_stopped=True) as live:
-            _run_out(live)
+            change(live)
     except OperationalError:
         raise
     except Exception:
-        # One table's fault must not hold up the clocks of the others.
         log.exception("The clock of a table failed, and will be tried again.")
         Table.objects.filter(code=code).update(deadline=timezone.now() + RETRY_AFTER)
 
 
+def _start_afresh(live: LiveTable) -> None:
+    """Give the players the whole of their clock from now."""
+    table = live.table
+    if table.deadline and table.clock in _PLAYERS_CLOCKS:
+        table.deadline = max(table.deadline, live.now + time_allowed(table.clock))
+
+
 def _run_out(live: LiveTable) -> None:
-    """Deal, decide for the late, or close, according to the clock that was running."""
+    """Deal, decide for those who timed out, or close, according to the clock that was running."""
     table = live.table
     if table.deadline is None or table.deadline > live.now:
+        raise StaleError
+    # Waiting for this very lock may have been the outage.
+    if table.clock in _PLAYERS_CLOCKS and outages.owes_time():
         raise StaleError
     if table.clock == Clock.BETTING:
         dealer.deal(live)

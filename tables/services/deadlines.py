@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from django.conf import settings
 
-from tables.engine.view import Phase
 from tables.models import Clock, TableKind
 from tables.models.live_table import LiveTable
 
 # Browsers land cards at this pace, and clocks wait for them.
 CARD_MILLISECONDS = 350
+CHART_PAUSE = timedelta(seconds=0.5)
 EMPTY_TABLE = timedelta(minutes=1)
 IDLE_PUBLIC_TABLE = timedelta(hours=1)
 IDLE_TABLE = timedelta(days=1)
@@ -23,8 +23,8 @@ class Progress:
         game = live.game
         self.round_id = live.table.round_id
         self.cards = game.cards_dealt + (game.need is None) if game else 0
-        # All seats answer insurance on one clock, so an answer is no new question.
-        self.question = len(game.log) if game and game.phase is not Phase.INSURANCE else 0
+        # Where all seats are asked at once, on one clock, an answer is no new question.
+        self.question = game and (game.phase if game.phase.asks_all else len(game.log))
 
 
 def wind_clock(live: LiveTable, before: Progress) -> None:
@@ -37,18 +37,27 @@ def wind_clock(live: LiveTable, before: Progress) -> None:
     same_question = same_round and after.question == before.question
     if clock is Clock.STOPPED:
         table.deadline = None
+    elif clock is Clock.CHART:
+        table.deadline = live.now + CHART_PAUSE
     elif clock is Clock.CLOSING:
         table.deadline = live.now + _patience(live)
     elif clock != table.clock or not same_question:
-        seconds = settings.BET_SECONDS if clock is Clock.BETTING else settings.DECISION_SECONDS
-        table.deadline = max(live.now, table.cards_land_at) + timedelta(seconds=seconds)
+        table.deadline = max(live.now, table.cards_land_at) + time_allowed(clock)
     table.clock = clock.value
+
+
+def time_allowed(clock: str) -> timedelta:
+    """How long players have on the betting clock or the decision clock."""
+    is_betting = clock == Clock.BETTING
+    return timedelta(seconds=settings.BET_SECONDS if is_betting else settings.DECISION_SECONDS)
 
 
 def _clock(live: LiveTable) -> Clock:
     """The clock that should be running. None that closes the table runs with a stake in play."""
     if live.table.closed_at or live.is_damaged:
         return Clock.STOPPED
+    if live.in_play and live.awaited_computer() is not None:
+        return Clock.CHART
     if live.in_play:
         return Clock.DECISION if len(live.sitters) > 1 else Clock.STOPPED
     return Clock.BETTING if live.bettors else Clock.CLOSING

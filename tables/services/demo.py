@@ -2,7 +2,7 @@
 
 from tables.engine.cards import CardChoice
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import MAX_CARDS
+from tables.engine.feeding import CardQueue
 from tables.engine.view import CardNeed
 from tables.models.live_table import LiveTable
 from tables.services import dealer, shoes
@@ -13,16 +13,13 @@ def type_cards(*, code: str, player_id: int, turn: int, cards: list[CardChoice])
     """Add cards to those typed ahead. One that is needed now must be in the shoe."""
     with answering(code, player_id, turn) as (live, _):
         _need_demo(live)
-        if not cards:
-            raise RefusalError("No card was given. Type one such as 10H, or a list of them.")
+        queue = CardQueue.from_text(live.table.cards_ahead)
         live.table.notice = ""
         if _needs_card(live):
-            dealer.feed(live, shoes.take(live, cards[0]))
-            cards = cards[1:]
-        ahead = [*live.table.cards_ahead.split(), *map(str, cards)]
-        if len(ahead) > MAX_CARDS:
-            raise RefusalError(f"That is too many cards ahead: at most {MAX_CARDS}.")
-        live.table.cards_ahead = " ".join(ahead)
+            dealer.feed(live, queue.deal_typed(shoes.TableShoe(live), cards))
+        else:
+            queue.add(cards)
+        live.table.cards_ahead = str(queue)
 
 
 def draw_any(*, code: str, player_id: int, turn: int) -> None:
@@ -31,14 +28,16 @@ def draw_any(*, code: str, player_id: int, turn: int) -> None:
         _need_demo(live)
         if not _needs_card(live):
             raise RefusalError("No card is needed now.")
-        dealer.feed(live, shoes.draw(live))
+        queue = CardQueue.from_text(live.table.cards_ahead)
+        dealer.feed(live, queue.deal_any(shoes.TableShoe(live)))
+        live.table.cards_ahead, live.table.notice = str(queue), ""
 
 
 def clear_cards(*, code: str, player_id: int, turn: int) -> None:
     """Forget the cards typed ahead."""
     with answering(code, player_id, turn) as (live, _):
         _need_demo(live)
-        live.table.cards_ahead = ""
+        live.table.cards_ahead = live.table.notice = ""
 
 
 def _needs_card(live: LiveTable) -> bool:
@@ -47,6 +46,6 @@ def _needs_card(live: LiveTable) -> bool:
 
 
 def _need_demo(live: LiveTable) -> None:
-    """Refuse at a real table."""
-    if not live.table.is_demo:
+    """Refuse at a table whose shoe chooses the cards."""
+    if not live.table.mode.cards_are_typed:
         raise RefusalError("Only a demo table takes typed cards.")

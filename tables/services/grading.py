@@ -1,27 +1,27 @@
 """Grading stored plays. This loads the solver, so the serving process never imports it."""
 
-import json
 import logging
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
-from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from tables.coach.chart import Chart
 from tables.coach.counts import POINTS
-from tables.coach.grade import Verdict
-from tables.coach.grading import grade_round
+from tables.coach.decisions import replay_decisions
+from tables.coach.grading import grade_faced
 from tables.coach.priority import lower_priority
 from tables.coach.strategy import compute_chart
 from tables.engine.errors import RefusalError
 from tables.engine.log import read_log
+from tables.engine.round import Round
 from tables.engine.rules import Rules
-from tables.models import Play, Player
-from tables.models.coaching import GradedPlay
+from tables.models import Play, RoundRecord
+from tables.models.grade_sums import store_grades
+from tables.models.play_grades import PlayGrades
 from tables.models.rounds import DamagedRoundError
 from tables.services.charts import store_chart, stored_chart
-from tables.services.grade_sums import Marked, Sums
 
 logger = logging.getLogger(__name__)
 
@@ -42,14 +42,20 @@ class Grader:
     def grade_batch(self) -> int:
         """Grade some plays, and say how many this grader stored. With none waiting, that is 0."""
         stored = 0
-        while not stored and waiting_plays().exists():
-            stored = store(self.mark(self._next_batch()))
+        while not stored and (plays := self._next_batch()):
+            stored = store(self.mark(plays))
         return stored
 
-    def mark(self, plays: list[Play]) -> list[Marked]:
-        """Work out the grades of some plays, outside any transaction."""
-        charts = [self._chart(rules) if (rules := _rules_of(play)) else None for play in plays]
-        return self._background.submit(lambda: list(map(_mark, plays, charts))).result()
+    def mark(self, plays: list[Play]) -> list[PlayGrades]:
+        """Work out the grades of some plays, outside any transaction. Each round replays once."""
+        by_round = defaultdict(list)
+        for play in plays:
+            by_round[play.round_id].append(play)
+        rounds = list(by_round.values())
+        charts = [self._chart(r) if (r := _rules_of(seats[0].round)) else None for seats in rounds]
+        work = self._background.submit(lambda: list(map(_grade_seats, rounds, charts)))
+        found = {graded.play.pk: graded for seats in work.result() for graded in seats}
+        return [found[play.pk] for play in plays]
 
     def _next_batch(self) -> list[Play]:
         """The next batch. Players take turns, so that one long backlog holds up nobody else."""
@@ -78,75 +84,41 @@ def grade_waiting() -> int:
     return sum(iter(Grader().grade_batch, 0))
 
 
-def store(batch: list[Marked]) -> int:
+def store(batch: list[PlayGrades]) -> int:
     """Store in one transaction the plays that no other grader has, and say how many they are."""
-    if not batch:
-        return 0
-    rows = {marked.play.pk: _row(marked) for marked in batch}
-    sums = Sums(batch)
-    with transaction.atomic():
-        # Locking the players, in order, keeps out other graders and the deletion of an account.
-        players = Player.objects.filter(pk__in={marked.play.player_id for marked in batch})
-        list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-        owners = _claim(list(rows))
-        if owners != {marked.play.pk: marked.play.player_id for marked in batch}:
-            sums = Sums(
-                marked for marked in batch if owners.get(marked.play.pk) == marked.play.player_id
-            )
-        GradedPlay.objects.bulk_create(rows[pk] for pk in owners)
-        sums.write()
-    return len(owners)
+    return store_grades(batch)
 
 
-def _claim(ids: list[int]) -> dict[int, int | None]:
-    """Mark as graded those of these plays that are not, and find whose each is now."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Play._meta.db_table} SET is_graded = TRUE "
-            f"WHERE id IN ({', '.join(['%s'] * len(ids))}) AND NOT is_graded "
-            "RETURNING id, player_id",
-            ids,
-        )
-        return dict(cursor.fetchall())
-
-
-def _rules_of(play: Play) -> Rules | None:
-    """The rules that a play's round was dealt under, unless they are damaged."""
+def _rules_of(record: RoundRecord) -> Rules | None:
+    """The rules that a round was dealt under, unless they are damaged."""
     try:
-        return play.round.rules.checked()
+        return record.rules.checked()
     except (KeyError, RefusalError, TypeError, ValueError):
         return None
 
 
-def _mark(play: Play, chart: Chart | None) -> Marked:
-    """Grade a play. One that can't be graded is set aside, so that it never blocks the rest."""
-    record = play.round
+def _grade_seats(plays: list[Play], chart: Chart | None) -> list[PlayGrades]:
+    """Grade plays of one round. If that fails they are set aside, and never block the rest."""
+    record = plays[0].round
     try:
-        if not chart or len(record.counts) != len(POINTS) or not record.replay().view().is_settled:
+        before = record.counts
+        if not chart or len(before) != len(POINTS):
             raise DamagedRoundError
-        grades = grade_round(
-            rules=record.rules,
-            bets=record.bets,
-            log=read_log(record.log),
-            before=record.counts,
-            chart=chart,
-            seat=play.seat,
-        )
+        game = Round(record.rules, record.bets)
+        found = replay_decisions(game, read_log(record.log), before, {play.seat for play in plays})
+        grades = [grade_faced(faced, chart, all_values=False) for faced in found]
+        if game.need is not None:
+            raise DamagedRoundError
     except MemoryError:
         raise
     except Exception as error:
         logger.warning("Round %s can't be graded (%s).", record.pk, type(error).__name__)
-        return Marked(play, is_damaged=True)
-    return Marked(play, grades, expected=-chart.house_edge * play.bet)
-
-
-def _row(marked: Marked) -> GradedPlay:
-    """The stored form of a play's grades."""
-    text = json.dumps([grade.to_json() for grade in marked.grades], separators=(",", ":"))
-    return GradedPlay(
-        play_id=marked.play.pk,
-        mistakes=len(marked.mistakes),
-        cost=marked.cost,
-        unmarked=sum(grade.verdict is Verdict.APPROXIMATE for grade in marked.grades),
-        grades_json=text,
-    )
+        return [PlayGrades(play, is_damaged=True) for play in plays]
+    return [
+        PlayGrades(
+            play,
+            tuple(grade for grade in grades if grade.seat == play.seat),
+            expected=-chart.house_edge * play.bet,
+        )
+        for play in plays
+    ]

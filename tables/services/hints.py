@@ -3,19 +3,19 @@
 from tables.coach.situation import Situation, seat_situation
 from tables.engine.errors import RefusalError
 from tables.models import Player
-from tables.services.change import StaleError, changing, hosting, seated
+from tables.services.change import StaleError, changing, hosting, seated, unannounced
 
 
 def ask(*, code: str, player_id: int, turn: int) -> Situation:
     """Mark the player's decision as hinted, and give the question for the solver."""
-    with changing(code) as live:
+    with unannounced(code) as live:
         sitter = seated(live, player_id)
         seat, funds = sitter.seat, sitter.bankroll.balance
         if turn != seat.turn:
             raise StaleError
         if not live.table.allows_hints:
             raise RefusalError("The host has turned hints off at this table.")
-        if not (live.record and live.game):
+        if not (live.record and live.game and live.has_hand(sitter)):
             raise RefusalError("You have no decision to make now.")
         seat.hinted_turn = turn
         view, counts = live.game.view(), live.record.counts

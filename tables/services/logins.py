@@ -9,10 +9,12 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
+from tables.models.names import name_key
+
 
 def throttled_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
     """The name that a failure counts against: Ann and ANN share one count."""
-    return str((credentials or request.POST).get("username") or "").lower()
+    return name_key(str((credentials or request.POST).get("username") or ""))[:255]
 
 
 def unlocks_at(*, name: str, address: str | None) -> datetime:
@@ -30,4 +32,4 @@ def unlocks_at(*, name: str, address: str | None) -> datetime:
 def forget(name: str) -> None:
     """Drop every login record of a name, which also lifts its lock."""
     for records in (AccessAttempt, AccessFailureLog, AccessLog):
-        records.objects.filter(username__iexact=name).delete()
+        records.objects.filter(username=name_key(name)).delete()

@@ -4,7 +4,7 @@ from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.legal import most_insurance
 from tables.engine.shuffle import PLAYER_SEED
-from tables.models import EntryKind, RoundRecord
+from tables.models import Departure, EntryKind, RoundRecord
 from tables.models.live_table import LiveTable, Sitter
 from tables.services import bank, dealer, shoes
 from tables.services.change import answering, hosting
@@ -25,7 +25,9 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed:
             record = RoundRecord(table_id=table.pk)
             record.rules = table.rules
             table.next_round_id = live.rows.create(record).pk
-        seat.bet, seat.sits_out = bet, False
+        seat.bet, seat.sits_out, seat.news = bet, False, ""
+        if table.notice == shoes.RESHUFFLING:
+            table.notice = ""
         seat.seed, seat.seed_shoe = seed, live.next_shoe.pk
         bank.move_stake(
             live, sitter.bankroll, kind=EntryKind.BET, amount=-bet, round_id=table.next_round_id
@@ -56,19 +58,29 @@ def refund_bet(live: LiveTable, sitter: Sitter) -> None:
     bank.move_stake(live, sitter.bankroll, kind=EntryKind.REFUND, amount=bet, round_id=round_id)
 
 
+def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
+    """Mark a seat to be given up, and return a bet that has not been dealt to."""
+    refund_bet(live, sitter)
+    sitter.seat.departure = departure
+
+
+def stake_of(sitter: Sitter, move: Move, amount: int | None) -> int:
+    """The amount that goes with a move. Insurance with no amount is the most allowed."""
+    if move is not Move.INSURE:
+        return 0
+    most = most_insurance(sitter.seat.last_bet, sitter.bankroll.balance)
+    return most if amount is None else amount
+
+
 def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | None = None) -> None:
     """Make a move. Insurance with no amount is the most allowed."""
     with answering(code, player_id, turn) as (live, sitter):
-        if move is not Move.INSURE:
-            amount = 0
-        elif amount is None:
-            amount = most_insurance(sitter.seat.last_bet, sitter.bankroll.balance)
-        dealer.decide(live, sitter, move, amount=amount)
+        dealer.decide(live, sitter, move, amount=stake_of(sitter, move, amount))
         sitter.seat.timeouts = 0
 
 
 def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -> None:
-    """Shuffle between rounds at the host's word, with a new number of decks if the rules allow."""
+    """Let the host shuffle between rounds, with a new number of decks if the rules allow."""
     with answering(code, player_id, turn) as (live, _):
         hosting(live, player_id, "shuffle")
         if live.in_play:

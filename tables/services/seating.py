@@ -1,23 +1,25 @@
 """Opening tables, sitting down at them, and leaving."""
 
 from contextlib import suppress
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Q
 
+from tables import modes
 from tables.engine.errors import RefusalError
-from tables.engine.rules import MAX_SEATS, Rules
+from tables.engine.rules import CUSTOM, MAX_SEATS, Rules
 from tables.models import Bankroll, Departure, Player, RoundStatus, Seat, Table, TableKind
 from tables.models.live_table import LiveTable, Sitter
-from tables.services import bank, closing, shoes
-from tables.services.change import changing, hosting, seated
-from tables.services.play import refund_bet
+from tables.services import bank, closing, removal, shoes, sittings
+from tables.services.change import changing, seated
+from tables.services.play import send_off
 
 TABLES_A_PLAYER = 20
 
 
 @transaction.atomic
-def open_table(*, host: Player, rules: Rules, kind: TableKind, allows_hints: bool = True) -> Table:
+def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = True) -> Table:
     """Open a table with its first two shoes committed, and seat its host."""
     if Table.objects.filter(host=host, closed_at=None).count() >= TABLES_A_PLAYER:
         raise RefusalError(
@@ -41,35 +43,46 @@ def own_table(*, player: Player, rules: Rules) -> Table:
     # Two quick clicks on Play must not open two tables.
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     seats = player.seats.filter(table__rules_key=rules.key, departure="").select_related("table")
-    seats = seats.exclude(table__kind=TableKind.DEMO)
-    seat = (
-        seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING)).first()
-        or seats.filter(table__kind=TableKind.OWN, table__host=player).first()
+    seats = seats.filter(table__kind__in=modes.REAL.kinds)
+    staked = seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING))
+    tables = (
+        seat.table
+        for seat in chain(staked, seats.filter(table__kind=TableKind.OWN, table__host=player))
     )
-    return seat.table if seat else open_table(host=player, rules=rules, kind=TableKind.OWN)
+    # Custom rule sets all share one key.
+    table = next((t for t in tables if rules.key != CUSTOM or t.rules == rules), None)
+    return table or open_table(host=player, rules=rules, kind=TableKind.OWN)
+
+
+def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
+    """A table for one player. With pretend money it is new, and replaces any like it of theirs."""
+    if mode is modes.REAL:
+        return own_table(player=player, rules=rules)
+    seats = player.seats.filter(table__kind__in=mode.kinds, table__rules_key=rules.key)
+    for code in list(seats.values_list("table__code", flat=True)):
+        with suppress(RefusalError):
+            closing.close_table(code)
+    return open_table(host=player, rules=rules, kind=mode.kinds[0])
 
 
 def demo_table(*, player: Player, rules: Rules) -> Table:
     """A new demo table, in place of any that the player has under the same rules."""
-    seats = player.seats.filter(table__kind=TableKind.DEMO, table__rules_key=rules.key)
-    for code in list(seats.values_list("table__code", flat=True)):
-        with suppress(RefusalError):
-            closing.close_table(code)
-    return open_table(host=player, rules=rules, kind=TableKind.DEMO)
+    return table_for(player=player, rules=rules, mode=modes.DEMO)
 
 
 def sit_down(*, code: str, player: Player) -> None:
-    """Take the leftmost free seat, to play from the next deal. Sitting twice changes nothing."""
+    """Take a seat, to play from the next deal. Sitting twice changes nothing."""
     with changing(code) as live:
         if live.sitter(player.pk) is None:
             live.sitters.append(_new_sitter(live, player))
             live.sitters.sort(key=lambda sitter: sitter.seat.number)
+            sittings.begin(live, player.pk)
 
 
 def leave(*, code: str, player_id: int) -> None:
     """Give up a seat: at once between rounds, else standing on every hand until it is paid."""
     with changing(code, even_if_stopped=True) as live:
-        _send_off(live, seated(live, player_id), Departure.LEFT)
+        send_off(live, seated(live, player_id), Departure.LEFT)
 
 
 def leave_every_table(player: Player) -> None:
@@ -88,53 +101,39 @@ def show_balance(bankroll: Bankroll) -> None:
 
 
 def remove(*, code: str, player_id: int, name: str) -> None:
-    """Have the host bar someone from seat and chat, once any hands of theirs are settled."""
-    with changing(code) as live:
-        hosting(live, player_id, "remove a player")
-        sitting = {sitter.name: sitter.seat.player_id for sitter in live.sitters}
-        speakers = dict(live.table.chat_lines.values_list("player__username", "player_id"))
-        unwanted = (speakers | sitting).get(name)
-        if unwanted is None:
-            raise RefusalError("Nobody of that name is seated here, or has spoken here.")
-        if unwanted == player_id:
-            raise RefusalError("To give up your own seat, press Leave.")
-        live.table.barred.add(unwanted)
-        sitter = live.sitter(unwanted)
-        if sitter and not sitter.seat.departure:
-            _send_off(live, sitter, Departure.REMOVED)
-
-
-def _send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
-    """Mark a seat to be given up, and return a bet that has not been dealt to."""
-    refund_bet(live, sitter)
-    sitter.seat.departure = departure
+    """Have the host bar someone, with no reason given. `removal.remove` takes one."""
+    removal.remove(code=code, player_id=player_id, name=name)
 
 
 def _new_sitter(live: LiveTable, player: Player) -> Sitter:
-    """A seat for a player, unless they may not have one."""
+    """The leftmost free seat or else a computer player's, unless this player may not have one."""
     table, currency = live.table, live.table.rules.currency
-    free = set(range(MAX_SEATS)) - {sitter.seat.number for sitter in live.sitters}
-    if table.is_demo and table.host_id != player.pk:
-        raise RefusalError("A demo table seats only the person who opened it. You may watch.")
+    free = live.free_seats or table.computers[-1:]
+    if not table.mode.seats_others and table.host_id != player.pk:
+        name = table.mode.name.lower()
+        raise RefusalError(f"This {name} table seats only the person who opened it. You may watch.")
     if table.barred.filter(pk=player.pk).exists():
         raise RefusalError(Departure.REMOVED.label)
     if not free:
         raise RefusalError(f"All {MAX_SEATS} seats are taken. You may watch until one is free.")
     if player.seats.count() >= TABLES_A_PLAYER:
         raise RefusalError(f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.")
-    if table.is_demo:
+    if table.mode.money_is_pretend:
         bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)
+        bet = table.rules.default_bet
     else:
-        bankroll = bank.bankroll_for(player, currency)
+        bankroll, bet = bank.bankroll_for(player, currency), _usual_bet(player, table.rules)
+    table.computers = tuple(number for number in table.computers if number != free[0])
     seat = Seat(
         table_id=table.pk,
         player_id=player.pk,
         bankroll_id=bankroll.pk,
-        number=min(free),
+        number=free[0],
         turn=table.version,
-        last_bet=table.rules.default_bet if table.is_demo else _usual_bet(player, table.rules),
+        last_bet=bet,
     )
-    return Sitter(live.rows.create(seat), bankroll, player.username, player.shows_count)
+    choices = player.shows_count, player.is_guest, player.coaching
+    return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
 
 
 def _usual_bet(player: Player, rules: Rules) -> int:

@@ -1,12 +1,40 @@
 """A shoe's life at a table: committed, shuffled, dealt from, retired and revealed."""
 
 import secrets
+from dataclasses import dataclass
 
 from tables.engine.cards import Card, CardChoice, write_cards
 from tables.engine.describe import decks_in_words
 from tables.engine.shuffle import SEED_BYTES, commitment, fair_shuffle
 from tables.models import ShoeRecord, Table
 from tables.models.live_table import LiveTable
+
+RESHUFFLING = "Reshuffling ..."
+
+
+@dataclass(frozen=True, slots=True)
+class TableShoe:
+    """A locked table's shoe, as the engine's `CardSupply`."""
+
+    live: LiveTable
+
+    @property
+    def cards_left(self) -> int:
+        """How many cards remain."""
+        return self.live.shoe.cards_left
+
+    def draw(self) -> Card:
+        """Deal the next card."""
+        return draw(self.live)
+
+    def take(self, choice: CardChoice) -> Card:
+        """Deal a chosen card."""
+        return take(self.live, choice)
+
+    def reshuffle(self) -> None:
+        """Bring in the next shoe in the middle of a round, and announce it."""
+        change_shoe(self.live)
+        self.live.table.notice = RESHUFFLING
 
 
 def committed_shoe(table: Table) -> ShoeRecord:
@@ -35,7 +63,7 @@ def open_shoe(live: LiveTable) -> ShoeRecord:
 def draw(live: LiveTable) -> Card:
     """Deal the shoe's next card."""
     record = open_shoe(live)
-    card = record.shoe().draw()
+    card = record.next_card()
     record.dealt += 1
     return card
 

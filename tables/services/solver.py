@@ -1,6 +1,6 @@
 """Asking the solver, which runs in other processes so that it never slows a deal.
 
-Hints, pages and charts each have a worker and a queue of their own, so none waits for another.
+Hints, pages, charts and indices each have their own worker and queue, so none waits for another.
 """
 
 import asyncio
@@ -10,13 +10,14 @@ import subprocess
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from django.db import connection
 
-from tables.coach.advice import Advice
+from tables.coach.advice import Advice, DealerEndings
 from tables.coach.chart import Chart
-from tables.coach.situation import Situation
+from tables.coach.indices import IndexQuestion, Indices
+from tables.coach.situation import DealerQuestion, Situation
 from tables.engine.errors import RefusalError
 from tables.engine.rules import Rules
 from tables.services.children import start_child
@@ -39,6 +40,7 @@ class Worker(Generic[Question, Answer]):
         self.process: subprocess.Popen[bytes] | None = None
         self._flags = flags
         self._patience = patience
+        self._is_closed = False
         self._places = threading.BoundedSemaphore(most_waiting)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="solver")
 
@@ -59,12 +61,21 @@ class Worker(Generic[Question, Answer]):
             with suppress(OSError), process:
                 pass
 
+    def close(self) -> None:
+        """Refuse the question in hand and all later ones, so that no thread delays an exit."""
+        self._is_closed = True
+        if process := self.process:
+            process.kill()
+
     def _answer(self, question: Question, *, retry: bool = True) -> Answer:
         """Get an answer, from a second process if the first gives none."""
+        if self._is_closed:
+            raise CoachUnavailableError("The site is stopping. Try again in a moment.")
         try:
             return self._exchange(question)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
-            logger.warning("The solver's process gave no answer (%r).", error)
+            if not self._is_closed:
+                logger.warning("The solver's process gave no answer (%r).", error)
             self.stop()
         if retry:
             return self._answer(question, retry=False)
@@ -88,8 +99,17 @@ class Worker(Generic[Question, Answer]):
 
 
 HINTS: Worker[Situation, Advice] = Worker(most_waiting=200, patience=20)
-PAGES: Worker[Situation, Advice] = Worker(most_waiting=50, patience=20)
+PAGES: Worker[Situation | DealerQuestion, Advice | DealerEndings] = Worker(
+    most_waiting=50, patience=20
+)
 CHARTS: Worker[Rules, Chart] = Worker("--low-priority", most_waiting=6, patience=90)
+INDICES: Worker[IndexQuestion, Indices] = Worker("--low-priority", most_waiting=6, patience=180)
+
+
+def close_workers() -> None:
+    """End every solver process, as the server stops."""
+    for worker in (HINTS, PAGES, CHARTS, INDICES):
+        worker.close()
 
 
 async def advice_for(situation: Situation) -> Advice:
@@ -99,7 +119,12 @@ async def advice_for(situation: Situation) -> Advice:
 
 def advice_for_page(situation: Situation) -> Advice:
     """Advice for the calculator or a drill. It blocks the request's own thread."""
-    return wait_for(PAGES.ask(situation))
+    return cast(Advice, wait_for(PAGES.ask(situation)))
+
+
+def endings_for_page(situation: Situation) -> DealerEndings:
+    """How the dealer's hand ends, for the calculator. It blocks the request's own thread."""
+    return cast(DealerEndings, wait_for(PAGES.ask(DealerQuestion(situation))))
 
 
 def wait_for(answer: Future[Answer]) -> Answer:

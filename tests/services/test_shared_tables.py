@@ -7,7 +7,7 @@ from tables.engine.errors import RefusalError
 from tables.engine.inputs import Decider, Decision
 from tables.engine.rules import CLASSIC
 from tables.models import Clock, RoundRecord, RoundStatus, Table, TableKind
-from tables.services import chat, clock, closing, play, seating
+from tables.services import chat, clock, closing, play, removal, seating
 from tests.playing import Game, new_player
 
 TWO_TWENTIES = "10 10 9 K K 9"
@@ -202,3 +202,25 @@ def test_chat_refuses_long_empty_and_hurried_lines_and_makes_no_command_stale(an
     with pytest.raises(RefusalError, match="too fast"):
         chat.say(code=game.code, player_id=ann.pk, text="again")
     assert Table.objects.get().version == version
+
+
+def test_a_new_host_is_told_why_until_their_next_bet(ann, bob):
+    game = Game(ann, bob)
+    seating.leave(code=game.code, player_id=ann.pk)
+    assert game.live.sitter(bob.pk).seat.news == "You are now the host, because the last host left."
+    assert game.bet(player=bob).live.sitter(bob.pk).seat.news == ""
+
+
+def test_one_who_is_let_back_before_their_hand_ends_keeps_the_seat(ann, bob):
+    game = Game(ann, bob).stack("10 10 9 9 9 9").bet().bet(player=bob)
+    removal.remove(code=game.code, player_id=ann.pk, name="bob", reason="A slip.")
+    assert game.live.sitter(bob.pk).seat.parting.endswith("“A slip.”")
+    removal.let_back(code=game.code, player_id=ann.pk, name="bob")
+    assert game.run_to_the_end().live.sitter(bob.pk).seat.news == ""
+
+
+def test_a_guest_chats_anywhere_but_at_a_public_table(ann):
+    guest = new_player("Sam", is_guest=True)
+    chat.say(code=Game(ann).code, player_id=guest.pk, text="Hello")
+    with pytest.raises(RefusalError, match="Sign up to chat"):
+        chat.say(code=Game(ann, kind="public").code, player_id=guest.pk, text="Hello")

@@ -63,7 +63,7 @@ def test_a_shoe_retired_in_mid_round_stays_secret_until_the_round_is_settled(ann
     assert [len(dealing.cards) for dealing in shoe_report(old).rounds] == [4]
     assert game.live.shoe.cards_left == 51
     grade_waiting()
-    assert "2 not marked" in log_in(ann).get("/players/ann/history/").text
+    assert "2 too approximate to grade" in log_in(ann).get("/players/ann/history/").text
 
 
 def test_a_low_shoe_is_shuffled_after_the_round(ann):

@@ -7,14 +7,32 @@ import pytest
 
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
-from tables.engine.rules import CASINO, CLASSIC, STRIP, DoubleOn
+from tables.engine.rules import (
+    CASINO,
+    CLASSIC,
+    EUROPEAN,
+    STRIP,
+    VEGAS,
+    DoubleOn,
+    EarlySurrender,
+    ShufflePoint,
+)
 from tables.models import Play, RoundRecord, Seat
 from tables.reports.audit import audit
-from tables.services import closing, play, seating, shoes
+from tables.services import closing, computers, play, seating, shoes
 from tables.services.change import StaleError
-from tests.playing import Game, new_player
+from tests.playing import Game, new_player, with_chart
 
-RULES = [CLASSIC, CASINO, STRIP, CASINO.adjusted(double_on=DoubleOn.ANY_TWO, max_hands=None)]
+RULES = [
+    CLASSIC,
+    CASINO,
+    STRIP,
+    CASINO.adjusted(double_on=DoubleOn.ANY_TWO, max_hands=None),
+    EUROPEAN,
+    VEGAS.adjusted(early_surrender=EarlySurrender.ANY, shuffle_point=ShufflePoint.EVERY_ROUND),
+    STRIP.adjusted(decks=1, hole_card=False, shuffle_point=ShufflePoint.CUT_CARD, penetration=90),
+    CASINO.adjusted(early_surrender=EarlySurrender.NOT_ACE, double_on=DoubleOn.TEN_TO_ELEVEN),
+]
 
 
 def choose_command(rng, game, players):
@@ -45,12 +63,15 @@ def choose_command(rng, game, players):
     return play.place_bet, {**command, "amount": amount, "seed": f"s{rng.randrange(10**6)}"}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_play_ends_in_a_clean_audit(db, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(shoes.secrets, "token_bytes", rng.randbytes)
     players = [new_player(f"player{number}") for number in range(6)]
-    games = [Game(rng.choice(players), rules=rules) for rules in RULES]
+    games = [Game(rng.choice(players), rules=rules) for rules in RULES[seed::2]]
+    for game in games[:2]:
+        with_chart(game.table.rules)
+        computers.add(code=game.code, player_id=game.host.pk)
     done, events = [], Counter()
 
     for _ in range(1200):

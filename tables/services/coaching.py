@@ -1,0 +1,72 @@
+"""The database's side of the coach at a table. The solver's answers are awaited elsewhere."""
+
+from typing import NamedTuple
+
+from tables.coach.decisions import FacedDecision, decisions
+from tables.coach.remarks import RoundGrades
+from tables.coach.sitting import Ungraded
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Decider, Move
+from tables.engine.log import read_log
+from tables.engine.rules import Rules
+from tables.models import Player, RoundRecord, Seat
+from tables.models.live_table import LiveTable
+from tables.models.player import Coaching
+from tables.models.rows import Rows
+from tables.services import dealer, play, sittings
+from tables.services.change import StaleError, changing, seated, unannounced
+
+
+class Faced(NamedTuple):
+    """A seat's decisions in one round, and the rules that they were made under."""
+
+    rules: Rules
+    decisions: list[FacedDecision]
+
+
+def choose(*, code: str, player_id: int, level: str) -> None:
+    """Set when the coach speaks to a player, at every table."""
+    if level not in Coaching.values:
+        raise RefusalError(f'That command needs "level": {", ".join(Coaching.values)}.')
+    # Before the table's lock is taken, since opening a table locks the player first.
+    Player.objects.filter(pk=player_id).update(coaching=level)
+    if Seat.objects.filter(table__code=code, player_id=player_id).exists():
+        with changing(code, even_if_stopped=True) as live:
+            sittings.edit(live, [player_id])
+
+
+def doubt(
+    *, code: str, player_id: int, turn: int, move: Move, amount: int | None = None
+) -> FacedDecision | None:
+    """An allowed move that the solver must look at before it is played, if hints are allowed."""
+    live = LiveTable.load(code)
+    sitter = seated(live, player_id)
+    if turn != sitter.seat.turn:
+        raise StaleError
+    if not (live.table.allows_hints and live.game and live.has_hand(sitter)):
+        return None
+    decision = dealer.decision_of(
+        live, sitter, move, play.stake_of(sitter, move, amount), Decider.PLAYER
+    )
+    if live.game.refusal(decision) or dealer.is_charts_move(live, decision):
+        return None
+    return dealer.faced(live, decision)
+
+
+def read_decisions(played: Ungraded) -> Faced:
+    """What a seat faced in a settled round."""
+    [record] = Rows().select(RoundRecord, "id = %s", [played.round_id])
+    log, rules = read_log(record.log), record.rules
+    found = decisions(
+        rules=rules, bets=record.bets, log=log, before=record.counts, seats=[played.seat]
+    )
+    return Faced(rules, list(found))
+
+
+def add_grades(code: str, player_id: int, played: Ungraded, grades: RoundGrades) -> None:
+    """Add a round's grades to a player's sitting, unless another process has."""
+    with unannounced(code) as live:
+        sitting = sittings.edit(live, [player_id])[player_id]
+        figures = sitting.figures
+        figures.add_grades(played, grades, live.table.rules.currency)
+        sitting.figures = figures

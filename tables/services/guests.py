@@ -1,0 +1,95 @@
+"""A guest's life: admitted with no password, then signed up, or removed when long idle."""
+
+import secrets
+from contextlib import suppress
+from datetime import timedelta
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from tables.engine.errors import RefusalError
+from tables.models import Player, Seat
+from tables.models.player import NAME_TAKEN
+from tables.models.site import SiteSettings
+from tables.services import accounts, seating
+
+IDLE_DAYS = 30
+VISITS_NOTED_EVERY = timedelta(hours=1)
+# A guest has nothing but this login, so it outlasts them.
+LOGIN_SECONDS = int(timedelta(days=IDLE_DAYS + 7).total_seconds())
+REMOVED_AT_ONCE = 2
+NO_GUESTS = "This site doesn't admit guests. Log in to play."
+
+
+def new_guest() -> Player:
+    """An unsaved guest with a free name. It only reads, so call it before any transaction."""
+    if not SiteSettings.current().admits_guests:
+        raise RefusalError(NO_GUESTS)
+    guest = Player(username=_free_name(), is_guest=True, last_login=timezone.now())
+    guest.set_unusable_password()
+    return guest
+
+
+def admit(guest: Player, *, address: str) -> None:
+    """Store a new guest, who counts against their address's limit on sign-ups."""
+    try:
+        accounts.store(guest, address=address)
+    except RefusalError as refusal:
+        if str(refusal) != NAME_TAKEN:
+            raise
+        # Another visitor drew the same number at the same moment.
+        guest.username = _free_name()
+        accounts.store(guest, address=address)
+
+
+def sign_up(guest: Player, *, account: Player) -> None:
+    """Give a guest the name, hashed password and zone of an unsaved account. All else stays."""
+    fields = ["username", "password", "time_zone"]
+    try:
+        with transaction.atomic():
+            stored = Player.objects.select_for_update(no_key=True).filter(pk=guest.pk).first()
+            if not (stored and stored.is_guest):
+                raise RefusalError("You have already signed up, in another tab.")
+            for field in fields:
+                setattr(stored, field, getattr(account, field))
+            stored.is_guest = False
+            stored.save(update_fields=[*fields, "name_key", "is_guest"])
+    except IntegrityError:
+        raise RefusalError(NAME_TAKEN) from None
+    guest.refresh_from_db()
+    for bankroll in guest.bankrolls.all():
+        seating.show_balance(bankroll)
+
+
+def note_visit(guest: Player) -> bool:
+    """Record that a guest is not idle, unless that was done lately. Return whether it wrote."""
+    now = timezone.now()
+    if guest.last_login and now - guest.last_login < VISITS_NOTED_EVERY:
+        return False
+    Player.objects.filter(pk=guest.pk).update(last_login=now)
+    return True
+
+
+def remove_idle() -> None:
+    """Delete a few of the guests who have been idle too long. The sweeper calls this."""
+    # One who has left a round that is still open must not hold up those behind them.
+    leaving = Seat.objects.filter(player=OuterRef("pk")).exclude(departure="")
+    for guest in _idle().exclude(Exists(leaving)).order_by("last_login")[:REMOVED_AT_ONCE]:
+        with suppress(RefusalError):
+            accounts.delete(guest, among=_idle())
+
+
+def _idle() -> QuerySet[Player]:
+    """The guests who have opened no page and no socket for `IDLE_DAYS`."""
+    since = timezone.now() - timedelta(days=IDLE_DAYS)
+    return Player.objects.filter(is_guest=True, last_login__lt=since).exclude(
+        online_until__gte=since
+    )
+
+
+def _free_name() -> str:
+    """A name such as Guest 4821. The number grows longer as the short ones fill up."""
+    drawn = (f"Guest {1000 + secrets.randbelow(9000 * 2**tries)}" for tries in count())
+    return next(name for name in drawn if not Player.objects.named(name).exists())
