@@ -7,11 +7,13 @@ from django.db import transaction
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
-from tables.live.frames import Picture
+from tables.felt.picture import Picture
+from tables.live.database import supersede
 from tables.live.hub import EVERYONE, hub
+from tables.live.notes import notes_for
 from tables.models import Player
 from tables.models.live_table import LiveTable
-from tables.services.announce import chat_changed, lobby_changed, table_changed
+from tables.services.announce import chat_changed, lobby_changed, sittings_changed, table_changed
 
 LOBBY = "lobby"
 
@@ -25,8 +27,22 @@ def table_room(code: str) -> str:
 def send_table(live: LiveTable, **signal: Any) -> None:
     """Send everyone at a table its new picture."""
     room = table_room(live.table.code)
-    if hub.may_reach(room):
+
+    def send() -> None:
+        """Draw the picture, and publish it."""
         hub.publish(room, {"type": "picture", "picture": Picture.of(live)})
+
+    # Bets that were committed together need only one frame.
+    if hub.may_reach(room):
+        supersede(room, send, may_wait=bool(live.bettors) and not live.sittings)
+
+
+@receiver(sittings_changed)
+def send_notes(live: LiveTable, **signal: Any) -> None:
+    """Send each player whose sitting has changed their own note."""
+    room = table_room(live.table.code)
+    if hub.may_reach(room):
+        hub.publish(room, {"type": "notes", "notes": notes_for(live, live.sittings)})
 
 
 @receiver(chat_changed)

@@ -1,10 +1,12 @@
 """Each command of a table's socket, and the service that carries it out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
+from tables.coach.decisions import FacedDecision
 from tables.coach.situation import Situation
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
@@ -13,7 +15,7 @@ from tables.live.messages import Command
 from tables.live.typed import translate
 from tables.models import Player
 from tables.models.live_table import LiveTable
-from tables.services import chat, demo, hints, play, seating
+from tables.services import chat, coaching, computers, demo, hints, play, removal, seating
 from tables.services.change import seated
 
 
@@ -24,7 +26,20 @@ class Panel(NamedTuple):
     html: str
 
 
-Reply = Panel | Situation | None
+class Barred(NamedTuple):
+    """The names of those removed, for the host."""
+
+    names: list[str]
+
+
+class Doubt(NamedTuple):
+    """A move that was held back for the solver to check, and the command that plays it."""
+
+    faced: FacedDecision
+    command: Command
+
+
+Reply = Panel | Barred | Doubt | Situation | None
 
 
 def carry_out(command: Command) -> Reply:
@@ -34,9 +49,48 @@ def carry_out(command: Command) -> Reply:
     return _HANDLERS[command.name](command)
 
 
-def _decide(command: Command) -> None:
-    """Make a move."""
-    play.decide(**command.answer, move=Move(command.name), amount=command.amount())
+def _decide(command: Command) -> Doubt | None:
+    """Make a move, unless its sender wants warnings and it may be a mistake."""
+    move, amount = Move(command.name), command.amount()
+    wants_warning = command.fields.get("check") is True
+    if wants_warning and (faced := coaching.doubt(**command.answer, move=move, amount=amount)):
+        return Doubt(faced, replace(command, fields={**command.fields, "check": False}))
+    play.decide(**command.answer, move=move, amount=amount)
+    return None
+
+
+def _remove(command: Command) -> Barred:
+    """Bar someone from the table."""
+    removal.remove(**command.sender, name=command.text("name"), reason=command.text("reason", ""))
+    return _barred(command)
+
+
+def _let_back(command: Command) -> Barred:
+    """Lift someone's bar."""
+    removal.let_back(**command.sender, name=command.text("name"))
+    return _barred(command)
+
+
+def _barred(command: Command) -> Barred:
+    """List those who are barred."""
+    return Barred(removal.barred_names(**command.sender))
+
+
+def _add_computer(command: Command) -> None:
+    """Add a computer player at the seat named, or else at the first that is free."""
+    seat = command.seat()
+    if seat is None:
+        computers.add_one(**command.sender)
+    else:
+        computers.add(**command.sender, seats=[seat])
+
+
+def _remove_computer(command: Command) -> None:
+    """Remove the computer player at the seat named."""
+    seat = command.seat()
+    if seat is None:
+        raise RefusalError('That command needs "seat". To remove them all, send clear_computers.')
+    computers.remove(**command.sender, seat=seat)
 
 
 def _bet(command: Command) -> None:
@@ -71,7 +125,14 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "start_again": lambda c: play.start_again(**c.answer),
     "sit": _sit,
     "leave": lambda c: seating.leave(**c.sender),
-    "remove": lambda c: seating.remove(**c.sender, name=c.text("name")),
+    "remove": _remove,
+    "let_back": _let_back,
+    "barred": _barred,
+    "add_computer": _add_computer,
+    "fill_computers": lambda c: computers.add(**c.sender),
+    "remove_computer": _remove_computer,
+    "clear_computers": lambda c: computers.remove(**c.sender),
+    "coaching": lambda c: coaching.choose(**c.sender, level=c.text("level")),
     "hint": lambda c: hints.ask(**c.answer),
     "allow_hints": lambda c: hints.allow(**c.sender, allowed=c.switch()),
     "show_count": lambda c: hints.show_count(**c.sender, shown=c.switch()),

@@ -1,50 +1,39 @@
 """The sockets of a table and of the lobby."""
 
-import asyncio
-import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, Self
 
-from django.db import Error as DatabaseError
-from django.template.loader import render_to_string
-
+from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
-from tables.engine.errors import RefusalError
+from tables.felt.picture import Picture, to_json
+from tables.felt.release import release
+from tables.live import coach
 from tables.live.broadcast import LOBBY, table_room
-from tables.live.commands import Panel, Reply, carry_out
+from tables.live.commands import Barred, Doubt, Panel, carry_out
 from tables.live.database import in_database
+from tables.live.errands import Job, run_errand
 from tables.live.fragments import Chat, read_chat, read_lobby, read_table
-from tables.live.frames import Picture, to_json
-from tables.live.logins import Login
+from tables.live.greeting import read_greeting, read_notes
+from tables.live.hub import Message
 from tables.live.messages import Command
-from tables.live.release import release
-from tables.live.sockets import CloseCode, PlayerSocket
+from tables.live.notes import Note
+from tables.live.sockets import FAULT, NOT_SAVED, CloseCode, LoggedOutError, PlayerSocket
 from tables.models import Table
+from tables.reports.lobby import table_versions
+from tables.services import hints
 from tables.services.change import StaleError
-from tables.services.solver import advice_for
 
-NOT_SAVED = (
-    "The site could not save that, because its database is locked, full or out of reach. "
-    "Nothing was changed. Try again in a moment."
-)
-FAULT = "Something went wrong on the server, and has been logged. Nothing was changed."
-log = logging.getLogger(__name__)
-
-
-class LoggedOutError(Exception):
-    """The login behind a socket has ended."""
-
-
-def _carry_out(login: Login, command: Command) -> Reply:
-    """Carry out a command, if its sender is still logged in."""
-    if not login.holds():
-        raise LoggedOutError
-    return carry_out(command)
+__all__ = ["FAULT", "NOT_SAVED", "LobbySocket", "LoggedOutError", "TableSocket"]
 
 
 class TableSocket(PlayerSocket):
     """One person's connection to a table, seated or watching."""
 
-    version = chat_version = -1
-    _hinting: asyncio.Task[None] | None = None
+    version: int = -1
+    chat_version = -1
+    _note_revision = -1
 
     @property
     def code(self) -> str:
@@ -56,13 +45,17 @@ class TableSocket(PlayerSocket):
         return table_room(self.code)
 
     async def greet(self) -> None:
-        """Send the table, its chat, and the name of this release."""
+        """Send the table, its chat, the name of this release, and the player's own note."""
         try:
-            await self._resend_table()
-            await self.show_chat(await in_database(read_chat, self.code))
-            await self.tell(to_json({"type": "welcome", "release": release()}))
+            picture, chat, note = await in_database(read_greeting, self.code, self.login.player_id)
         except Table.DoesNotExist:
             await self.close(CloseCode.NO_SUCH_TABLE)
+            return
+        await self.show(picture)
+        await self.show_chat(chat)
+        await self.tell(to_json({"type": "welcome", "release": release()}))
+        if note:
+            await self.show_note(note)
 
     async def show(self, picture: Picture) -> None:
         """Send a picture, unless a newer one has gone before it."""
@@ -76,52 +69,100 @@ class TableSocket(PlayerSocket):
             self.chat_version = chat.version
             await self.tell(chat.frame)
 
+    async def show_note(self, note: Note) -> None:
+        """Send the player's note if it is news, and see to any rounds that it leaves ungraded."""
+        if note.revision > self._note_revision:
+            self._note_revision = note.revision
+            await self.tell(note.text)
+            if rounds := [Ungraded(*played) for played in note.ungraded]:
+                owner = self.code, self.login.player_id
+                run_errand(partial(coach.grade_rounds, *owner, rounds), key=owner)
+
     async def obey(self, text: str) -> None:
-        """Carry out a command, or say why it changed nothing."""
-        name = ""
-        try:
-            command = Command.read(text, code=self.code, player_id=self.login.player_id)
-            name = command.name[:20]
-            await (self._resend_table() if name == "sync" else self._obey(command))
-        except RefusalError as refusal:
-            await self.refuse(str(refusal), name)
-        except LoggedOutError:
-            await self.close(CloseCode.LOGGED_OUT)
-        except DatabaseError as error:
-            # The error's own text can quote a row, and so a face-down card.
-            log.error("A command was not saved: the database failed (%s).", type(error).__name__)
-            await self.refuse(NOT_SAVED, name)
-        except Exception:
-            log.exception("A command failed.")
-            await self.refuse(FAULT, name)
+        """Carry out a command. A change comes back to its sender as a broadcast."""
+        command = Command.read(text, code=self.code, player_id=self.login.player_id)
+        self.command_name = command.name[:20]
+        job = self._resend_table if command.name == "sync" else partial(self._obey, command)
+        await self._unless_stale(job, command.name)
+
+    @classmethod
+    async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
+        """Pass on a picture or some notes, or have the chat read again."""
+        if message["type"] == "picture":
+            picture = Picture(*message["picture"])
+            for socket in sockets:
+                await socket.show(picture)
+        elif message["type"] == "notes":
+            await cls._pass_notes(sockets, message["notes"])
+        elif message["type"] == "chat":
+            run_errand(partial(cls._refresh_chat, sockets), key=("chat", message["room"]))
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """Resend each table or chat that a socket is behind on."""
+        tables = defaultdict(list)
+        for socket in sockets:
+            tables[socket.code].append(socket)
+        for table in await in_database(table_versions, list(tables)):
+            if behind := [s for s in tables[table.code] if s.version < table.version]:
+                picture = await in_database(read_table, table.code)
+                for socket in behind:
+                    await socket.show(picture)
+                players = {socket.login.player_id for socket in behind}
+                await cls._pass_notes(behind, await in_database(read_notes, table.code, players))
+            if behind := [s for s in tables[table.code] if s.chat_version < table.chat_version]:
+                await cls._refresh_chat(behind)
+
+    @classmethod
+    async def _pass_notes(cls, sockets: Sequence[Self], notes: Mapping[str, Sequence[Any]]) -> None:
+        """Give each socket its own player's note, if there is one."""
+        for socket in sockets:
+            if note := notes.get(str(socket.login.player_id)):
+                await socket.show_note(Note(*note))
+
+    @classmethod
+    async def _refresh_chat(cls, sockets: Sequence[Self]) -> None:
+        """Read a table's chat once, for all its sockets."""
+        chat = await in_database(read_chat, sockets[0].code)
+        for socket in sockets:
+            await socket.show_chat(chat)
 
     async def _obey(self, command: Command) -> None:
-        """Carry out a command. A change comes back to its sender as a broadcast."""
-        try:
-            reply = await in_database(_carry_out, self.login, command)
-        except StaleError:
-            await self.tell(to_json({"type": "stale", "command": command.name}))
-            await self._resend_table()
-            return
+        """Carry out a command, and send any answer that is for the sender alone."""
+        reply = await self.as_player(carry_out, command)
         if isinstance(reply, Panel):
             await self.tell(to_json({"type": reply.name, "html": reply.html}))
+        elif isinstance(reply, Barred):
+            await self.tell(to_json({"type": "barred", "names": reply.names}))
         elif isinstance(reply, Situation):
-            if self._hinting:
-                self._hinting.cancel()
-            # The player may move without waiting for the answer.
-            self._hinting = asyncio.create_task(self._hint(reply, command.answer["turn"]))
+            self._consult(partial(self._hint, reply, command.answer["turn"]), "hint")
+        elif isinstance(reply, Doubt):
+            self._consult(partial(self._warn_or_play, reply), command.name)
+
+    async def _unless_stale(self, job: Job, command: str) -> None:
+        """Do a command's job, or say that its turn has passed."""
+        try:
+            await job()
+        except StaleError:
+            await self.tell(to_json({"type": "stale", "command": command}))
+            await self._resend_table()
+
+    def _consult(self, job: Job, command: str) -> None:
+        """Wait for the solver in the background, so that the player may act meanwhile."""
+        run_errand(lambda: self.attempt(self._unless_stale(job, command), command), key=self)
 
     async def _hint(self, situation: Situation, turn: int) -> None:
-        """Send each allowed move's value, once the solver has it."""
-        try:
-            advice = await advice_for(situation)
-        except RefusalError as refusal:
-            await self.refuse(str(refusal), "hint")
+        """Send a hint, once the solver has it."""
+        await self.tell(await coach.hint_message(situation, turn))
+
+    async def _warn_or_play(self, doubt: Doubt) -> None:
+        """Warn of a mistake, which counts as a hint, or play a move that proves to be none."""
+        answer = doubt.command.answer
+        if message := await coach.warning_message(doubt.faced, answer["turn"]):
+            await self.as_player(partial(hints.ask, **answer))
+            await self.tell(message)
         else:
-            html = render_to_string("table/advice.html", {"advice": advice})
-            await self.tell(
-                to_json({"type": "hint", "turn": turn, "html": html} | advice.to_json())
-            )
+            await self.as_player(carry_out, doubt.command)
 
     async def _resend_table(self) -> None:
         """Send the table as it stands."""
@@ -146,3 +187,15 @@ class LobbySocket(PlayerSocket):
         if listing != self._listing:
             self._listing = listing
             await self.tell(listing)
+
+    @classmethod
+    async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
+        """Have the public tables listed again."""
+        run_errand(partial(cls.catch_up, sockets), key=LOBBY)
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """List the public tables once, for all the lobby's sockets."""
+        listing = await in_database(read_lobby)
+        for socket in sockets:
+            await socket.show(listing)

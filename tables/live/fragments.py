@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
-from tables.live.frames import Picture, to_json
+from tables.felt.picture import Picture, to_json
 from tables.models import ChatLine, Table
 from tables.models.live_table import LiveTable
 from tables.reports.lobby import public_tables

@@ -1,4 +1,4 @@
-"""This process's open sockets, grouped in rooms, and the way to those of other processes.
+"""This process's open sockets, grouped in rooms, and the channel layer to other processes.
 
 One channel of the layer serves the whole process, and a message goes to the local sockets
 without waiting for it. So a lone process pays nothing for the layer, and outlives its failure.
@@ -6,15 +6,17 @@ without waiting for it. So a lone process pays nothing for the layer, and outliv
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any, Protocol, Self
 
 from channels.layers import InMemoryChannelLayer, get_channel_layer
 
-if TYPE_CHECKING:
-    from tables.live.sockets import PlayerSocket
+from tables.live.database import call_on_loop
+from tables.live.limits import RateLimit
+from tables.live.logins import Login
 
 Message = dict[str, Any]
 EVERYONE = "everyone"
@@ -23,13 +25,39 @@ _BACKLOG = 1000
 log = logging.getLogger(__name__)
 
 
+class Member(Protocol):
+    """What the hub and the heartbeat need of a socket. `PlayerSocket` provides it."""
+
+    room: str
+    login: Login
+    allowance: RateLimit
+
+    @property
+    def version(self) -> int | None:
+        """The number of the last picture sent, if its pictures are numbered."""
+
+    async def tell(self, text: str) -> None:
+        """Send a message. This never raises."""
+
+    async def log_out(self) -> None:
+        """Close, because the login has ended."""
+
+    @classmethod
+    async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
+        """Act on a message for a room, given this class's sockets in it."""
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """Make up for lost messages, given all of this class's sockets."""
+
+
 class Hub:
     """Carries messages to rooms. Only `publish` may be called from outside the event loop."""
 
     def __init__(self) -> None:
         """Begin with no sockets. Nothing moves until `run`."""
-        self.rooms: dict[str, set[PlayerSocket]] = {}
-        self.players: dict[int, set[PlayerSocket]] = {}
+        self.rooms: dict[str, set[Member]] = {}
+        self.players: dict[int, set[Member]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
         self._outbox: asyncio.Queue[Message] = asyncio.Queue(_BACKLOG)
@@ -49,13 +77,13 @@ class Hub:
         """Send a message to a room in every process. It may be lost: the heartbeat makes up."""
         message["room"] = room
         if self._loop:
-            self._loop.call_soon_threadsafe(self._post, message)
+            call_on_loop(self._loop, partial(self._post, message))
         elif self.is_shared:
             # A command or a script: its own thread may be running some other event loop.
             with ThreadPoolExecutor(1) as thread:
                 thread.submit(lambda: asyncio.run(self._send(message)))
 
-    async def join(self, socket: "PlayerSocket") -> None:
+    async def join(self, socket: Member) -> None:
         """Put a socket in its room."""
         is_new = socket.room not in self.rooms
         self.rooms.setdefault(socket.room, set()).add(socket)
@@ -63,7 +91,7 @@ class Hub:
         if is_new and self._channel:
             await self._try(self._layer.group_add(socket.room, self._channel))
 
-    async def leave(self, socket: "PlayerSocket") -> None:
+    async def leave(self, socket: Member) -> None:
         """Take a socket out of its room."""
         _discard(self.players, socket.login.player_id, socket)
         _discard(self.rooms, socket.room, socket)
@@ -134,6 +162,9 @@ class Hub:
 
     async def _try(self, call: Awaitable[None]) -> bool:
         """Make a call to the layer, and say whether it worked. An outage is logged once."""
+        task = asyncio.current_task()
+        assert task
+        cancellations = task.cancelling()
         try:
             async with asyncio.timeout(LAYER_SECONDS):
                 await call
@@ -143,10 +174,13 @@ class Hub:
             self._layer_works = False
         else:
             self._layer_works = True
+        # Redis's client uses `wait_for`, which on Python 3.11 can lose a cancellation.
+        if task.cancelling() > cancellations:
+            raise asyncio.CancelledError
         return self._layer_works
 
 
-def _discard(groups: dict[Any, set["PlayerSocket"]], key: object, socket: "PlayerSocket") -> None:
+def _discard(groups: dict[Any, set[Member]], key: object, socket: Member) -> None:
     """Take a socket out of a set, and drop the set once it is empty."""
     groups.get(key, set()).discard(socket)
     if not groups.get(key):

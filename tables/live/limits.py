@@ -8,7 +8,7 @@ MESSAGES_A_SECOND = 20
 BURST = 60
 
 
-class Allowance:
+class RateLimit:
     """A token bucket that a player's sockets share."""
 
     def __init__(self) -> None:
@@ -28,3 +28,6 @@ class Allowance:
     def is_flooded(self) -> bool:
         """Whether the messages have kept coming, a whole burst past the limit."""
         return self._tokens <= -BURST
+
+
+Allowance = RateLimit

@@ -2,36 +2,33 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
-from django.utils import timezone
 
 from tables.models import Player
-from tables.models.rows import Rows
+from tables.models.logins import read_credentials
+
+LOGINS_A_QUERY = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Login:
-    """A session, with the password hash that it was made under."""
+    """A session, with the password hash and the login epoch that it was made under."""
 
     player_id: int
     session_key: str = field(repr=False)
     password: str = field(repr=False)
+    epoch: int = 0
 
     def holds(self) -> bool:
-        """Whether the stored data still bears this login out. Every command asks."""
-        found = Rows().query(
-            f"SELECT password FROM {Player._meta.db_table} WHERE id = %s AND is_active AND EXISTS"
-            f" (SELECT 1 FROM {Session._meta.db_table} WHERE session_key = %s)",
-            [self.player_id, self.session_key],
-        )
-        return found == [(self.password,)]
+        """Whether the player is still logged in with this session. Every command asks."""
+        return not ended([self])
 
 
 def header(scope: Mapping[str, Any], name: bytes) -> str:
@@ -54,17 +51,29 @@ def identify(cookies: str) -> Login | None:
     request = HttpRequest()
     request.session = SessionStore(parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME))
     user, key = get_user(request), request.session.session_key
-    return Login(user.pk, key, user.password) if isinstance(user, Player) and key else None
+    if not (isinstance(user, Player) and key):
+        return None
+    return Login(user.pk, key, user.password, user.login_epoch)
 
 
 def ended(logins: Collection[Login]) -> set[Login]:
-    """Those of many logins that no longer hold, or have expired."""
-    players = Player.objects.filter(pk__in={login.player_id for login in logins}, is_active=True)
-    passwords = dict(players.values_list("pk", "password"))
-    sessions = Session.objects.filter(pk__in={login.session_key for login in logins})
-    keys = set(sessions.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True))
-    return {
-        login
-        for login in logins
-        if login.session_key not in keys or passwords.get(login.player_id) != login.password
-    }
+    """Those of some logins whose session is gone or expired, or whose account has changed."""
+    over, unchecked = set(), iter(logins)
+    while batch := list(islice(unchecked, LOGINS_A_QUERY)):
+        keys, accounts = read_credentials(
+            [login.session_key for login in batch], [login.player_id for login in batch]
+        )
+        over |= {
+            login
+            for login in batch
+            if login.session_key not in keys
+            or accounts.get(login.player_id) != (login.password, login.epoch)
+        }
+    return over
+
+
+def why_ended(login: Login) -> str:
+    """What to tell a player whose login has ended."""
+    if suspended := Player.objects.filter(pk=login.player_id, is_active=False).first():
+        return suspended.suspension_notice
+    return "You have been logged out. Log in again to go on."

@@ -68,6 +68,13 @@ class Command:
             raise RefusalError('That command needs "on": true or false.')
         return value
 
+    def seat(self) -> int | None:
+        """The number of a seat, unless it was left out."""
+        value = self.fields.get("seat")
+        if value is not None and type(value) is not int:
+            raise RefusalError('That command needs "seat" as a whole number, from 0.')
+        return value
+
     def amount(self) -> int | None:
         """The amount, unless it was left blank."""
         text = self._typed("amount")

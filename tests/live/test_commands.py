@@ -76,7 +76,8 @@ def test_each_command_is_for_those_whose_place_it_is(server, ann, bob, cat):
     assert watcher.until(lambda table: table["phase"] == "playing").you == {
         "seat": None,
         "commands": ["sit"],
-        "letters": "?",
+        "letters": "sit, ?",
+        "status_code": "watching",
         "status": "Waiting for ann.",
         "farewell": "",
     }
@@ -116,7 +117,7 @@ def test_a_demo_table_asks_for_each_card_by_name(server, ann):
     for card in ("q", "6♥", "TS"):
         asked.append(socket.you["status"])
         socket.play("typed", text=card)
-    assert asked == ["Card for you", "Card for the dealer", "Card for you"]
+    assert asked == ["Card for you", "Card for the dealer (hole card, face down)", "Card for you"]
     assert socket.play("cards", cards="9d, 2c").you["cards_ahead"] == "2C"
 
 
@@ -156,3 +157,17 @@ def test_the_heartbeat_makes_up_for_a_lost_frame(server, ann):
     socket.expect("heartbeat")
     assert socket.expect("table")["phase"] == "playing"
     assert wait_until(Player.objects.filter(online_until__gt=timezone.now()).first) == ann
+
+
+def test_the_command_box_starts_again_and_has_words_for_one_who_has_left(server, ann):
+    game = Game(ann)
+    game.round("10 10 9 10", "stand", bet=1000)
+    socket = Socket(server, game.code, ann)
+    assert "a (start again)" in socket.refused("typed", text="")
+    assert socket.play("typed", text=" Start  Again").you["balance"] == 1000
+    socket.play("typed", text="q").connection.send('{"type": "typed", "text": "d"}')
+    assert (
+        socket.expect("refusal")["text"] == "You have no seat at this table. Type sit to take one."
+    )
+    socket.connection.send('{"type": "ping"}')
+    assert socket.expect("pong")

@@ -1,9 +1,14 @@
 import json
 
+import pytest
+
+from tables.engine.rules import STRIP, VEGAS
+from tables.felt.drawing import draw_place
+from tables.felt.places import Place
 from tables.live.fragments import read_table
-from tables.models import Player, live_table
-from tables.services import seating
-from tests.playing import Game
+from tables.models import Bankroll, Player, live_table
+from tables.services import computers, hints, removal, seating
+from tests.playing import Game, new_player, with_chart
 
 
 def part_for(player, game):
@@ -38,3 +43,54 @@ def test_the_default_bet_follows_a_player_to_their_next_seat(ann):
     game.round("10 10 9 9", "stand", bet=50)
     seating.leave(code=game.code, player_id=ann.pk)
     assert part_for(ann, Game(ann))["default_bet"] == 50
+
+
+@pytest.mark.parametrize(("least", "offered"), [(10, {"start_again"}), (5, {"bet", "start_again"})])
+def test_five_chips_may_start_again_and_at_a_low_minimum_also_play_on(ann, least, offered):
+    game = Game(ann, rules=VEGAS.adjusted(min_bet=least))
+    Bankroll.objects.update(balance=5)
+    assert set(part_for(ann, game)["commands"]) & {"bet", "start_again"} == offered
+
+
+def test_a_fresh_page_tells_of_a_new_host_hints_turned_off_and_a_removal(ann, bob, cat):
+    game = Game(ann, bob, cat)
+    hints.allow(code=game.code, player_id=ann.pk, allowed=False)
+    game.stack("10 10 10 9 9 9 9 9").bet().bet(player=bob).bet(player=cat)
+    removal.remove(code=game.code, player_id=ann.pk, name="cat", reason="Rude.")
+    seating.leave(code=game.code, player_id=ann.pk)
+    assert "now the host, because the last host left" in part_for(bob, game)["news"]
+    assert "The host has turned hints off" in part_for(bob, game)["hints_off"]
+    assert "“Rude.” Your hands are still paid." in part_for(cat, game)["warning"]
+
+
+def test_guests_and_computer_players_are_marked_and_a_displaced_one_shows_until_the_end(ann):
+    with_chart(STRIP)
+    game, guest = Game(ann, kind="public"), new_player("Sam", is_guest=True)
+    computers.add(code=game.code, player_id=ann.pk)
+    game.stack(" ".join(["10"] * 15 + ["9"])).bet()
+    seating.sit_down(code=game.code, player=guest)
+
+    def last_place():
+        place = json.loads(read_table(game.code).public)["places"][-1]
+        return place["name"], place["computer"], place["guest"], len(place["hands"])
+
+    assert last_place() == ("Computer 7", True, False, 1)
+    assert part_for(guest, game)["status_code"] == "next_round"
+    assert "Sign up to chat" in part_for(guest, game)["no_chat"]
+    game.move("stand")
+    assert last_place() == ("Sam", False, True, 0)
+
+
+def test_the_cards_of_a_removed_computer_player_stay_on_the_felt_for_the_browser_to_count(ann):
+    with_chart(STRIP)
+    game = Game(ann)
+    computers.add(code=game.code, player_id=ann.pk, seats=[1])
+    game.round("10 10 10 10 9 8", "stand")
+    computers.remove(code=game.code, player_id=ann.pk)
+    place = json.loads(read_table(game.code).public)["places"][1]
+    assert (place["name"], place["computer"], len(place["hands"])) == ("Empty seat", False, 1)
+
+
+def test_a_name_stays_text_on_the_felt():
+    html = draw_place(Place(0, """{0} "O'Brien" <b>""", STRIP.currency))
+    assert html.count("{0} &quot;O&#x27;Brien&quot; &lt;b&gt;") == 2

@@ -1,6 +1,8 @@
 """Who may hold a socket, and how much they may ask."""
 
 import pytest
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tables.live import limits
@@ -39,6 +41,16 @@ def test_no_command_is_taken_once_a_login_has_ended_unannounced(server, ann, bob
     players.filter(pk=cat.pk).update(is_active=False)
     assert [close_code(socket.send("bet")) for socket in sockets] == [4401] * 3
     assert not game.live.bettors
+    assert "suspended" in sockets[2].received[-1]
+
+
+def test_an_expired_login_is_told_so_and_takes_no_command(server, ann):
+    game = Game(ann)
+    socket = Socket(server, game.code, ann).sync()
+    Session.objects.update(expire_date=timezone.now())
+    assert "logged out" in socket.send("bet").expect("logged_out")["text"]
+    assert close_code(socket) == 4401
+    assert game.table.round_id is None
 
 
 def test_a_flood_is_refused_then_cut_off_while_others_play_on(server, ann, bob):

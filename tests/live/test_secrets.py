@@ -6,13 +6,13 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from tables.engine.cards import DECK, Card, write_cards
-from tables.engine.rules import CASINO
+from tables.engine.rules import CASINO, LONDON, STRIP, EarlySurrender
 from tests.playing import Game, new_player
 from tests.sockets import Socket, session_of
 
-# The hole card is the 10 of hearts, and the face-down double the 10 of diamonds.
-LAST_OF_OLD_SHOE = "5C 2S 10H 6D 3S 7C 10D"
-HIDDEN = [Card.from_code("10H"), Card.from_code("10D")]
+# The hole card is the 10 of hearts, and the face-down double the jack of diamonds.
+LAST_OF_OLD_SHOE = "5C 2S 10H 6D 3S 7C JD"
+HIDDEN = [Card.from_code("10H"), Card.from_code("JD")]
 
 
 def fetch(server, path, session):
@@ -29,7 +29,7 @@ def mentions(text, card):
         r'<svg class="sprite".*?</symbol></svg>|placeholder="[^"]*"', "", text, flags=re.S
     )
     forms = rf"\b{card}\b|{card.spoken}|{card.rank}{card.suit.symbol}"
-    return bool(re.search(forms, text))
+    return re.findall(rf".{{0,40}}(?:{forms}).{{0,40}}", text)
 
 
 def rig(shoe, cards, dealt=0):
@@ -78,7 +78,7 @@ def test_nothing_secret_is_sent_early_even_across_a_reshuffle(server, ann, bob, 
 
     seeds = [shoe.server_seed for shoe in game.table.shoes.all()]
     assert len(seeds) == 3
-    assert not [text for text in early for card in HIDDEN if mentions(text, card)]
+    assert not [m for text in early for card in HIDDEN if (m := mentions(text, card))]
     assert not [text for text in early for seed in seeds if seed in text]
     # ann holds 21, which no total may give away either.
     assert re.findall(r'class="total">([^<]*)', first.table["seats"][0]) == ["11 + ?"]
@@ -90,3 +90,42 @@ def test_nothing_secret_is_sent_early_even_across_a_reshuffle(server, ann, bob, 
         assert not [text for text in socket.received for seed in seeds if seed in text]
     assert old.server_seed in fetch(server, f"/shoes/{old.pk}/", sessions[1])
     assert new.server_seed not in fetch(server, f"/shoes/{new.pk}/", sessions[1])
+
+
+def told_of_an_offer(server, game, *players):
+    """What players are sent from the deal until the last of them is to answer, less table ids."""
+    sockets = [Socket(server, game.code, player) for player in players]
+    for socket in sockets:
+        socket.play("bet")
+    first = sockets[0].until(lambda table: table["phase"] == "early_surrender")
+    hint = first.send("hint").expect("hint")
+    first.play("play_on")
+    frames = [dict(socket.sync(first.table["version"]).table) for socket in sockets]
+    for frame in frames:
+        frame["shoe"] = frame["shoe"]["cards_left"]
+        for name in ("round", "next_shoe", "draws", "clock"):
+            del frame[name]
+        frame["you"] = {key: value for key, value in frame["you"].items() if "balance" not in key}
+    return hint, frames, [text for socket in sockets for text in socket.received]
+
+
+def test_an_offer_of_early_surrender_is_the_same_whatever_the_hole_card(server, ann, bob):
+    rules, told = STRIP.adjusted(early_surrender=EarlySurrender.ANY), []
+    for hole in ("AH", "5H"):
+        game = Game(ann, bob, rules=rules).stack(f"10C 9C {hole} 6C 7C KS")
+        hint, frames, texts = told_of_an_offer(server, game, ann, bob)
+        assert not [text for text in texts if mentions(text, Card.from_code(hole))]
+        told.append((hint, frames))
+    assert told[0] == told[1]
+    assert {"surrender", "play_on"} <= set(frames[1]["you"]["commands"])
+
+
+def test_with_no_hole_card_the_dealers_second_card_waits_for_the_last_player(server, ann, bob):
+    game = Game(ann, bob, rules=LONDON).stack("10C 9C KS 6C 7C AH")
+    first, second = (Socket(server, game.code, player).play("bet") for player in (ann, bob))
+    first.until(lambda table: table["phase"] == "playing").play("stand")
+    second.sync(first.table["version"]).send("hint").expect("hint")
+    assert second.table["cards"]["dealer"] == ["KS"]
+    ace = Card.from_code("AH")
+    assert not [text for text in first.received + second.received if mentions(text, ace)]
+    assert mentions(json.dumps(second.play("stand").table), ace)

@@ -1,0 +1,61 @@
+"""The felt as data: rules, hands, stakes and results. Each record is cached, so never change it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from tables.engine.cards import Card, Total
+from tables.engine.rules import Rules
+from tables.engine.view import HandView
+from tables.felt.places import Place
+
+
+@lru_cache(maxsize=256)
+def rules_facts(rules: Rules) -> dict[str, Any]:
+    """A rule set in its stored form, with its name."""
+    return rules.to_json() | {"name": rules.name}
+
+
+@lru_cache(maxsize=1024)
+def dealer_facts(hand: HandView, hole_card: bool) -> dict[str, Any]:
+    """The dealer's cards and total. A hole card is the second to be shown."""
+    cards = [*hand.cards[1::-1], *hand.cards[2:]] if hole_card else hand.cards
+    return _card_facts(hand, [card for card in cards if card])
+
+
+@lru_cache(maxsize=1024)
+def place_facts(place: Place) -> dict[str, Any]:
+    """A seat's player, stakes, hands and result."""
+    view = place.view
+    return {
+        "seat": place.number,
+        "name": place.name,
+        "computer": place.is_computer,
+        "guest": place.is_guest,
+        "awaited": place.is_awaited,
+        "bet": place.bet,
+        "hands": [_hand_facts(hand) for hand in view.hands] if view else [],
+        "insurance": view.insurance if view else 0,
+        "net": view.net if view and view.hands[0].outcome else None,
+    }
+
+
+def _hand_facts(hand: HandView) -> dict[str, Any]:
+    """A player's hand, with its stake and result."""
+    net = hand.net if hand.outcome else None
+    return _card_facts(hand, hand.face_up) | {
+        "stake": hand.stake,
+        "outcome": hand.outcome,
+        "net": net,
+    }
+
+
+def _card_facts(hand: HandView, faces: Sequence[Card]) -> dict[str, Any]:
+    """A hand's cards and total, and the total in words as each of `faces` is shown."""
+    return {
+        "cards": [str(card) if card else None for card in hand.cards],
+        "orders": hand.orders,
+        "total": hand.total.points,
+        "soft": hand.total.soft,
+        "totals": [str(Total.of(faces[: count + 1])) for count in range(len(faces))],
+    }

@@ -1,0 +1,128 @@
+"""A frame made from rules and a round alone, for any page that shows the felt."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from tables.engine.legal import most_insurance
+from tables.engine.rules import Rules
+from tables.engine.view import DecisionNeed, Phase, RoundView
+from tables.felt.drawing import draw_dealer, draw_place
+from tables.felt.facts import dealer_facts, place_facts, rules_facts
+from tables.felt.places import Place
+from tables.felt.results import draw_result, verdict
+from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
+
+Frame = dict[str, Any]
+
+
+def felt_frame(
+    rules: Rules,
+    view: RoundView | None,
+    *,
+    names: Mapping[int, str],
+    seat: int | None = 0,
+    balance: int = 0,
+    commands: Iterable[str] = (),
+    turn: int = 0,
+    round_id: int | str | None = None,
+    default_bet: int | None = None,
+    bets: Mapping[int, int] | None = None,
+    computers: Collection[int] = (),
+    status: Status | None = None,
+    clock: float | None = None,
+    version: int = 0,
+) -> Frame:
+    """The whole frame for the player at `seat`, or for a watcher if that is None.
+
+    `view` is the round in play or the one just settled, and `bets` are placed on the next.
+    `balance` is the player's unstaked money, after the payout once the round is settled.
+    """
+    places = seat_places(rules, view, names=names, bets=bets or {}, computers=computers)
+    allowed = [str(command) for command in commands]
+    in_round = any(place.view and place.number == seat for place in places)
+    status = status or _status(view if in_round else None, seat, allowed)
+    you: Frame = {"seat": seat, "turn": turn, "commands": allowed, **status_part(status)}
+    if seat is not None:
+        you |= player_part(rules, view if in_round else None, seat, balance)
+        you["default_bet"] = default_bet or rules.default_bet
+    return felt_part(rules, view, places) | {
+        "version": version,
+        "round": round_id,
+        "clock": clock,
+        "you": you,
+    }
+
+
+def seat_places(
+    rules: Rules,
+    view: RoundView | None,
+    *,
+    names: Mapping[int, str],
+    bets: Mapping[int, int],
+    computers: Collection[int] = (),
+) -> list[Place]:
+    """A place for each named seat, from the left. A new bet sweeps its seat's cards away."""
+    dealt = {seat.seat: seat for seat in view.seats if seat.seat not in bets} if view else {}
+    awaited = view.need.seats if view and isinstance(view.need, DecisionNeed) else ()
+    return [
+        Place(
+            number,
+            name,
+            rules.currency,
+            dealt.get(number),
+            bets.get(number, 0),
+            is_awaited=number in awaited,
+            doubles_face_down=rules.double_face_down,
+            is_computer=number in computers,
+        )
+        for number, name in sorted(names.items())
+    ]
+
+
+def felt_part(rules: Rules, view: RoundView | None, places: Sequence[Place]) -> Frame:
+    """What everyone sees on the felt: as HTML, as data and as text."""
+    hands = {str(seat.seat): list(map(str, seat.hands)) for seat in view.seats} if view else {}
+    return {
+        "type": "table",
+        "phase": view.phase if view and not view.is_settled else "betting",
+        "rules": rules_facts(rules),
+        "dealer": draw_dealer(view.dealer if view else None, rules.hole_card),
+        "seats": [draw_place(place) for place in places],
+        "dealer_hand": dealer_facts(view.dealer, view.hole_card) if view else None,
+        "places": [place_facts(place) for place in places],
+        "cards": {"dealer": [str(view.dealer)], **hands} if view else {},
+    }
+
+
+def status_part(status: Status) -> Frame:
+    """A person's status, as a sentence and as a code."""
+    return {"status": status.text, "status_code": status.code}
+
+
+def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -> Frame:
+    """A player's money, and their decision or result in `view`, which they were dealt into."""
+    amount = rules.currency.amount
+    part: Frame = {"in_round": bool(view), "balance": balance, "balance_text": amount(balance)}
+    if view is None:
+        return part
+    mine = view.seat(seat)
+    if view.is_settled:
+        part["result"] = draw_result(verdict(view, mine), mine, rules.currency, balance)
+        part["unpaid_text"] = amount(max(0, balance - mine.returned))
+    elif isinstance(view.need, DecisionNeed) and seat in view.need.seats:
+        part["hand"], part["up"] = str(mine.hands[view.need.hand]), str(view.up_card)
+        if view.phase is Phase.INSURANCE:
+            part["most_insurance"] = most_insurance(mine.bet, balance)
+    return part
+
+
+def _status(view: RoundView | None, seat: int | None, commands: list[str]) -> Status:
+    """The status that follows from the round and the commands allowed."""
+    if seat is None:
+        return Status(StatusCode.WATCHING, "")
+    if "bet" in commands:
+        return PLACE_YOUR_BET
+    if view and view.is_settled:
+        return Status(StatusCode.ROUND_OVER, "")
+    asked = question(view, seat) if view and commands else None
+    return asked or Status(StatusCode.WAITING, "Waiting for the others.")
