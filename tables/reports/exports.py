@@ -8,14 +8,15 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from tables.coach.grade import Grade
 from tables.engine.inputs import Decider
 from tables.models import Play, Player
-from tables.reports.batches import in_batches
-from tables.reports.history import plays_of
+from tables.models.batches import in_batches
+from tables.reports.history import graded_plays_of
 from tables.reports.selection import EVERYTHING, Selection
 
 MOST_ROUNDS = 200_000
@@ -37,11 +38,13 @@ class HandRow(NamedTuple):
     net: int
     balance: int
     moves: str
+    verdicts: str = ""
+    costs: str = ""
 
 
 def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[HandRow]:
     """A row for each hand, oldest first."""
-    for play in plays_of(player, selection):
+    for play, grades in graded_plays_of(player, selection):
         time = _local(play.ended_at, player)
         for number, hand in enumerate(play.hands, start=1):
             is_first = number == 1
@@ -59,12 +62,14 @@ def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[Han
                 net=hand.net + play.insurance_net * is_first,
                 balance=play.balance,
                 moves=_moves_in_words(play) * is_first,
+                verdicts=" ".join(grade.verdict for grade in grades) * is_first,
+                costs=" ".join(f"{_cost(grade):.2f}" for grade in grades) * is_first,
             )
 
 
 def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[dict[str, Any]]:
     """A JSON object for each round, oldest first."""
-    for play in plays_of(player, selection):
+    for play, grades in graded_plays_of(player, selection):
         yield {
             "round": play.round_id,
             "time": _local(play.ended_at, player),
@@ -74,7 +79,10 @@ def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[di
             "bet": play.bet,
             "hands": [hand._asdict() for hand in play.hands],
             "dealer_cards": play.dealer_cards,
-            "decisions": [move._asdict() for move in play.moves],
+            "decisions": [
+                move._asdict() | _judgement(grade)
+                for move, grade in zip_longest(play.moves, grades[: len(play.moves)])
+            ],
             "insurance": play.insurance,
             "insurance_net": play.insurance_net,
             "staked": play.staked,
@@ -112,6 +120,18 @@ def csv_lines(rows: Iterable[HandRow]) -> Iterator[str]:
 def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
     """A line for each object."""
     return (json.dumps(row) + "\n" for row in rows)
+
+
+def _judgement(grade: Grade | None) -> dict[str, Any]:
+    """A decision's verdict, the chart's move and the cost, or nulls if it has no grade yet."""
+    if grade is None:
+        return {"verdict": None, "chart_move": None, "cost": None}
+    return {"verdict": grade.verdict, "chart_move": grade.chart_move, "cost": _cost(grade)}
+
+
+def _cost(grade: Grade) -> float:
+    """What a decision cost the player. One that the table made is not held against them."""
+    return grade.cost if grade.is_charged else 0.0
 
 
 def _local(moment: datetime, player: Player) -> str:

@@ -1,4 +1,4 @@
-"""How the house has done: the players' results, turned round."""
+"""How the house has done: it wins what the players lose."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,9 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from tables.engine.money import Currency
-from tables.models import RoundRecord, RoundStatus, TableKind
+from tables.models import RoundRecord, RoundStatus
 from tables.models.summaries import ALL_TIME, Standing
+from tables.modes import kinds_without
 
 
 class HouseResult(NamedTuple):
@@ -39,4 +40,4 @@ def rounds_today() -> int:
     """How many rounds were settled since midnight in the reader's time zone, demos aside."""
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     rounds = RoundRecord.objects.filter(ended_at__gte=midnight, status=RoundStatus.SETTLED)
-    return rounds.exclude(table__kind=TableKind.DEMO).count()
+    return rounds.exclude(table__kind__in=kinds_without("is_recorded")).count()

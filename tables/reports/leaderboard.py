@@ -54,7 +54,7 @@ def place_of(player: Player, *, rules_key: str, week: date | None) -> BoardRow:
     standings = Standing.objects.filter(player=player, rules_key=rules_key, week=week or ALL_TIME)
     rounds, bets = standings.values_list("rounds", "bets").first() or (0, 0)
     ahead = _ranked(rules_key, week).filter(bets__gt=bets).count()
-    is_ranked = rounds >= FEWEST_ROUNDS and not player.is_private
+    is_ranked = rounds >= FEWEST_ROUNDS and not (player.is_private or player.is_guest)
     return BoardRow(ahead + 1 if is_ranked else None, player.username, rounds, bets)
 
 
@@ -66,4 +66,5 @@ def _ranked(rules_key: str, week: date | None) -> QuerySet[Standing]:
         rounds__gte=FEWEST_ROUNDS,
         player__is_private=False,
         player__is_active=True,
+        player__is_guest=False,
     )

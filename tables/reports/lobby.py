@@ -1,18 +1,19 @@
-"""Which tables are open."""
+"""Which tables are open, who sits at them, and where a player left off."""
 
 from typing import NamedTuple
 
 from django.db.models import Count, Q
 
 from tables.engine.describe import highlights
-from tables.engine.rules import MAX_SEATS, Rules
+from tables.engine.rules import MAX_SEATS, NAMED_RULES, Rules
 from tables.models import Player, RoundStatus, Table, TableKind
+from tables.modes import Mode, mode_of
 
 MOST_LISTED = 100
 
 
 class Listing(NamedTuple):
-    """A table in the lobby."""
+    """A table in the lobby or in an invitation."""
 
     code: str
     rules: Rules
@@ -26,6 +27,30 @@ class Listing(NamedTuple):
     def free_seats(self) -> int:
         """How many more may sit down."""
         return MAX_SEATS - self.seated
+
+    @property
+    def mode(self) -> Mode:
+        """Where its cards come from, and whose money is staked."""
+        return mode_of(self.kind)
+
+
+class Invitation(NamedTuple):
+    """What the link to an open table tells a visitor."""
+
+    table: Listing
+    players: list[str]
+
+    @property
+    def has_seat(self) -> bool:
+        """Whether the visitor could sit down now."""
+        return self.table.free_seats > 0 and self.table.mode.seats_others
+
+
+class LeftOff(NamedTuple):
+    """The game that a player was playing, and their table if they still have its seat."""
+
+    rules: Rules
+    table: Listing | None
 
 
 class TableVersion(NamedTuple):
@@ -48,6 +73,25 @@ def tables_of(player: Player) -> list[Listing]:
     unfinished = set(staked.values_list("table__code", flat=True))
     listings = _listings(Q(pk__in=seats.values("table")))
     return [listing._replace(awaits_you=listing.code in unfinished) for listing in listings]
+
+
+def left_off(player: Player) -> LeftOff | None:
+    """An unfinished round, else the table or game of the last round, else the newest seat."""
+    staying = set(player.seats.filter(departure="").values_list("table__code", flat=True))
+    tables = [t for t in reversed(tables_of(player)) if t.code in staying and t.mode.is_recorded]
+    last = player.plays.select_related("round__table").order_by("-pk").first()
+    last_code = last.round.table.code if last else ""
+    if tables:
+        table = max(tables, key=lambda each: (each.awaits_you, each.code == last_code))
+        return LeftOff(table.rules, table)
+    return LeftOff(NAMED_RULES.get(last.rules_key, last.round.rules), None) if last else None
+
+
+def invitation(code: str) -> Invitation | None:
+    """Who is playing what at a table, unless it is closed or unknown."""
+    tables = _listings(Q(code=code, closed_at=None))
+    seated = Player.objects.filter(seats__table__code=code).order_by("seats__number")
+    return Invitation(tables[0], [player.username for player in seated]) if tables else None
 
 
 def table_versions(codes: list[str]) -> list[TableVersion]:

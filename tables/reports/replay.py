@@ -10,7 +10,7 @@ from tables.engine.round import Round
 from tables.engine.view import CardNeed, HandView, RoundView
 from tables.models import Play
 
-_DEEDS = {
+_VERBS = {
     Move.HIT: "hits",
     Move.STAND: "stands",
     Move.DOUBLE: "doubles",
@@ -18,6 +18,7 @@ _DEEDS = {
     Move.INSURE: "insures for",
     Move.DECLINE: "declines insurance",
     Move.SURRENDER: "surrenders",
+    Move.PLAY_ON: "plays on",
 }
 _EVENTS = {
     ShoeEvent.RESHUFFLE: "The shoe is empty, and a new one is shuffled",
@@ -26,7 +27,7 @@ _EVENTS = {
 _MARKS = {Decider.CLOCK: "by the clock", Decider.ABSENCE: "after leaving"}
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """The table after one input, and the balance of the seat being followed."""
 
     view: RoundView
@@ -35,32 +36,40 @@ class Step(NamedTuple):
     card: Card | None = None
     mark: str = ""
     grade: Grade | None = None
+    move: Move | None = None
 
 
-def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> list[Step]:
+Step = ReplayStep  # The released name.
+
+
+def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> list[ReplayStep]:
     """The bets, then a step for each card and decision."""
     whole = play.round.replay()
     game = Round(whole.rules, whole.bets.values())
     graded = {grade.step: grade for grade in grades}
     balance = game.bets[play.seat].funds
-    steps = [Step(game.view(), balance, "Bets are placed")]
+    steps = [ReplayStep(game.view(), balance, "Bets are placed")]
     for index, entry in enumerate(whole.log):
         need, order = game.need, game.cards_dealt
         game.apply(entry)
         if isinstance(entry, Decision) and entry.seat == play.seat:
             balance = entry.funds - game.cost(entry)
-        step = Step(game.view(), play.balance if game.need is None else balance, "")
+        step = ReplayStep(game.view(), play.balance if game.need is None else balance, "")
         if isinstance(need, CardNeed) and isinstance(entry, Card):
             steps.append(
                 _card_step(step, order, "Dealer" if need.seat is None else names[need.seat])
             )
         else:
-            text = _told(entry, game, names)
-            steps.append(step._replace(text=text, mark=_mark(entry), grade=graded.get(index)))
+            text, move = (
+                _told(entry, game, names),
+                entry.move if isinstance(entry, Decision) else None,
+            )
+            grade = graded.get(index)
+            steps.append(step._replace(text=text, mark=_mark(entry), grade=grade, move=move))
     view = steps[-1].view
-    hole = next(iter(view.dealer.cards), None)
+    hole = next(iter(view.dealer.cards), None) if view.hole_card else None
     ending = f"Dealer ends on {_call(view.dealer)}{', with the hole card' if hole else ''}"
-    return [*steps, Step(view, play.balance, ending, hole)]
+    return [*steps, ReplayStep(view, play.balance, ending, hole)]
 
 
 def _call(dealer: HandView) -> str:
@@ -68,7 +77,7 @@ def _call(dealer: HandView) -> str:
     return "blackjack" if dealer.is_blackjack else f"{dealer.total}{' (bust)' * dealer.is_bust}"
 
 
-def _card_step(step: Step, order: int, name: str) -> Step:
+def _card_step(step: ReplayStep, order: int, name: str) -> ReplayStep:
     """A step in which a card lands, face down if it did so at the table."""
     hand = next(hand for hand in step.view.hands if order in hand.orders)
     card = hand.cards[hand.orders.index(order)]
@@ -82,7 +91,7 @@ def _told(entry: Input, game: Round, names: Mapping[int, str]) -> str:
     if not isinstance(entry, Decision):
         return _EVENTS[ShoeEvent(str(entry))]
     amount = f" {game.rules.currency.amount(entry.amount)}" if entry.move is Move.INSURE else ""
-    return f"{names[entry.seat]} {_DEEDS[entry.move]}{amount}"
+    return f"{names[entry.seat]} {_VERBS[entry.move]}{amount}"
 
 
 def _mark(entry: Input) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate, groupby, product
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from tables.engine.money import Currency
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
@@ -41,6 +41,9 @@ def played(django_db_setup, django_db_blocker):
         for start in range(0, 1800, 30):
             moments = [BEGINNING + timedelta(hours=n // 2) for n in range(start, start + 30)]
             play_history(rng.choice(games), moments, rng, whim=0.5)
+        # Autovacuum can't see inside this transaction, and PostgreSQL would plan for empty tables.
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("ANALYZE")
         yield ann, recount(), recount(1)
         transaction.set_rollback(True)
 
@@ -200,7 +203,7 @@ def test_the_exports_hold_every_hand_and_add_up_to_the_result(played):
     ]
     for row, seat in zip(exports.round_rows(ann), seats, strict=True):
         assert (row["bet"], row["staked"], row["net"]) == (seat.bet, seat.staked, seat.net)
-        assert [tuple(decision.values()) for decision in row["decisions"]] == seat.moves
+        assert [tuple(decision.values())[:3] for decision in row["decisions"]] == seat.moves
     held = sum(bankroll.balance for bankroll in ann.bankrolls.all())
     assert sum(row["amount"] for row in exports.ledger_rows(ann)) == held
 

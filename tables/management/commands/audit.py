@@ -14,14 +14,15 @@ class Command(BaseCommand):
     """Prints each finding, and exits 1 if there is any."""
 
     help = (
-        "Check every balance against its ledger, every round against its replay, the counters "
-        "against the history, and every shoe against its seeds. It is safe on a running site."
+        "Check every balance against its ledger, every round against its replay, the summaries "
+        "and grades against the history, and every shoe against its seeds. It is safe on a running "
+        "site."
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
         """Run the audit."""
         try:
-            _need_current_tables()
+            need_current_tables()
             findings = audit()
         except DatabaseError as error:
             raise CommandError(f"The database could not be read: {error}") from error
@@ -32,7 +33,7 @@ class Command(BaseCommand):
         self.stdout.write("The audit is clean: balances, rounds, counters and shoes all agree.")
 
 
-def _need_current_tables() -> None:
+def need_current_tables() -> None:
     """Refuse a database that this version has not set up."""
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):

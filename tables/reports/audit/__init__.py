@@ -1,10 +1,10 @@
 """The audit: does everything stored agree? Findings name rows, and never a card or a seed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from django.conf import settings
+from django.utils.module_loading import import_string
 
-from django.db import connection, transaction
-
+from tables.models.snapshot import snapshot
+from tables.reports.audit.grades import audit_grades
 from tables.reports.audit.ledger import audit_ledger
 from tables.reports.audit.rounds import audit_rounds
 from tables.reports.audit.shoes import audit_shoes
@@ -13,28 +13,12 @@ from tables.reports.audit.totals import audit_totals
 
 def audit(*, shoes: bool = True) -> list[str]:
     """Everything that differs from what it should be. Tests that rig a shoe leave `shoes` out."""
-    with _snapshot():
+    with snapshot():
         return [
             *audit_ledger(),
             *audit_rounds(),
             *audit_totals(),
+            *audit_grades(),
             *(audit_shoes() if shoes else ()),
+            *(finding for check in settings.AUDIT_CHECKS for finding in import_string(check)()),
         ]
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Read the database as one moment left it, while play goes on."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        # `atomic` would begin with IMMEDIATE, and so hold every table up until the audit ended.
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.cursor().execute("ROLLBACK")
-    else:
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield

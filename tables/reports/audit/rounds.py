@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.db.models import F, Q
 
 from tables.engine.round import Round
-from tables.engine.view import SeatView
-from tables.models import EntryKind, LedgerEntry, Play, RoundRecord, RoundStatus, Seat, TableKind
+from tables.engine.view import RoundView, SeatView
+from tables.models import EntryKind, LedgerEntry, Play, RoundRecord, RoundStatus, Seat
 from tables.models.rounds import DamagedRoundError
 from tables.reports.batches import in_batches
 
@@ -54,11 +54,11 @@ class Evidence:
     @property
     def is_demo(self) -> bool:
         """Whether the money was pretend."""
-        return self.record.table.kind == TableKind.DEMO
+        return self.record.table.mode.money_is_pretend
 
     def expect(self, player_id: int | None, flow: Flow) -> None:
         """Note what the ledger should hold for a player. A deleted account has no ledger."""
-        if player_id and not self.is_demo:
+        if player_id and not self.record.table.mode.money_is_pretend:
             self.due[Owner(player_id, self.record.rules.currency)] = flow
 
 
@@ -93,7 +93,8 @@ def _gather(records: list[RoundRecord]) -> list[Evidence]:
 def _audit_round(evidence: Evidence) -> Iterator[str]:
     """What is wrong with one round. A void round is due nothing, so it must net to nothing."""
     record = evidence.record
-    if evidence.plays and (evidence.is_demo or record.status != RoundStatus.SETTLED):
+    belongs = record.table.mode.is_recorded and record.status == RoundStatus.SETTLED
+    if evidence.plays and not belongs:
         yield "it is in the players' history, but is not a settled round for real stakes."
     try:
         if record.status == RoundStatus.BETTING:
@@ -123,7 +124,7 @@ def _audit_playing(evidence: Evidence, game: Round) -> Iterator[str]:
     if record.table.round_id != record.pk or record.table.closed_at:
         yield "it is in play, but not at an open table."
     players = {seat.number: seat.player_id for seat in evidence.seats}
-    for seat in game.view().seats:
+    for seat in _peoples_seats(record, game.view()):
         if seat.seat not in players:
             yield f"seat {seat.seat + 1} has a stake in play, but nobody sits there."
         evidence.expect(players.get(seat.seat), Flow(seat.staked))
@@ -138,14 +139,20 @@ def _audit_settled(evidence: Evidence, game: Round) -> Iterator[str]:
         yield "it is settled, but has no time of ending."
         return
     view, plays = game.view(), {play.seat: play for play in evidence.plays}
-    for number in sorted(plays.keys() - game.bets.keys()):
+    people = _peoples_seats(evidence.record, view)
+    for number in sorted(plays.keys() - {seat.seat for seat in people}):
         yield f"seat {number + 1} has a result, but no bet."
-    for seat in () if evidence.is_demo else view.seats:
+    for seat in people if evidence.record.table.mode.is_recorded else ():
         if play := plays.get(seat.seat):
             replayed = Play.of(evidence.record, view, game.log, seat.seat)
             yield from _audit_play(evidence, play, replayed, seat)
         else:
             yield f"seat {seat.seat + 1} has no stored result."
+
+
+def _peoples_seats(record: RoundRecord, view: RoundView) -> list[SeatView]:
+    """A round's seats but those of computer players, who have no money and no stored result."""
+    return [seat for seat in view.seats if seat.seat not in record.computers]
 
 
 def _audit_play(evidence: Evidence, play: Play, replayed: Play, seat: SeatView) -> Iterator[str]:

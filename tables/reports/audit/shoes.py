@@ -88,13 +88,13 @@ def audit_shoes() -> Iterator[str]:
 
 
 def _audit_shoe(shoe: ShoeRecord, cards: tuple[Card, ...], table: Table) -> Iterator[str]:
-    """What is wrong with one shoe. At a demo table a person picks the order."""
+    """What is wrong with one shoe. Where cards are typed, a person picks the order."""
     seed = bytes.fromhex(shoe.server_seed)
     if commitment(seed) != shoe.commitment:
         yield "its seed does not match its commitment."
     if shoe.revealed_at and not shoe.retired_at:
         yield "it was revealed before it was retired."
-    if cards and table.is_demo:
+    if cards and table.mode.cards_are_typed:
         if Counter(cards) != Counter(DECK * shoe.decks):
             yield "it does not hold whole decks."
     elif cards and cards != fair_shuffle(seed, shoe.player_seeds.split(","), shoe.decks):
