@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from tables.admin.base import HistoryAdmin, ReadOnlyAdmin, link, may
+from tables.admin.player_steps import outranks
 from tables.admin.steps import Step, StepsAdmin, note
 from tables.engine.money import Currency
 from tables.engine.outcomes import Tally
@@ -29,11 +30,16 @@ def _adjust(request: HttpRequest, bankroll: Bankroll, answer: Any) -> str:
     return note(request, bankroll, change)
 
 
+def may_adjust(request: HttpRequest, owner: Player | None) -> bool:
+    """Whether an administrator may adjust someone's money. Staff's takes a superuser."""
+    return owner is not None and may(request, "change", Bankroll) and outranks(request, owner)
+
+
 ADJUST = Step[Bankroll](
     "adjust",
     "Adjust balance",
     "This adds a ledger entry with your name and the reason. To undo it, make another.",
-    permitted=lambda request, _: may(request, "change", Bankroll),
+    permitted=lambda request, bankroll: may_adjust(request, bankroll.player),
     run=_adjust,
     form=lambda _, data: AdjustmentForm(data),
 )
@@ -46,7 +52,7 @@ class BankrollAdmin(StepsAdmin[Bankroll], ReadOnlyAdmin[Bankroll]):
     list_display = ["__str__", "holds", "hands_played", "hands_won", "hands_pushed", "hands_lost"]
     list_filter = ["currency"]
     lookups = ("currency__exact",)
-    search_fields = ["player__username"]
+    search_fields = ["player__username", "player__name_key"]
     search_help_text = "Any part of a player's name."
     ordering = ["-pk"]
     fields = ["owner", "holds", *Tally._fields]

@@ -1,38 +1,63 @@
-"""What the admin's pages share: no edits, no prying lookups, and paging that never counts."""
+"""What the admin's pages share: read-only rows, a fixed list of filters, and paging by id."""
 
 import re
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Model
 from django.http import HttpRequest
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
 M = TypeVar("M", bound=Model)
 BEFORE = "id__lt"
 _PLAIN_VALUE = re.compile(r"[a-z0-9]{1,18}")
+# Django gives the methods that draw a list's cells no request.
+_reader: ContextVar[HttpRequest | None] = ContextVar("reader", default=None)
 
 
 def link(model: type[Model], pk: int | None, text: object) -> str:
-    """A link to a row's page in the admin, or a dash where there is no row."""
+    """A link to a row's page in the admin, or its text if the reader can't open that page."""
     if pk is None:
         return "-"
-    url = reverse(f"admin:tables_{model._meta.model_name}_change", args=[pk])
+    if (request := _reader.get()) and not opens(request, model):
+        return str(text)
+    url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_change", args=[pk])
     return format_html('<a href="{}">{}</a>', url, text)
 
 
 def may(request: HttpRequest, verb: str, model: type[Model]) -> bool:
     """Whether an administrator holds a permission. As in Django, change includes view."""
     verbs = ("view", "change") if verb == "view" else (verb,)
-    return any(request.user.has_perm(f"tables.{v}_{model._meta.model_name}") for v in verbs)
+    app, name = model._meta.app_label, model._meta.model_name
+    return any(request.user.has_perm(f"{app}.{each}_{name}") for each in verbs)
+
+
+def opens(request: HttpRequest, model: type[Model]) -> bool:
+    """Whether an administrator may open a model's list and its rows' pages."""
+    return admin.site.get_model_admin(model).has_view_permission(request)
+
+
+def _drawn(view: Callable[..., Any], request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+    """Call a view and render its page, while `link` knows who is reading."""
+    token = _reader.set(request)
+    try:
+        response = view(request, *args, **kwargs)
+        return response.render() if isinstance(response, TemplateResponse) else response
+    finally:
+        _reader.reset(token)
 
 
 class GuardedAdmin(admin.ModelAdmin[M]):
     """Filters only by the `lookups` named. Django's default would answer ?log__contains=AS."""
 
     lookups: tuple[str, ...] = ()
+    # The permissions, besides view and change, whose buttons are on these pages.
+    also_opened_by: tuple[str, ...] = ()
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
@@ -42,10 +67,19 @@ class GuardedAdmin(admin.ModelAdmin[M]):
         """Whether a query string may filter so."""
         return lookup in (BEFORE, *self.lookups) and bool(_PLAIN_VALUE.fullmatch(value))
 
+    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        """Whoever may press a page's button may open the page."""
+        has_button = any(request.user.has_perm(f"tables.{name}") for name in self.also_opened_by)
+        return has_button or super().has_view_permission(request, obj)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """A row's page."""
+        return _drawn(super().changeform_view, request, *args, **kwargs)
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        """The list, under its plain name."""
+        """The list, headed Players rather than Select player to change."""
         title = str(self.opts.verbose_name_plural).capitalize()
-        return super().changelist_view(request, {"title": title, **(extra_context or {})})
+        return _drawn(super().changelist_view, request, {"title": title, **(extra_context or {})})
 
 
 class ReadOnlyAdmin(GuardedAdmin[M]):
@@ -54,15 +88,15 @@ class ReadOnlyAdmin(GuardedAdmin[M]):
     actions = None
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        """Never."""
+        """History is read-only, so nobody may add to it."""
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        """Never."""
+        """Nobody may edit a row. A correction goes through a step."""
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        """Never."""
+        """Nobody may use Django's delete, which would skip the services."""
         return False
 
 
@@ -70,7 +104,7 @@ class NewestFirst(ChangeList):
     """A list that pages by id, so that every page costs the same however long the list is."""
 
     def get_ordering(self, request: HttpRequest, queryset: Any) -> list[Any]:
-        """The one order that an index always gives."""
+        """Order by id alone, which an index can always supply."""
         return ["-pk"]
 
     def get_results(self, request: HttpRequest) -> None:

@@ -36,6 +36,7 @@ class ChatAdmin(StepsAdmin[ChatLine], HistoryAdmin[ChatLine]):
     search_fields = ["text", "player__username"]
     search_help_text = "Any part of a line or of its speaker's name."
     steps = (REMOVE,)
+    also_opened_by = ("delete_chatline",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ChatLine]:
         """Fetch a page's speakers and tables together."""

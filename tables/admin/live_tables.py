@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tables.admin.base import HistoryAdmin, link, may
+from tables.admin.base import HistoryAdmin, link, may, opens
 from tables.admin.steps import Step, StepsAdmin, note
 from tables.engine.errors import RefusalError
 from tables.forms.admin import VoidForm
-from tables.models import ChatLine, RoundRecord, RoundStatus, Table
+from tables.models import ChatLine, Player, RoundRecord, RoundStatus, Table
 from tables.models.live_table import LiveTable
 from tables.services import closing
 
@@ -72,7 +72,7 @@ class OpenFilter(admin.SimpleListFilter):
         return [("closed", "Closed")]
 
     def choices(self, changelist: Any) -> Any:
-        """Call the default what it is."""
+        """Label the default choice Open, in place of All."""
         default, *others = super().choices(changelist)
         return [{**default, "display": "Open"}, *others]
 
@@ -92,8 +92,9 @@ class TableAdmin(StepsAdmin[Table], HistoryAdmin[Table]):
     lookups = ("state",)
     search_fields = ["code__exact"]
     search_help_text = "A table's code, as in its link."
-    fields = ["state", "latest_round", "seated", "host", "kind", "opened_at", "closed_at"]
+    fields = ["state", "latest_round", "seated", "hosted_by", "kind", "opened_at", "closed_at"]
     steps = (VOID, CLOSE)
+    also_opened_by = ("change_roundrecord",)
     change_form_template = "admin/table.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
@@ -101,7 +102,7 @@ class TableAdmin(StepsAdmin[Table], HistoryAdmin[Table]):
         return Table.objects.prefetch_related("round", "seats__player")
 
     def state(self, table: Table) -> str:
-        """What is going on."""
+        """Whether the table is closed, between rounds, in play or stuck."""
         if table.closed_at:
             return "Closed"
         if not _in_play(table):
@@ -113,13 +114,17 @@ class TableAdmin(StepsAdmin[Table], HistoryAdmin[Table]):
         seats = sorted(table.seats.all(), key=lambda seat: seat.number)
         return ", ".join(seat.player.username for seat in seats) or "Nobody"
 
+    def hosted_by(self, table: Table) -> str:
+        """The host."""
+        return link(Player, table.host_id, table.host)
+
     def latest_round(self, table: Table) -> str:
         """The round on the felt."""
         return link(RoundRecord, table.round_id, table.round)
 
     def page_context(self, request: HttpRequest, row: Table) -> dict[str, Any]:
         """The table's chat."""
-        if not may(request, "view", ChatLine):
+        if not opens(request, ChatLine):
             return {}
         lines = list(row.chat_lines.select_related("player").order_by("-pk"))
         return {"lines": lines, "may_remove": may(request, "delete", ChatLine)}

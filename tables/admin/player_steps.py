@@ -6,13 +6,14 @@ from django.http import HttpRequest
 
 from tables.admin.base import may
 from tables.admin.steps import Step, note
+from tables.forms.admin import SuspensionForm
 from tables.forms.passwords import NewPasswordForm
 from tables.models import Player
 from tables.services import accounts
 
 
 def outranks(request: HttpRequest, player: Player) -> bool:
-    """Whether an account is within reach. Whoever could reset an administrator could be one."""
+    """Whether an administrator may act on an account. Only a superuser may act on staff."""
     return request.user.is_superuser or not (player.is_staff or player.is_superuser)
 
 
@@ -29,7 +30,7 @@ def _set_password(request: HttpRequest, player: Player, answer: Any) -> str:
 
 def _suspend(request: HttpRequest, player: Player, answer: Any) -> str:
     """Suspend an account."""
-    accounts.suspend(player)
+    accounts.suspend(player, answer["reason"] if answer else "")
     return note(request, player, "The account is suspended.")
 
 
@@ -49,7 +50,7 @@ SET_PASSWORD = Step(
     "password",
     "Set password",
     "The player is logged out everywhere, and any lock from failed logins is lifted.",
-    permitted=_manages,
+    permitted=lambda request, player: _manages(request, player) and not player.is_guest,
     run=_set_password,
     form=NewPasswordForm,
 )
@@ -60,11 +61,13 @@ SUSPEND = Step(
     permitted=_manages,
     run=_suspend,
     applies=lambda player: player.is_active,
+    form=lambda _, data: SuspensionForm(data),
 )
 RESTORE = Step(
     "restore",
     "Restore",
-    "The player can log in again, and finds their bankrolls and history as they left them.",
+    "The player can log in again, and finds their bankrolls and history as they left them. "
+    "A guest has no password, and so can't come back.",
     permitted=_manages,
     run=_restore,
     applies=lambda player: not player.is_active,

@@ -1,5 +1,6 @@
 """Players in the admin."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
@@ -7,31 +8,46 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
+from tables.admin.bank import may_adjust
 from tables.admin.base import may
+from tables.admin.classes import add_class, password_sheet
+from tables.admin.edits import EditsAdmin
 from tables.admin.player_steps import DELETE, RESTORE, SET_PASSWORD, SUSPEND, outranks
-from tables.admin.steps import Step, StepsAdmin
+from tables.admin.steps import Step
 from tables.engine.errors import RefusalError
 from tables.forms.admin import AddPlayerForm, EditPlayerForm
 from tables.models import Bankroll, LedgerEntry, Play, Player
+from tables.models.names import name_key
 from tables.services import accounts
+from tables.views.visitors import may_study
 
 RECENT = 10
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
 class StandingFilter(admin.SimpleListFilter):
-    """Players online, suspended or running the site."""
+    """Accounts, unless guests or those online, suspended or running the site are asked for."""
 
     title = parameter_name = "standing"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        """The choices."""
-        return [("online", "Online"), ("suspended", "Suspended"), ("staff", "Staff")]
+        """The choices besides the default."""
+        return [
+            ("online", "Online"),
+            ("suspended", "Suspended"),
+            ("staff", "Staff"),
+            ("guests", "Guests"),
+        ]
+
+    def choices(self, changelist: Any) -> Any:
+        """Label the default choice Accounts, in place of All."""
+        default, *others = super().choices(changelist)
+        return [{**default, "display": "Accounts"}, *others]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
         """The players chosen."""
@@ -39,48 +55,62 @@ class StandingFilter(admin.SimpleListFilter):
             "online": queryset.filter(online_until__gt=timezone.now()),
             "suspended": queryset.filter(is_active=False),
             "staff": queryset.filter(is_staff=True),
-        }.get(self.value() or "", queryset)
+            "guests": queryset.filter(is_guest=True),
+        }.get(self.value() or "", queryset.filter(is_guest=False))
 
 
 @admin.register(Player)
-class PlayerAdmin(StepsAdmin[Player]):
+class PlayerAdmin(EditsAdmin[Player]):
     """Finds, makes and looks after accounts."""
 
     list_display = ["username", "standing", "email", "date_joined", "last_login"]
     list_filter = [StandingFilter]
     lookups = ("standing",)
-    search_fields = ["username", "email"]
+    search_fields = ["name_key", "email"]
     search_help_text = "Any part of a name or an email address."
     ordering = ["-pk"]
     actions = ["suspend", "restore"]
     steps = (SET_PASSWORD, SUSPEND, RESTORE, DELETE)
     form = EditPlayerForm
-    filter_horizontal = ["groups", "user_permissions"]
+    also_opened_by = ("delete_player",)
+    change_list_template = "admin/player_list.html"
     change_form_template = "admin/player.html"
-    fieldsets = [
-        (None, {"fields": ["standing", "date_joined", "last_login"]}),
-        ("Settings", {"fields": ["email", "time_zone", "is_private"]}),
-        ("Permissions", {"fields": _POWERS, "classes": ["collapse"]}),
-    ]
+    readonly_fields = ["standing", "date_joined", "last_login"]
+
+    def get_urls(self) -> list[URLPattern]:
+        """The pages for a class, ahead of the others."""
+        guard = self.admin_site.admin_view
+        return [
+            path("class/", guard(partial(add_class, self)), name="tables_player_class"),
+            path("sheet/", guard(password_sheet), name="tables_player_sheet"),
+            *super().get_urls(),
+        ]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
+    ) -> tuple[QuerySet[Player], bool]:
+        """Fold the term as names are folded, so that JOSÉ finds José on SQLite too."""
+        return super().get_search_results(request, queryset, name_key(search_term))
 
     @admin.display(ordering="is_active")
     def standing(self, player: Player) -> str:
-        """Whether the player is suspended, online or neither."""
-        if not player.is_active:
-            return "Suspended"
+        """Whether the player is suspended, online or neither, and whether they are a guest."""
         online = player.online_until and player.online_until > timezone.now()
-        return "Online" if online else "Offline"
+        state = ("Online" if online else "Offline") if player.is_active else "Suspended"
+        return f"{state}, guest" if player.is_guest else state
+
+    def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        """Only a superuser hands out powers: never to a guest, and never their own."""
+        is_guest = obj is not None and obj.is_guest
+        settings = ["time_zone", "is_private"] if is_guest else ["email", "time_zone", "is_private"]
+        sets = [(None, {"fields": self.readonly_fields}), ("Settings", {"fields": settings})]
+        if request.user.is_superuser and obj != request.user and not is_guest:
+            return [*sets, ("Permissions", {"fields": _POWERS, "classes": ["collapse"]})]
+        return sets
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
-        """Only a superuser hands out powers, and never gives up their own."""
-        powers = () if request.user.is_superuser and obj != request.user else _POWERS
-        return ["standing", "date_joined", "last_login", *powers]
-
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        """List the permissions in one query."""
-        if db_field.name == "user_permissions":
-            kwargs["queryset"] = db_field.related_model.objects.select_related("content_type")
-        return super().formfield_for_manytomany(db_field, request, **kwargs)
+        """One's own email address is changed on the account page, which asks for the password."""
+        return [*self.readonly_fields, *(["email"] if obj == request.user else [])]
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         """Only a superuser changes another administrator."""
@@ -91,13 +121,18 @@ class PlayerAdmin(StepsAdmin[Player]):
         return False
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        """Write only what was edited, so as not to undo what the player did meanwhile."""
-        obj.save(update_fields=set(form.changed_data) - set(self.filter_horizontal))
+        """Save, and warn of powers that can't be used."""
+        super().save_model(request, obj, form, change)
+        if not obj.is_staff and any(form.cleaned_data[n] for n in _POWERS if n in form.edited):
+            messages.warning(request, "Those powers do nothing until you also tick Staff status.")
 
     def page_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         """The player's money and latest rounds, as far as this administrator may see them."""
         bankrolls = list(row.bankrolls.order_by("pk"))
-        context: dict[str, Any] = {"may_adjust": may(request, "change", Bankroll)}
+        context: dict[str, Any] = {
+            "may_adjust": may_adjust(request, row),
+            "shows_statistics": not row.is_private or may_study(request.user, row),
+        }
         if may(request, "view", Bankroll):
             context["bankrolls"] = bankrolls
         if may(request, "view", LedgerEntry):
@@ -123,7 +158,9 @@ class PlayerAdmin(StepsAdmin[Player]):
                 form.add_error("username", str(refusal))
             else:
                 self.log_addition(request, form.instance, "The account is created.")
-                messages.success(request, f"{form.instance} can now log in.")
+                messages.success(
+                    request, f"The account is created. {form.instance} can now log in."
+                )
                 if not self.has_view_permission(request):
                     return redirect("admin:index")
                 return redirect("admin:tables_player_change", form.instance.pk)
@@ -132,7 +169,7 @@ class PlayerAdmin(StepsAdmin[Player]):
             title="Create account",
             explanation="The player starts with the usual bankrolls, even if sign-ups are closed.",
             form=form,
-            back=reverse("admin:tables_player_changelist"),
+            back=self.list_or_front_page(request),
         )
 
     @admin.action(description="Suspend the chosen players", permissions=["change"])
@@ -151,6 +188,6 @@ class PlayerAdmin(StepsAdmin[Player]):
         """Take a step for those chosen, and say who was out of reach."""
         for player in players:
             if step.permitted(request, player):
-                messages.success(request, f"{player}: {step.run(request, player, None)}")
+                messages.success(request, f"“{player}”: {step.run(request, player, None)}")
             else:
-                messages.error(request, f"{player}: You may not {step.slug} this account.")
+                messages.error(request, f"“{player}”: You may not {step.slug} this account.")

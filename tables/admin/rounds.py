@@ -55,6 +55,10 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
     fields = ["at_table", "status", "dealt_at", "ended_at"]
     change_form_template = "admin/round.html"
 
+    def has_view_permission(self, request: HttpRequest, obj: RoundRecord | None = None) -> bool:
+        """The permission to void a round, which is done at its table, shows nobody's cards."""
+        return request.user.has_perm("tables.view_roundrecord")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[RoundRecord]:
         """Fetch a page's tables and players together."""
         return RoundRecord.objects.prefetch_related("table", "plays__player")
@@ -73,8 +77,8 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
     @admin.display(description="table")
     def at_table(self, record: RoundRecord) -> str:
         """Where it was played."""
-        demo = " (demo)" if record.table.is_demo else ""
-        return link(Table, record.table_id, f"{record.table}{demo}")
+        badge = record.table.mode.badge.lower()
+        return link(Table, record.table_id, f"{record.table} ({badge})" if badge else record.table)
 
     def players(self, record: RoundRecord) -> str:
         """Who was paid or lost, and how much."""

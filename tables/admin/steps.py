@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.debug import sensitive_post_parameters
@@ -45,7 +45,7 @@ class StepsAdmin(GuardedAdmin[M]):
             path(
                 f"<int:pk>/{step.slug}/",
                 guard(sensitive_post_parameters()(partial(self._take, step=step))),
-                name=f"tables_{self.opts.model_name}_{step.slug}",
+                name=f"{self.opts.app_label}_{self.opts.model_name}_{step.slug}",
             )
             for step in self.steps
         ]
@@ -60,9 +60,10 @@ class StepsAdmin(GuardedAdmin[M]):
     ) -> HttpResponse:
         """A row's page, with the steps that this administrator can take now."""
         row = kwargs["obj"]
-        steps = [step for step in self.steps if step.permitted(request, row) and step.applies(row)]
-        context |= {"title": str(row), "subtitle": None, "steps": steps}
-        context |= self.page_context(request, row)
+        if row is not None:
+            steps = [s for s in self.steps if s.permitted(request, row) and s.applies(row)]
+            context |= {"title": str(row), "subtitle": None, "steps": steps}
+            context |= self.page_context(request, row)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def ask(self, request: HttpRequest, **context: Any) -> HttpResponse:
@@ -70,14 +71,20 @@ class StepsAdmin(GuardedAdmin[M]):
         context = {**self.admin_site.each_context(request), "opts": self.opts, **context}
         return render(request, "admin/step.html", context)
 
+    def list_or_front_page(self, request: HttpRequest) -> str:
+        """The address of the list, or of the front page for someone who can't open the list."""
+        page = f"{self.opts.app_label}_{self.opts.model_name}_changelist"
+        return reverse(f"admin:{page if self.has_view_permission(request) else 'index'}")
+
     def _take(self, request: HttpRequest, pk: int, step: Step[M]) -> HttpResponse:
         """Ask, and on a valid answer take the step."""
         row = self.get_object(request, str(pk))
         if row is None:
-            raise Http404
+            messages.warning(request, f"That {self.opts.verbose_name} no longer exists.")
+            return redirect(self.list_or_front_page(request))
         if not step.permitted(request, row):
             raise PermissionDenied
-        pages = f"admin:tables_{self.opts.model_name}"
+        pages = f"admin:{self.opts.app_label}_{self.opts.model_name}"
         back = reverse(f"{pages}_change", args=[pk])
         form = step.form(row, request.POST if request.method == "POST" else None)
         if form.is_valid():

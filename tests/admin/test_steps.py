@@ -160,7 +160,7 @@ def test_removing_a_chat_line_tells_the_table(game, admin_client):
     admin_client.post(path)
     assert not ChatLine.objects.exists()
     assert game.table.chat_version > version
-    assert admin_client.post(path).status_code == 404
+    assert "That chat line no longer exists" in admin_client.post(path, follow=True).text
 
 
 def test_sign_ups_close_and_open_again(staff, client):
