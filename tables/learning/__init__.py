@@ -1,0 +1,1 @@
+"""The first lesson and the counting course."""

@@ -1,0 +1,64 @@
+"""What a learner is counting under, and how closely they must judge the decks."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tables.coach.ramps import Ramp, starter_ramp
+from tables.coach.systems import SYSTEMS, CountSystem, Rounding
+from tables.engine.cards import DECK
+from tables.engine.rules import Rules
+from tables.forms.rules import rules_query
+
+
+class Study(NamedTuple):
+    """The rules, the counting system and the bet ramp."""
+
+    rules: Rules
+    system: CountSystem
+    ramp: Ramp
+
+    @property
+    def query(self) -> dict[str, str]:
+        """The query that opens a page of the course on this study."""
+        own_ramp = {} if self.ramp == starter_ramp(self.system.level) else {"ramp": str(self.ramp)}
+        return {**rules_query(self.rules), "count": self.system.key, **own_ramp}
+
+    @property
+    def cards(self) -> int:
+        """How many cards a full shoe holds."""
+        return self.rules.decks * len(DECK)
+
+    @property
+    def precision(self) -> float:
+        """How closely decks are judged: to a quarter in a small shoe, and a half in a usual one."""
+        decks = self.rules.decks
+        return 0.25 if decks <= 2 else 0.5 if decks <= 8 else float(round(decks / 10))
+
+    def fair_true_counts(self, running: int, unseen: int) -> list[int]:
+        """The floored true count, then the others that a fair judgement of the decks could give."""
+        decks = max(unseen, 1) / len(DECK)
+        guesses = (decks, max(decks - self.precision, decks / 2), decks + self.precision)
+        exact, *ends = (Rounding.FLOOR.apply(running / guess) for guess in guesses)
+        return [exact, *(count for count in range(min(ends), max(ends) + 1) if count != exact)]
+
+    def bet(self, true_count: int) -> int:
+        """The ramp's bet in money, within the table's limits. A unit is the smallest bet."""
+        rules = self.rules
+        wanted = round(self.ramp.bet(true_count) * rules.min_bet / rules.bet_step) * rules.bet_step
+        return max(rules.min_bet, min(wanted, rules.max_bet or wanted))
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return {"rules": self.rules.to_json(), "system": self.system.key, "ramp": str(self.ramp)}
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Study":
+        """Read back the stored form."""
+        rules = Rules.from_json(stored["rules"])
+        return Study(rules, SYSTEMS[stored["system"]], Ramp.parse(stored["ramp"]))
+
+
+def decks_figure(decks: float) -> str:
+    """A number of decks to the nearest quarter, such as 2½."""
+    whole, quarters = divmod(round(decks * 4), 4)
+    return f"{whole or ''}{['', '¼', '½', '¾'][quarters]}" or "0"

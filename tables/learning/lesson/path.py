@@ -1,0 +1,88 @@
+"""The path of learning: the lesson, the three tables of the chart, then counting."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from tables.coach.cells import Section
+from tables.coach.mastery import Mastery, MasteryTable
+from tables.engine.rules import Rules
+from tables.forms.rules import rules_query
+from tables.learning.counting.progress import course_progress
+from tables.learning.lesson.progress import hands_done
+from tables.learning.lesson.script import HANDS
+
+_ABOUT = {
+    Section.HARD: "Hands with no ace that counts 11. Most decisions are these.",
+    Section.SOFT: "Hands with an ace that counts 11, which one card can't bust.",
+    Section.PAIR: "Which pairs to split, and against what.",
+}
+
+
+class Stage(NamedTuple):
+    """One part of the path, and how much of it the learner has done."""
+
+    title: str
+    about: str
+    address: str
+    done: int
+    total: int
+    unit: str
+    action: str
+    table: MasteryTable | None = None
+
+    @property
+    def is_done(self) -> bool:
+        """Whether nothing of it is left."""
+        return self.done >= self.total
+
+
+def stages(request: HttpRequest, rules: Rules, mastery: Mastery) -> list[Stage]:
+    """The reader's path, with the chart of these rules."""
+    return [
+        _lesson(hands_done(request)),
+        *(_drill(rules, table) for table in mastery.tables),
+        _counting(request),
+    ]
+
+
+def next_stage(path: list[Stage]) -> Stage | None:
+    """What to do next. Someone who has begun a later stage is not sent back to the lesson."""
+    skips_lesson = any(stage.done for stage in path[1:])
+    return next((stage for stage in path[skips_lesson:] if not stage.is_done), None)
+
+
+def _lesson(done: int) -> Stage:
+    """The first lesson."""
+    about = "Six hands in three minutes: the goal, the cards and each move. No account is needed."
+    action = {0: "Start the lesson", len(HANDS): "Play it again"}.get(done, "Go on with the lesson")
+    return Stage("The first lesson", about, reverse("lesson"), done, len(HANDS), "hands", action)
+
+
+def _drill(rules: Rules, table: MasteryTable) -> Stage:
+    """The drill of one table of the chart."""
+    return Stage(
+        title=table.title,
+        about=_ABOUT[table.section],
+        address=reverse("drill", query={**rules_query(rules), "only": table.section}),
+        done=table.mastered,
+        total=table.total,
+        unit="squares mastered",
+        action=f"Drill {table.title.lower()}",
+        table=table,
+    )
+
+
+def _counting(request: HttpRequest) -> Stage:
+    """The counting course."""
+    course = course_progress(request)
+    return Stage(
+        title="Counting cards",
+        about="Keep track of the shoe, and bet more when it favours you.",
+        address=reverse("counting"),
+        done=course.passed,
+        total=course.total,
+        unit="steps passed",
+        action="Open the course",
+    )
