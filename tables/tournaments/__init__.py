@@ -1,0 +1,1 @@
+"""Tournaments where everyone gets the same cards: live, self-paced, and the daily deal."""

@@ -1,0 +1,184 @@
+"""The forms of tournaments: their settings, a typed code, and a guest's name."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils import timezone
+
+from tables.engine.errors import RefusalError
+from tables.engine.money import Currency
+from tables.engine.rules import Rules
+from tables.forms.accounts import NameField
+from tables.forms.fields import AmountField
+from tables.models.names import LONGEST, validate_name
+from tables.tournaments import limits
+from tables.tournaments.models import CODE_LENGTH, Kind, Tournament
+from tables.tournaments.services.daily import self_paced
+
+_CLOCK_HELP = f"{limits.SHORTEST_CLOCK} to {limits.LONGEST_CLOCK} seconds."
+
+
+def _chips(label: str, initial: int) -> AmountField:
+    """A number of chips."""
+    within = [MinValueValidator(1), MaxValueValidator(limits.MOST_CHIPS)]
+    return AmountField(label=label, initial=initial, validators=within)
+
+
+def _clock(label: str, initial: int, **options: Any) -> forms.IntegerField:
+    """A number of seconds."""
+    return forms.IntegerField(
+        label=label,
+        initial=initial,
+        min_value=limits.SHORTEST_CLOCK,
+        max_value=limits.LONGEST_CLOCK,
+        **{"help_text": _CLOCK_HELP, **options},
+    )
+
+
+def _in_a_week() -> datetime:
+    """The last minute of the day a week from now, in the reader's time zone."""
+    day = timezone.localtime() + timedelta(days=7)
+    return day.replace(hour=23, minute=59, second=0, microsecond=0)
+
+
+class SettingsForm(forms.Form):
+    """What every organiser chooses, besides the rules."""
+
+    name = forms.CharField(label="Name", max_length=60)
+    hands = forms.IntegerField(
+        label="Hands",
+        initial=15,
+        min_value=1,
+        max_value=limits.MOST_HANDS,
+        help_text=f"Up to {limits.MOST_HANDS}.",
+    )
+    needs_account = forms.BooleanField(
+        label="Require accounts", required=False, help_text="Otherwise a guest just types a name."
+    )
+
+    def clean_name(self) -> str:
+        """The name on one line."""
+        return " ".join(self.cleaned_data["name"].split())
+
+    def tournament(self, rules: Rules) -> Tournament:
+        """The unsaved tournament of a valid form, or `RefusalError` if the rules don't suit one."""
+        if rules.decks > limits.MOST_DECKS:
+            raise RefusalError(
+                f"A tournament is dealt from at most {limits.MOST_DECKS} decks, not {rules.decks}."
+            )
+        return self._build(rules, **self.cleaned_data)
+
+    def _build(self, rules: Rules, **settings: Any) -> Tournament:
+        """The tournament with these settings."""
+        raise NotImplementedError
+
+    @staticmethod
+    def settings_of(tournament: Tournament) -> dict[str, Any]:
+        """What the fields hold for another tournament like this one."""
+        names = ("name", "hands", "needs_account", "stack", "bet_seconds", "decision_seconds")
+        return {name: getattr(tournament, name) for name in names} | {
+            "result_seconds": tournament.result_seconds or None,
+            "smallest_bet": tournament.rules.min_bet,
+            "largest_bet": tournament.rules.max_bet,
+        }
+
+
+class LiveForm(SettingsForm):
+    """The settings of a live tournament."""
+
+    stack = _chips("Stack", 1000)
+    smallest_bet = _chips("Smallest bet", 10)
+    largest_bet = _chips("Largest bet", 500)
+    bet_seconds = _clock("Bet clock", 20)
+    decision_seconds = _clock("Play clock", 30)
+    result_seconds = _clock(
+        "Result clock", 15, required=False, help_text="Seconds, or blank to wait for you."
+    )
+
+    def clean(self) -> None:
+        """Check that the stack and the limits make sense together."""
+        smallest = self.cleaned_data.get("smallest_bet", 0)
+        for name, label in (("largest_bet", "largest bet"), ("stack", "stack")):
+            if self.cleaned_data.get(name, smallest) < smallest:
+                self.add_error(name, f"The {label} can't be below the smallest bet, {smallest}.")
+
+    def _build(self, rules: Rules, **settings: Any) -> Tournament:
+        """A live tournament, whose rules keep their name and take its chips and limits."""
+        smallest, largest = settings.pop("smallest_bet"), settings.pop("largest_bet")
+        settings["result_seconds"] = settings["result_seconds"] or 0
+        tournament = Tournament(kind=Kind.LIVE, **settings)
+        tournament.rules = replace(
+            rules, currency=Currency.CHIPS, min_bet=smallest, max_bet=largest, bet_step=1
+        )
+        return tournament
+
+
+class HomeworkForm(SettingsForm):
+    """The settings of a self-paced tournament."""
+
+    closes = forms.DateTimeField(
+        label="Closing time",
+        initial=_in_a_week,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Say which zone the closing time is in."""
+        super().__init__(*args, **kwargs)
+        zone = timezone.get_current_timezone_name().replace("_", " ")
+        self.fields[
+            "closes"
+        ].help_text = f"In {zone} time, where it is {timezone.localtime():%H:%M}."
+
+    def clean_closes(self) -> datetime:
+        """A time in the future, within the limit."""
+        closes: datetime = self.cleaned_data["closes"]
+        if closes <= timezone.now():
+            raise ValidationError("That time has passed. Choose a later one.")
+        if closes > timezone.now() + timedelta(days=limits.LONGEST_HOMEWORK_DAYS):
+            raise ValidationError(f"Choose a time within {limits.LONGEST_HOMEWORK_DAYS} days.")
+        return closes
+
+    def _build(self, rules: Rules, **settings: Any) -> Tournament:
+        """A self-paced tournament."""
+        return self_paced(rules, kind=Kind.HOMEWORK, **settings)
+
+
+class CodeForm(forms.Form):
+    """A tournament's code as people type it, or its whole link."""
+
+    code = forms.CharField(
+        label="Code",
+        max_length=200,
+        widget=forms.TextInput(
+            {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
+        ),
+    )
+
+    def clean_code(self) -> Tournament:
+        """The tournament that it names."""
+        typed = unicodedata.normalize("NFKC", self.cleaned_data["code"]).lower()
+        code = re.sub(r"[\W_]", "", typed.rpartition("tournaments/")[2].partition("/")[0])
+        if len(code) != CODE_LENGTH:
+            raise ValidationError(f"A code has {CODE_LENGTH} letters and digits, such as BCD 234.")
+        if found := Tournament.objects.filter(code=code).first():
+            return found
+        raise ValidationError(f"No tournament has the code {code.upper()}. Check it and try again.")
+
+
+class JoinForm(forms.Form):
+    """The name that a guest wants shown."""
+
+    name = NameField(
+        label="Your name",
+        required=False,
+        max_length=LONGEST,
+        validators=[validate_name],
+        help_text="Everyone here sees it, and it stays in the results.",
+    )

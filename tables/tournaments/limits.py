@@ -1,0 +1,12 @@
+"""The limits of tournaments, which docs/tournaments.md and the form both state."""
+
+MOST_HANDS = 50
+MOST_ENTRANTS = 300
+MOST_OPEN = 10
+MOST_AN_HOUR = 30
+MOST_DECKS = 8
+MOST_CHIPS = 1_000_000
+LONGEST_HOMEWORK_DAYS = 90
+LONGEST_CLOCK = 300
+SHORTEST_CLOCK = 3
+PRACTICE_DAYS = 30

@@ -1,0 +1,148 @@
+"""Each player's frame: a table's frame with them as seat 0, and their part in the tournament."""
+
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+
+from tables.coach.remarks import remark
+from tables.engine.cards import read_cards
+from tables.engine.inputs import Decider
+from tables.engine.money import Currency
+from tables.engine.view import RoundView
+from tables.felt.frames import Frame, felt_frame
+from tables.models.rows import Rows
+from tables.models.snapshot import snapshot
+from tables.tournaments.dealing import SEAT, covered, with_dealer
+from tables.tournaments.live import room, sentences
+from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament, read_grades
+from tables.tournaments.models.queries import load_entries, load_plays, load_tournament
+
+
+def read_frames(code: str, player_ids: Collection[int]) -> dict[int, Frame]:
+    """The present frame of each of some players, in a few queries however many they are."""
+    with snapshot():
+        rows = Rows()
+        tournament = load_tournament(rows, code)
+        entries = load_entries(rows, tournament, player_ids)
+        by_entry = load_plays(rows, tournament, entries.values())
+        frames = _Frames(tournament)
+        return {
+            player_id: frames.of(player_id, entry, by_entry.get(entry.pk) if entry else None)
+            for player_id in player_ids
+            for entry in [entries.get(player_id)]
+        }
+
+
+class _Frames:
+    """Makes the frames of one moment, and works out what they share only once."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        """Note the moment's clock."""
+        self.tournament = tournament
+        self.clock = tournament.seconds_left
+
+    def of(self, player_id: int, entry: Entry | None, play: PlayedHand | None) -> Frame:
+        """One player's frame."""
+        tournament = self.tournament
+        frame = self._entrant_frame(entry, play) if entry else self._watcher_frame()
+        if tournament.is_organised_by(player_id):
+            frame["you"]["commands"] += room.organiser_commands(tournament)
+        if tournament.stage == Stage.RESULT:
+            frame |= self._news
+        return frame
+
+    @cached_property
+    def _news(self) -> Frame:
+        """What the big screen says of the last hand, for those who can't see one."""
+        tournament = self.tournament
+        return {"recap": room.draw_recap(tournament), "leaders": room.draw_leaders(tournament)}
+
+    @cached_property
+    def _room_view(self) -> RoundView | None:
+        """The cards that everyone was dealt."""
+        return room.room_view(self.tournament)
+
+    def _watcher_frame(self) -> Frame:
+        """The frame of someone who has not joined."""
+        tournament = self.tournament
+        frame = felt_frame(
+            tournament.rules,
+            self._room_view,
+            names={SEAT: room.EVERYONE},
+            seat=None,
+            round_id=tournament.hand,
+            status=sentences.WATCHING,
+            clock=self.clock,
+            version=tournament.version,
+        )
+        return frame | {"tournament": room.facts(tournament) | {"playing": False}}
+
+    def _entrant_frame(self, entry: Entry, play: PlayedHand | None) -> Frame:
+        """The frame of an entrant. One who has no bet on the hand sees what everyone was dealt."""
+        tournament, rules = self.tournament, self.tournament.rules
+        hand, is_betting = tournament.hand_of(entry), tournament.stage == Stage.BETTING
+        is_onlooker = play is None and self._room_view is not None
+        view = self._view(play) if play and not is_betting else self._room_view
+        frame = felt_frame(
+            rules,
+            view,
+            names={SEAT: room.EVERYONE if is_onlooker else "You"},
+            balance=play.funds(rules) if play and play.net is None else entry.stack,
+            commands=_commands(tournament, entry, play),
+            turn=tournament.turn_of(entry),
+            round_id=hand,
+            default_bet=tournament.default_bet(entry),
+            bets={SEAT: play.bet} if play and is_betting else None,
+            status=sentences.status_of(tournament, entry, play),
+            clock=self.clock,
+            version=tournament.version,
+        )
+        frame["you"]["in_round"] &= not is_onlooker
+        frame["you"]["warning"] = sentences.warning_for(tournament, entry, play)
+        if play and play.cost is not None:
+            frame["you"]["coach"] = _coach(play.grades_json, play.net or 0)
+        done = tournament.hands_done if tournament.is_live else entry.hands_played
+        frame["tournament"] = room.facts(tournament) | {
+            "playing": tournament.is_playing(entry),
+            "hand": hand,
+            "hands_left": tournament.hands - done,
+            "stack": entry.stack,
+            "place": entry.place,
+            "place_text": sentences.ordinal(entry.place) if entry.place else "",
+            "left": entry.has_left,
+            "removed": entry.is_removed,
+        }
+        return frame
+
+    def _view(self, play: PlayedHand) -> RoundView:
+        """A dealt hand as its player may see it now."""
+        tournament = self.tournament
+        view = play.game(tournament.rules).view()
+        if not tournament.is_live:
+            return view
+        if tournament.stage in (Stage.RESULT, Stage.ENDED):
+            return with_dealer(view, read_cards(tournament.dealer_cards))
+        return view if tournament.asks(play) else covered(view, tournament.rules)
+
+
+@lru_cache(maxsize=1024)
+def _coach(grades_json: str, net: int) -> Frame:
+    """The coach's line on a graded hand. Here a stand by the clock counts as the player's own."""
+    grades = [grade._replace(by=Decider.PLAYER) for grade in read_grades(grades_json)]
+    said = remark(grades, net=net, currency=Currency.CHIPS)
+    return {"text": said.text, "tone": said.tone}
+
+
+def _commands(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> list[str]:
+    """What an entrant may send now."""
+    rules = tournament.rules
+    if not tournament.is_playing(entry):
+        return []
+    presence = ["come_back"] if entry.is_away and not tournament.is_out(entry) else []
+    presence += ["leave"] if tournament.is_live else []
+    if tournament.is_paused:
+        return presence
+    if play and tournament.asks(play):
+        return [*play.game(rules).moves(SEAT, play.funds(rules)), *presence]
+    if tournament.stage == Stage.BETTING and (play or entry.owes_answer):
+        return ["take_back" if play else "bet", *presence]
+    return presence if tournament.is_live else ["next_hand"]

@@ -1,0 +1,1 @@
+"""The changes to the stored form of tournaments."""

@@ -1,0 +1,142 @@
+"""Players' hands with their grades: for a page, a spreadsheet and a player's own data."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from tables.coach.grade import Grade
+from tables.engine.cards import write_cards
+from tables.engine.inputs import Decider
+from tables.engine.view import HandView, SeatView
+from tables.models import Player
+from tables.reports.batches import in_batches
+from tables.tournaments.dealing import SEAT
+from tables.tournaments.models import Entry, PlayedHand, Tournament
+from tables.tournaments.ranking import in_bets
+from tables.tournaments.reports.standings import standings
+
+# Without it, a spreadsheet reads the file in its computer's own code page and garbles names.
+BYTE_ORDER_MARK = "\ufeff"
+_NOT_TEXT = re.compile(
+    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ .-]*\d[\d .-]*", re.I
+)
+
+
+class GradedHand(NamedTuple):
+    """A hand that is over. `cost` is in bets, and None until the hand has been graded."""
+
+    play: PlayedHand
+    seat: SeatView
+    dealer: HandView
+    grades: list[Grade]
+    cost: float | None
+
+    @property
+    def stack(self) -> int:
+        """The chips after it."""
+        return self.play.stack + self.seat.net
+
+    @property
+    def costs(self) -> list[tuple[Grade, float]]:
+        """Each decision's grade, with its cost in bets."""
+        return [(grade, grade.cost / self.play.bet) for grade in self.grades]
+
+
+class HandRow(NamedTuple):
+    """The columns that describe one player's hand. Split hands share their row."""
+
+    hand: int
+    bet: int
+    cards: str
+    dealer_cards: str
+    moves: str
+    insurance: int
+    outcome: str
+    net: int
+    stack: int
+    mistakes: int | None
+    cost_in_bets: str
+
+    @staticmethod
+    def of(hand: GradedHand) -> "HandRow":
+        """The row of a hand."""
+        moves = [
+            decision.move + f"({decision.by})" * (decision.by is not Decider.PLAYER)
+            for decision in hand.play.decisions
+        ]
+        return HandRow(
+            hand=hand.play.number,
+            bet=hand.play.bet,
+            cards=" / ".join(map(str, hand.seat.hands)),
+            dealer_cards=write_cards(hand.dealer.cards),
+            moves=" ".join(moves),
+            insurance=hand.seat.insurance,
+            outcome=" / ".join(str(own.outcome) for own in hand.seat.hands),
+            net=hand.seat.net,
+            stack=hand.stack,
+            mistakes=None if hand.cost is None else sum(grade.cost > 0 for grade in hand.grades),
+            cost_in_bets="" if hand.cost is None else f"{hand.cost:.6f}",
+        )
+
+
+def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
+    """An entrant's hands that are over, in order."""
+    over: QuerySet[PlayedHand] = entry.played_hands.filter(net__isnull=False).order_by("number")
+    return [_graded(tournament, play) for play in over]
+
+
+def csv_lines(tournament: Tournament) -> Iterator[str]:
+    """The heading, then a line for each player and hand, in the order of the standings."""
+    rows: Iterator[list[Any]] = (
+        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *HandRow.of(hand)]
+        for entry, place, _ in standings(tournament)
+        for hand in hands_of(tournament, entry)
+    )
+    text = io.StringIO()
+    text.write(BYTE_ORDER_MARK)
+    for row in chain([["place", "player", "guest", *HandRow._fields]], rows):
+        csv.writer(text).writerow(row)
+        yield text.getvalue()
+        text.seek(0)
+        text.truncate()
+
+
+def as_text(name: str) -> str:
+    """A name, behind an apostrophe if a spreadsheet could read a formula, number or date in it."""
+    return name if name[:1].isalpha() and not _NOT_TEXT.fullmatch(name) else f"'{name}"
+
+
+def own_entries(player: Player) -> Iterator[dict[str, Any]]:
+    """A JSON object for each tournament that a player entered, for the download of their data."""
+    entries = player.tournament_entries.select_related("tournament")
+    for entry in chain.from_iterable(in_batches(entries)):
+        tournament = entry.tournament
+        yield {
+            "tournament": tournament.name,
+            "code": tournament.code,
+            "joined": entry.joined_at,
+            "typed_name": entry.typed_name,
+            "practice": entry.is_practice,
+            "stack": entry.stack,
+            "cost_in_bets": entry.cost_in_bets,
+            "hands": [HandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
+        }
+
+
+def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:
+    """A JSON object for each tournament that a player organised, without its seed."""
+    fields = ("name", "code", "kind", "hands", "entrants", "created_at", "ended_at")
+    for tournament in chain.from_iterable(in_batches(player.tournaments.all())):
+        yield {field: getattr(tournament, field) for field in fields}
+
+
+def _graded(tournament: Tournament, play: PlayedHand) -> GradedHand:
+    """A stored hand, replayed."""
+    view = play.game(tournament.rules).view()
+    cost = None if play.cost is None else in_bets(play.cost)
+    return GradedHand(play, view.seat(SEAT), view.dealer, play.grades, cost)

@@ -1,0 +1,147 @@
+"""How a whole room played a hand, and what each move was worth."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Max, Q, QuerySet, Sum
+
+from tables.coach.grade import Grade
+from tables.coach.names import hand_name
+from tables.engine.cards import Card
+from tables.engine.inputs import Move
+from tables.tournaments.models import PlayedHand, Tournament
+from tables.tournaments.questions import Question, opening
+from tables.tournaments.ranking import in_bets
+
+
+class Choice(NamedTuple):
+    """One answer to a question: how many gave it, and what it wins on average, in bets.
+
+    `bar` is its players as a percentage of the most popular answer's.
+    """
+
+    move: Move
+    players: int
+    bar: int
+    value: float | None
+    is_best: bool
+
+
+class Poll(NamedTuple):
+    """A question, and its answers from the best to the worst."""
+
+    question: Question
+    choices: list[Choice]
+
+
+class Recap(NamedTuple):
+    """A hand as the room played it. `slips` counts the players who made a mistake in it."""
+
+    number: int
+    cards: tuple[Card, ...]
+    up_card: Card
+    polls: list[Poll]
+    players: int
+    slips: int
+    mean_cost: float
+
+    @property
+    def name(self) -> str:
+        """The name of the first two cards."""
+        return hand_name([card.points for card in self.cards])
+
+    @property
+    def up_cards(self) -> tuple[Card]:
+        """The up card, as the list of cards that a template draws."""
+        return (self.up_card,)
+
+    @property
+    def flawless(self) -> int:
+        """How many made no mistake."""
+        return self.players - self.slips
+
+
+class _Group(NamedTuple):
+    """The players who opened a hand in the same way, with the id of one's hand as a sample."""
+
+    number: int
+    opening: str
+    players: int
+    slips: int
+    cost: int
+    sample: int
+
+
+def recaps(tournament: Tournament, number: int | None = None) -> list[Recap]:
+    """The recap of one hand, or of each. A hand that nobody has been graded on has none."""
+    return _recaps(tournament, tournament.code, tournament.version, number)
+
+
+@lru_cache(maxsize=64)
+def _recaps(tournament: Tournament, code: str, version: int, number: int | None) -> list[Recap]:
+    """The recaps of one version of a tournament, which a whole room asks for at the same moment."""
+    graded = tournament.played_hands.filter(
+        cost__isnull=False, entry__is_practice=False, entry__is_removed=False
+    )
+    groups = _groups(graded.filter(number=number) if number else graded)
+    samples = PlayedHand.objects.in_bulk([group.sample for group in groups])
+    return [
+        _recap(tournament, hand, list(own), samples)
+        for hand, own in groupby(groups, lambda group: group.number)
+    ]
+
+
+def hardest(hands: list[Recap], most: int = 3) -> list[Recap]:
+    """The hands whose mistakes cost a player most on average."""
+    return sorted((hand for hand in hands if hand.slips), key=lambda hand: -hand.mean_cost)[:most]
+
+
+def _groups(graded: "QuerySet[PlayedHand]") -> list[_Group]:
+    """Graded hands, counted by the database."""
+    sums: Any = graded.values_list("number", "opening").annotate(
+        Count("pk"), slips=Count("pk", filter=Q(cost__gt=0)), total=Sum("cost"), sample=Max("pk")
+    )
+    return [_Group(*row) for row in sums.order_by("number", "opening")]
+
+
+def _recap(
+    tournament: Tournament, number: int, groups: list[_Group], samples: dict[int, PlayedHand]
+) -> Recap:
+    """The recap of one hand."""
+    deal = tournament.deal(number)
+    is_early = tournament.rules.asks_early_surrender(deal.up_card.points)
+    votes: dict[Question, Counter[Move]] = {question: Counter() for question in Question}
+    graded: dict[Question, list[Grade]] = {question: [] for question in Question}
+    # Half of an odd bet is rounded down, so an even one shows the values as a chart has them.
+    for group in sorted(groups, key=lambda group: samples[group.sample].bet % 2):
+        grades = samples[group.sample].grades
+        answers = opening([grade.move for grade in grades], asks_early_surrender=is_early)
+        for (question, move), grade in zip(answers.items(), grades, strict=False):
+            votes[question][move] += group.players
+            graded[question].append(grade)
+    polls = [
+        _poll(question, votes[question], graded[question])
+        for question in Question
+        if votes[question]
+    ]
+    players, slips = sum(g.players for g in groups), sum(g.slips for g in groups)
+    mean_cost = in_bets(sum(int(group.cost) for group in groups)) / players
+    return Recap(number, deal.first_cards, deal.up_card, polls, players, slips, mean_cost)
+
+
+def _poll(question: Question, votes: Counter[Move], grades: list[Grade]) -> Poll:
+    """A question's answers, valued for a player who had the chips for all of them."""
+    advice = max((grade.advice for grade in grades), key=lambda advice: len(advice.options))
+    choices = [
+        Choice(
+            move,
+            votes[move],
+            round(100 * votes[move] / max(votes.values())),
+            advice.values.get(move),
+            move is advice.best,
+        )
+        for move in dict.fromkeys([*advice.values, *votes])
+    ]
+    return Poll(question, choices)

@@ -1,0 +1,114 @@
+"""One command, one transaction: the frame around every change to a tournament."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TypeVar
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from tables.engine.errors import RefusalError
+from tables.live.hub import Message, hub
+from tables.models.rows import Rows
+from tables.services.change import StaleError
+from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models.queries import load_entries, load_tournament
+
+ENDED = "This tournament has ended."
+PAUSED = "The organiser has paused the tournament."
+REMOVED = "The organiser has removed you from this tournament."
+
+M = TypeVar("M", bound=models.Model)
+
+
+@dataclass(slots=True)
+class Change:
+    """A locked tournament, and who is to be sent a new frame once it is saved.
+
+    `rows` writes the tournament, and the entry and hand of a player who is answering.
+    """
+
+    tournament: Tournament
+    rows: Rows
+    now: datetime = field(default_factory=timezone.now)
+    players: set[int] = field(default_factory=set)
+    is_for_everyone: bool = False
+    changes_roster: bool = False
+    needs_grades: bool = False
+
+    def concerns(self, entry: Entry) -> None:
+        """Note that an entrant's own frame has changed."""
+        entry.version = self.tournament.version
+        if entry.player_id:
+            self.players.add(entry.player_id)
+
+    def need_running(self) -> None:
+        """Raise `RefusalError` if the tournament has ended, or its closing time has come."""
+        tournament, closes = self.tournament, self.tournament.deadline
+        if tournament.has_ended or (not tournament.is_live and closes and closes <= self.now):
+            raise RefusalError(ENDED)
+
+    def message(self) -> Message:
+        """What every process is told. It names who must be sent a frame, and holds no card."""
+        return {
+            "type": "tournament",
+            "everyone": self.is_for_everyone,
+            "players": list(self.players),
+            "roster": self.changes_roster,
+            "grade": self.needs_grades,
+        }
+
+
+def room_of(code: str) -> str:
+    """The room of every socket on a tournament."""
+    return f"tournament.{code}"
+
+
+@contextmanager
+def changing(code: str) -> Iterator[Change]:
+    """Lock a tournament for a change; then save it and announce it. An exception undoes it all."""
+    with transaction.atomic():
+        rows = Rows()
+        change = Change(tournament := load_tournament(rows, code, lock=True), rows)
+        tournament.version += 1
+        yield change
+        if change.is_for_everyone:
+            tournament.shared_version = tournament.version
+        rows.flush()
+        transaction.on_commit(lambda: hub.publish(room_of(code), change.message()), robust=True)
+
+
+@contextmanager
+def organising(code: str, player_id: int) -> Iterator[Change]:
+    """A change that only the organiser may make."""
+    with changing(code) as change:
+        if not change.tournament.is_organised_by(player_id):
+            raise RefusalError("Only the organiser may do that.")
+        yield change
+
+
+@contextmanager
+def answering(code: str, player_id: int, turn: int | None) -> Iterator[tuple[Change, Entry]]:
+    """A change by an entrant. One that names their turn can happen only once."""
+    with changing(code) as change:
+        tournament = change.tournament
+        entry = load_entries(change.rows, tournament, [player_id]).get(player_id)
+        if entry is None:
+            raise RefusalError("You are not in this tournament. Join it first.")
+        if turn not in (None, tournament.turn_of(entry)):
+            raise StaleError
+        if entry.is_removed:
+            raise RefusalError(REMOVED)
+        if not entry.is_practice:
+            change.need_running()
+        change.concerns(entry)
+        yield change, entry
+
+
+def save_all(model: type[M], rows: Sequence[M], *fields: str) -> None:
+    """Write some fields of many stored rows. An upsert is many times quicker than `bulk_update`."""
+    model._default_manager.bulk_create(
+        rows, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+    )

@@ -1,0 +1,151 @@
+"""The dealer of a live tournament, who takes the whole room through each stage of a hand."""
+
+from datetime import timedelta
+
+from tables.engine.cards import write_cards
+from tables.engine.inputs import Decider
+from tables.tournaments import ranking
+from tables.tournaments.dealing import SEAT
+from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
+from tables.tournaments.models.queries import is_anyone_awaited
+from tables.tournaments.services import hands
+from tables.tournaments.services.change import Change, save_all
+
+ASKING_STAGES = (Stage.BETTING, Stage.SURRENDER, Stage.INSURANCE, Stage.PLAYING)
+
+
+def go_on(change: Change) -> None:
+    """End each stage in which nobody is waited for. With everyone away, the clock ends it."""
+    tournament = change.tournament
+    change.rows.flush()
+    while (
+        tournament.stage in ASKING_STAGES
+        and not tournament.is_paused
+        and not is_anyone_awaited(change.rows, tournament)
+        and tournament.entries.present().filter(stack__gte=tournament.rules.min_bet).exists()
+    ):
+        end_stage(change)
+
+
+def end_stage(change: Change) -> None:
+    """Answer for all who have not, and begin the next stage."""
+    tournament = change.tournament
+    if tournament.stage not in ASKING_STAGES:
+        _next_hand(change)
+        return
+    entries = {entry.pk: entry for entry in tournament.entries.all()}
+    if tournament.stage == Stage.BETTING:
+        _bet_for_the_rest(tournament, list(entries.values()))
+    plays = list(tournament.played_hands.filter(number=tournament.hand))
+    logs = [play.log for play in plays]
+    for play in plays:
+        if tournament.stage == Stage.BETTING:
+            hands.deal(tournament, play)
+        else:
+            hands.answer_for(tournament, play, _decider(entries[play.entry_id]))
+    asked = {play.entry_id: play.stage(tournament.rules) for play in plays}
+    stage = next((stage for stage in ASKING_STAGES if stage in asked.values()), Stage.RESULT)
+    if stage == Stage.RESULT:
+        _settle(tournament, entries, plays)
+        change.needs_grades = True
+    else:
+        changed = [play for play, log in zip(plays, logs, strict=True) if play.log != log]
+        save_all(PlayedHand, changed, "log")
+    owing = [entry for entry, its_stage in asked.items() if its_stage == stage != Stage.RESULT]
+    tournament.entries.filter(owes_answer=True).update(owes_answer=False)
+    tournament.entries.filter(pk__in=owing).update(owes_answer=True)
+    _begin(change, stage)
+
+
+def end(change: Change) -> None:
+    """End any tournament. A hand that is not over for everyone does not count."""
+    tournament = change.tournament
+    tournament.played_hands.filter(net=None, entry__is_practice=False).delete()
+    tournament.entries.filter(owes_answer=True).update(owes_answer=False)
+    if tournament.is_live:
+        # Those who came during the cancelled hand have not missed it after all.
+        first = tournament.hands_done + 1
+        early = tournament.entries.filter(first_hand__gt=first)
+        early.update(first_hand=first, stack=tournament.stack_from(first))
+        rank(tournament)
+    tournament.stage, tournament.ended_at = Stage.ENDED, change.now
+    tournament.deadline = tournament.paused_with = None
+    change.is_for_everyone = True
+
+
+def rank(tournament: Tournament) -> None:
+    """Bring the stored places of a live tournament up to date, once a hand has been played."""
+    entries = list(tournament.entries.all()) if tournament.hands_done else []
+    due = live_places(entries)
+    moved = [entry for entry in entries if entry.place != due.get(entry.pk)]
+    for entry in moved:
+        entry.place = due.get(entry.pk)
+    save_all(Entry, moved, "place")
+
+
+def live_places(entries: list[Entry]) -> dict[int, int]:
+    """The place of each entry that has not been removed, by its id."""
+    return ranking.places(
+        {e.pk: ranking.Score(e.stack, e.cost) for e in entries if not e.is_removed}
+    )
+
+
+def _next_hand(change: Change) -> None:
+    """Take bets on the next hand, or end if there is none or nobody could bet on it."""
+    tournament = change.tournament
+    able = tournament.entries.competing().filter(stack__gte=tournament.rules.min_bet)
+    if tournament.hand == tournament.hands or not able.update(owes_answer=True):
+        end(change)
+    else:
+        tournament.hand += 1
+        _begin(change, Stage.BETTING)
+
+
+def _begin(change: Change, stage: Stage) -> None:
+    """Begin a stage, with a full clock."""
+    tournament = change.tournament
+    tournament.stage, tournament.paused_with = stage, None
+    tournament.stages += 1
+    seconds = tournament.stage_seconds
+    tournament.deadline = change.now + timedelta(seconds=seconds) if seconds else None
+    change.is_for_everyone = True
+
+
+def _decider(entry: Entry) -> Decider:
+    """Why the dealer answers for an entrant."""
+    return Decider.ABSENCE if entry.is_away or entry.is_removed else Decider.CLOCK
+
+
+def _bet_for_the_rest(tournament: Tournament, entries: list[Entry]) -> None:
+    """Place the smallest bet for each player who has placed none."""
+    smallest = tournament.rules.min_bet
+    PlayedHand.objects.bulk_create(
+        hands.new_play(tournament, entry, tournament.hand, smallest, _decider(entry))
+        for entry in entries
+        if entry.owes_answer
+    )
+
+
+def _settle(tournament: Tournament, entries: dict[int, Entry], plays: list[PlayedHand]) -> None:
+    """Pay every player, charge the removed for the hand that they missed, and rank the room."""
+    rules = tournament.rules
+    views = [play.game(rules).view() for play in plays]
+    for play, view in zip(plays, views, strict=True):
+        entry = entries[play.entry_id]
+        play.net = view.seat(SEAT).net
+        entry.stack += play.net
+        entry.missed = entry.missed + 1 if play.was_missed else 0
+        entry.hands_played += not play.was_missed
+    playing = {play.entry_id for play in plays}
+    for entry in entries.values():
+        if entry.pk not in playing and entry.first_hand <= tournament.hand:
+            entry.stack = tournament.stack_after_missing(entry.stack)
+    due = live_places(list(entries.values()))
+    for entry in entries.values():
+        entry.last_place, entry.place = entry.place, due.get(entry.pk)
+    save_all(PlayedHand, plays, "log", "net")
+    fields = ("stack", "missed", "hands_played", "place", "last_place")
+    save_all(Entry, list(entries.values()), *fields)
+    tournament.hands_done = tournament.hand
+    dealer = max((view.dealer.face_up for view in views), key=len, default=())
+    tournament.dealer_cards = write_cards(dealer)

@@ -1,0 +1,73 @@
+"""Entering a tournament. Entering it again changes nothing."""
+
+from tables.engine.errors import RefusalError
+from tables.models import Player
+from tables.models.names import name_key
+from tables.tournaments.limits import MOST_ENTRANTS
+from tables.tournaments.models import Entry, Kind, Stage, Tournament
+from tables.tournaments.services import dealer, play
+from tables.tournaments.services.change import ENDED, changing
+
+
+def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") -> None:
+    """Raise `RefusalError` unless a newcomer may join. Ask before making a guest for them."""
+    if tournament.has_ended:
+        raise RefusalError(ENDED)
+    if is_guest and tournament.needs_account:
+        raise RefusalError("The organiser asks everyone to join with an account.")
+    if tournament.kind != Kind.DAILY and tournament.entrants >= MOST_ENTRANTS:
+        raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
+    if tournament.is_live and tournament.first_open_hand > tournament.hands:
+        raise RefusalError("The last hand has been dealt, so it is too late to join.")
+    if typed_name:
+        taken = {name_key(entry.name) for entry in tournament.entries.named()}
+        if name_key(typed_name) in taken:
+            raise RefusalError(f"Someone here is already called {typed_name}. Add an initial.")
+
+
+def join(*, code: str, player: Player, typed_name: str = "") -> None:
+    """Enter a player. A self-paced tournament's organiser sees its hands, and so is not ranked."""
+    with changing(code) as change:
+        tournament = change.tournament
+        if tournament.entries.filter(player=player).exists():
+            return
+        change.need_running()
+        check_open(tournament, is_guest=player.is_guest, typed_name=typed_name)
+        first = tournament.first_open_hand
+        entry = Entry(
+            tournament=tournament,
+            player=player,
+            typed_name=typed_name,
+            is_practice=not tournament.is_live and tournament.is_organised_by(player.pk),
+            first_hand=first,
+            stack=tournament.stack_from(first),
+        )
+        entry.owes_answer = tournament.stage == Stage.BETTING and not tournament.is_out(entry)
+        change.concerns(entry)
+        entry.save()
+        tournament.entrants += not entry.is_practice
+        change.changes_roster = True
+        if tournament.is_live:
+            dealer.rank(tournament)
+        else:
+            play.deal_next(tournament, entry)
+            entry.save(update_fields=["hand"])
+
+
+def practise(*, code: str, player: Player) -> None:
+    """Begin an unranked attempt at a past daily deal, unless one is under way."""
+    with changing(code) as change:
+        tournament = change.tournament
+        if not (tournament.kind == Kind.DAILY and tournament.has_ended):
+            raise RefusalError("Only a past daily deal can be played for practice.")
+        entry, _ = tournament.entries.get_or_create(
+            player=player, is_practice=True, defaults={"stack": tournament.stack}
+        )
+        if not entry.hand or tournament.is_complete(entry):
+            entry.played_hands.all().delete()
+            entry.hand = entry.hands_played = entry.cost = 0
+            entry.stack, entry.finished_at = tournament.stack, None
+            entry.answers += 1
+            play.deal_next(tournament, entry)
+            change.concerns(entry)
+            entry.save()

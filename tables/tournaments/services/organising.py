@@ -1,0 +1,127 @@
+"""What an organiser does. A repeat of any of it changes nothing."""
+
+from datetime import timedelta
+
+from django.db import transaction
+
+from tables.engine import shuffle
+from tables.engine.errors import RefusalError
+from tables.models import Player
+from tables.services import allowances
+from tables.services.change import StaleError
+from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
+from tables.tournaments.models import Stage, Tournament, new_code
+from tables.tournaments.services import dealer
+from tables.tournaments.services.change import changing, organising
+
+NEW_TOURNAMENTS = allowances.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
+
+
+@transaction.atomic
+def create(tournament: Tournament, organiser: Player) -> Tournament:
+    """Store a new tournament, within its organiser's limits."""
+    if organiser.is_guest:
+        raise RefusalError("Sign up to organise a tournament. Your play so far is kept.")
+    # This locks the organiser's count, so two requests can't both take the last place.
+    allowances.spend(NEW_TOURNAMENTS, str(organiser.pk))
+    if organiser.tournaments.exclude(stage=Stage.ENDED).count() >= MOST_OPEN:
+        raise RefusalError(
+            f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first."
+        )
+    tournament.organiser = organiser
+    seal(tournament).save()
+    return tournament
+
+
+def seal(tournament: Tournament) -> Tournament:
+    """Give a new tournament an unused code, and the commitment to its seed."""
+    while Tournament.objects.filter(code=tournament.code).exists():
+        tournament.code = new_code()
+    tournament.commitment = shuffle.commitment(bytes.fromhex(tournament.server_seed))
+    return tournament
+
+
+def start(*, code: str, player_id: int) -> None:
+    """Take bets on the first hand."""
+    with organising(code, player_id) as change:
+        tournament = change.tournament
+        if not tournament.is_live or tournament.stage != Stage.OPEN:
+            raise StaleError
+        if not tournament.entrants:
+            raise RefusalError("Nobody has joined yet.")
+        dealer.end_stage(change)
+
+
+def next_hand(*, code: str, player_id: int, hand: int) -> None:
+    """Leave the result of this hand for the next hand, or after the last for the podium."""
+    with organising(code, player_id) as change:
+        tournament = change.tournament
+        if tournament.hand != hand or tournament.has_ended:
+            raise StaleError
+        if tournament.stage != Stage.RESULT:
+            raise RefusalError("This hand is still being played.")
+        dealer.end_stage(change)
+
+
+def pause(*, code: str, player_id: int) -> None:
+    """Stop the clock and the play."""
+    with organising(code, player_id) as change:
+        tournament = change.tournament
+        if not (tournament.is_live and tournament.deadline):
+            raise StaleError
+        tournament.paused_with = max(0, (tournament.deadline - change.now).total_seconds())
+        tournament.deadline = None
+        change.is_for_everyone = True
+
+
+def resume(*, code: str, player_id: int) -> None:
+    """Start the clock again, with at least half of its time so that players can look up."""
+    with organising(code, player_id) as change:
+        tournament = change.tournament
+        if tournament.paused_with is None:
+            raise StaleError
+        seconds = max(tournament.paused_with, tournament.stage_seconds / 2)
+        tournament.deadline, tournament.paused_with = change.now + timedelta(seconds=seconds), None
+        change.is_for_everyone = True
+        dealer.go_on(change)
+
+
+def end(*, code: str, player_id: int) -> None:
+    """End the tournament, as its organiser."""
+    with organising(code, player_id) as change:
+        if not change.tournament.has_ended:
+            dealer.end(change)
+
+
+def end_as_admin(code: str) -> None:
+    """End any tournament."""
+    with changing(code) as change:
+        if not change.tournament.has_ended:
+            dealer.end(change)
+
+
+def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) -> None:
+    """Take an entrant out of the standings, or let them back in.
+
+    A hand that has been dealt stands and is paid, or removal could cancel a lost bet.
+    """
+    with organising(code, player_id) as change:
+        tournament = change.tournament
+        change.need_running()
+        entry = tournament.entries.filter(pk=entry_id, is_practice=False).first()
+        if entry is None:
+            raise RefusalError("That player is not in this tournament.")
+        if entry.is_removed == removed:
+            return
+        if not removed and tournament.entrants >= MOST_ENTRANTS:
+            raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
+        if tournament.stage == Stage.BETTING:
+            entry.played_hands.filter(net=None).delete()
+            entry.owes_answer = not (removed or tournament.is_out(entry))
+        entry.is_removed = removed
+        entry.save(update_fields=["is_removed", "owes_answer"])
+        tournament.entrants += -1 if removed else 1
+        change.is_for_everyone = True
+        if tournament.is_live:
+            dealer.rank(tournament)
+            dealer.go_on(change)

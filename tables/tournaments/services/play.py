@@ -1,0 +1,116 @@
+"""What an entrant does: bet, decide, go on to the next self-paced hand, leave and come back."""
+
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Move
+from tables.tournaments.dealing import SEAT
+from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
+from tables.tournaments.models.queries import load_plays
+from tables.tournaments.services import dealer, hands
+from tables.tournaments.services.change import PAUSED, Change, answering
+
+NOTHING_TO_DECIDE = "You have no decision to make now."
+
+
+def place_bet(*, code: str, player_id: int, turn: int, amount: int | None) -> None:
+    """Bet on the live hand, by default as before."""
+    with answering(code, player_id, turn) as (change, entry):
+        tournament = change.tournament
+        if tournament.stage != Stage.BETTING:
+            raise RefusalError("No bets are being taken now.")
+        if tournament.is_out(entry):
+            raise RefusalError("You are out of chips, so you can only watch.")
+        if not entry.owes_answer:
+            raise RefusalError("Your bet is placed. Take it back to change it.")
+        bet = tournament.default_bet(entry) if amount is None else amount
+        tournament.rules.check_bet(bet, entry.stack)
+        change.rows.add(hands.new_play(tournament, entry, tournament.hand, bet))
+        entry.last_bet = bet
+        _answered(change, entry, owes_more=False)
+
+
+def take_back(*, code: str, player_id: int, turn: int) -> None:
+    """Take a bet back before the deal."""
+    with answering(code, player_id, turn) as (change, entry):
+        tournament = change.tournament
+        bets = entry.played_hands.filter(number=tournament.hand)
+        if tournament.stage != Stage.BETTING or not bets.delete()[0]:
+            raise RefusalError("You have no bet to take back.")
+        _answered(change, entry, owes_more=True)
+
+
+def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | None = None) -> None:
+    """Make a move on the present hand."""
+    with answering(code, player_id, turn) as (change, entry):
+        tournament, rules = change.tournament, change.tournament.rules
+        play = load_plays(change.rows, tournament, [entry]).get(entry.pk)
+        # The engine's own refusal could tell a player who waits what the dealer's check found.
+        if play is None or not tournament.asks(play):
+            raise RefusalError(NOTHING_TO_DECIDE)
+        hands.decide(tournament, play, move, amount)
+        if not tournament.is_live:
+            _settle_if_over(tournament, entry, play)
+            change.needs_grades = play.net is not None
+        _answered(change, entry, owes_more=play.stage(rules) == tournament.stage)
+
+
+def next_hand(*, code: str, player_id: int, turn: int) -> None:
+    """Go on to the next hand of a self-paced attempt."""
+    with answering(code, player_id, turn) as (change, entry):
+        tournament = change.tournament
+        if tournament.is_live:
+            raise RefusalError("Only the organiser may do that.")
+        if entry.hands_played < entry.hand:
+            raise RefusalError("Finish this hand first.")
+        if tournament.is_complete(entry):
+            raise RefusalError("You have played every hand.")
+        deal_next(tournament, entry)
+        _answered(change, entry, owes_more=False)
+
+
+def deal_next(tournament: Tournament, entry: Entry) -> None:
+    """Deal a self-paced entrant their next hand, which always holds a decision."""
+    entry.hand += 1
+    play = hands.new_play(tournament, entry, entry.hand, tournament.rules.min_bet)
+    hands.deal(tournament, play)
+    play.save()
+
+
+def leave(*, code: str, player_id: int) -> None:
+    """Withdraw before the start. After it, nobody waits, and the stack plays the smallest bets."""
+    with answering(code, player_id, None) as (change, entry):
+        tournament = change.tournament
+        if not tournament.is_live:
+            raise RefusalError("There is no need to leave: your attempt waits for you.")
+        change.changes_roster = True
+        if tournament.stage == Stage.OPEN:
+            entry.delete()
+            tournament.entrants -= 1
+        else:
+            entry.has_left = True
+            dealer.go_on(change)
+
+
+def come_back(*, code: str, player_id: int) -> None:
+    """Have the room wait for a player again."""
+    with answering(code, player_id, None) as (change, entry):
+        change.changes_roster = entry.is_away
+        entry.has_left, entry.missed = False, 0
+
+
+def _answered(change: Change, entry: Entry, *, owes_more: bool) -> None:
+    """Count a command as taken, which changes the entrant's turn, and let the dealer go on."""
+    if change.tournament.is_paused:
+        raise RefusalError(PAUSED)
+    entry.answers += 1
+    entry.owes_answer, entry.has_left, entry.missed = owes_more, False, 0
+    if not owes_more:
+        dealer.go_on(change)
+
+
+def _settle_if_over(tournament: Tournament, entry: Entry, play: PlayedHand) -> None:
+    """Pay a self-paced hand that has ended."""
+    view = play.game(tournament.rules).view()
+    if view.is_settled:
+        play.net = view.seat(SEAT).net
+        entry.stack += play.net
+        entry.hands_played += 1

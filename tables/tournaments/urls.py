@@ -1,0 +1,58 @@
+"""The addresses of tournaments and the daily deal."""
+
+from datetime import date
+
+from django.urls import URLPattern, URLResolver, include, path, register_converter
+from django.urls.converters import StringConverter
+
+from tables.tournaments.models import CODE_LENGTH
+from tables.tournaments.views import daily, index, organiser, playing, results
+
+
+class CodeConverter(StringConverter):
+    """A tournament's code."""
+
+    regex = f"[A-Za-z0-9]{{{CODE_LENGTH}}}"
+
+
+class DayConverter:
+    """A date such as 2026-03-14. One that does not exist is not found."""
+
+    regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        """The date in an address."""
+        return date.fromisoformat(value)
+
+    def to_url(self, value: date) -> str:
+        """A date as it stands in an address."""
+        return str(value)
+
+
+register_converter(CodeConverter, "tournament_code")
+register_converter(DayConverter, "day")
+
+_entry = [
+    path("", results.entry_page, name="tournament_entry"),
+    path("remove/", organiser.remove_page, {"removed": True}, name="tournament_remove"),
+    path("readmit/", organiser.remove_page, {"removed": False}, name="tournament_readmit"),
+]
+_tournament: list[URLPattern | URLResolver] = [
+    path("", playing.tournament_page, name="tournament"),
+    path("screen/", organiser.screen_page, name="tournament_screen"),
+    path("organise/", organiser.organiser_page, name="tournament_organise"),
+    path("end/", organiser.end_page, name="tournament_end"),
+    path("qr.svg", organiser.qr_code, name="tournament_qr"),
+    path("results/", results.results_page, name="tournament_results"),
+    path("results.csv", results.results_csv, name="tournament_csv"),
+    path("verify/", results.verify_page, name="tournament_verify"),
+    path("receipt.json", results.receipt_file, name="tournament_receipt"),
+    path("players/<int:entry_id>/", include(_entry)),
+]
+urlpatterns = [
+    path("tournaments/", index.index, name="tournaments"),
+    path("tournaments/new/", index.new_tournament, name="new_tournament"),
+    path("tournaments/<tournament_code:code>/", include(_tournament)),
+    path("daily/", daily.daily_page, name="daily"),
+    path("daily/<day:day>/", daily.daily_page, name="past_daily"),
+]

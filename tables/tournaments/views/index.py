@@ -1,0 +1,55 @@
+"""The front page of tournaments, and the page that makes a new one."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from tables.engine.errors import RefusalError
+from tables.engine.rules import Rules
+from tables.forms.rules import BET_FIELDS, RulesForm, rules_query
+from tables.tournaments import limits
+from tables.tournaments.forms import CodeForm, HomeworkForm, LiveForm, SettingsForm
+from tables.tournaments.models import Kind, Tournament
+from tables.tournaments.reports.listing import tournaments_of
+from tables.tournaments.services import grading, organising
+from tables.views.my_game import my_game
+from tables.views.visitors import player_of
+
+
+@never_cache
+def index(request: HttpRequest) -> HttpResponse:
+    """Join by a code, or go to the daily deal, a new tournament or one of the reader's own."""
+    form = CodeForm(request.GET if "code" in request.GET else None)
+    if form.is_valid():
+        return redirect(form.cleaned_data["code"])
+    context = {"form": form, "listed": tournaments_of(request.user.pk)}
+    return render(request, "tournaments/index.html", context)
+
+
+@login_required
+def new_tournament(request: HttpRequest) -> HttpResponse:
+    """Choose the settings, which `like` takes from an earlier tournament, and open it."""
+    player, sent = player_of(request), request.POST if request.method == "POST" else None
+    like = Tournament.objects.filter(code=request.GET.get("like", "").replace("\0", "")).first()
+    is_live = like.is_live if like else request.GET.get("kind") != Kind.HOMEWORK
+    initial = {"name": f"{player.username}'s {'tournament' if is_live else 'homework'}"}
+    form = (LiveForm if is_live else HomeworkForm)(
+        sent, initial=SettingsForm.settings_of(like) if like else initial
+    )
+    rules_form = RulesForm(sent or _without_limits(like.rules if like else my_game(request)))
+    if all([form.is_valid(), rules_form.is_valid()]):
+        try:
+            tournament = organising.create(form.tournament(rules_form.chosen), player)
+        except RefusalError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            grading.prepare(tournament.rules)
+            return redirect(tournament)
+    context = {"form": form, "rules_form": rules_form, "is_live": is_live, "limits": limits}
+    return render(request, "tournaments/new.html", context)
+
+
+def _without_limits(rules: Rules) -> dict[str, str]:
+    """The query for some rules, less their bet limits, since a tournament has its own."""
+    return {name: text for name, text in rules_query(rules).items() if name not in BET_FIELDS}

@@ -1,0 +1,119 @@
+"""The big screen, the organiser's page, and the two things that an organiser must confirm."""
+
+import io
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control, never_cache
+
+from tables.engine.errors import RefusalError
+from tables.felt.page import felt_context
+from tables.tournaments.live.screen_frames import draw_roster, read_screen
+from tables.tournaments.models import Tournament
+from tables.tournaments.reports.recaps import hardest, recaps
+from tables.tournaments.reports.standings import finishers
+from tables.tournaments.services import organising
+from tables.tournaments.views.finding import find, find_own, link_to
+from tables.views.visitors import player_of
+
+OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+@never_cache
+@login_required
+def screen_page(request: HttpRequest, code: str) -> HttpResponse:
+    """The big screen. It holds nothing secret, so anyone with the link may show it."""
+    tournament = find(code)
+    if not tournament.is_live:
+        raise Http404
+    return render(request, "tournaments/screen.html", _screen_context(request, tournament))
+
+
+@never_cache
+@login_required
+def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
+    """The link to give out, the players, and the controls."""
+    tournament = find_own(request, code)
+    if tournament.has_ended:
+        return redirect(tournament)
+    context: dict[str, Any] = {"entry": tournament.entry_of(request.user.pk)}
+    if tournament.is_live:
+        context |= _screen_context(request, tournament)
+        return render(request, "tournaments/organise_live.html", context)
+    context |= _invitation(request, tournament) | {
+        "roster": draw_roster(tournament),
+        "finishers": finishers(tournament),
+        "hardest": hardest(recaps(tournament)),
+    }
+    return render(request, "tournaments/organise_homework.html", context)
+
+
+@cache_control(private=True, max_age=3600)
+def qr_code(request: HttpRequest, code: str) -> HttpResponse:
+    """The link as a QR code."""
+    picture, drawing = segno.make_qr(link_to(request, find(code))), io.BytesIO()
+    picture.save(drawing, kind="svg", omitsize=True, light="#fff", border=3)
+    return HttpResponse(drawing.getvalue(), content_type="image/svg+xml")
+
+
+@never_cache
+@login_required
+def end_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Ask, and then end the tournament."""
+    tournament = find_own(request, code)
+    if request.method == "POST":
+        organising.end(code=tournament.code, player_id=player_of(request).pk)
+    if request.method == "POST" or tournament.has_ended:
+        return redirect(tournament)
+    return render(request, "tournaments/end.html", {"tournament": tournament})
+
+
+@never_cache
+@login_required
+def remove_page(request: HttpRequest, code: str, entry_id: int, removed: bool) -> HttpResponse:
+    """Ask, and then remove an entrant or let them back in."""
+    tournament = find_own(request, code)
+    entry = tournament.entries.named().filter(pk=entry_id).first()
+    if entry is None:
+        messages.info(request, "That player has already left.")
+    elif request.method != "POST":
+        context = {"tournament": tournament, "entry": entry, "removed": removed}
+        return render(request, "tournaments/remove.html", context)
+    else:
+        try:
+            organising.remove(
+                code=tournament.code,
+                player_id=player_of(request).pk,
+                entry_id=entry_id,
+                removed=removed,
+            )
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"{entry.name} is {'removed' if removed else 'back in'}.")
+    return redirect("tournament_organise", tournament.code)
+
+
+def _invitation(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """The ways in, and whether they work only on the computer that serves the site."""
+    link = link_to(request, tournament)
+    return {
+        "tournament": tournament,
+        "link": link,
+        "address": request.get_host() + reverse("tournaments").rstrip("/"),
+        "is_local": urlsplit(link).hostname in OWN_MACHINE,
+    }
+
+
+def _screen_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """What the screen is drawn from: the same frame that its socket would send."""
+    viewer = player_of(request).pk
+    frame = read_screen(tournament.code, {viewer}).frame_for(viewer)
+    own = {"is_organiser": tournament.is_organised_by(viewer)}
+    return felt_context(tournament.rules, frame) | _invitation(request, tournament) | own

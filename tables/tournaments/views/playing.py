@@ -1,0 +1,94 @@
+"""A tournament's one link, which leads each person to their own page of it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from tables.engine.describe import highlights
+from tables.engine.errors import RefusalError
+from tables.felt.page import felt_context
+from tables.models import Player
+from tables.tournaments.forms import JoinForm
+from tables.tournaments.live.player_frames import read_frames
+from tables.tournaments.live.room import draw_leaders
+from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.services import joining
+from tables.tournaments.services.change import REMOVED
+from tables.tournaments.views.finding import find
+from tables.tournaments.views.organiser import organiser_page
+from tables.tournaments.views.results import results_page
+from tables.views.visitors import player_of, player_or_guest
+
+
+@never_cache
+def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
+    """The felt for a player, the controls for the organiser, the results, or the way in."""
+    tournament = find(code)
+    if tournament.day:
+        return redirect(tournament)
+    if request.method == "POST":
+        return _join(request, tournament)
+    entry = tournament.entry_of(request.user.pk)
+    if entry and tournament.is_playing(entry) and not tournament.has_ended:
+        return play_page(request, tournament, entry)
+    if tournament.has_ended or (entry and not entry.is_removed and not entry.is_practice):
+        return results_page(request, tournament.code)
+    if tournament.is_organised_by(request.user.pk):
+        return organiser_page(request, tournament.code)
+    return _join_page(request, tournament, JoinForm(), REMOVED if entry else "")
+
+
+def play_page(request: HttpRequest, tournament: Tournament, entry: Entry) -> HttpResponse:
+    """The felt, drawn from the same frame that its socket would send."""
+    player_id = player_of(request).pk
+    frame = read_frames(tournament.code, [player_id])[player_id]
+    context = felt_context(tournament.rules, frame) | {
+        "tournament": tournament,
+        "entry": entry,
+        "is_organiser": tournament.is_organised_by(player_id),
+        "leaders": draw_leaders(tournament) if tournament.hands_done else "",
+        "highlights": highlights(tournament.rules),
+    }
+    return render(request, "tournaments/play.html", context)
+
+
+def _is_guest(request: HttpRequest) -> bool:
+    """Whether the reader has no account."""
+    return not isinstance(request.user, Player) or request.user.is_guest
+
+
+def _join(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    """Enter the reader. A visitor becomes a guest only once nothing else stands in the way."""
+    is_guest = _is_guest(request)
+    form = JoinForm(request.POST if is_guest else {})
+    if tournament.entry_of(request.user.pk):
+        return redirect(tournament)
+    if form.is_valid():
+        name = form.cleaned_data["name"]
+        try:
+            joining.check_open(tournament, is_guest=is_guest, typed_name=name)
+            joining.join(code=tournament.code, player=player_or_guest(request), typed_name=name)
+        except RefusalError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect(tournament)
+    return _join_page(request, tournament, form)
+
+
+def _join_page(
+    request: HttpRequest, tournament: Tournament, form: JoinForm, closed: str = ""
+) -> HttpResponse:
+    """What the tournament is, and Join, or the reason why the reader can't."""
+    try:
+        joining.check_open(tournament, is_guest=False)
+    except RefusalError as refusal:
+        closed = closed or str(refusal)
+    context = {
+        "tournament": tournament,
+        "form": form,
+        "closed": closed,
+        "is_guest": _is_guest(request),
+        "highlights": highlights(tournament.rules),
+        "stack": tournament.stack_from(tournament.first_open_hand),
+    }
+    return render(request, "tournaments/join.html", context)

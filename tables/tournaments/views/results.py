@@ -1,0 +1,108 @@
+"""The results of a tournament, each player's hands, the CSV, and the receipt."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+
+from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.reports import standings
+from tables.tournaments.reports.hands import csv_lines, hands_of
+from tables.tournaments.reports.recaps import hardest, recaps
+from tables.tournaments.reports.receipt import receipt_of
+from tables.tournaments.reports.stacks import stack_chart
+from tables.tournaments.views.finding import find, find_own
+from tables.views.downloads import download
+
+
+@never_cache
+def results_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Places and hands. A self-paced tournament's are kept from those who could still play it."""
+    tournament = find(code)
+    own = tournament.entry_of(request.user.pk)
+    if tournament.day or not _may_read(request, tournament, own):
+        return redirect(tournament)
+    lines, hands = standings.standings(tournament), recaps(tournament)
+    context = {
+        "tournament": tournament,
+        "is_organiser": tournament.is_organised_by(request.user.pk),
+        "lines": lines,
+        "own": own,
+        "own_place": own and standings.place_of(tournament, own),
+        "is_graded": standings.is_graded(tournament),
+        "recaps": hands,
+        "hardest": hardest(hands),
+    }
+    if tournament.hands_done and lines:
+        context["chart"] = stack_chart(tournament, lines, own)
+        context["podium"] = standings.podium(tournament, lines) if tournament.has_ended else None
+    if own and not tournament.is_live:
+        context |= review_context(tournament, own)
+    return render(request, "tournaments/results.html", context)
+
+
+@never_cache
+def entry_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
+    """One player's hands, with their grades."""
+    tournament = find(code)
+    own = tournament.entry_of(request.user.pk)
+    if tournament.day or not _may_read(request, tournament, own):
+        return redirect(tournament)
+    entry = get_object_or_404(tournament.entries.competing().named(), pk=entry_id)
+    context = {"tournament": tournament, "entry": entry, **review_context(tournament, entry)}
+    return render(request, "tournaments/entry.html", context)
+
+
+def review_context(tournament: Tournament, entry: Entry) -> dict[str, Any]:
+    """An entrant's place, and each of their hands beside how the others played it."""
+    by_hand = {recap.number: recap for recap in recaps(tournament)}
+    hands = hands_of(tournament, entry)
+    return {
+        "hands": hands,
+        "reviews": [(hand, by_hand.get(hand.play.number)) for hand in hands],
+        "right": sum(hand.cost == 0 for hand in hands),
+        "is_graded": all(hand.cost is not None for hand in hands),
+        "place": standings.place_of(tournament, entry),
+        "field": tournament.entrants if tournament.is_live else standings.finishers(tournament),
+    }
+
+
+@login_required
+def results_csv(request: HttpRequest, code: str) -> StreamingHttpResponse:
+    """A row for each player and hand."""
+    tournament = find_own(request, code)
+    return download(
+        csv_lines(tournament),
+        filename=f"tournament-{tournament.code}.csv",
+        content_type="text/csv; charset=utf-8",
+    )
+
+
+@never_cache
+def verify_page(request: HttpRequest, code: str) -> HttpResponse:
+    """The commitment, and once the tournament has ended its seed, receipts and Verify."""
+    tournament = find(code)
+    receipt = receipt_of(tournament) if tournament.has_ended else None
+    context = {"tournament": tournament, "receipt": receipt, "data": receipt and receipt.to_json()}
+    return render(request, "tournaments/verify.html", context)
+
+
+def receipt_file(request: HttpRequest, code: str) -> HttpResponse:
+    """The receipt of an ended tournament, for `verify`."""
+    tournament = find(code)
+    if not tournament.has_ended:
+        raise Http404
+    response = JsonResponse(receipt_of(tournament).to_json(), json_dumps_params={"indent": 2})
+    name = f"tournament-{tournament.code}.json"
+    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
+    return response
+
+
+def _may_read(request: HttpRequest, tournament: Tournament, own: Entry | None) -> bool:
+    """Whether the hands that are over can give nothing away to the reader."""
+    is_done = own is not None and not own.is_removed and tournament.is_complete(own)
+    is_public = tournament.is_live or tournament.has_ended
+    return is_public or is_done or tournament.is_organised_by(request.user.pk)
