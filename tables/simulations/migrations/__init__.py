@@ -1,0 +1,1 @@
+"""The migrations of the simulator's page."""

@@ -1,0 +1,114 @@
+"""What the page says of a run."""
+
+from typing import Any, NamedTuple
+
+from django.http import QueryDict
+
+from tables.coach.ramps import Ramp
+from tables.engine.describe import SHUFFLE_POINTS, summary
+from tables.engine.rules import ShufflePoint
+from tables.simulations import queue
+from tables.simulations.forms import Method
+from tables.simulations.graph import TripGraph
+from tables.simulations.models import Run, RunStatus
+from tables.simulator import wording
+from tables.simulator.forecast import Forecast
+
+
+class CountRow(NamedTuple):
+    """A true count on the page. `bar` is its frequency as a percentage of the commonest one's."""
+
+    line: wording.CountLine
+    frequency: str
+    edge: str
+    margin: str
+    bar: str
+
+
+def rounds_dealt(run: Run) -> int:
+    """How many rounds the estimate rests on."""
+    return run.forecast.result.rounds if run.forecast else 0
+
+
+def status_words(run: Run) -> str:
+    """Where a run is, in words that change only when its stage does."""
+    dealt = f"after {rounds_dealt(run):,} of {run.order.rounds:,} rounds"
+    dealt = dealt if run.forecast else "before any rounds were dealt"
+    if run.status == RunStatus.QUEUED and (ahead := queue.runs_ahead(run)):
+        return f"Waiting behind {wording.counted(ahead, 'other run')}."
+    if not run.is_finished:
+        return "Dealing. The estimate sharpens as it goes." if run.forecast else "Setting up…"
+    if run.status == RunStatus.DONE:
+        return f"Dealt {run.order.rounds:,} rounds."
+    if run.status == RunStatus.CANCELLED:
+        return f"Cancelled {dealt}."
+    return f"Stopped {dealt}. {run.problem}"
+
+
+def player_words(run: Run) -> str:
+    """How a run's player bets and plays, and for how long."""
+    plan, trip, units = run.order.plan, run.order.trip, wording.Units(run.order.unit)
+    hours, pace = wording.counted(trip.hours, "hour"), wording.counted(trip.pace, "round")
+    return (
+        f"{wording.play_in_words(plan, units)}. "
+        f"A trip of {hours} at {pace} an hour, with {units.amount(trip.bankroll)}."
+    )
+
+
+def game_words(run: Run) -> str:
+    """A run's rules and shuffle."""
+    rules = run.order.plan.rules
+    shuffle = SHUFFLE_POINTS[rules.shuffle_point].lower()
+    if rules.shuffle_point is ShufflePoint.CUT_CARD:
+        shuffle = f"once {rules.penetration}% is dealt"
+    return f"{rules.name} rules: {summary(rules)}. Shuffled {shuffle}."
+
+
+def findings(run: Run) -> dict[str, Any]:
+    """The context of a run's findings. A ramp is suggested only once it is over."""
+    forecast, units = run.forecast, wording.Units(run.order.unit)
+    if not (forecast and forecast.dealt):
+        return {}
+    result, trip = forecast.result, forecast.trip
+    return {
+        "verdict": wording.verdict(result, trip.pace, units, forecast.dealt),
+        "forecast": forecast,
+        "figures": list(wording.figures(result, trip.pace, units)),
+        "risks": list(wording.risks(forecast, units)),
+        "graph": TripGraph(forecast.dealt, trip, run.order.unit),
+        "hours": wording.counted(trip.hours, "hour"),
+        "has_ramp": isinstance(result.plan.betting, Ramp),
+        "counts": _count_rows(list(wording.count_lines(result, units))),
+        **(_suggestion(run, forecast, units) if run.is_finished else {}),
+    }
+
+
+def _count_rows(lines: list[wording.CountLine]) -> list[CountRow]:
+    """The table of true counts."""
+    most = max(line.share for line in lines)
+    return [
+        CountRow(
+            line,
+            f"{line.share:.1%}",
+            wording.percent(line.sums.edge),
+            f"{line.sums.margin:.2%}",
+            f"{100 * line.share / most:.1f}",
+        )
+        for line in lines
+    ]
+
+
+def _suggestion(run: Run, forecast: Forecast, units: wording.Units) -> dict[str, Any]:
+    """The suggested ramp, and the query that opens the form on it."""
+    words = {"suggestion": wording.suggestion(forecast, units)}
+    if not forecast.suggested:
+        return words
+    plan = forecast.suggested.result.plan
+    query = QueryDict(run.query, mutable=True)
+    query["method"], query["ramp"] = Method.COUNT, str(plan.betting).replace(",", ", ")
+    if not forecast.result.plan.count:
+        # The form may hold counting choices that this run did not use.
+        query["count"], query["rounding"] = plan.system.key, plan.rounding
+        query["sit_out_below"], query["deviations"] = "", "0"
+    steps = list(wording.ramp_steps(plan, units))
+    return {**words, "steps": steps, "suggested_query": query.urlencode()}

@@ -1,0 +1,48 @@
+"""One run as a process: `python -m tables.simulations.worker`. It never imports Django.
+
+It reads an order as a line of JSON, and writes each change to the run's columns as another. The
+server stores those, so that a process of low priority never holds the database's lock.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+from tables.coach.priority import lower_priority
+from tables.engine.errors import RefusalError
+from tables.simulations.order import Order
+from tables.simulator.running import deal_trips, estimates
+
+
+def main() -> None:
+    """Deal the trips, and then the rounds."""
+    # Once the server has gone, writing to it ends this process quietly.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    lower_priority()
+    line = sys.stdin.readline() or sys.exit()
+    plan, trip, _, rounds, seed = Order.from_json(json.loads(line))
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    try:
+        _send(trips_json=deal_trips(plan, trip, seed=seed).to_json())
+        for result in estimates(plan, rounds, seed=seed):
+            _send(result_json=result.to_json())
+    except RefusalError as refusal:
+        _send(problem=str(refusal))
+
+
+def _send(**columns: Any) -> None:
+    """Tell the server."""
+    print(json.dumps(columns), flush=True)
+
+
+def _end_with_server() -> None:
+    """Exit when the input closes, as it does however the server dies."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

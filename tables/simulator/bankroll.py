@@ -1,0 +1,44 @@
+"""Risk of ruin, with the bankroll taken as a Brownian motion that drifts by the mean."""
+
+from math import erfc, exp, inf, log, pi, sqrt
+
+# Below this, the normal tail is too small for a float, and its leading term stands in for it.
+_FAR_TAIL = -30
+
+
+def risk_of_ruin(mean: float, deviation: float, bankroll: float, rounds: float = inf) -> float:
+    """The chance of losing a whole bankroll within so many rounds, or ever.
+
+    `mean` and `deviation` are one round's average win and standard deviation.
+
+    >>> round(risk_of_ruin(0.02, 4.0, bankroll=1000), 3)
+    0.082
+    >>> risk_of_ruin(-0.004, 1.14, bankroll=1000)
+    1.0
+    """
+    if not deviation:
+        return float(mean < 0 and -mean * rounds >= bankroll)
+    power = -2 * mean * bankroll / deviation**2
+    if rounds == inf:
+        return exp(min(power, 0.0))
+    spread = deviation * sqrt(rounds)
+    ends_broke = _normal_below((-bankroll - mean * rounds) / spread)
+    # By reflection: the paths that touch zero, and would have climbed back.
+    z = (mean * rounds - bankroll) / spread
+    if z > _FAR_TAIL:
+        return min(ends_broke + exp(power) * _normal_below(z), 1.0)
+    return min(ends_broke + exp(power - z * z / 2) / (-z * sqrt(2 * pi)), 1.0)
+
+
+def bankroll_for(mean: float, deviation: float, risk: float) -> float | None:
+    """The bankroll whose lifetime risk of ruin is `risk`. A losing game has no such bankroll.
+
+    >>> round(bankroll_for(0.02, 4.0, risk=0.05))
+    1198
+    """
+    return -log(risk) * deviation**2 / (2 * mean) if mean > 0 else None
+
+
+def _normal_below(z: float) -> float:
+    """The normal distribution function, which stays accurate far into the lower tail."""
+    return erfc(-z / sqrt(2)) / 2

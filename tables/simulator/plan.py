@@ -1,0 +1,114 @@
+"""What is simulated: the game, and how the player bets and plays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tables.coach.ramps import FLAT, MOST_UNITS, Ramp
+from tables.coach.systems import HI_LO, SYSTEMS, TRUE_COUNT_LIMIT, CountSystem, Rounding
+from tables.engine.errors import RefusalError
+from tables.engine.rules import MAX_SEATS, STRIP, Rules
+
+# More than any rules have, so that a plan with this many uses them all.
+ALL_DEVIATIONS = 1000
+MOST_OTHER_PLAYERS = MAX_SEATS - 1
+
+
+class Martingale(NamedTuple):
+    """Bet one unit, double it after each loss up to `limit` units, and start again after a win."""
+
+    limit: float
+
+    @staticmethod
+    def at_table(rules: Rules) -> "Martingale":
+        """The Martingale from a table's smallest bet up to its largest."""
+        spread = rules.max_bet / rules.min_bet if rules.max_bet else MOST_UNITS
+        return Martingale(min(spread, MOST_UNITS))
+
+    @property
+    def bets(self) -> list[float]:
+        """The bet after no losses in a row, after one, and so on up to the limit."""
+        doubled = (2.0**losses for losses in range(int(self.limit).bit_length()))
+        return [*(bet for bet in doubled if bet < self.limit), self.limit]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    """One player, in the last seat, who follows the chart. So do the other players.
+
+    With a `count` the player insures by its index, bets by a ramp, and makes as many `deviations`
+    as are asked for, those that gain the most first.
+    """
+
+    rules: Rules = STRIP
+    other_players: int = 0
+    betting: Ramp | Martingale = FLAT
+    count: CountSystem | None = None
+    rounding: Rounding = Rounding.FLOOR
+    sit_out_below: int | None = None
+    deviations: int = 0
+
+    def __post_init__(self) -> None:
+        """Refuse a plan that makes no sense."""
+        if not 0 <= self.other_players <= MOST_OTHER_PLAYERS:
+            raise RefusalError(
+                f"A table has room for 0 to {MOST_OTHER_PLAYERS} other players, "
+                f"not {self.other_players}."
+            )
+        if self.deviations < 0:
+            raise RefusalError(f"Make 0 or more deviations, not {self.deviations}.")
+        if isinstance(self.betting, Martingale):
+            if self.count:
+                raise RefusalError("The Martingale bets by the last result, so it takes no count.")
+            if not 1 <= self.betting.limit <= MOST_UNITS:
+                raise RefusalError(f"The Martingale's largest bet is 1 to {MOST_UNITS} units.")
+        counted = {
+            "A ramp needs": isinstance(self.betting, Ramp) and len(self.betting.steps) > 1,
+            "Sitting out needs": self.sit_out_below is not None,
+            "Deviations need": self.deviations,
+        }
+        for what in counted:
+            if counted[what] and not self.count:
+                raise RefusalError(f"{what} a count, such as {HI_LO.key}.")
+        counts = range(-TRUE_COUNT_LIMIT, TRUE_COUNT_LIMIT + 1)
+        if isinstance(self.betting, Ramp) and not any(map(self.bet_at, counts)):
+            raise RefusalError("That ramp bets only at counts that you sit out.")
+
+    @property
+    def system(self) -> CountSystem:
+        """The count by which rounds are reported: Hi-Lo, for a player who keeps none."""
+        return self.count or HI_LO
+
+    def bet_at(self, true_count: int) -> float:
+        """The ramp's bet at a true count, which is 0 for a round that is sat out."""
+        assert isinstance(self.betting, Ramp)
+        sits_out = self.sit_out_below is not None and true_count < self.sit_out_below
+        return 0 if sits_out else self.betting.bet(true_count)
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        betting = self.betting
+        return {
+            "rules": self.rules.to_json(),
+            "other_players": self.other_players,
+            "ramp": str(betting) if isinstance(betting, Ramp) else None,
+            "martingale_limit": betting.limit if isinstance(betting, Martingale) else None,
+            "count": self.count and self.count.key,
+            "rounding": self.rounding,
+            "sit_out_below": self.sit_out_below,
+            "deviations": self.deviations,
+        }
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Plan":
+        """Read back the stored form."""
+        limit = stored["martingale_limit"]
+        return Plan(
+            rules=Rules.from_json(stored["rules"]),
+            other_players=stored["other_players"],
+            betting=Martingale(limit) if limit else Ramp.parse(stored["ramp"]),
+            count=SYSTEMS.get(stored["count"]),
+            rounding=Rounding(stored["rounding"]),
+            sit_out_below=stored["sit_out_below"],
+            deviations=stored["deviations"],
+        )

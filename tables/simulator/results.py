@@ -1,0 +1,133 @@
+"""What a simulation found. Only whole numbers are added up, so their order never matters."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import sqrt
+from typing import Any, NamedTuple
+
+from tables.coach.ramps import Ramp
+from tables.simulator.plan import Martingale, Plan
+
+# A margin of error is this many standard errors, and so holds 95 times in 100.
+MARGIN_ERRORS = 1.96
+
+
+class Sums(NamedTuple):
+    """Some rounds, their results in tenths of the first bet, and the squares of those results."""
+
+    rounds: int
+    tenths: int
+    squares: int
+
+    @property
+    def edge(self) -> float:
+        """The player's average win for each unit bet."""
+        return self.tenths / 10 / self.rounds
+
+    @property
+    def mean_square(self) -> float:
+        """The average squared result for a bet of one unit."""
+        return self.squares / 100 / self.rounds
+
+    @property
+    def margin(self) -> float:
+        """The margin of error of the edge."""
+        return MARGIN_ERRORS * sqrt(max(self.mean_square - self.edge**2, 0) / self.rounds)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The rounds dealt under a plan, those sat out included. Amounts are units for a round.
+
+    `by_count` groups them by the true count before the deal. For the Martingale, `by_losses` groups
+    them by the losses in a row before it. `seconds` leaves out solving and compiling.
+    """
+
+    plan: Plan
+    seed: int
+    by_count: Mapping[int, Sums]
+    by_losses: Mapping[int, Sums]
+    seconds: float = field(compare=False)
+
+    @cached_property
+    def rounds(self) -> int:
+        """How many rounds were dealt."""
+        return sum(sums.rounds for sums in self.by_count.values())
+
+    @cached_property
+    def mean(self) -> float:
+        """The average win, which is negative for a loss."""
+        return sum(bet * sums.tenths for bet, sums in self._bets()) / 10 / self.rounds
+
+    @cached_property
+    def standard_deviation(self) -> float:
+        """How far one round's result strays from the mean."""
+        squares = sum(bet * bet * sums.squares for bet, sums in self._bets())
+        return sqrt(max(squares / 100 / self.rounds - self.mean**2, 0))
+
+    @property
+    def standard_error(self) -> float:
+        """How far the mean of a run of this length strays from the truth."""
+        return self.standard_deviation / sqrt(self.rounds)
+
+    @property
+    def margin(self) -> float:
+        """The margin of error of the mean."""
+        return MARGIN_ERRORS * self.standard_error
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the run is long enough to tell a win from a loss."""
+        return abs(self.mean) > self.margin > 0
+
+    @property
+    def share_played(self) -> float:
+        """The share of the rounds that the player bet on."""
+        return sum(sums.rounds for bet, sums in self._bets() if bet) / self.rounds
+
+    @property
+    def average_bet(self) -> float:
+        """The average first bet, in the rounds that were played."""
+        staked = sum(bet * sums.rounds for bet, sums in self._bets())
+        return staked and staked / self.rounds / self.share_played
+
+    @property
+    def edge(self) -> float:
+        """The win as a share of the first bets."""
+        return self.mean and self.mean / self.average_bet / self.share_played
+
+    @property
+    def n0(self) -> float | None:
+        """After how many rounds the average win or loss is as large as one standard deviation."""
+        return (self.standard_deviation / self.mean) ** 2 if self.mean else None
+
+    @property
+    def rounds_a_second(self) -> float:
+        """How fast the rounds were dealt."""
+        return self.rounds / self.seconds
+
+    def with_ramp(self, ramp: Ramp) -> "Result":
+        """The same rounds, bet by another ramp. Bets never change the cards."""
+        return replace(self, plan=replace(self.plan, betting=ramp, count=self.plan.system))
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form, which leaves out the plan."""
+        groups = {"by_count": self.by_count, "by_losses": self.by_losses}
+        rows = {name: [[key, *group[key]] for key in group] for name, group in groups.items()}
+        return {"seed": self.seed, "seconds": self.seconds, **rows}
+
+    @staticmethod
+    def from_json(plan: Plan, stored: Mapping[str, Any]) -> "Result":
+        """Read back the stored form."""
+        by_count, by_losses = (
+            {key: Sums(*sums) for key, *sums in stored[name]} for name in ("by_count", "by_losses")
+        )
+        return Result(plan, stored["seed"], by_count, by_losses, stored["seconds"])
+
+    def _bets(self) -> Iterator[tuple[float, Sums]]:
+        """Each group of rounds with the bet that was placed on them."""
+        betting = self.plan.betting
+        if isinstance(betting, Martingale):
+            return ((betting.bets[losses], sums) for losses, sums in self.by_losses.items())
+        return ((self.plan.bet_at(true), sums) for true, sums in self.by_count.items())

@@ -1,0 +1,71 @@
+"""A trip to the tables, and what became of many such trips that were dealt in full."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tables.coach.ramps import MOST_UNITS
+from tables.engine.errors import RefusalError
+
+USUAL_PACE = 100
+MOST_TRIP_ROUNDS = 100_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trip:
+    """A bankroll in units, and some hours of play at `pace` rounds an hour.
+
+    A ramp is suggested for a lifetime `risk` of ruin, with bets of 1 to `spread` units.
+    """
+
+    bankroll: float
+    hours: float = 10
+    pace: int = USUAL_PACE
+    risk: float = 0.05
+    spread: int = 12
+
+    def __post_init__(self) -> None:
+        """Refuse a trip that makes no sense."""
+        if not self.bankroll >= 1:
+            raise RefusalError("The bankroll must cover a bet of one unit.")
+        if not (self.pace > 0 and 1 <= self.hours * self.pace <= MOST_TRIP_ROUNDS):
+            raise RefusalError(
+                f"A trip must last 1 to {MOST_TRIP_ROUNDS:,} rounds, and {self.hours:,g} hours at "
+                f"{self.pace:,} rounds an hour make {self.hours * self.pace:,.0f}."
+            )
+        if not 0 < self.risk < 1:
+            raise RefusalError("The risk of ruin must be above 0% and below 100%.")
+        if not 1 <= self.spread <= MOST_UNITS:
+            raise RefusalError(f"A suggested ramp's largest bet must be 1 to {MOST_UNITS} units.")
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds are dealt in the trip."""
+        return round(self.hours * self.pace)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DealtTrips:
+    """Of so many `trips`, the shares that ended ahead, ended behind, and lost the whole bankroll.
+
+    The lists hold the win so far, at even steps from the start to the end. Nine trips in ten lie
+    between `low` and `high`, and `samples` are the first few trips.
+    """
+
+    trips: int
+    ahead: float
+    behind: float
+    ruined: float
+    low: list[float]
+    middle: list[float]
+    high: list[float]
+    samples: list[list[float]]
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form."""
+        return asdict(self)
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "DealtTrips":
+        """Read back the stored form."""
+        return DealtTrips(**stored)

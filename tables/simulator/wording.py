@@ -1,0 +1,205 @@
+"""A simulation in words, for the page and the terminal alike."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from math import sqrt
+from typing import NamedTuple
+
+from tables.coach.ramps import Ramp
+from tables.coach.systems import TRUE_COUNT_LIMIT, signed
+from tables.simulator.forecast import Forecast
+from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan
+from tables.simulator.results import Result, Sums
+from tables.simulator.trips import DealtTrips
+
+# True counts rarer than this share one line, at each end of the table.
+RARE = 0.002
+HONESTY = (
+    "Most players lose. These figures assume that you never make a mistake, and that the casino "
+    "lets you play on. No way of betting on past results changes the house edge."
+)
+
+
+class Units(NamedTuple):
+    """Writes amounts in units, or in dollars where a unit has a size in dollars."""
+
+    dollars: float | None = None
+
+    def amount(self, units: float) -> str:
+        """An amount with no sign, and with no more digits than matter."""
+        size = abs(units) * (self.dollars or 1)
+        places = 2 if size >= 0.1 else 4 if size >= 0.001 else 5
+        digits = f"{size:,.{0 if size >= 100 or round(size, 6) % 1 == 0 else places}f}"
+        return f"${digits}" if self.dollars else f"{digits} {'unit' if size == 1 else 'units'}"
+
+    def bet(self, units: float) -> str:
+        """A bet, or that there is none."""
+        return self.amount(units) if units else "Sit out"
+
+    def win(self, units: float) -> str:
+        """An amount won or lost, with its sign."""
+        return ("+" if units > 0 else "−" if units else "") + self.amount(units)
+
+
+class Figure(NamedTuple):
+    """A number under its name, with a few words on what it means."""
+
+    name: str
+    value: str
+    note: str = ""
+
+
+class CountLine(NamedTuple):
+    """A line of the table of true counts."""
+
+    label: str
+    share: float
+    sums: Sums
+    bet: str
+
+
+def verdict(result: Result, pace: int, units: Units, dealt: DealtTrips | None = None) -> str:
+    """The one sentence that a report leads with."""
+    hour, margin = result.mean * pace, result.margin * pace
+    if not result.is_clear:
+        if not margin:
+            return "Too few rounds were played to tell whether you win or lose."
+        between = f"{units.win(hour - margin)} and {units.win(hour + margin)}"
+        return f"This is too close to call: an hour averages between {between}."
+    average = f"you {'win' if hour > 0 else 'lose'} about {units.amount(hour)} an hour on average"
+    opening = f"With no mistakes, {average}" if hour > 0 else average.capitalize()
+    if not dealt:
+        return f"{opening}."
+    if hour < 0 and dealt.ahead > dealt.behind:
+        ruin = f"and {chance(dealt.ruined)} lose everything"
+        return f"{opening}: {chance(dealt.ahead)} of trips end ahead, {ruin}."
+    return f"{opening}, {'yet' if hour > 0 else 'and'} {chance(dealt.behind)} of trips end behind."
+
+
+def chance(share: float) -> str:
+    """A chance as a percentage, which is never rounded to certain or impossible."""
+    if share < 0.001:
+        return "under 0.1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
+
+
+def percent(edge: float) -> str:
+    """A player's edge, with its sign."""
+    return f"{edge:+z.2%}".replace("-", "−")
+
+
+def counted(number: float, noun: str) -> str:
+    """A number of things: 1 hour, 2.5 hours, 1,000 rounds."""
+    return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"
+
+
+def figures(result: Result, pace: int, units: Units) -> Iterator[Figure]:
+    """The main figures of a result."""
+    amount, deviation = units.amount, result.standard_deviation
+    yield Figure("Win an hour", units.win(result.mean * pace), f"± {amount(result.margin * pace)}")
+    yield Figure("Win a round", units.win(result.mean), f"± {amount(result.margin)}")
+    an_hour = f"a round, and {amount(deviation * sqrt(pace))} an hour"
+    yield Figure("Standard deviation", amount(deviation), an_hour)
+    played = f"on {chance(result.share_played)} of rounds"
+    yield Figure("Average bet", amount(result.average_bet), played * (result.share_played < 1))
+    yield Figure("Your edge", percent(result.edge), "of what you bet")
+    if result.n0 and result.is_clear:
+        rounds = float(f"{result.n0:.3g}")
+        hours = counted(round(float(f"{rounds / pace:.3g}")), "hour")
+        until = f"the average {'win' if result.mean > 0 else 'loss'} equals one standard deviation"
+        yield Figure("N0", f"{rounds:,.0f}", f"rounds, or {hours}, until {until}")
+
+
+def risks(forecast: Forecast, units: Units) -> Iterator[Figure]:
+    """The figures of a bankroll and a trip."""
+    trip, dealt, result = forecast.trip, forecast.dealt, forecast.result
+    if dealt:
+        ends = f"{units.win(dealt.low[-1])} to {units.win(dealt.high[-1])}"
+        yield Figure("Likely range", ends, "for 9 trips in 10")
+        yield Figure("Trips that end ahead", chance(dealt.ahead))
+    losing = f"of losing all {units.amount(trip.bankroll)}"
+    yield Figure("Trip risk of ruin", chance(forecast.trip_risk), losing)
+    if not result.is_clear:
+        yield Figure("Lifetime risk of ruin", "Unknown", "until more rounds tell a win from a loss")
+        return
+    yield Figure("Lifetime risk of ruin", chance(forecast.lifetime_risk), "if you never stop")
+    if needed := forecast.bankroll_needed:
+        yield Figure("Bankroll needed", units.amount(needed), f"for a risk of {trip.risk * 100:g}%")
+
+
+def suggestion(forecast: Forecast, units: Units) -> str:
+    """What the suggested ramp would do, or why there is none."""
+    trip, better = forecast.trip, forecast.suggested
+    bets = f"from {units.amount(1)} to {units.amount(trip.spread)}"
+    if not better or not better.bankroll_needed:
+        return f"In this run, no ramp with bets {bets} clearly beats the game."
+    count = f"With a perfect {better.result.plan.system.name} count"
+    wins = f"about {units.amount(better.result.mean * trip.pace)} an hour"
+    risk = f"a lifetime risk of ruin of {chance(better.lifetime_risk)}"
+    if better.bankroll_needed <= trip.bankroll:
+        return f"{count}, this ramp wins {wins}, at {risk}."
+    share = trip.bankroll / better.bankroll_needed
+    smaller = units.amount(share) if units.dollars else f"{chance(share)} the size"
+    return (
+        f"No ramp with bets {bets} keeps {units.amount(trip.bankroll)} within a risk of "
+        f"{trip.risk * 100:g}%. {count}, the safest wins {wins}, at {risk}. "
+        f"It needs {units.amount(better.bankroll_needed)}, or a unit of {smaller}."
+    )
+
+
+def ramp_steps(plan: Plan, units: Units) -> Iterator[Figure]:
+    """Each bet of a plan's ramp, or sitting out, under the true counts that it is for."""
+    every_count = range(-TRUE_COUNT_LIMIT, TRUE_COUNT_LIMIT + 1)
+    for bet, group in groupby(every_count, plan.bet_at):
+        counts = list(group)
+        ends = [true if abs(true) < TRUE_COUNT_LIMIT else None for true in (counts[0], counts[-1])]
+        yield Figure(_span(*ends), units.bet(bet))
+
+
+def count_lines(result: Result, units: Units) -> Iterator[CountLine]:
+    """The frequency, edge and bet of each true count, with the rare ones at each end together."""
+    groups, plan = result.by_count, result.plan
+    usual = [true for true in groups if groups[true].rounds >= RARE * result.rounds]
+    low, high = min(usual), max(usual)
+    for line in (true for true in groups if low <= true <= high):
+        counts = [true for true in groups if min(max(true, low), high) == line]
+        sums = Sums(*map(sum, zip(*(groups[true] for true in counts), strict=True)))
+        label = _span(line if counts[0] == line else None, line if counts[-1] == line else None)
+        bet = ""
+        if isinstance(plan.betting, Ramp):
+            bets = dict.fromkeys(map(plan.bet_at, (counts[0], counts[-1])))
+            bet = " to ".join(map(units.bet, bets))
+        yield CountLine(label, sums.rounds / result.rounds, sums, bet)
+
+
+def play_in_words(plan: Plan, units: Units) -> str:
+    """How a plan's player bets and plays, and with whom."""
+    betting = plan.betting
+    if isinstance(betting, Martingale):
+        parts = [f"The Martingale from {units.amount(1)} up to {units.amount(betting.limit)}"]
+    elif len(betting.steps) == 1:
+        parts = [f"Flat bets of {units.amount(betting.largest)}"]
+    else:
+        parts = [f"Bets of {units.amount(betting.smallest)} to {units.amount(betting.largest)}"]
+    if plan.count:
+        parts.append(f"counting {plan.count.name} ({plan.rounding})")
+    if plan.sit_out_below is not None:
+        parts.append(f"sitting out below {signed(plan.sit_out_below)}")
+    if plan.deviations >= ALL_DEVIATIONS:
+        parts.append("with every deviation")
+    else:
+        top = counted(plan.deviations, "deviation")
+        parts.append(f"with the top {top}" if plan.deviations else "playing by the chart")
+    others = counted(plan.other_players, "other player")
+    return ", ".join([*parts, f"beside {others}" if plan.other_players else "alone at the table"])
+
+
+def _span(first: int | None, last: int | None) -> str:
+    """The true counts from one to another. A missing end is open."""
+    if first is None:
+        return "Any count" if last is None else f"{signed(last)} or less"
+    if last is None:
+        return f"{signed(first)} or more"
+    return signed(first) if first == last else f"{signed(first)} to {signed(last)}"

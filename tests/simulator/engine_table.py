@@ -1,0 +1,74 @@
+"""The simulator's table, played slowly by the engine and the coach, to hold the kernel against."""
+
+from itertools import cycle
+
+from tables.coach.indices import insurance_index
+from tables.coach.situation import seat_situation
+from tables.coach.systems import TRUE_COUNT_LIMIT
+from tables.engine.cards import DECK
+from tables.engine.feeding import next_input
+from tables.engine.inputs import Bet, Decision, Move
+from tables.engine.round import Round
+from tables.engine.shoe import Shoe
+from tables.engine.view import CardNeed
+from tables.simulator.game import cached_chart
+
+BET, FUNDS = 10, 10**6
+
+
+def shuffled_shoes(rules, random, how_many, clumps=True):
+    """Every other shoe has its ranks in clumps, which makes for resplits and extreme counts."""
+
+    def shoe(clumping):
+        places = {points: random.random() * clumping for points in range(1, 11)}
+        return sorted(DECK * rules.decks, key=lambda card: places[card.points] + random.random())
+
+    return [shoe(3 * (number % 2) * clumps) for number in range(how_many)]
+
+
+class Shoes:
+    """A supply of cards from some shoes in turn."""
+
+    def __init__(self, shoes):
+        self.shoes = cycle(shoes)
+        self.reshuffle()
+
+    def reshuffle(self):
+        self.shoe = Shoe(next(self.shoes))
+
+    def __getattr__(self, name):
+        return getattr(self.shoe, name)
+
+
+def engine_rounds(plan, indices, shoes, rounds):
+    """The true count before each round, and the round. The plan's player has the last seat."""
+    rules, last = plan.rules, plan.other_players
+    chart, supply = cached_chart(rules), Shoes(shoes)
+    insurance = insurance_index(rules, plan.system)
+
+    def true_count(unseen):
+        true = plan.rounding.apply(plan.system.true(unseen))
+        return min(max(true, -TRUE_COUNT_LIMIT), TRUE_COUNT_LIMIT)
+
+    def move(situation, seat):
+        if seat != last or not plan.count:
+            return chart.move(situation)
+        true = true_count(situation.unseen)
+        if situation.is_insurance:
+            return insurance.move(true)
+        return indices.choose(chart, situation, true)
+
+    for _ in range(rounds):
+        if not supply.cards_left or rules.needs_shuffle(supply.cards_left, last + 1):
+            supply.reshuffle()
+        before = supply.counts()
+        game = Round(rules, [Bet(seat, BET, FUNDS) for seat in range(last + 1)])
+        while game.need:
+            if isinstance(game.need, CardNeed):
+                game.apply(next_input(rules, supply).entry)
+            else:
+                seat = game.need.seats[0]
+                situation = seat_situation(rules, game.view(), before, seat=seat, funds=FUNDS)
+                made = move(situation, seat)
+                game.apply(Decision(seat, made, FUNDS, BET // 2 * (made is Move.INSURE)))
+        yield true_count(before), game

@@ -1,0 +1,173 @@
+import subprocess
+import sys
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from tables.coach.systems import ZEN
+from tables.engine.rules import LONDON
+from tables.simulations import queue
+from tables.simulations.models import Run, RunStatus
+from tables.simulator import Martingale, running
+from tests.server import ROOT
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def numba(monkeypatch):
+    """Nothing here deals a round, so these tests hold whether or not numba is installed."""
+    monkeypatch.setattr(running, "find_spec", lambda name: True)
+
+
+def start(client, **fields):
+    response = client.post("/simulator/", fields)
+    assert response.status_code == 302, response.context["form"].errors
+    return Run.objects.get(token=response.url.split("/")[2])
+
+
+def test_the_form_opens_on_my_game_and_on_a_count_that_a_link_names(client):
+    client.post("/my-game/", {"rules": "london"})
+    context = client.get("/simulator/?count=zen").context
+    assert context["rules_form"].chosen == LONDON
+    assert (context["form"]["method"].value(), context["form"]["ramp"].value()[:3]) == (
+        "count",
+        "2:1",
+    )
+    assert not Run.objects.exists()
+
+
+def test_an_order_is_read_as_people_type_it_and_its_link_fills_the_form_again(client):
+    run = start(
+        client,
+        rules="vegas",
+        method="count",
+        count="zen",
+        ramp="+1 = 1; +4 = 6",
+        sit_out_below="−2",
+        deviations="20",
+        unit="$2.50",
+        bankroll="1 000",
+        hours="1,5",
+        dealt="83%",
+        others="3",
+        rounds="2 million",
+        seed="7",
+        limit="hidden, so it does not matter",
+    )
+    plan, trip, unit, rounds, seed = run.order
+    assert (plan.count, str(plan.betting), plan.sit_out_below) == (ZEN, "1:1,4:6", -2)
+    assert (plan.rules.penetration, plan.rules.dealer_hits_soft_17) == (83, True)
+    assert (plan.other_players, plan.deviations) == (3, 20)
+    assert (trip.bankroll, trip.rounds, unit, rounds, seed) == (400, 150, 2.5, 2_000_000, 7)
+    again = client.post("/simulator/", run.query, "application/x-www-form-urlencoded")
+    assert Run.objects.latest("id").get_absolute_url() == again.url != run.get_absolute_url()
+    assert Run.objects.latest("id").order == run.order
+
+
+def test_the_martingale_stops_doubling_at_the_tables_limit(client):
+    run = start(client, method="martingale", unit="25", limit="500", ramp="")
+    assert run.order.plan.betting == Martingale(20)
+    assert run.order.plan.betting.bets == [1, 2, 4, 8, 16, 20]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"rounds": "2B"}, "1,000 to 1,000,000,000"),
+        ({"bankroll": "5"}, "must cover one betting unit"),
+        ({"unit": "0"}, "Choose 0.01 to"),
+        ({"hours": "nan"}, "is not a number"),
+        ({"hours": "5000"}, "1 to 100,000 rounds"),
+        ({"dealt": "95"}, "50 to 90"),
+        ({"decks": "0"}, "1 to 100"),
+        ({"method": "count", "ramp": "<b>1"}, "&lt;b&gt;1&quot; is not a step"),
+        ({"method": "count", "ramp": "0:1,1:0", "sit_out_below": "2"}, "counts that you sit out"),
+        ({"method": "martingale", "limit": "5"}, "1 to 1,000 betting units"),
+        ({"method": "luck"}, "Select a valid choice"),
+    ],
+)
+def test_a_bad_order_is_refused_with_its_cause_and_loses_nothing(client, fields, cause):
+    page = client.post("/simulator/", {"pace": "77", **fields}).text
+    assert cause in page
+    assert 'value="77"' in page
+    assert not Run.objects.exists()
+
+
+def test_a_form_that_is_sent_twice_queues_one_run(client):
+    assert start(client, once="a" * 32) == start(client, once="a" * 32)
+    assert Run.objects.count() == 1
+
+
+def test_the_queue_has_a_limit_for_each_visitor_and_for_all(client, monkeypatch):
+    monkeypatch.setattr(queue, "MOST_QUEUED", 3)
+    first, _ = start(client), start(client)
+    assert "already have 2 runs" in client.post("/simulator/").text
+    last = start(Client())
+    assert "The queue is full" in Client().post("/simulator/").text
+    assert "Waiting behind 2 other runs" in client.get(last.get_absolute_url()).text
+    client.post(f"{first.get_absolute_url()}cancel/")
+    assert start(client)
+
+
+def test_only_its_own_browser_cancels_a_run(client):
+    run, stranger = start(client), Client()
+    address = run.get_absolute_url()
+    assert ">Cancel<" not in stranger.get(address).text
+    assert "Only the browser" in stranger.post(f"{address}cancel/", follow=True).text
+    assert stranger.get(f"{address}progress/").json()["finished"] is False
+    for _ in range(2):
+        assert "Cancelled before any" in client.post(f"{address}cancel/", follow=True).text
+    assert queue.claim() is None
+    assert client.get(f"{address}results.json").status_code == 404
+
+
+def test_one_run_is_dealt_at_a_time_and_a_silent_server_loses_its_run(client):
+    first, second = start(client), start(client)
+    for _ in range(queue.MOST_ATTEMPTS):
+        assert queue.has_work()
+        held = queue.claim()
+        assert held == first
+        assert (queue.has_work(), queue.claim()) == (False, None)
+        assert queue.report(held)
+        held.attempts -= 1
+        assert not queue.report(held)
+        Run.objects.update(heard_at=timezone.now() - 2 * queue.SILENCE)
+    assert queue.claim() == second
+    assert Run.objects.get(id=first.id).status == RunStatus.STOPPED
+
+
+def test_old_and_surplus_runs_are_cleared(monkeypatch):
+    runs = [start(Client()) for _ in range(4)]
+    Run.objects.filter(id=runs[0].id).update(created_at=timezone.now() - timedelta(days=31))
+    queue.clear_old()
+    assert Run.objects.count() == 3
+    monkeypatch.setattr(queue, "MOST_KEPT", 2)
+    queue.clear_old()
+    assert list(Run.objects.order_by("id")) == runs[2:]
+    gone = Client().get(runs[0].get_absolute_url())
+    assert (gone.status_code, "kept for up to 30 days" in gone.text) == (404, True)
+
+
+def test_without_numba_the_page_says_what_it_lacks(client, monkeypatch):
+    monkeypatch.setattr(running, "find_spec", lambda name: None)
+    for response in (client.get("/simulator/"), client.post("/simulator/")):
+        assert "needs the Python package numba" in response.text
+    assert not Run.objects.exists()
+
+
+def test_without_numba_the_site_loads_and_the_command_says_what_it_lacks():
+    script = """
+import sys, django
+sys.modules["numba"] = None
+django.setup()
+from django.core.management import execute_from_command_line
+from django.urls import reverse
+print(reverse("simulator"), "numpy" in sys.modules)
+execute_from_command_line(["manage.py", "simulate"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "/simulator/ False\n")
+    assert done.stderr == f"CommandError: {running.NO_NUMBA}\n"
