@@ -7,10 +7,16 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, UsernameField
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
-from tables.forms.passwords import PASSWORD_HELP
+from tables.engine.errors import RefusalError
+from tables.forms.edits import EditForm
+from tables.forms.passwords import PASSWORD_HELP, OwnPasswordField
 from tables.models import Player
-from tables.models.player import NAME_TAKEN
+from tables.models.names import tidy_name
+from tables.services import accounts
+
+_PASSWORDS = {"password1", "password2"}
 
 
 @cache
@@ -20,28 +26,54 @@ def time_zones() -> dict[str, str]:
     return {name: name.replace("_", " ") for name in names}
 
 
+class NameField(UsernameField):
+    """A player's name, tidied before it is measured."""
+
+    def to_python(self, value: Any) -> str:
+        """The name as it would be stored."""
+        return tidy_name(value or "")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        """Leave the length to the server. A browser would cut a pasted name without a word."""
+        attributes = super().widget_attrs(widget) | {"spellcheck": "false", "dir": "auto"}
+        attributes.pop("maxlength", None)
+        return attributes
+
+
 class NewPlayerForm(BaseUserCreationForm[Player]):
     """A free name and a password."""
 
     class Meta:
-        """Nothing more is needed."""
+        """The name is the only field that is stored as typed."""
 
         model = Player
         fields = ["username"]
-        field_classes = {"username": UsernameField}
+        field_classes = {"username": NameField}
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """Keep the advice on passwords short."""
+    def __init__(self, *args: Any, guest: Player | None = None, **kwargs: Any) -> None:
+        """Keep the advice on passwords short. `guest` is the one who signs up, if any."""
         super().__init__(*args, **kwargs)
+        self.guest = guest
         self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
 
     def clean_username(self) -> str:
         """The name, unless somebody has it in any letter case."""
         name: str = self.cleaned_data["username"]
-        if Player.objects.named(name).exists():
-            raise ValidationError(NAME_TAKEN)
+        try:
+            accounts.check_name_is_free(name)
+        except RefusalError as refusal:
+            raise ValidationError(str(refusal)) from None
         return name
+
+    def validate_unique(self) -> None:
+        """Skip Django's exact comparison, as `clean_username` has made a wider one."""
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """Keep the passwords in their fields while nothing is wrong with them."""
+        super().add_error(field, error)
+        for name in _PASSWORDS:
+            self.fields[name].widget.render_value = not _PASSWORDS & self.errors.keys()
 
 
 class SignupForm(NewPlayerForm):
@@ -63,16 +95,23 @@ class SignupForm(NewPlayerForm):
 class LoginForm(AuthenticationForm):
     """A name in any letter case, and its password."""
 
+    username = NameField(widget=forms.TextInput(attrs={"autofocus": True}))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Take off the browser's limit, which counts some letters twice."""
+        super().__init__(*args, **kwargs)
+        del self.fields["username"].widget.attrs["maxlength"]
+
     def get_invalid_login_error(self) -> ValidationError:
         """Why the login failed. Only someone who knows the password learns of a suspension."""
         suspended = Player.objects.named(self.cleaned_data["username"]).filter(is_active=False)
         player = None if getattr(self.request, "axes_locked_out", False) else suspended.first()
         if player and player.check_password(self.cleaned_data["password"]):
-            return ValidationError("This account is suspended. Ask the site's administrator.")
+            return ValidationError(player.suspension_notice)
         return ValidationError("That username and password don't match. Check both, and try again.")
 
 
-class SettingsForm(forms.ModelForm[Player]):
+class SettingsForm(EditForm[Player]):
     """What a player chooses about their own account."""
 
     time_zone = forms.ChoiceField(
@@ -80,7 +119,7 @@ class SettingsForm(forms.ModelForm[Player]):
     )
 
     class Meta:
-        """These and no others."""
+        """The only fields that a player may change."""
 
         model = Player
         fields = ["time_zone", "email", "is_private"]
@@ -90,3 +129,24 @@ class SettingsForm(forms.ModelForm[Player]):
             "is_private": "Other players can't see your statistics, and you leave the leaderboard.",
         }
         widgets = {"email": forms.EmailInput(attrs={"autocomplete": "email"})}
+
+    def __init__(self, *args: Any, request: HttpRequest | None = None, **kwargs: Any) -> None:
+        """Ask a request's player for their password beside the address. A guest has neither."""
+        super().__init__(*args, **kwargs)
+        if self.instance.is_guest:
+            del self.fields["email"]
+        elif request:
+            self.fields["password"] = OwnPasswordField(request, "Password")
+            self.fields["password"].required = False
+            self.fields["password"].help_text = "Needed only to change your email address."
+
+    def clean_password(self) -> str:
+        """Whoever sets the address can reset the password, so they must know it."""
+        password: str = self.cleaned_data["password"]
+        if self._changes_email() and not password:
+            raise ValidationError("Type your password to change your email address.")
+        return password
+
+    def _changes_email(self) -> bool:
+        """Whether the address that was sent differs from the one that the page showed."""
+        return self.fields["email"].has_changed(self["email"].initial, self["email"].data)

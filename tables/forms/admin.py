@@ -4,8 +4,11 @@ from django import forms
 
 from tables.engine.parsing import parse_amount
 from tables.forms.accounts import NewPlayerForm, time_zones
+from tables.forms.edits import EditForm
 from tables.forms.fields import ParsedField
+from tables.forms.permissions import GrantForm
 from tables.models import Player
+from tables.models.site import SiteSettings
 
 
 class AddPlayerForm(NewPlayerForm):
@@ -18,10 +21,36 @@ class AddPlayerForm(NewPlayerForm):
         labels = {"email": "Email address (optional)"}
 
 
-class EditPlayerForm(forms.ModelForm[Player]):
+class EditPlayerForm(GrantForm[Player]):
     """A player's settings, as an administrator changes them."""
 
     time_zone = forms.ChoiceField(choices=time_zones)
+
+    class Meta:
+        """Plainer words than Django's."""
+
+        help_texts = {
+            "is_staff": "They can open the admin, and do there what is ticked below.",
+            "is_superuser": "They can do everything, and hand out these powers.",
+        }
+
+
+class SiteSettingsForm(EditForm[SiteSettings]):
+    """The site's switches."""
+
+    @property
+    def edited(self) -> list[str]:
+        """A script that knows only of sign-ups must not turn guests off by leaving that box out."""
+        is_named = "shown" in self.data or "guests_allowed" in self.data
+        return [name for name in super().edited if is_named or name != "guests_allowed"]
+
+
+class SuspensionForm(forms.Form):
+    """Why a player is suspended."""
+
+    reason = forms.CharField(
+        label="Reason (optional)", required=False, max_length=200, help_text="The player sees this."
+    )
 
 
 def _parse_change(text: str) -> int:

@@ -6,15 +6,14 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from tables.coach.drills import Question
 from tables.coach.situation import MOST_SPARE_BETS, Situation
+from tables.coach.systems import HI_LO, CountSystem, at_true_count
 from tables.coach.typed import typed_situation
-from tables.engine.cards import Card, read_cards
 from tables.engine.errors import RefusalError
-from tables.engine.inputs import INSURANCE_MOVES, Move
-from tables.engine.rules import RULE_SETS, Rules
-from tables.forms.fields import CardsField
-from tables.forms.rules import BET_FIELDS, RulesForm, form_values
+from tables.engine.rules import Rules
+from tables.forms.drill import DrillAnswerForm as DrillAnswerForm  # Its home in release 1.
+from tables.forms.fields import CardsField, SystemField, TrueCountField
+from tables.forms.rules import BET_FIELDS, RulesForm
 
 
 class StudyRulesForm(RulesForm):
@@ -24,24 +23,11 @@ class StudyRulesForm(RulesForm):
         """The fields that vary how a hand is played."""
         return [field for field in self.variations() if field.name not in BET_FIELDS]
 
-    @property
-    def base(self) -> Rules:
-        """The rule set that was named, before any change."""
-        return RULE_SETS[self.cleaned_data["rules"]]
 
-    @property
-    def name(self) -> str:
-        """What to call the chosen rules."""
-        return self.base.name if self.chosen == self.base else f"Adjusted {self.base.name}"
+class CountingForm(StudyRulesForm):
+    """Rules to study, and perhaps a count to study them with."""
 
-    @property
-    def query(self) -> dict[str, str]:
-        """The query for the chosen rules, as changes to the rule set that was named."""
-        usual = form_values(self.base)
-        changes = {
-            key: text for key, text in form_values(self.chosen).items() if text != usual[key]
-        }
-        return {"rules": self.base.key, **changes}
+    count = SystemField(label="Count", required=False)
 
 
 def first_error(form: forms.Form) -> str:
@@ -66,44 +52,29 @@ class CalculatorForm(forms.Form):
         widget=forms.NumberInput(attrs={"placeholder": "1"}),
         help_text="More than 1 after a split.",
     )
+    true_count = TrueCountField(
+        required=False, help_text="With these cards counted. It stands for a half-dealt shoe."
+    )
+    no_split = forms.BooleanField(label="I can't split this pair", required=False)
 
     situation: Situation
 
-    def __init__(self, data: Mapping[str, Any], rules: Rules) -> None:
-        """Bind to the query, if it asks about a hand."""
+    def __init__(self, data: Mapping[str, Any], rules: Rules, system: CountSystem = HI_LO) -> None:
+        """Bind to the query, if it asks about a hand. A true count is in this system."""
         super().__init__(data if "hand" in data or "dealer" in data else None)
-        self._rules = rules
+        self.fields["true_count"].label = f"True count ({system.name})"
+        self._rules, self._system = rules, system
 
     def clean(self) -> None:
         """Set `situation`, if these cards can be dealt."""
         if self.errors:
             return
         typed = {name: self.data.get(name, "") for name in ("hand", "dealer", "seen")}
+        hands, true = self.cleaned_data["hands"] or 1, self.cleaned_data["true_count"]
+        may_split = not self.cleaned_data["no_split"]
         try:
-            self.situation = typed_situation(
-                self._rules, **typed, hands=self.cleaned_data["hands"] or 1
-            )
+            self.situation = typed_situation(self._rules, **typed, hands=hands, may_split=may_split)
+            if true is not None:
+                self.situation = at_true_count(self.situation, self._system, true)
         except RefusalError as refusal:
             raise ValidationError(str(refusal)) from None
-
-
-class DrillAnswerForm(forms.Form):
-    """A move, with the question that it answers and a name for that deal."""
-
-    hand = forms.CharField(max_length=20)
-    dealer = forms.CharField(max_length=3)
-    deal = forms.CharField(max_length=32)
-    move = forms.TypedChoiceField(choices=[(move, move.label) for move in Move], coerce=Move)
-
-    question: Question
-
-    def clean(self) -> None:
-        """Set `question`, if those are cards."""
-        if self.errors:
-            return
-        sent = self.cleaned_data
-        try:
-            hand, up = read_cards(sent["hand"]), Card.from_code(sent["dealer"])
-        except ValueError as error:
-            raise ValidationError(f"{error}.") from None
-        self.question = Question(hand, up, is_insurance=sent["move"] in INSURANCE_MOVES)

@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from tables.coach.systems import parse_system, parse_true_count
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import parse_amount, parse_cards, parse_decks, tidy
+from tables.engine.variations import parse_penetration
 
 
 class ParsedField(forms.Field):
@@ -35,6 +37,29 @@ class DecksField(AmountField):
     """A number of decks."""
 
     parse = staticmethod(parse_decks)
+
+
+class PenetrationField(AmountField):
+    """How many percent of a shoe are dealt before the cut card."""
+
+    parse = staticmethod(parse_penetration)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        """The page shows the field only with a cut card."""
+        return {"data-needs": "shuffle_point=cut_card"}
+
+
+class SystemField(ParsedField):
+    """A counting system, by its key or name."""
+
+    parse = staticmethod(parse_system)
+
+
+class TrueCountField(ParsedField):
+    """A true count. A phone's number pad has no minus sign, so this is plain text."""
+
+    parse = staticmethod(parse_true_count)
+    widget = forms.TextInput(attrs={"autocomplete": "off"})
 
 
 class CardsField(ParsedField):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from tables.coach.cells import CELLS, INSURANCE
 from tables.engine.inputs import Move
 from tables.engine.money import Currency
-from tables.engine.rules import RULE_SETS
+from tables.engine.rules import NAMED_RULES, rules_name
 from tables.models.played import Mark
 from tables.models.summaries import week_of
 from tables.reports.selection import CURRENCY_OF_RULES, Selection, games_for
@@ -19,7 +19,7 @@ FIRST_DAY, LAST_DAY = date(2000, 1, 3), date(2999, 12, 31)
 EVERY_WEEK = "all"
 _SHARED = [money for money in Currency if len(Selection(currency=money).rules_keys) > 1]
 RULES_CHOICES = [
-    *((key, f"{key.title()} ({money})") for key, money in CURRENCY_OF_RULES.items()),
+    *((key, f"{rules_name(key)} ({money})") for key, money in CURRENCY_OF_RULES.items()),
     *((money.value, f"{games_for(money)} ({money})") for money in _SHARED),
 ]
 OUTCOME_CHOICES = [
@@ -72,12 +72,17 @@ class StatisticsFilter(forms.Form):
         names = {chosen.get("outcome", ""), chosen.get("move", "")} - {""}
         return Selection(
             rules_key=rules if rules in CURRENCY_OF_RULES else "",
-            currency=Currency(CURRENCY_OF_RULES.get(rules, rules)) if rules else None,
+            currency=self._currency(rules),
             start=_midnight(since) if since else None,
             end=_midnight(until + timedelta(days=1)) if until else None,
             marks=sum(Mark[name.upper()] for name in names),
             cell=chosen.get("hand", ""),
+            only_mistakes=bool(chosen.get("show")),
         )
+
+    def _currency(self, rules: str) -> Currency | None:
+        """The currency that was chosen, or else the one that the rule set is offered for."""
+        return Currency(CURRENCY_OF_RULES.get(rules, rules)) if rules else None
 
 
 class HistoryFilter(StatisticsFilter):
@@ -88,6 +93,12 @@ class HistoryFilter(StatisticsFilter):
     )
     outcome = forms.ChoiceField(choices=[("", "Any"), *OUTCOME_CHOICES], required=False)
     move = forms.ChoiceField(choices=[("", "Any"), *MOVE_CHOICES], required=False)
+    show = forms.ChoiceField(
+        choices=[("mistakes", "mistakes")],
+        required=False,
+        widget=forms.HiddenInput,
+        error_messages={"invalid_choice": "A history shows every round, or only mistakes."},
+    )
     hand = forms.ChoiceField(
         choices=[(cell.key, cell.key) for cell in CELLS if cell != INSURANCE],
         required=False,
@@ -95,14 +106,18 @@ class HistoryFilter(StatisticsFilter):
         error_messages={"invalid_choice": "There is no such starting hand."},
     )
 
+    def _currency(self, rules: str) -> Currency | None:
+        """The currency, if one was chosen. A history may mix them."""
+        return Currency(rules) if rules and rules not in CURRENCY_OF_RULES else None
+
 
 class BoardFilter(forms.Form):
     """Which leaderboard: the rule set, any day of a week or `all`, and what it ranks by."""
 
     rules = forms.ChoiceField(
-        choices=[(key, key) for key in RULE_SETS],
+        choices=[(key, key) for key in NAMED_RULES],
         required=False,
-        error_messages={"invalid_choice": f"There are boards only for {', '.join(RULE_SETS)}."},
+        error_messages={"invalid_choice": f"There are boards only for {', '.join(NAMED_RULES)}."},
     )
     week = forms.CharField(required=False)
     by = forms.ChoiceField(

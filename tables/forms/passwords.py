@@ -28,7 +28,7 @@ class OwnPasswordField(forms.CharField):
         """The password, if it is right."""
         password = super().clean(value)
         name = self.request.user.get_username()
-        if authenticate(self.request, username=name, password=password) is None:
+        if password and authenticate(self.request, username=name, password=password) is None:
             raise ValidationError("That is not your password.")
         return password
 

@@ -53,7 +53,7 @@ class BankrollGraph:
     @property
     def has_long_labels(self) -> bool:
         """Whether the amounts need a wider margin."""
-        return self._top >= 100_000
+        return self._top >= 100_000 or self._bottom <= -10_000
 
     @property
     def start_y(self) -> str:

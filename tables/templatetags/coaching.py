@@ -9,13 +9,17 @@ from django.urls import reverse
 
 from tables.coach.edge import edge_percent
 from tables.engine.money import Currency
+from tables.forms.drill import drill_address, write_cells
 from tables.forms.rules import rules_query
 from tables.models import Player
 from tables.reports import coaching
 from tables.templatetags.accuracy_graph import AccuracyGraph
+from tables.templatetags.figures import history_link
+from tables.views.visitors import may_open_any_round
 
 register = template.Library()
 register.filter("edge", edge_percent)
+register.filter("cell_list", write_cells)
 
 
 @register.filter
@@ -23,6 +27,12 @@ def fine_money(amount: float | Decimal, currency: str) -> str:
     """An average amount, which need not be whole: $1.25 or 0.40 credits."""
     sign, figure = "−" if round(float(amount), 2) < 0 else "", f"{abs(amount):.2f}"
     return f"{sign}${figure}" if currency == Currency.DOLLARS else f"{sign}{figure} {currency}"
+
+
+@register.filter
+def cost(amount: float, currency: str) -> str:
+    """What mistakes cost, which is never shown as nothing: $1.25, or under $0.01."""
+    return f"under {fine_money(0.01, currency)}" if amount < 0.005 else fine_money(amount, currency)
 
 
 @register.filter
@@ -49,6 +59,13 @@ def drill_url(habit: coaching.Habit) -> str:
     return reverse("drill", query={**rules_query(habit.rules), "cell": habit.cell.key})
 
 
+@register.filter
+def practice_url(report: coaching.CoachReport) -> str:
+    """The drill of a report's costliest mistakes, under the rules of the first of them."""
+    rules = report.habits[0].rules if report.habits else report.blunders[0].rules
+    return drill_address(rules, report.to_practise)
+
+
 @register.inclusion_tag("coach/bar.html")
 def signed_bar(amount: float | Decimal, largest: float | Decimal) -> dict[str, Any]:
     """A bar to the left of a middle line for a loss, or to its right for a gain."""
@@ -69,7 +86,7 @@ def coach_report(
     report = coaching.coach_report(
         player=player, rules_key=rules_key, currency=currency, start=start, end=end
     )
-    reader = context.get("user")
+    reader = context["user"]
     return {
         "report": report,
         "currency": currency,
@@ -77,5 +94,6 @@ def coach_report(
         "largest": max(map(abs, report.parts)),
         "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,
         "is_own": reader == player,
-        "may_replay": reader == player or getattr(reader, "is_staff", False),
+        "history": context.get("may_study") and history_link(context, show="mistakes"),
+        "may_replay": reader == player or may_open_any_round(reader),
     }

@@ -8,7 +8,9 @@ from django import template
 from django.urls import reverse
 
 from tables.engine.outcomes import Outcome
+from tables.engine.rules import rules_name
 from tables.models.figures import Results, Summary, Topic
+from tables.reports.result_course import ResultCourse
 from tables.reports.selection import games_for
 from tables.reports.statistics import Statistics
 from tables.templatetags import heat_map
@@ -16,6 +18,7 @@ from tables.templatetags.bankroll_graph import BankrollGraph
 
 register = template.Library()
 register.filter(games_for)
+register.filter(rules_name)
 register.filter(heat_map.starting_hand)
 
 NOTABLE_HANDS = 3
@@ -59,9 +62,9 @@ def compact(amount: int) -> str:
     short = (
         f"{amount / size:g}{letter}"
         for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k"))
-        if amount >= max(size, 10_000) and amount % (size // 10) == 0
+        if abs(amount) >= max(size, 10_000) and amount % (size // 10) == 0
     )
-    return next(short, grouped(str(amount)))
+    return next(short, grouped(str(amount))).replace("-", "−")
 
 
 @register.filter
@@ -91,9 +94,9 @@ def history_link(context: template.Context, **more: str) -> str:
 
 
 @register.simple_tag
-def bankroll_graph(statistics: Statistics) -> BankrollGraph:
-    """The picture of the bankroll."""
-    return BankrollGraph(statistics.course)
+def bankroll_graph(statistics: Statistics, result: ResultCourse | None = None) -> BankrollGraph:
+    """The picture of the bankroll, or of the result under one of the rule sets that share it."""
+    return BankrollGraph(result.points if result else statistics.course)
 
 
 @register.simple_tag

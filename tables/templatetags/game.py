@@ -1,15 +1,20 @@
 """Money and cards in templates. These are built in, so no template need load them."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from tables.engine.cards import Card, read_cards
 from tables.engine.money import Currency
+from tables.felt.lettering import lettering
 from tables.templatetags import card_faces
 
 register = template.Library()
+register.filter(lettering)
 
 
 def _typeset(amount: str) -> str:
@@ -35,10 +40,11 @@ def trend(number: float) -> str:
     return "gain" if number > 0 else "loss" if number < 0 else "even"
 
 
-@register.inclusion_tag("parts/card_sprite.html")
-def card_sprite() -> dict[str, Any]:
+@register.simple_tag
+@cache
+def card_sprite() -> SafeString:
     """The drawings of the 52 cards, needed once on a page that uses `card`."""
-    return {"faces": card_faces.FACES}
+    return render_to_string("parts/card_sprite.html", {"faces": card_faces.FACES})
 
 
 @register.inclusion_tag("parts/card.html", name="card")

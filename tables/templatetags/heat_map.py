@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from tables.coach.cells import UP_CARDS, Cell, Section
 from tables.coach.counts import card_name
+from tables.coach.sheet import TITLES
 from tables.engine.cards import TWENTY_ONE
 from tables.models.figures import Results, Summary
 
 LABEL_WIDTH, WIDTH, HEIGHT = 40, 31, 26
 # The rows that two cards can begin in: 2-2, 10-10 and A-A are pairs, not totals.
 _ROWS = {Section.HARD: range(5, 20), Section.SOFT: range(13, 22), Section.PAIR: UP_CARDS}
-_TITLES = {Section.HARD: "Hard totals", Section.SOFT: "Soft totals", Section.PAIR: "Pairs"}
 _SHADES = ("loss-3", "loss-2", "loss-1", "even", "gain-1", "gain-2", "gain-3")
 _SHADE_LIMITS = (-0.5, -0.25, -0.08, 0.08, 0.25, 0.5)
 # Shading as if this many more rounds had broken even keeps one lucky hand from glowing.
@@ -86,7 +86,7 @@ class Sheet(NamedTuple):
 def sheets(summary: Summary) -> list[Sheet]:
     """The whole map."""
     return [
-        Sheet(_TITLES[section], [_row(summary, section, row, n) for n, row in enumerate(rows, 1)])
+        Sheet(TITLES[section], [_row(summary, section, row, n) for n, row in enumerate(rows, 1)])
         for section, rows in _ROWS.items()
     ]
 
@@ -98,9 +98,4 @@ def _row(summary: Summary, section: Section, row: int, place: int) -> Row:
         Square(cell, summary.about(cell.key), str(LABEL_WIDTH + WIDTH * column))
         for column, cell in enumerate(cells)
     ]
-    labels = {
-        Section.HARD: str(row),
-        Section.SOFT: f"A-{row - 11}",
-        Section.PAIR: cells[0].hand_name,
-    }
-    return Row(labels[section], HEIGHT * place, squares)
+    return Row(cells[0].label, HEIGHT * place, squares)

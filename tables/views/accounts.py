@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import login, views
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash, views
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -14,14 +16,14 @@ from django.views.generic import FormView
 
 from tables.engine.errors import RefusalError
 from tables.forms.accounts import LoginForm, SignupForm
+from tables.models import Player
 from tables.models.site import SiteSettings
-from tables.services import accounts, allowances, logins
+from tables.services import accounts, allowances, guests, logins, seating
 from tables.services.allowances import LimitError
-
-
-def network(request: HttpRequest) -> str:
-    """Who a request counts as, for the limits on one address."""
-    return allowances.network_of(request.META.get("REMOTE_ADDR") or "")
+from tables.views.guests import guest_of
+from tables.views.invitations import offer_for
+from tables.views.visitors import PASSWORD_BACKEND
+from tables.views.visitors import network as network
 
 
 def too_many(page: HttpResponse, refusal: LimitError) -> HttpResponse:
@@ -33,16 +35,17 @@ def too_many(page: HttpResponse, refusal: LimitError) -> HttpResponse:
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
 class Signup(views.RedirectURLMixin, FormView[SignupForm]):
-    """Makes an account, logs in to it, and goes on to `next`."""
+    """Makes an account, or turns a guest into one, logs in to it, and goes on to `next`."""
 
     form_class = SignupForm
     template_name = "accounts/signup.html"
     next_page = "lobby"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """Show the form only to a visitor, and only while sign-ups are open."""
-        if request.user.is_authenticated:
-            return redirect(self.get_success_url())
+        """Show the form only to a visitor or a guest, and only while sign-ups are open."""
+        if request.user.is_authenticated and not guest_of(request):
+            # `redirect` would take a bare word for the name of a route.
+            return HttpResponseRedirect(self.get_success_url())
         if not SiteSettings.current().signups_open:
             context = {"next": self.get_redirect_url()}
             status = 403 if request.method == "POST" else 200
@@ -53,27 +56,66 @@ class Signup(views.RedirectURLMixin, FormView[SignupForm]):
         """The form, and where the visitor was going."""
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
 
+    def get_form_kwargs(self) -> dict[str, Any]:
+        """Tell the form whether a guest is signing up."""
+        return super().get_form_kwargs() | {"guest": guest_of(self.request)}
+
     def form_valid(self, form: SignupForm) -> HttpResponse:
         """Make the account, unless the address is past its limit or the name has just gone."""
-        address = network(self.request)
         try:
-            allowances.check(allowances.SIGNUPS, address)
-            accounts.create(form.instance, password=form.cleaned_data["password1"], address=address)
+            if form.guest:
+                self._sign_up_guest(form.guest, form.instance, form.cleaned_data["password1"])
+            else:
+                self._sign_up_visitor(form.instance, form.cleaned_data["password1"])
         except LimitError as refusal:
             form.add_error(None, str(refusal))
             return too_many(self.form_invalid(form), refusal)
         except RefusalError as refusal:
             form.add_error("username", str(refusal))
             return self.form_invalid(form)
-        login(self.request, form.instance, "django.contrib.auth.backends.ModelBackend")
         return super().form_valid(form)
+
+    def _sign_up_visitor(self, account: Player, password: str) -> None:
+        """Hash first, and then store the account and its login in one commit."""
+        address = network(self.request)
+        allowances.check(allowances.SIGNUPS, address)
+        account.set_password(password)
+        with transaction.atomic():
+            accounts.store(account, address=address)
+            login(self.request, account, PASSWORD_BACKEND)
+
+    def _sign_up_guest(self, guest: Player, account: Player, password: str) -> None:
+        """Turn a guest into the account. They were counted against the limit when they came."""
+        account.set_password(password)
+        guests.sign_up(guest, account=account)
+        update_session_auth_hash(self.request, guest)
+        self.request.session.set_expiry(None)
+        messages.success(self.request, "You are signed up, and all that you had is still yours.")
 
 
 class Login(views.LoginView):
-    """Logs in, and goes on to `next`."""
+    """Logs in, and goes on to `next`. A guest is told first what they will leave behind."""
 
     form_class = LoginForm
     template_name = "accounts/login.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        """The form, and what a visitor on their way somewhere is offered in place of it."""
+        context = super().get_context_data(**kwargs)
+        if self.request.user.is_anonymous and (offer := offer_for(self.request, context["next"])):
+            # A phone's keyboard would cover the offer.
+            context["form"].fields["username"].widget.attrs["autofocus"] = False
+            context["offer"] = offer
+        return context
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        """Log in, and free the seats of the guest that this browser can no longer be."""
+        guest = guest_of(self.request)
+        with transaction.atomic():
+            response = super().form_valid(form)
+        if guest:
+            seating.leave_every_table(guest)
+        return response
 
 
 def locked_out(

@@ -1,4 +1,4 @@
-"""A player's hand history and its exports, for the player and for staff."""
+"""A player's hand history and its exports, for the player and for staff who may view plays."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tables.coach.cells import Cell
@@ -16,10 +17,12 @@ from tables.reports.grades import mistakes_in
 from tables.reports.history import has_more_than, history_page
 from tables.views.downloads import download
 from tables.views.players import find_player, may_study
+from tables.views.visitors import may_open_any_round
 
 OLDEST = "start"
 
 
+@never_cache
 @require_safe
 @login_required
 def history(request: HttpRequest, name: str) -> HttpResponse:
@@ -61,6 +64,7 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
         "player": player,
         "is_own": request.user == player,
         "may_study": True,
+        "may_replay": request.user == player or may_open_any_round(request.user),
         "form": form,
     }
     if form.is_valid():
@@ -74,7 +78,9 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
             "rows": [(play, mistakes.get(play.pk)) for play in page.plays],
             "cell": Cell.from_key(selection.cell) if selection.cell else None,
             "is_filtered": form.has_changed() or beyond is not None,
+            "is_narrowed": bool(set(form.changed_data) - {"show", "hand"}),
             "oldest": OLDEST,
+            "by_cost": selection.only_mistakes,
             "most_rounds": exports.MOST_ROUNDS,
         }
     return render(request, "players/history.html", context, status=400 if form.errors else 200)

@@ -6,30 +6,36 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tables.engine.rules import RULE_SETS
+from tables.engine.rules import CLASSIC, NAMED_RULES
 from tables.forms.filters import FIRST_DAY, BoardFilter
 from tables.models import Player
 from tables.models.summaries import week_of
-from tables.reports.accuracy import FEWEST_DECISIONS, accuracy_board
+from tables.reports.accuracy import FEWEST_DECISIONS, accuracy_board, accuracy_place
+from tables.reports.games import usual_named_game
 from tables.reports.leaderboard import FEWEST_ROUNDS, leaderboard, place_of
+from tables.views.my_game import chosen_game
 
 WEEK = timedelta(weeks=1)
 
 
+@never_cache
 @require_safe
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
-    """One board. Any part of the address that makes no sense is explained, and left out."""
+    """One board, by default that of the reader's game. A bad parameter is explained and ignored."""
     form, this_week = BoardFilter(request.GET), week_of(timezone.now())
     status = 200 if form.is_valid() else 400
-    rules = RULE_SETS[form.cleaned_data.get("rules") or next(iter(RULE_SETS))]
+    reader = request.user if isinstance(request.user, Player) else None
+    key = form.cleaned_data.get("rules") or (usual_named_game(reader) if reader else None)
+    rules = NAMED_RULES.get(key or (chosen_game(request) or CLASSIC).key, CLASSIC)
     week = form.cleaned_data.get("week", this_week)
     by_accuracy = form.cleaned_data.get("by") == "accuracy"
     board = accuracy_board if by_accuracy else leaderboard
     context: dict[str, Any] = {
         "form": form,
-        "rule_sets": RULE_SETS.values(),
+        "rule_sets": NAMED_RULES.values(),
         "rules": rules,
         "week": week,
         "by_accuracy": by_accuracy,
@@ -42,6 +48,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
         context["sunday"] = week + timedelta(days=6)
         context["earlier"] = str(week - WEEK) if week > FIRST_DAY else None
         context["later"] = str(week + WEEK) if week < this_week else None
-    if isinstance(request.user, Player) and not by_accuracy:
-        context["place"] = place_of(request.user, rules_key=rules.key, week=week)
+    if reader:
+        place = accuracy_place if by_accuracy else place_of
+        context["place"] = place(reader, rules_key=rules.key, week=week)
     return render(request, "players/leaderboard.html", context, status=status)

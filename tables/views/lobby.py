@@ -1,76 +1,89 @@
 """The lobby, and the ways from it to a table."""
 
+from typing import NamedTuple
+
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from tables import modes
 from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
-from tables.engine.rules import RULE_SETS
-from tables.forms.rules import form_values
-from tables.forms.tables import NewTableForm
-from tables.models import Player, TableKind
-from tables.reports.lobby import public_tables, tables_of
+from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, Rules
+from tables.models import Player
+from tables.reports.lobby import LeftOff, left_off, public_tables, tables_of
 from tables.services import seating
-from tables.views.visitors import player_of
+from tables.views.invitations import admitted
+from tables.views.my_game import chosen_game, my_game
+from tables.views.new_table import new_table as new_table
+
+_SUITS = {
+    STRIP: "For most people. The usual casino game, named for the Las Vegas Strip.",
+    CLASSIC: "For a simple game. No insurance or surrender to think about, and any size of bet.",
+    CASINO: "For card counters. One deck, dealt to its last card, with the best odds here.",
+}
+
+
+class Game(NamedTuple):
+    """A rule set as the lobby offers it."""
+
+    rules: Rules
+    suits: str
+    highlights: list[str]
+    balance: int
 
 
 def lobby(request: HttpRequest) -> HttpResponse:
-    """The three games, the player's own tables, and the public ones."""
+    """One way to start or go on, then the three games, other people's tables and the rest."""
     player = request.user if isinstance(request.user, Player) else None
     balances = dict(player.bankrolls.values_list("currency", "balance")) if player else {}
-    games = [
-        (rules, highlights(rules), balances.get(rules.currency, rules.currency.opening))
-        for rules in RULE_SETS.values()
-    ]
+
+    def game(rules: Rules) -> Game:
+        """A rule set, with what the reader has to play it with."""
+        balance = balances.get(rules.currency, rules.currency.opening)
+        return Game(rules, _SUITS.get(rules, ""), highlights(rules), balance)
+
+    last = left_off(player) if player else None
+    seats = tables_of(player) if player else []
     context = {
-        "games": games,
-        "my_tables": tables_of(player) if player else [],
+        "left_off": last,
+        "start": game(last.rules if last else my_game(request)),
+        "my_game": (chosen := chosen_game(request)) and game(chosen),
+        "games": [game(rules) for rules in _SUITS],
+        "my_tables": [table for table in seats if not last or table != last.table],
         "public_tables": public_tables(),
     }
     return render(request, "lobby/lobby.html", context)
 
 
 def play(request: HttpRequest) -> HttpResponse:
-    """Seat the player at their own table, or at a new demo table.
+    """Seat the player: where they left off, at their own table, or at a new demo table.
 
-    A visitor's choice comes back in the address, once they have logged in.
+    A form that sends `guest` makes a visitor a guest, if the site admits them. Any other
+    visitor's choice comes back in the address, once they have logged in.
     """
-    rules = RULE_SETS.get(request.POST.get("rules") or request.GET.get("rules", ""))
-    is_demo = "demo" in request.POST
-    if rules is None:
+    sent = request.POST or request.GET
+    key = sent.get("rules", "")
+    rules = my_game(request) if key == "mine" else NAMED_RULES.get(key)
+    if rules is None and "now" not in sent:
         return redirect("lobby")
-    if not request.user.is_authenticated:
-        return redirect_to_login("/" if is_demo else reverse("play", query={"rules": rules.key}))
-    find_table = seating.demo_table if is_demo else seating.own_table
+    player = admitted(request) if "guest" in request.POST else request.user
+    if not isinstance(player, Player):
+        return redirect_to_login(_address_of(sent))
+    start = LeftOff(rules, None) if rules else left_off(player) or LeftOff(my_game(request), None)
+    if start.table:
+        return redirect("table", start.table.code)
+    mode = modes.DEMO if "demo" in sent else modes.REAL
     try:
-        table = find_table(player=player_of(request), rules=rules)
+        return redirect(seating.table_for(player=player, rules=start.rules, mode=mode))
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("lobby")
-    return redirect(table)
 
 
-@login_required
-def new_table(request: HttpRequest) -> HttpResponse:
-    """Let a host choose the rules and open a table."""
-    opening = request.method == "POST"
-    usual = {"kind": TableKind.PUBLIC.value, "allows_hints": "on"}
-    form = NewTableForm(request.POST if opening else {**usual, **request.GET.dict()})
-    if opening and form.is_valid():
-        try:
-            table = seating.open_table(
-                host=player_of(request),
-                rules=form.chosen,
-                kind=form.cleaned_data["kind"],
-                allows_hints=form.cleaned_data["allows_hints"],
-            )
-        except RefusalError as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            return redirect(table)
-    presets = {key: form_values(rules) for key, rules in RULE_SETS.items()}
-    return render(request, "lobby/new_table.html", {"form": form, "presets": presets})
+def _address_of(sent: QueryDict) -> str:
+    """The address that makes the same choice of game as a form did."""
+    choice = {name: sent[name] for name in ("rules", "demo", "now") if name in sent}
+    return reverse("play", query=choice)

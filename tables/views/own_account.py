@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,21 +16,24 @@ from tables.forms.passwords import ChangePasswordForm, ConfirmPasswordForm
 from tables.reports.own_data import own_data_lines
 from tables.services import accounts, allowances
 from tables.services.allowances import LimitError
+from tables.services.values import advice_for_download
 from tables.views.accounts import too_many
-from tables.views.downloads import download
+from tables.views.downloads import download, letting_others_download
 from tables.views.visitors import player_of
 
 
+@sensitive_post_parameters()
 @never_cache
 @login_required
 def account_settings(request: HttpRequest) -> HttpResponse:
     """Time zone, email address and privacy, with the ways to everything else."""
     player = player_of(request)
-    form = SettingsForm(request.POST if request.method == "POST" else None, instance=player)
+    sent = request.POST if request.method == "POST" else None
+    form = SettingsForm(sent, instance=player, request=request)
     if not form.is_valid():
         context = {"form": form, "sends_mail": settings.MAIL_CONFIGURED}
         return render(request, "accounts/settings.html", context)
-    player.save(update_fields=form.changed_data)
+    form.save_edits()
     messages.success(request, "Your settings are saved.")
     return redirect("account_settings")
 
@@ -39,6 +43,8 @@ def account_settings(request: HttpRequest) -> HttpResponse:
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
     """Set a new password. This browser stays logged in, and every other is logged out."""
+    if player_of(request).is_guest:
+        return redirect("signup")
     form = ChangePasswordForm(request, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
@@ -56,15 +62,17 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
     except LimitError as refusal:
         return too_many(render(request, "accounts/no_download.html", {"refusal": refusal}), refusal)
     name = f"blackjack-{player.username}.json"
-    return download(own_data_lines(player), filename=name, content_type="application/json")
+    lines = own_data_lines(player, letting_others_download()(advice_for_download))
+    return download(lines, filename=name, content_type="application/json")
 
 
 @sensitive_post_parameters()
 @never_cache
 @login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
-    """Delete the account for good, given its password."""
-    form = ConfirmPasswordForm(request, request.POST if request.method == "POST" else None)
+    """Delete the account for good, given its password if it has one."""
+    sent = request.POST if request.method == "POST" else None
+    form = Form(sent) if player_of(request).is_guest else ConfirmPasswordForm(request, sent)
     if form.is_valid():
         try:
             accounts.delete(player_of(request))

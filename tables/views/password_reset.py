@@ -1,5 +1,7 @@
 """Resetting a forgotten password by email."""
 
+import time
+from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,12 +16,24 @@ from django.urls import reverse_lazy
 from tables.forms.passwords import NewPasswordForm
 from tables.services import allowances
 from tables.services.allowances import LimitError
-from tables.views.accounts import network, too_many
+from tables.views.accounts import too_many
+from tables.views.visitors import network
+
+ANSWER_SECONDS = 0.25
+
+
+class ResetForm(PasswordResetForm):
+    """Django's form, except that nobody waits for the mail server."""
+
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        """Send on a thread of its own. The hourly limits bound how many there are."""
+        Thread(target=super().send_mail, args=args, kwargs=kwargs, daemon=True).start()
 
 
 class AskForLink(views.PasswordResetView):
-    """Mails a link. The answer is the same whether or not the address is known."""
+    """Mails a link. The answer and its timing are the same whether or not the address is known."""
 
+    form_class = ResetForm
     template_name = "accounts/reset.html"
     subject_template_name = "accounts/reset_subject.txt"
     email_template_name = "accounts/reset_email.txt"
@@ -39,11 +53,15 @@ class AskForLink(views.PasswordResetView):
             form.add_error(None, str(refusal))
             return too_many(self.form_invalid(form), refusal)
         self.extra_email_context = {"origin": _public_origin(self.request)}
-        return super().form_valid(form)
+        due = time.monotonic() + ANSWER_SECONDS
+        response = super().form_valid(form)
+        # Even making a token and starting a thread would show, in the mean of many tries.
+        time.sleep(max(0, due - time.monotonic()))
+        return response
 
 
 class ChoosePassword(views.PasswordResetConfirmView):
-    """Where the link leads."""
+    """The page that a mailed link opens, which asks for a new password."""
 
     form_class = NewPasswordForm
     template_name = "accounts/reset_choose.html"

@@ -6,17 +6,21 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tables.engine.view import RoundView
-from tables.live.felt import Place, draw_dealer, draw_place
+from tables.coach.computer import computer_name
+from tables.felt.frames import Frame, felt_frame
+from tables.forms.drill import drill_address
 from tables.models import Play, RoundRecord, RoundStatus, ShoeRecord
 from tables.models.rounds import DamagedRoundError
-from tables.reports.grades import grades_of
-from tables.reports.replay import replay_steps
+from tables.reports.history import next_costliest
+from tables.reports.replay import ReplayStep, replay_steps
 from tables.services import sharing
-from tables.views.visitors import player_of
+from tables.services.values import valued_grades
+from tables.views.visitors import may_open_any_round, player_of
 
+_DRAWN = ("dealer", "seats", "dealer_hand", "places")
 _NO_REPLAY = {
     RoundStatus.BETTING: "This round has not been dealt yet.",
     RoundStatus.PLAYING: "This round is still in play. Its replay comes when it is settled.",
@@ -25,28 +29,32 @@ _NO_REPLAY = {
 }
 
 
+@never_cache
 def round_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """A round, for those who played in it, for staff, and for anyone with a player's link."""
+    """A round, for its players, for staff who may view rounds, and for anyone with a share link."""
     record = get_object_or_404(RoundRecord, pk=pk)
     plays = list(record.plays.select_related("player").order_by("seat"))
-    user = request.user
+    user, token = request.user, request.GET.get("share", "")
     own = next((play for play in plays if user.pk and play.player_id == user.pk), None)
-    play = own or _shared_play(record, plays, request.GET.get("share", ""))
+    play = _shared_play(record, plays, token) or own
     # A round with no plays has only its ledger entries to say who was in it.
     stakes = record.entries.filter(bankroll__player=user.pk or 0)
-    is_insider = bool(user.is_staff or own or (not plays and stakes.exists()))
+    is_overseer = may_open_any_round(user)
+    is_insider = bool(is_overseer or own or (not plays and stakes.exists()))
     if not (play or is_insider):
+        if token:
+            return render(request, "rounds/withdrawn.html", {"round_id": pk}, status=403)
         if not user.is_authenticated:
             return redirect_to_login(request.get_full_path())
         raise PermissionDenied("Only those who played in a round can open it, or share it by link.")
     if not plays:
         return _no_replay(request, record, _NO_REPLAY[RoundStatus(record.status)])
-    if user.is_staff:
+    if is_overseer:
         play = next((p for p in plays if str(p.seat) == request.GET.get("seat")), play)
     play = play or plays[0]
     names = {p.seat: _name(p, shown=is_insider or p is play) for p in plays}
     try:
-        return _replay(request, record, play, names, is_own=play is own)
+        return _replay(request, record, play, names, own=own)
     except DamagedRoundError:
         return _no_replay(request, record, "This round's record is damaged, so it can't be shown.")
 
@@ -65,11 +73,20 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _replay(
-    request: HttpRequest, record: RoundRecord, play: Play, names: dict[int, str], *, is_own: bool
+    request: HttpRequest,
+    record: RoundRecord,
+    play: Play,
+    names: dict[int, str],
+    *,
+    own: Play | None,
 ) -> HttpResponse:
     """The page that follows one seat through a round."""
-    grades = grades_of(play)
-    steps = replay_steps(play, names, grades or [])
+    grades, is_own = valued_grades(play), play is own
+    everyone = names | {seat: computer_name(seat) for seat in record.computers}
+    steps = replay_steps(play, everyone, grades or [])
+    # A graded decision is shown as it was faced, before the move changed the table.
+    shown = [steps[place - 1] if step.grade else step for place, step in enumerate(steps)]
+    mistakes = [grade for grade in grades or [] if grade.is_charged]
     link = record.share_links.filter(player=play.player).first() if is_own else None
     later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
     context = {
@@ -79,8 +96,15 @@ def _replay(
         "names": names,
         "name": names[play.seat],
         "is_own": is_own,
+        "took_part": own is not None,
+        "may_follow_any": may_open_any_round(request.user),
         "is_graded": grades is not None,
-        "scenes": [(s, draw_dealer(s.view.dealer), _seats(record, s.view, names)) for s in steps],
+        "steps": steps,
+        "frames": [_frame(record, step, everyone) for step in shown],
+        "first_step": _first_step(request, steps),
+        "mistakes": mistakes,
+        "next_play": is_own and mistakes and next_costliest(player_of(request), play),
+        "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
         "shoes": sorted({record.shoe_id or 0, *later_shoes}),
         "link": request.build_absolute_uri(link.get_absolute_url()) if link else "",
     }
@@ -92,10 +116,17 @@ def _no_replay(request: HttpRequest, record: RoundRecord, reason: str) -> HttpRe
     return render(request, "rounds/no_replay.html", {"round_id": record.pk, "reason": reason})
 
 
-def _seats(record: RoundRecord, view: RoundView, names: dict[int, str]) -> list[str]:
-    """Each seat's part of the felt."""
-    currency = record.rules.currency
-    return [draw_place(Place(seat.seat, names[seat.seat], currency, seat)) for seat in view.seats]
+def _frame(record: RoundRecord, step: ReplayStep, names: dict[int, str]) -> Frame:
+    """What the page needs to draw one step."""
+    frame = felt_frame(record.rules, step.view, names=names, seat=None, computers=record.computers)
+    balance = record.rules.currency.amount(step.balance)
+    return {part: frame[part] for part in _DRAWN} | {"balance_text": balance}
+
+
+def _first_step(request: HttpRequest, steps: list[ReplayStep]) -> int:
+    """Where to open: on the decision that `step` names by its place in the log, or at the end."""
+    decisions = {str(place - 1): place for place, step in enumerate(steps) if step.move}
+    return decisions.get(request.GET.get("step", ""), len(steps) - 1)
 
 
 def _shared_play(record: RoundRecord, plays: list[Play], token: str) -> Play | None:

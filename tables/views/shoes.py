@@ -5,8 +5,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 
-from tables.models import ShoeRecord, Table, TableKind
+from tables import modes
+from tables.models import Play, ShoeRecord, Table
 from tables.reports.shoes import ShoeReport, shoe_report
+from tables.views.visitors import may_open_any_round
 
 SHOES_A_PAGE = 50
 
@@ -15,7 +17,8 @@ def shoe_page(request: HttpRequest, pk: int) -> HttpResponse:
     """A live shoe's commitment, or all about a retired one."""
     shoe = _report(pk)
     receipt = shoe.receipt.to_json() if shoe.receipt else None
-    return render(request, "shoes/shoe.html", {"shoe": shoe, "receipt": receipt})
+    context = {"shoe": shoe, "receipt": receipt, "open_rounds": _open_rounds(request, shoe)}
+    return render(request, "shoes/shoe.html", context)
 
 
 def receipt(request: HttpRequest, pk: int) -> HttpResponse:
@@ -32,14 +35,24 @@ def receipt(request: HttpRequest, pk: int) -> HttpResponse:
 
 def table_shoes(request: HttpRequest, code: str) -> HttpResponse:
     """The retired shoes of a table, newest first."""
-    table = get_object_or_404(Table.objects.exclude(kind=TableKind.DEMO), code=code)
+    fair_tables = Table.objects.exclude(kind__in=modes.kinds_without("shoes_are_public"))
+    table = get_object_or_404(fair_tables, code=code)
     shoes = table.shoes.filter(revealed_at__isnull=False, dealt__gt=0).order_by("-pk")
     rows = shoes.values("pk", "commitment", "dealt", "decks", "retired_at")
     page = Paginator(rows, SHOES_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "shoes/table_shoes.html", {"code": code, "page": page})
 
 
+def _open_rounds(request: HttpRequest, shoe: ShoeReport) -> set[int]:
+    """Those of a shoe's rounds whose replay the reader may open."""
+    ids = {dealing.round_id for dealing in shoe.rounds}
+    if may_open_any_round(request.user):
+        return ids
+    own = Play.objects.filter(round__in=ids, player=request.user.pk or 0)
+    return set(own.values_list("round_id", flat=True))
+
+
 def _report(pk: int) -> ShoeReport:
     """What may be shown of a shoe. A demo table's proves nothing, as a person chose its cards."""
-    real_shoes = ShoeRecord.objects.exclude(table__kind=TableKind.DEMO)
+    real_shoes = ShoeRecord.objects.exclude(table__kind__in=modes.kinds_without("shoes_are_public"))
     return shoe_report(get_object_or_404(real_shoes, pk=pk))

@@ -10,33 +10,47 @@ from django.views.decorators.http import require_safe
 
 from tables.coach.cells import INSURANCE, UP_CARDS
 from tables.coach.counts import card_name
-from tables.coach.edge import edge_percent, edge_sentence
-from tables.coach.sheet import Sheet
+from tables.coach.edge import edge_change, edge_percent, edge_sentence
+from tables.coach.names import hand_name
+from tables.coach.sheet import TOP_INDICES, Sheet
 from tables.coach.situation import FEWEST_EXACT_CARDS, Situation
-from tables.coach.typed import offers_insurance
-from tables.engine.describe import highlights
-from tables.engine.inputs import INSURANCE_MOVES
-from tables.engine.rules import RULE_SETS, Rules
-from tables.forms.coach import CalculatorForm, StudyRulesForm, first_error
-from tables.forms.rules import RulesForm
-from tables.reports.grades import known_edge
+from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
+from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
+from tables.engine.describe import play_rules
+from tables.engine.inputs import INSURANCE_MOVES, Move
+from tables.engine.rules import Rules
+from tables.forms.coach import CalculatorForm, CountingForm, first_error
+from tables.forms.rules import BET_FIELDS, RulesForm
 from tables.services.charts import chart_for
-from tables.services.solver import CoachUnavailableError, advice_for_page
+from tables.services.edges import edge_changes, edge_for
+from tables.services.indices import indices_for
+from tables.services.solver import CoachUnavailableError, advice_for_page, endings_for_page
+from tables.views.my_game import my_game
 
 
 @require_safe
 def strategy(request: HttpRequest) -> HttpResponse:
     """The chart and edge of the rules in the query, and the value of a hand if it names one."""
-    form = StudyRulesForm(request.GET)
-    context: dict[str, Any] = {"form": form, "rule_sets": RULE_SETS.values()}
+    form = CountingForm(request.GET, my_game(request))
+    context: dict[str, Any] = {"form": form}
     if not form.is_valid():
         return render(
             request, "coach/strategy.html", context | {"error": first_error(form)}, status=400
         )
-    calculator = CalculatorForm(request.GET, form.chosen)
-    context |= {"rules": form.chosen, "query": urlencode(form.query), "calculator": calculator}
+    rules, system = form.chosen, form.cleaned_data["count"]
+    calculator = CalculatorForm(request.GET, rules, system or HI_LO)
+    query = form.query | ({"count": system.key} if system else {})
+    context |= {
+        "rules": rules,
+        "system": system,
+        "systems": SYSTEMS.values(),
+        "rules_query": urlencode(form.query),
+        "query": query,
+        "query_text": urlencode(query),
+        "calculator": calculator,
+    }
     try:
-        context |= _chart_part(form.chosen)
+        context |= _chart_part(rules, system)
         if calculator.is_valid():
             context |= _calculator_part(calculator.situation)
     except CoachUnavailableError as refusal:
@@ -46,27 +60,55 @@ def strategy(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def edge(request: HttpRequest) -> HttpResponse:
-    """The house edge of the rules in the query, for New table."""
+    """The house edge of the rules in the query."""
     form = RulesForm(request.GET)
     if not form.is_valid():
         return JsonResponse({"error": first_error(form)}, status=400)
     try:
-        known = known_edge(form.chosen)
-        value = chart_for(form.chosen).house_edge if known is None else known
+        value = edge_for(form.chosen)
     except CoachUnavailableError as refusal:
         return JsonResponse({"error": str(refusal)}, status=503)
     return JsonResponse({"edge": edge_percent(value), "text": edge_sentence(value)})
 
 
-def _chart_part(rules: Rules) -> dict[str, Any]:
-    """What the page shows of a rule set."""
+@require_safe
+def changes(request: HttpRequest) -> HttpResponse:
+    """For the rules form: the name and edge of the rules in the query, and each change's effect."""
+    form = RulesForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"error": first_error(form)})
+    rules = form.chosen
+    try:
+        value, effects = edge_for(rules), edge_changes(form.base, rules)
+    except CoachUnavailableError as refusal:
+        return JsonResponse({"error": str(refusal)}, status=503)
+    shown = {
+        name: {"text": edge_change(change), "change": round(change, 4)}
+        for name, change in effects.items()
+        if name not in BET_FIELDS
+    }
+    return JsonResponse(
+        {
+            "name": rules.name,
+            "currency": rules.currency,
+            "edge": edge_percent(value),
+            "effects": shown,
+        }
+    )
+
+
+def _chart_part(rules: Rules, system: CountSystem | None) -> dict[str, Any]:
+    """What the page shows of a rule set, with a count's indices if one is chosen."""
     chart = chart_for(rules)
+    indices = indices_for(rules, system) if system else None
     return {
-        "sheet": Sheet.of(chart),
+        "sheet": Sheet.of(chart, indices),
+        "indices": indices,
+        "top_indices": indices.top(TOP_INDICES).ranked if indices else (),
         "up_cards": [card_name(up) for up in UP_CARDS],
         "house_edge": chart.house_edge,
         "edge_sentence": edge_sentence(chart.house_edge),
-        "highlights": highlights(rules),
+        "highlights": play_rules(rules),
         "insurance_loss": -100 * chart.plays[INSURANCE].values[-1],
     }
 
@@ -74,10 +116,18 @@ def _chart_part(rules: Rules) -> dict[str, Any]:
 def _calculator_part(situation: Situation) -> dict[str, Any]:
     """What the page shows of one hand, with insurance first where it would be offered."""
     asked_first = replace(situation, moves=INSURANCE_MOVES)
+    advice, endings = advice_for_page(situation), endings_for_page(situation).labelled()
+    may_split = Move.SPLIT in situation.moves
     return {
         "situation": situation,
+        "hand_name": hand_name(situation.hand, from_split=situation.hands > 1, may_split=may_split),
         "up_card": card_name(situation.up),
-        "advice": advice_for_page(situation),
+        "advice": advice,
         "insurance_advice": advice_for_page(asked_first) if offers_insurance(situation) else None,
+        "after_insurance": after_insurance(situation),
+        "split_note": split_note(situation),
+        "values_note": values_note(situation),
+        "endings": endings,
+        "likeliest": max(chance for _, chance in endings),
         "fewest_exact_cards": FEWEST_EXACT_CARDS,
     }

@@ -10,11 +10,13 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 # Chromium maps this name to loopback, but does not treat it as a secure origin.
 PLAIN_HOST = "blackjack.test"
+# The first is the quickest, since it draws no window around a page.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args, playwright):
-    on_path = shutil.which("chromium") or shutil.which("chromium-browser")
+    on_path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not on_path and not Path(playwright.chromium.executable_path).exists():
         message = "No Chromium was found on PATH or in Playwright, so the browser tests can't run."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
@@ -34,9 +36,10 @@ def visit(browser, transactional_db):
     """
     contexts, faults = [], []
 
-    def open_page(url, player=None, *, width=1280, motion=False):
+    def open_page(url, player=None, *, width=1280, height=None, motion=False, touch=False):
         context = browser.new_context(
-            viewport={"width": width, "height": 800 if width > 600 else 740},
+            viewport={"width": width, "height": height or (800 if width > 600 else 740)},
+            has_touch=touch,
             reduced_motion="no-preference" if motion else "reduce",
         )
         contexts.append(context)

@@ -21,8 +21,19 @@ def deal(page, bet=None):
     press(page, "Deal")
 
 
+def unfold(page, *names):
+    """Open sections of the side, which on a small screen is behind More."""
+    if not page.locator("#side").is_visible():
+        press(page, "More")
+    for name in names:
+        summary = page.locator("summary").get_by_text(name, exact=True)
+        if not summary.evaluate("summary => summary.parentElement.open"):
+            summary.click()
+
+
 def type_command(page, text):
-    page.get_by_label("Command").fill(text)
+    unfold(page, "Type commands")
+    page.get_by_label("Command", exact=True).fill(text)
     page.keyboard.press("Enter")
 
 
@@ -31,6 +42,11 @@ def open_table(visit, server, game, player=None, **options):
     page = visit(f"{server.url}/tables/{game.code}/", player or game.host, **options)
     expect(page.locator('[data-command][aria-disabled="false"]').first).to_be_attached()
     return page
+
+
+def catch_up(page):
+    """Have a page ask for the table, after a change that the test made outside the server."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
 
 
 def my_cards(page):

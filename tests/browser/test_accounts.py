@@ -87,6 +87,9 @@ def test_an_administrator_runs_the_site_from_a_phone(server, visit, ann):
     table.get_by_role("button", name="Deal").click()
     wait_until(lambda: game.table.round_id)
     page.goto(f"{server.url}/admin/tables/player/{ann.pk}/suspend/")
+    page.get_by_label("Reason").fill("Shouting")
     page.get_by_role("button", name="Suspend").click()
-    expect(table.get_by_text("You are logged out").first).to_be_visible()
+    expect(table.get_by_text("Shouting").first).to_be_visible()
+    table.reload()
+    expect(table.get_by_text("Shouting")).to_be_visible()
     assert game.view.is_settled

@@ -38,7 +38,7 @@ def test_a_player_drills_by_keyboard_with_no_page_load(server, visit, ann):
     page.keyboard.press("h")
     expect(page.locator("#answer")).to_contain_text("The move is stand.")
     expect(page.locator("#score")).to_have_text("1 of 2")
-    expect(page.get_by_role("link", name="10-10 against 6")).to_be_visible()
+    expect(page.get_by_role("link", name="Pair of 10s against 6")).to_be_visible()
     assert_well_made(page)
 
     page.context.set_offline(True)
@@ -59,4 +59,4 @@ def test_a_recurring_mistake_leads_from_the_players_page_to_its_drill(start_serv
     expect(page.locator("#coach")).to_contain_text("Result of 2 rounds")
     assert_well_made(page)
     page.get_by_role("link", name="Drill hard 11 against 6").click()
-    expect(page.locator(".drill-ask")).to_have_text("11 against 6 Weak spot")
+    expect(page.locator(".drill-ask")).to_have_text("Hard 11 against 6 Weak spot")

@@ -2,8 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
+from tables.engine.rules import STRIP
+from tables.engine.variations import vary
+from tables.models import Player, TableKind
 from tests.browser.checks import assert_well_made
-from tests.browser.tables import button, deal, press
+from tests.browser.tables import button, deal, open_table, press, unfold
 from tests.playing import Game, new_player
 
 
@@ -11,12 +14,8 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     start_server, visit, ann, bob, cat
 ):
     server = start_server(TEST_BET_SECONDS="300", TEST_DECISION_SECONDS="300")
-    host, second = visit(server.url, ann), visit(server.url, bob)
-    press(host, "New table")
-    host.get_by_label("Blackjack pays").select_option("6 to 5")
-    expect(host.locator("#edge")).to_contain_text("House edge 1.69%")
-    assert_well_made(host)
-    press(host, "Open the table")
+    game = Game(ann, rules=vary(STRIP, ["blackjack_pays=6:5"]), kind=TableKind.PUBLIC)
+    host, second = open_table(visit, server, game), visit(server.url, bob)
     link = host.get_by_label("Invite a friend").input_value()
     expect(second.locator("#public-tables")).to_contain_text("6 free seats")
     assert_well_made(second)
@@ -25,7 +24,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     expect(second.locator("#bankroll")).to_have_text("1000 chips")
     third, watcher = visit(link, cat, width=360), visit(link, new_player("dan"))
     press(third, "Sit down")
-    players, game = [host, second, third], Game.of(ann)
+    players = [host, second, third]
 
     # A bet that someone is typing outlasts the others' frames.
     game.stack("10 9 A 10 10 7 K 8 5")
@@ -59,7 +58,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     expect(second.locator("#warning")).to_contain_text("Time ran out")
     third.context.set_offline(False)
     press(third, "Stand")
-    expect(watcher.locator(".outcome")).to_have_text(["Win", "Loss", "Win"])
+    expect(watcher.locator(".outcome")).to_have_text(["Win +20", "Loss −40", "Win +50"])
 
     watcher.get_by_label("Say something").fill("<i>nice</i> hand")
     watcher.keyboard.press("Enter")
@@ -68,13 +67,58 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     host.get_by_label("Mute").check()
     expect(host.locator("#chat-lines")).to_be_hidden()
 
-    # The host removes bob and leaves, so cat becomes host and plays on.
-    host.get_by_label("Remove a player").select_option("bob")
-    press(host, "Remove")
-    expect(second.locator("#farewell")).to_contain_text("The host removed you")
+    # A double click on Remove bars nobody by itself, and bob is told why, also after a reload.
+    button(host, "Remove bob").dblclick()
+    host.get_by_label("Reason").fill("No stalling")
+    assert len(game.live.sitters) == 3
+    host.get_by_role("dialog").get_by_role("button", name="Remove").dblclick()
+    for _ in range(2):
+        expect(second.locator("#farewell")).to_contain_text("No stalling")
+        expect(button(second, "Sit down")).to_be_hidden()
+        second.reload()
+    assert [sitter.name for sitter in game.live.sitters] == ["ann", "cat"]
+    press(host, "Let back bob")
+    expect(button(second, "Sit down")).to_be_enabled()
+
+    # The host turns hints off and leaves, so cat becomes host and plays on.
+    unfold(host, "Options")
+    host.get_by_label("Allow hints").uncheck()
+    expect(third.locator("#told")).to_contain_text("turned hints off")
+    press(host, "Leave")
+    expect(third.locator("#told")).to_contain_text("You are now the host")
+    third.reload()
+    expect(third.locator("#told")).to_contain_text(re.compile("now the host, because.*hints off"))
     game.stack("10 10 9 9")
     deal(third)
-    press(host, "Leave")
     press(third, "Stand")
-    expect(button(third, "Shuffle")).to_be_enabled()
     expect(third.locator("#bankroll")).to_have_text("1110 chips")
+    expect(third.locator("#told")).to_be_hidden()
+
+
+def test_a_guest_fills_the_table_with_computer_players_and_is_shown_how_to_sign_up(server, visit):
+    page = visit(server.url, width=390)
+    press(page, "Play now")
+    expect(button(page, "Deal")).to_be_enabled()
+    sign_up = page.get_by_role("link", name="Sign up to keep")
+    expect(sign_up).to_be_in_viewport()
+    expect(sign_up).to_have_attribute("href", re.compile("/accounts/signup/.next=/tables/"))
+
+    unfold(page, "Help")
+    expect(page.locator("#help > :first-child")).to_contain_text("closer to 21 than the dealer")
+    expect(page.locator("#help").get_by_role("img", name="king of spades")).to_be_visible()
+    computers = page.locator(".plate", has_text="Computer")
+    press(page, "Add a computer player")
+    expect(computers).to_have_count(1)
+    press(page, "Fill all")
+    expect(computers).to_have_count(6)
+    assert_well_made(page)
+    page.locator("#people").get_by_role("button", name="Remove").first.click()
+    expect(computers).to_have_count(5)
+
+    Game.of(Player.objects.get()).stack("10 10 10 10 10 10 K 9 9 9 9 9 9 8")
+    deal(page)
+    press(page, "Stand")
+    expect(page.locator(".outcome")).to_have_count(6)
+    unfold(page)
+    press(page, "Remove all computer players")
+    expect(page.locator("#people li")).to_have_count(1)

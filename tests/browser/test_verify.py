@@ -12,14 +12,14 @@ from tables.engine.shuffle import commitment, fair_shuffle
 from tables.models import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
-from tests.browser.tables import button, deal, open_table, press
+from tests.browser.tables import deal, open_table, press, unfold
 from tests.playing import Game
 from tests.server import free_port
 from tests.sockets import Socket
 
 
 def play_out(page, others=lambda: None):
-    while not button(page, "Deal").is_enabled():
+    while not page.get_by_role("button", name="Deal", exact=True, disabled=False).count():
         others()
         for name in ("No insurance", "Stand"):
             if page.get_by_role("button", name=name, exact=True, disabled=False).count():
@@ -45,6 +45,7 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
     assert page.evaluate("[isSecureContext, !!crypto.subtle]") == [False, False]
     press(page, "Copy")
     expect(page.get_by_text("Copied.")).to_be_visible()
+    unfold(page, "Fair shoe")
     page.get_by_label("Your seed").fill("lucky7")
     tab = page.context.new_page()
     tab.goto(page.url)

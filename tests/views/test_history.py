@@ -7,6 +7,7 @@ import re
 import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from tables.coach.advice import Advice
 from tables.coach.cells import Cell
@@ -14,11 +15,12 @@ from tables.coach.grade import Grade, Verdict
 from tables.engine.inputs import Decider, Move
 from tables.engine.rules import CASINO
 from tables.models import Seat
+from tables.models.play_grades import PlayGrades
 from tables.reports import exports
 from tables.services import grading
-from tables.services.grade_sums import Marked
 from tests.histories import play_history
-from tests.playing import Game, new_player
+from tests.playing import Game
+from tests.views.staff import staff
 
 HISTORY = "/players/ann/history"
 
@@ -36,7 +38,7 @@ async def lines_of(response):
 
 
 def rounds_on(page):
-    return [int(number) for number in re.findall(r'href="/rounds/(\d+)/"', page.text)]
+    return [int(number) for number in re.findall(r'href="/rounds/(\d+)/[^"]*"', page.text)]
 
 
 def follow(client, page, label):
@@ -45,9 +47,9 @@ def follow(client, page, label):
 
 
 @pytest.mark.parametrize("ending", ["/", ".csv", ".jsonl"])
-def test_history_and_exports_are_for_the_owner_and_staff(client, bob, ending):
+def test_history_and_exports_are_for_the_owner_and_staff_who_may_view_plays(client, bob, ending):
     assert client.get(HISTORY + ending).status_code == 200
-    for reader, status in ((bob, 403), (new_player("staff", is_staff=True), 200)):
+    for reader, status in ((bob, 403), (staff("any"), 403), (staff("viewer", "view_play"), 200)):
         client.force_login(reader)
         assert client.get(HISTORY + ending).status_code == status
     client.logout()
@@ -76,14 +78,14 @@ def test_a_row_marks_hints_the_clock_grading_and_mistakes(client, ann, bob):
     Seat.objects.filter(player=ann).update(hinted_turn=game.command()["turn"])
     game.move("hit").run_out_the_clock()
     text = client.get(f"{HISTORY}/").text
-    assert re.search(r"Hit <[^>]*>Hinted</span>, Stand <[^>]*>By the clock", text)
+    assert re.search(r"Hit Hinted, Stand By the clock", strip_tags(text))
     assert 'aria-label="five of' in text
     assert "Being graded" in text
     cell, advice = Cell.from_key("hard-9-8"), Advice((), False)
     grade = Grade(
         0, 0, cell, Move.HIT, Move.DOUBLE, advice, Verdict.MISTAKE, 1.5, Decider.PLAYER, 1
     )
-    grading.store([Marked(ann.plays.get(), (grade,))])
+    grading.store([PlayGrades(ann.plays.get(), (grade,))])
     text = client.get(f"{HISTORY}/").text
     assert "1 mistake, costing $1.50" in text
     assert "Being graded" not in text
@@ -117,6 +119,8 @@ def test_the_csv_has_a_row_a_hand_with_insurance_in_the_first(client, ann):
         "net": "-10",
         "balance": "990",
         "moves": "insure split stand stand",
+        "verdicts": "",
+        "costs": "",
     }
     assert (second["cards"], second["insurance"], second["net"]) == ("8D KD", "0", "0")
     [row] = map(json.loads, lines_of(client.get(f"{HISTORY}.jsonl")))

@@ -2,6 +2,8 @@ import pytest
 
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
 from tables.models import Table, TableKind
+from tables.services import closing, seating
+from tests.forms import form_on
 from tests.playing import PASSWORD, Game
 from tests.sockets import log_in
 
@@ -79,3 +81,35 @@ def test_a_visitors_choice_of_game_outlasts_logging_in(client, ann):
     login = client.post("/play/", {"rules": "casino"}).url
     page = client.post(login, {"username": "ann", "password": PASSWORD}, follow=True)
     assert "<h1>Casino</h1>" in page.text
+
+
+def test_a_visitors_demo_table_outlasts_logging_in(client, ann):
+    login = client.post("/play/", {"rules": "casino", "demo": ""}).url
+    client.post(login, {"username": "ann", "password": PASSWORD}, follow=True)
+    assert (ann.seats.get().table.kind, ann.seats.get().table.rules) == (TableKind.DEMO, CASINO)
+
+
+def test_play_now_goes_on_where_the_player_was(ann, bob):
+    client = log_in(ann)
+
+    def play_now(promise):
+        assert promise in client.get("/").text
+        return Table.objects.get(code=form_on(client, "/", "Play now").send().url.split("/")[2])
+
+    unfinished, classic = Game(ann, rules=CASINO), Game(ann, rules=CLASSIC)
+    Game(bob, ann)
+    unfinished.round("5S QH 6D 7C")
+    classic.round("10S 9H 10D 8C", "stand")
+    assert play_now("Your Casino round is waiting") == unfinished.table
+    closing.void_round(unfinished.code)
+    assert play_now("Your seat at the Classic table") == classic.table
+    seating.leave_every_table(ann)
+    table = play_now("You last played Classic rules")
+    assert (table.rules, table.kind) == (CLASSIC, TableKind.OWN)
+
+
+def test_my_game_is_one_press_away_and_follows_a_change_of_its_rules(db, client):
+    for decks in (4, 8):
+        client.post("/my-game/", {"rules": "vegas", "decks": decks})
+        code = form_on(client, "/", "Play My game").send().url.split("/")[2]
+        assert Table.objects.get(code=code).rules.decks == decks

@@ -14,6 +14,7 @@ from tables.models import Play, Player, TableKind
 from tables.models.coaching import GradedPlay
 from tables.reports.audit import audit
 from tables.services import accounts, chat
+from tests.forms import form_on
 from tests.playing import PASSWORD, Game, new_player
 
 SETTINGS, DATA, DELETE = "/accounts/settings/", "/accounts/data.json", "/accounts/delete/"
@@ -37,13 +38,30 @@ def test_a_stranger_is_sent_to_log_in(db, client, path):
 
 def test_settings_change_only_those_of_whoever_is_logged_in(ann, bob):
     chosen = {"time_zone": "Asia/Tokyo", "email": "ann@example.org", "is_private": True}
-    client_of(ann).post(SETTINGS, {**chosen, "is_staff": True, "username": "bob"})
+    client_of(ann).post(
+        SETTINGS, {**chosen, "is_staff": True, "username": "bob", "password": PASSWORD}
+    )
     assert list(Player.objects.filter(**chosen, is_staff=False, username="ann")) == [ann]
     assert "ann@example.org" not in client_of(bob).get(SETTINGS).text
 
 
+def test_changing_the_email_address_takes_the_password_and_nothing_else_does(ann):
+    form = form_on(client_of(ann), SETTINGS, "Save")
+    assert "Type your password" in form.send(email="ann@example.org").text
+    assert "not your password" in form.send(email="ann@example.org", password="guess").text
+    assert Player.objects.get().email == ""
+    Player.objects.update(email="new@example.org")
+    form.send(is_private="on")
+    assert Player.objects.filter(email="new@example.org", is_private=True).exists()
+
+
 def test_bad_settings_are_named_and_nothing_is_saved(ann):
-    bad = {"time_zone": "Mars/Olympus", "email": "nonsense", "is_private": True}
+    bad = {
+        "time_zone": "Mars/Olympus",
+        "email": "nonsense",
+        "is_private": True,
+        "password": PASSWORD,
+    }
     assert set(client_of(ann).post(SETTINGS, bad).context["form"].errors) == {"time_zone", "email"}
     assert not Player.objects.get().is_private
 
@@ -106,7 +124,8 @@ def test_deleting_leaves_the_name_nowhere_and_other_players_rounds_whole(bob, ad
 
     assert get_user(client).is_anonymous
     everything = [row for model in apps.get_models() for row in model.objects.all()]
-    assert "zelda" not in serializers.serialize("json", everything).lower()
+    dumps = [serializers.serialize("json", [row]).lower() for row in everything]
+    assert [dump for dump in dumps if "zelda" in dump] == []
     assert game.table.chat_version > chat_version
     assert game.table.host == bob
     for record in rounds:

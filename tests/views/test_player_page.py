@@ -9,6 +9,7 @@ from tables.engine.rules import CASINO, CLASSIC
 from tables.services import bank
 from tests.histories import play_history
 from tests.playing import Game, new_player
+from tests.views.staff import staff
 
 PAGE = "/players/ann/"
 
@@ -63,7 +64,7 @@ def test_the_figures_are_for_the_currency_played_last(client, evening):
     }.items() <= figures(page, "result").items()
     assert "From $1000 to $1030 over 6 rounds. The high was $1055" in page.text
     assert "Of 7 hands, 3 were won, 1 pushed and 3 lost" in page.text
-    assert "8-8 against 7: +2.0 bets a round over 1" in page.text
+    assert "Pair of 8s against 7: +2.0 bets a round over 1" in page.text
 
 
 @pytest.mark.parametrize(
@@ -133,9 +134,9 @@ def test_an_unknown_name_is_not_found(client, ann):
     assert [client.get(f"/players/{name}/").status_code for name in ("zoe", "a%00")] == [404, 404]
 
 
-def test_a_private_page_is_for_its_owner_and_staff(client, bob):
-    ann, staff = new_player("ann", is_private=True), new_player("staff", is_staff=True)
+def test_a_private_page_is_for_its_owner_and_staff_who_may_view_plays(client, bob):
+    ann, viewer = new_player("ann", is_private=True), staff("viewer", "view_play")
     assert "keeps their page private" in client.get(PAGE).text
-    for reader, status in ((bob, 403), (ann, 200), (staff, 200)):
+    for reader, status in ((bob, 403), (ann, 200), (staff("any"), 403), (viewer, 200)):
         client.force_login(reader)
         assert client.get(PAGE).status_code == status

@@ -10,8 +10,9 @@ from tables.engine.rules import STRIP
 from tables.models import TableKind
 from tables.models.rounds import ShareLink
 from tables.services import closing, play
-from tests.playing import Game, new_player
+from tests.playing import Game
 from tests.sockets import log_in
+from tests.views.staff import staff
 
 
 @pytest.fixture
@@ -21,10 +22,9 @@ def path(ann, bob):
     return game.move("stand").run_out_the_clock().live.record.get_absolute_url()
 
 
-def test_a_round_opens_for_its_players_and_staff_alone(client, path, ann, bob, cat):
-    staff = new_player("boss", is_staff=True)
-    codes = [log_in(player).get(path).status_code for player in (ann, bob, staff, cat)]
-    assert codes == [200, 200, 200, 403]
+def test_a_round_opens_for_its_players_and_staff_who_may_view_rounds(client, path, ann, bob, cat):
+    readers = ann, bob, staff("viewer", "view_roundrecord"), staff("other", "view_play"), cat
+    assert [log_in(reader).get(path).status_code for reader in readers] == [200] * 3 + [403] * 2
     assert client.get(path).url.startswith("/accounts/login/")
 
 
@@ -36,6 +36,17 @@ def test_a_replay_marks_the_clock_and_then_the_cost_of_a_mistake(path, ann):
     values = advise(typed_situation(STRIP, hand="10 2", dealer="10", seen="10 K")).values
     cost = 100 * (values["hit"] - values["stand"])
     assert f"Mistake: it cost ${cost:.2f} on average" in log_in(ann).get(path).text
+
+
+def test_a_replay_opens_on_a_named_decision_and_shows_it_as_it_was_faced(path, ann):
+    call_command("grade", verbosity=0)
+    [grade] = ann.plays.get().graded.grades
+    page = log_in(ann).get(f"{path}?step={grade.step}")
+    first, steps, frames = (page.context[name] for name in ("first_step", "steps", "frames"))
+    assert (steps[first].text, steps[first].grade.cost) == ("ann stands", grade.cost)
+    assert [place["awaited"] for place in frames[first]["places"]] == [True, False]
+    assert "cells=hard-12-10" in page.text
+    assert log_in(ann).get(f"{path}?step=x").context["first_step"] == len(steps) - 1
 
 
 def test_a_shared_link_works_until_it_is_withdrawn_and_keeps_privacy(client, path, ann, bob, cat):
@@ -51,6 +62,21 @@ def test_a_shared_link_works_until_it_is_withdrawn_and_keeps_privacy(client, pat
     assert log_in(cat).get(f"{path}?share=wröng").status_code == 403
     log_in(ann).post(f"{path}share/", {"withdraw": ""})
     assert log_in(cat).get(link).status_code == 403
+    assert "has stopped sharing it" in client.get(link).text
+
+
+def test_a_shared_link_opens_on_the_sharers_seat_even_for_a_neighbour(path, ann, bob):
+    log_in(bob).post(f"{path}share/")
+    page = log_in(ann).get(ShareLink.objects.get().get_absolute_url())
+    assert page.context["play"].player == bob
+    assert "Follow your own seat" in page.text
+
+
+def test_a_share_that_is_sent_again_does_not_undo_its_withdrawal(path, ann):
+    browser = log_in(ann)
+    for sent in ({"once": "a"}, {"once": "b", "withdraw": ""}, {"once": "a"}):
+        assert browser.post(f"{path}share/", sent).status_code == 302
+    assert not ShareLink.objects.exists()
 
 
 def test_a_round_with_nothing_to_replay_says_why(ann):
@@ -70,7 +96,8 @@ def test_anyone_gets_the_receipt_of_a_retired_shoe_but_not_its_tables_link(clien
     receipt = Receipt.from_json(client.get(f"{path}receipt.json").json())
     assert (receipt.differences(), receipt.player_seeds) == ([], ("seed",))
     page = client.get(path).text
-    assert record.get_absolute_url() in page
+    assert record.get_absolute_url() not in page
+    assert record.get_absolute_url() in log_in(ann).get(path).text
     assert game.code not in page
     assert path in client.get(f"/tables/{game.code}/shoes/").text
 

@@ -63,7 +63,7 @@ def test_a_name_is_taken_in_any_letter_case(ann, name):
     assert Player.objects.count() == 1
 
 
-@pytest.mark.parametrize("name", ["", "a b", "=1+1", "..", "<b>", "x" * 31, "é", "a\0"])
+@pytest.mark.parametrize("name", ["", "a/b", "=1+1", "..", "<b>", "x" * 31, "'a", "a\0", "a😀"])
 def test_a_name_that_would_not_fit_in_a_link_is_refused(name):
     assert "username" in sign_up(name).context["form"].errors
     assert not Player.objects.exists()
@@ -147,3 +147,18 @@ def test_of_many_visitors_racing_for_one_name_exactly_one_gets_it(transactional_
         statuses = pool.map(race, ["dan", "Dan", "DAN", "dAn", "daN", "dan"])
     assert sorted(statuses) == [200] * 5 + [302]
     assert (Player.objects.count(), Allowance.objects.get().used) == (1, 1)
+
+
+@pytest.mark.parametrize("address", ["start", "a\nb", "lobby", "/x\r\nSet-Cookie: a=b"])
+def test_no_next_breaks_sign_up_for_someone_logged_in_or_reaches_the_log(
+    ann, client, caplog, address
+):
+    client.force_login(ann)
+    response = client.get("/accounts/signup/", {"next": address})
+    assert (response.status_code, "\n" in response.url) == (302, False)
+    assert address not in caplog.text
+
+
+def test_a_refused_name_keeps_the_passwords_but_a_refused_password_is_not_sent_back(ann):
+    assert sign_up("ann").text.count(f'value="{PASSWORD}"') == 2
+    assert PASSWORD not in sign_up("ann", password2="another").text

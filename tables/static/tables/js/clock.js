@@ -17,7 +17,7 @@ export function runClock(frame, onHurry) {
     before = left;
   };
   stopClock();
-  if (frame.clock === null) return;
+  if (typeof frame.clock !== "number") return;
   tick();
   ticking = setInterval(tick, 200);
 }

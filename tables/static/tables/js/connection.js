@@ -1,30 +1,42 @@
-/** A websocket that notices silence, and reconnects by itself. */
+/** A websocket that notices silence, and reconnects by itself for as long as that can help. */
 
-const SILENCE_MS = 25_000;
+const PING_AFTER_MS = 1200;
+const PONG_WITHIN_MS = 1200;
+const GIVE_UP_MS = 8000;
+const HEARTBEATS_MS = 25_000;
 const FIRST_PAUSE_MS = 200;
 const NEW_LOGIN_MS = 1500;
-const LONGEST_PAUSE_MS = 3000;
+const LONGEST_PAUSE_MS = 2000;
+const PROBE_MS = 3000;
 const LOGIN_ENDED = 4401;
+const NOT_FOUND = 4404;
 const LOGGED_OUT = "You are logged out. Reload the page to log in again.";
 const OFFLINE = "Offline. Reconnecting …";
+const DELAYED = "No answer from the site. Still trying …";
+const GONE = "This game no longer exists.";
 
 export class Connection {
   #socket = null;
   #timer = 0;
   #pause = FIRST_PAUSE_MS;
-  #hasOpened = false;
-  #trouble = OFFLINE;
+  #attempt = 0;
+  #isWatching = false;
+  #isWaiting = false;
+  #isDelayed = false;
+  #isLoggedOut = false;
+  #whyLoggedOut = LOGGED_OUT;
 
-  /** `onTrouble` gets a sentence whenever the connection is down. */
-  constructor(path, { onMessage, onTrouble = () => {} }) {
+  /**
+   * `onTrouble` gets a sentence whenever the connection is down. `onDelay` gets one while an answer is
+   * overdue on a socket that may yet recover, and "" if it does.
+   */
+  constructor(path, { onMessage, onTrouble = () => {}, onDelay = () => {} }) {
     this.url = new URL(path, location.href.replace(/^http/, "ws"));
-    this.onMessage = onMessage;
-    this.onTrouble = onTrouble;
-    addEventListener("offline", () => this.#lost());
-    addEventListener("online", () => {
-      this.onTrouble(OFFLINE);
-      this.#open();
-    });
+    Object.assign(this, { onMessage, onTrouble, onDelay });
+    addEventListener("offline", () => this.#isLoggedOut || this.#lost());
+    addEventListener("online", () => this.#isLoggedOut || this.#lost());
+    // A login may have been made in another tab.
+    addEventListener("focus", () => this.#isLoggedOut && this.#probe());
     this.#open();
   }
 
@@ -32,55 +44,82 @@ export class Connection {
   send(message) {
     const isOpen = this.#socket?.readyState === WebSocket.OPEN;
     if (isOpen) this.#socket.send(JSON.stringify(message));
+    if (isOpen && !this.#isWaiting) this.#expectAnswer();
     return isOpen;
   }
 
+  /** Whether to check the line after every short silence, and not only after a command. */
+  keepWatch(isWatching) {
+    this.#isWatching = isWatching;
+  }
+
   #open() {
-    this.#drop();
     this.#socket = new WebSocket(this.url);
-    this.#socket.onmessage = (event) => {
-      const message = JSON.parse(event.data);
-      if (message.type !== "refusal") this.#pause = FIRST_PAUSE_MS;
-      this.#expectNews();
-      this.onMessage(message);
-    };
-    this.#hasOpened = false;
-    this.#socket.onopen = () => {
-      this.#hasOpened = true;
-      this.#trouble = OFFLINE;
-    };
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = ({ code }) => this.#lost(code);
-    this.#expectNews();
+    this.#after(GIVE_UP_MS, () => this.#lost());
   }
 
-  #expectNews() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#lost(), SILENCE_MS);
+  #receive(message) {
+    if (message.type !== "refusal") this.#pause = FIRST_PAUSE_MS;
+    if (message.type === "logged_out") this.#whyLoggedOut = message.text;
+    if (this.#isDelayed) this.onDelay("");
+    this.#isWaiting = this.#isDelayed = false;
+    this.#after(HEARTBEATS_MS, () => this.#lost());
+    if (message.command !== "ping") this.onMessage(message);
+    if (this.#isWatching && !document.hidden && !this.#isWaiting) this.#expectAnswer();
   }
 
-  #drop() {
+  #expectAnswer() {
+    this.#isWaiting = true;
+    this.#after(PING_AFTER_MS, () => {
+      this.send({ type: "ping" });
+      this.#after(PONG_WITHIN_MS, () => {
+        this.#isDelayed = true;
+        this.onDelay(DELAYED);
+        this.#after(GIVE_UP_MS, () => this.#lost());
+      });
+    });
+  }
+
+  #after(ms, action) {
     clearTimeout(this.#timer);
-    if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#socket = null;
+    this.#timer = setTimeout(action, ms);
   }
 
   #lost(code) {
-    const wasRefused = !this.#hasOpened;
-    this.#drop();
-    this.onTrouble(this.#trouble);
+    clearTimeout(this.#timer);
+    this.#attempt += 1;
+    this.#isWaiting = this.#isDelayed = false;
+    if (this.#socket) {
+      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = null;
+    }
+    if (code === NOT_FOUND) return this.onTrouble(GONE);
+    this.onTrouble(OFFLINE);
     // A new password ends this login, but the same browser is about to get another.
     if (code === LOGIN_ENDED) this.#pause = NEW_LOGIN_MS;
-    this.#timer = setTimeout(() => this.#open(), this.#pause * (1 + Math.random() / 2));
+    this.#after(this.#pause * (1 + Math.random() / 4), () => this.#probe());
     this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE_MS);
-    if (wasRefused) this.#findCause();
   }
 
-  /** A refused handshake gives no reason, but the page redirects when the login has ended. */
-  async #findCause() {
-    const probe = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
-    this.#trouble = probe?.type === "opaqueredirect" ? LOGGED_OUT : OFFLINE;
-    if (!this.#hasOpened) this.onTrouble(this.#trouble);
+  /** Ask over HTTP first: Firefox delays each handshake after a failed one, and a refused one gives no reason. */
+  async #probe() {
+    const attempt = ++this.#attempt;
+    const asking = fetch("/connection/", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) });
+    const answer = await asking.then((response) => (response.ok ? response.json() : null)).catch(() => null);
+    if (attempt !== this.#attempt) return;
+    if (this.#isLoggedOut) {
+      // The new login may be someone else's, so the whole page is out of date.
+      if (answer?.logged_in) location.reload();
+    } else if (!answer) {
+      this.#lost();
+    } else if (!answer.logged_in) {
+      this.#isLoggedOut = true;
+      this.onTrouble(this.#whyLoggedOut);
+    } else {
+      this.#open();
+    }
   }
 }

@@ -1,118 +1,79 @@
-/** Buttons, fields and keys, each turned into a command. */
+/** Buttons and keys, each turned into a command. */
 
 import { all, byId } from "./page.js";
 import { prefers } from "./preferences.js";
-import { chipSound } from "./sounds.js";
 
-const FIELDS = { bet: ["amount", "bet"], insure: ["amount", "insurance"], shuffle: ["decks", "decks"] };
-const isEnabled = (control) => control.getAttribute("aria-disabled") !== "true";
+export const isEnabled = (control) => control.getAttribute("aria-disabled") !== "true";
+const isShown = (control) => control.getClientRects().length > 0;
 
-/** Wire the page to `table`, which has `act`, `send` and `isDeciding`. */
-export function wireControls(table) {
-  const press = (button) => {
-    const [name, id] = FIELDS[button.dataset.command] ?? [];
-    if (isEnabled(button)) table.act(button.dataset.command, byId(id) ? { [name]: byId(id).value } : {});
-  };
+/** Whether a key press belongs to a field, an open dialog or the browser, and so is no shortcut. */
+export function isTyping({ target, key, ctrlKey, metaKey, altKey }) {
+  const fields = "select, textarea, input:not([type=checkbox], [type=radio]), dialog, dialog *";
+  return ctrlKey || metaKey || altKey || !key || target.matches(fields);
+}
+
+/** Give the keys back to the moves. */
+export function leaveField() {
+  byId("dock").focus({ preventScroll: true });
+}
+
+/** Wire every `[data-command]` button to a `Gameplay`. One with `data-field` also sends that field's value. */
+export function wireControls(play) {
   for (const button of all("[data-command]")) {
     // The key printed on a button is no part of its name.
-    if (button.dataset.key) button.setAttribute("aria-label", button.textContent);
+    if (button.dataset.key) button.setAttribute("aria-label", button.textContent.trim());
     button.addEventListener("click", (event) => {
       event.preventDefault();
-      // The second click of a double click is not a second decision, however quick the server.
-      if (event.detail < 2) press(button);
+      // The second click of a double click is not a second decision, however slow the hand.
+      if (event.detail < 2) press(play, button, event.detail > 0);
     });
   }
-  addEventListener("keydown", (event) => onKey(event, table, press));
-  wireChips();
-  wireLine("command", "command-form", (text, undo) => table.act("typed", { text }, undo));
-  wireLine("chat", "chat-form", (text, undo) => table.send("chat", { text }, undo));
-  byId("help").addEventListener("click", () => table.send("help"));
-  byId("decks")?.addEventListener("keydown", ({ key }) => key === "Enter" && press(byCommand("shuffle")));
-  byId("show-count").addEventListener("change", ({ target }) => table.send("show_count", { on: target.checked }));
-  byId("allow-hints").addEventListener("change", ({ target }) => table.send("allow_hints", { on: target.checked }));
-  byId("remove-form").addEventListener("submit", (event) => {
-    event.preventDefault();
-    table.send("remove", { name: byId("removed").value });
-  });
-  if (byId("picker")) wirePicker(table);
+  addEventListener("keydown", (event) => onKey(event, play));
 }
 
-const byCommand = (command) => document.querySelector(`[data-command="${command}"]`);
-
-/** A field that is emptied when its line is sent, and gets the line back if that is refused. */
-function wireLine(id, formId, send) {
-  const field = byId(id);
-  byId(formId).addEventListener("submit", (event) => {
-    event.preventDefault();
-    const text = field.value;
-    field.value = "";
-    send(text, () => {
-      if (field.value) return;
-      field.value = text;
-      if (document.activeElement === field) field.select();
-    });
-  });
+function press(play, button, byTap = false) {
+  if (!isEnabled(button)) return;
+  const field = byId(button.dataset.field);
+  const wasTyping = field === document.activeElement;
+  // An amount that is sent gives up the focus, and gets it back if it is refused.
+  const undo = () => {
+    if (!wasTyping) return;
+    field.focus();
+    field.select();
+  };
+  if (wasTyping) leaveField();
+  play.act(button.dataset.command, field ? { [field.name]: field.value } : {}, { undo, byTap });
 }
 
-/** Chips add up to a bet. The first after a deal, after typing or past the limit starts a new one. */
-function wireChips() {
-  const bet = byId("bet");
-  let stack = 0;
-  for (const chip of all("[data-chip]")) {
-    chip.addEventListener("click", ({ detail }) => {
-      const value = Number(chip.dataset.chip);
-      const grown = (bet.value === String(stack) ? stack : 0) + value;
-      bet.value = stack = grown <= Number(bet.dataset.most) ? grown : value;
-      // After a click, Enter should deal. Someone on the keyboard is still choosing chips.
-      if (detail) byCommand("bet").focus({ preventScroll: true });
-      chipSound(1);
-    });
-  }
-  bet.addEventListener("dealt", () => (stack = 0));
-}
-
-function wirePicker(table) {
-  wireLine("card", "card-form", (cards, undo) => table.act("cards", { cards }, undo));
-  wireLine("ahead", "ahead-form", (cards, undo) => table.act("cards", { cards }, undo));
-  for (const button of all("[data-rank]")) {
-    button.addEventListener("click", () => {
-      const suit = document.querySelector('[name="suit"]:checked').value;
-      if (isEnabled(button)) table.act("cards", { cards: button.dataset.rank + suit });
-    });
-  }
-}
-
-function onKey(event, table, press) {
+function onKey(event, play) {
   const { target } = event;
-  const key = event.key?.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey || !key) return;
-  if (key === "escape" && target.matches("input")) return byId("dock").focus({ preventScroll: true });
-  // Amounts have no letters, so a move's key works from their fields too.
-  const inAmount = target.matches("#bet, #insurance");
-  if (target.matches("select, input:not([type=checkbox], [type=radio])") && !inAmount) return;
-  if (key === "enter") {
-    const isIdle = target.matches("body, #dock, [aria-disabled=true]");
-    if (isIdle || event.repeat) event.preventDefault();
-    if (isIdle && !event.repeat) press(byCommand("bet"));
-    return;
-  }
-  if (!prefers("letter-keys") || key.length > 1) return;
-  if (byId("picker")?.hidden === false && /[a-z0-9]/.test(key)) return byId("card").focus();
+  if (event.key === "Escape" && target.matches("input") && !target.closest("dialog")) return leaveField();
+  if (event.defaultPrevented || isTyping(event)) return;
+  const key = event.key.toLowerCase();
+  if (key === "enter") return onEnter(event, play);
+  if (!prefers("letter-keys")) return;
 
-  const buttons = all("[data-key]").filter((button) => button.dataset.key === key);
-  const allowed = buttons.find(isEnabled);
-  const jump = !inAmount && { b: "bet", "/": "command" }[key];
-  if (buttons.length && (allowed || !inAmount || !isEnabled(byCommand("bet")))) {
+  const button = all("[data-key]").find((other) => other.dataset.key === key && isShown(other));
+  if (button) {
     event.preventDefault();
     if (event.repeat) return;
-    if (allowed) press(allowed);
+    if (!button.dataset.command) button.click();
+    else if (isEnabled(button)) press(play, button);
     // The server knows why a move is not allowed, so let it say.
-    else if (table.isDeciding()) table.act(buttons[0].dataset.command);
-  } else if (jump) {
+    else if (play.isReady && play.frame.you.hand) play.act(button.dataset.command);
+  } else if (key === "b" && isShown(byId("bet"))) {
     event.preventDefault();
-    byId(jump).select();
-    byId(jump).focus();
-  } else if (key === "?") {
-    table.send("help");
+    byId("bet").focus();
+    byId("bet").select();
   }
+}
+
+/** Enter presses the panel's default button, unless the focus is on a control of its own. */
+function onEnter(event, play) {
+  const isFree = event.target.matches("body, #dock, [aria-disabled=true]");
+  if (isFree || event.repeat) event.preventDefault();
+  const button = all("[data-default]").find(isShown);
+  if (!isFree || event.repeat || !button) return;
+  if (button.dataset.command) press(play, button);
+  else button.click();
 }

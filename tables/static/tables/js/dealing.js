@@ -1,9 +1,12 @@
-/** The pace of the table: frames are shown in turn, and each one's result waits for its last card. */
+/** The dealing animation: frames are shown in turn, and each one's result waits for its last card. */
 
-import { cardsOn, describeHands, holdBack, layOut } from "./felt.js";
-import { byId } from "./page.js";
+import { cardsIn, describeHands, holdBack, layOut } from "./felt.js";
+import { prefers } from "./preferences.js";
 import { cardSound } from "./sounds.js";
 
+// The server's clocks allow the normal pace for each card.
+const NORMAL_MS = 350;
+const PACES = { slow: 600, normal: NORMAL_MS, fast: 170, instant: 0 };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -13,9 +16,13 @@ export class Dealing {
   #shown = new Map();
   isBusy = false;
 
-  /** `onStart(frame)` comes before a frame's first card, `onEnd(frame, words)` after its last. */
-  constructor(felt, { pace, onStart, onEnd }) {
-    Object.assign(this, { felt, pace, onStart, onEnd });
+  /**
+   * `onStart(frame)` comes before a frame's first card, `onCard(unlanded)` after each, and
+   * `onEnd(frame, words)` after its last, with the cards in words. The first frame is shown at once,
+   * unless `dealsFirst`.
+   */
+  constructor(felt, { onStart = () => {}, onCard = () => {}, onEnd = () => {}, dealsFirst = false } = {}) {
+    Object.assign(this, { felt, onStart, onCard, onEnd, dealsFirst });
   }
 
   async show(frame) {
@@ -35,30 +42,33 @@ export class Dealing {
     const { felt } = this;
     const last = this.#last;
     this.#last = frame;
-    layOut(felt, frame.dealer, frame.seats.join(""), frame.you.seat);
+    layOut(felt, frame.dealer, frame.seats.join(""), frame.you?.seat);
     if (frame.round !== last?.round) this.#shown = new Map();
-    const steps = last ? holdBack(felt, this.#shown) : [];
+    const steps = last || this.dealsFirst ? holdBack(felt, frame, this.#shown) : [];
     // Cards that a new bet swept away stay known, so that taking the bet back does not deal them again.
-    this.#shown = new Map([...this.#shown, ...cardsOn(felt)]);
+    this.#shown = new Map([...this.#shown, ...cardsIn(frame)]);
     if (!steps.length) return [];
 
-    this.onStart(frame);
     felt.classList.add("dealing");
+    this.onStart(frame);
     const cards = [];
     for (const step of steps) {
-      const waiting = felt.querySelectorAll(".unlanded").length;
+      const pace = this.#pace(frame);
+      felt.style.setProperty("--pace", `${Math.min(pace, NORMAL_MS)}ms`);
       cards.push(step());
-      countDown(waiting - felt.querySelectorAll(".unlanded").length);
-      cardSound();
-      // A hidden tab's timers are slowed, and a tab that is rounds behind must catch up.
-      const isBehind = this.#queue.some((later) => later.round !== frame.round);
-      if (!document.hidden) await sleep(calm.matches || isBehind ? this.pace / 5 : this.pace);
+      this.onCard(felt.querySelectorAll(".unlanded").length);
+      if (pace || step === steps.at(-1)) cardSound();
+      if (pace) await sleep(pace);
     }
     return describeHands(cards);
   }
-}
 
-function countDown(cards) {
-  const left = byId("cards-left");
-  left.textContent = Math.max(0, left.textContent - cards);
+  #pace(frame) {
+    // A hidden tab's timers are slowed, and a tab that is rounds behind must catch up.
+    if (document.hidden) return 0;
+    const isBehind = this.#queue.some((later) => later.round !== frame.round);
+    const chosen = PACES[prefers("speed")] ?? NORMAL_MS;
+    if (isBehind || (calm.matches && chosen <= NORMAL_MS)) return chosen / 5;
+    return frame.clock ? Math.min(chosen, NORMAL_MS) : chosen;
+  }
 }

@@ -1,12 +1,18 @@
-// The drill without page loads, and with a key for each move. It also works with no script.
+/** The drill without page loads, and with a key for each move. It also works with no script. */
 
-const byId = (id) => document.getElementById(id);
-let waiting = false;
+import { isTyping } from "./controls.js";
+import { holdBack, layOut } from "./felt.js";
+import { all, byId, embedded, showText } from "./page.js";
+
+// A second tap must not skip the answer, or play a hand that has not been seen yet.
+const TAP_REST_MS = 500;
+let isWaiting = false;
+let restsUntil = 0;
 
 /** Fetch the next state of the drill and show it. One request runs at a time. */
 async function step(url, body) {
-  if (waiting) return;
-  waiting = true;
+  if (isWaiting) return;
+  isWaiting = true;
   try {
     const method = body ? "POST" : "GET";
     const response = await fetch(url, { method, body, headers: { "X-Drill": "step" } });
@@ -17,25 +23,33 @@ async function step(url, body) {
   } catch {
     complain("The site can't be reached. Check your connection, and try again.");
   } finally {
-    waiting = false;
+    isWaiting = false;
   }
 }
 
 function show(drill, { keepAnswer }) {
   const focused = byId("drill").contains(document.activeElement) ? document.activeElement : null;
-  const said = ["#answer", "#question"].flatMap((part) => [...drill.querySelectorAll(`${part} [data-say]`)]);
+  const said = ["#answer", "#question"].flatMap((part) => all(`${part} [data-say]`, drill));
   // The lesson of a miss stays in view beside the next hand.
   if (keepAnswer) drill.querySelector("#answer").replaceWith(byId("answer"));
   byId("drill").replaceWith(drill);
-  byId("drill-error").hidden = true;
+  deal();
+  complain("");
   byId("drill-announcer").textContent = said.map((line) => line.textContent).join(" ");
   const sameButton = focused?.value && drill.querySelector(`button[value="${focused.value}"]:enabled`);
   (byId("next") ?? (sameButton || (focused && byId("question"))))?.focus({ preventScroll: true });
 }
 
+/** Fit the question to the felt. A new one's cards all land together, since nobody need wait for them. */
+function deal() {
+  const felt = byId("felt");
+  const frame = embedded("drill-frame");
+  layOut(felt, frame.dealer, frame.seats.join(""), 0);
+  if (!byId("next")) for (const land of holdBack(felt, frame, new Map())) land();
+}
+
 function complain(message) {
-  byId("drill-error").textContent = message;
-  byId("drill-error").hidden = false;
+  showText(byId("drill-error"), message);
 }
 
 document.addEventListener("submit", (event) => {
@@ -47,21 +61,26 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const next = event.target.closest("#next");
-  // The second half of a double click must not skip the answer, or play a hand not yet seen.
-  if (next || (event.detail > 1 && event.target.closest(".drill-moves"))) event.preventDefault();
-  if (next && event.detail < 2) step(next.href);
+  const control = event.target.closest(".drill-moves > *");
+  if (!control) return;
+  const isTap = event.detail > 0;
+  const isTooSoon = isTap && (event.detail > 1 || event.timeStamp < restsUntil);
+  if (isTooSoon || control.id === "next") event.preventDefault();
+  if (isTooSoon) return;
+  if (isTap) restsUntil = event.timeStamp + TAP_REST_MS;
+  if (control.id === "next") step(control.href);
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isTyping(event)) return;
   const key = event.key.toLowerCase();
-  const onOtherControl = event.target.closest("a:not(#next), button");
-  const buttons = [...byId("drill").querySelectorAll("button:enabled")];
+  const isOnOtherControl = event.target.closest("a:not(#next), button, summary, input");
   const control = ["enter", " "].includes(key)
-    ? !onOtherControl && byId("next")
-    : buttons.find((button) => button.getAttribute("aria-keyshortcuts") === key);
+    ? !isOnOtherControl && byId("next")
+    : all(".drill-moves button:enabled").find((button) => button.dataset.key === key);
   if (!control) return;
   event.preventDefault();
   if (!event.repeat) control.click();
 });
+
+deal();

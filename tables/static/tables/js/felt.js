@@ -1,47 +1,100 @@
-/** The felt: puts the server's fragments in place, and lands their new cards one at a time. */
+/** The felt: puts the server's fragments in place, sizes the cards, and lands new ones one at a time. */
 
 import { all } from "./page.js";
+
+const SMALLEST_CARD = 28;
+const SMALLEST_BESIDE_OTHERS = 38;
+// Below this width for each hand, the others sit small in rows of their own.
+const ROOM_FOR_A_HAND = 92;
+const NARROW_FELT = 420;
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) fit(target.closest(".felt"));
+});
 
 /** Put the dealer and the seats on a felt, marking the seat that the reader follows. */
 export function layOut(felt, dealer, seats, mine) {
   felt.querySelector(".dealer").innerHTML = dealer;
   felt.querySelector(".seats").innerHTML = seats;
   felt.querySelector(`.seat[data-seat="${mine}"]`)?.classList.add("mine");
-  const hands = all(".seats .hand, .seats .spot", felt).length;
-  felt.dataset.crowd = hands > 4 ? "many" : hands > 2 ? "some" : "few";
   felt.classList.toggle("shared", all(".seat", felt).length > 1);
+  fit(felt);
+  for (const box of [felt, ...all(".felt-notes", felt)]) resizes.observe(box);
 }
 
-/** Each card on a felt by its place in the deal: its code, or undefined while it is face down. */
-export function cardsOn(felt) {
-  return new Map(all("[data-order]", felt).map(({ dataset }) => [Number(dataset.order), dataset.card]));
+/** Make the cards as large as lets every hand lie on the felt. Splits have no limit, so CSS can't. */
+function fit(felt) {
+  const { clientWidth: width, clientHeight: height } = felt;
+  const spots = all(".seats :is(.hand, .spot)", felt).length;
+  const isShared = felt.classList.contains("shared");
+  // A tall felt has height to spare, so it gives up on one row sooner.
+  const rowWidth = spots * ROOM_FOR_A_HAND * (height > width * 0.9 ? 1.4 : 1);
+  const isCrowded = isShared && width < Math.max(rowWidth, NARROW_FELT);
+  felt.classList.toggle("crowded", isCrowded);
+  const largest = Number(getComputedStyle(felt).getPropertyValue("--largest-card"));
+  // Starting with room to spare keeps the size steady as a round's cards come.
+  let card = Math.min(largest, width / 3.9, height / (isCrowded ? 5.9 : 4.7));
+  if (isShared && !isCrowded) card = Math.min(card, width / spots / 1.45);
+  felt.classList.remove("packed");
+  if (shrink(felt, card, isCrowded ? SMALLEST_BESIDE_OTHERS : SMALLEST_CARD) || !isCrowded) return;
+  felt.classList.add("packed");
+  shrink(felt, card, SMALLEST_CARD);
+}
+
+/** Make the cards smaller, from `card` pixels wide down to `least`, and return whether they came to fit. */
+function shrink(felt, card, least) {
+  felt.style.setProperty("--card", `${Math.round(card)}px`);
+  return !overflows(felt) || (card > least && shrink(felt, card * 0.95, least));
+}
+
+/** Whether the hands need more room than there is. A card in flight does not count. */
+function overflows(felt) {
+  const sticksOut = (hand) => {
+    const box = hand.getBoundingClientRect();
+    const room = hand.closest(".dealer, .seats").getBoundingClientRect();
+    return box.left < room.left - 1 || box.right > room.right + 1;
+  };
+  return felt.scrollHeight > felt.clientHeight || all(".hand, .spot", felt).some(sticksOut);
+}
+
+/** Every hand in a frame as data, in the order in which the felt holds them. */
+export function handsIn({ dealer_hand, places }) {
+  return [dealer_hand, ...places.flatMap(({ hands }) => hands)].filter((hand) => hand?.cards.length);
+}
+
+/** Each card in a frame by its place in the deal: its code, or null while it is face down. */
+export function cardsIn(frame) {
+  return new Map(handsIn(frame).flatMap(({ cards, orders }) => orders.map((order, index) => [order, cards[index]])));
 }
 
 /**
- * Take back whatever has not been shown yet, and return the steps that bring it on in order.
+ * Take back whatever of a frame has not been shown yet, and return the steps that bring it on in order.
  * Each step is a function that returns the card that it landed or turned.
  */
-export function holdBack(felt, shown) {
+export function holdBack(felt, frame, shown) {
   const cards = all("[data-order]", felt).sort((a, b) => a.dataset.order - b.dataset.order);
   const isNew = (card) => !shown.has(Number(card.dataset.order));
-  const toTurn = (card) =>
-    card.dataset.card && "late" in card.dataset && !shown.get(Number(card.dataset.order));
-  const [hole, , ...draws] = all(".dealer [data-order]", felt);
+  const toTurn = (card) => card.dataset.card && "late" in card.dataset && !shown.get(Number(card.dataset.order));
+  const hole = felt.querySelector(".dealer [data-late]");
+  const draws = hole ? all(".dealer [data-order]", felt).slice(2) : [];
   const steps = [
     ...cards.filter((card) => isNew(card) && !draws.includes(card)).map(landing),
     ...[hole].filter((card) => card && toTurn(card)).map(turning),
     ...draws.filter(isNew).map(landing),
     ...cards.filter((card) => card !== hole && toTurn(card)).map(turning),
   ];
-  all(".hand", felt).forEach(recount);
-  return steps;
+  const showTotals = runningTotals(felt, frame);
+  showTotals();
+  return steps.map((step) => () => {
+    const card = step();
+    showTotals();
+    return card;
+  });
 }
 
 function landing(card) {
   card.classList.add("unlanded");
   return () => {
     card.classList.replace("unlanded", "landing");
-    recount(card.closest(".hand"));
     return card;
   };
 }
@@ -57,20 +110,23 @@ function turning(card) {
     card.classList.replace("covered", "turning");
     card.setAttribute("aria-label", label);
     face.setAttribute("href", `#card-${card.dataset.card}`);
-    recount(card.closest(".hand"));
     return card;
   };
 }
 
-/** Show a hand's total so far. Once all its cards are shown, the server's own words return. */
-function recount(hand) {
-  const label = hand.querySelector(".total");
-  if (!label) return;
-  label.dataset.whole ??= label.textContent;
-  const ranks = all("[data-card]:not(.unlanded, .covered)", hand).map((card) => card.dataset.card.slice(0, -1));
-  const hard = ranks.reduce((sum, rank) => sum + (rank === "A" ? 1 : Number(rank) || 10), 0);
-  const soFar = ranks.includes("A") && hard <= 11 ? `soft ${hard + 10}` : String(hard || "");
-  label.textContent = hand.querySelector(".unlanded, .covered") ? soFar : label.dataset.whole;
+/** A function that shows each hand's total so far, and its own label once all its cards are shown. */
+function runningTotals(felt, frame) {
+  const hands = handsIn(frame).map(({ orders, totals }) => {
+    const hand = felt.querySelector(`[data-order="${orders[0]}"]`).closest(".hand");
+    const label = hand.querySelector(".total");
+    return { hand, label, totals, whole: label.textContent };
+  });
+  return () => {
+    for (const { hand, label, totals, whole } of hands) {
+      const faces = all("[data-card]:not(.unlanded, .covered)", hand).length;
+      label.textContent = hand.querySelector(".unlanded, .covered") ? (totals[faces - 1] ?? "") : whole;
+    }
+  };
 }
 
 /** The hands that some cards went to, in words for a screen reader. */
@@ -83,6 +139,6 @@ export function describeHands(cards) {
     const which = siblings.length > 1 ? `, hand ${siblings.indexOf(hand) + 1}` : "";
     const names = all("[data-order]", hand).map((card) => card.getAttribute("aria-label"));
     const total = hand.querySelector(".total").textContent.replace(" + ?", " showing");
-    return `${owner}${which}: ${names.join(", ")}. ${total}.`;
+    return `${owner}${which}: ${names.join(", ")}.${total && ` ${total}.`}`;
   });
 }

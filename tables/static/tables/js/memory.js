@@ -1,6 +1,7 @@
 /** What this browser witnessed of each shoe, for Verify to hold the server to later. */
 
-import { all, recall, remember } from "./page.js";
+import { cardsIn } from "./felt.js";
+import { recall, remember } from "./page.js";
 
 const SHOES_KEPT = 150;
 const SEEDS_KEPT = 12;
@@ -38,8 +39,7 @@ export class Witness {
 
   /** Note a frame's commitments and face-up cards, the moment it arrives. */
   saw(frame) {
-    const felt = new DOMParser().parseFromString(frame.dealer + frame.seats.join(""), "text/html");
-    const cards = all("[data-order]", felt).map(({ dataset }) => ({ ...dataset, order: Number(dataset.order) }));
+    const cards = [...cardsIn(frame)].map(([order, card]) => ({ order, card }));
     for (const shoe of [frame.shoe, frame.next_shoe]) this.#noteCommitment(shoe);
     const isNext = this.#isNextRound(frame);
     if (isNext) this.#noteStart(frame);
@@ -51,8 +51,8 @@ export class Witness {
         }
       });
     }
-    // Once a seat shows a betting spot, its cards may have been swept away.
-    if (frame.phase === "betting" && cards.length && !felt.querySelector(".spot")) {
+    // Once a seat has no hand, its cards may have been swept away.
+    if (frame.phase === "betting" && cards.length && frame.places.every(({ hands }) => hands.length)) {
       const draw = frame.draws.at(-1);
       this.#end = { round: frame.round, shoe: draw.shoe, position: positionOf(draw, cards.length) };
     }

@@ -1,34 +1,68 @@
 /** Steps through a round, forwards and back. */
 
-import { layOut } from "./felt.js";
-import { all, byId } from "./page.js";
+import { isTyping } from "./controls.js";
+import { cardsIn, holdBack, layOut } from "./felt.js";
+import { all, byId, element, embedded } from "./page.js";
 
+// After this round's last mistake comes the player's next costliest round.
+const ONWARD = Symbol("onward");
 const felt = byId("felt");
+const { seat, first, onward } = byId("replay").dataset;
+const frames = embedded("frames");
 const steps = all("#steps > li");
+const mistakes = all("#steps > [data-mistake]").map((step) => steps.indexOf(step));
 const last = steps.length - 1;
+const unseen = new Set(mistakes);
 let current = last;
 
-const targets = { first: () => 0, back: () => current - 1, forward: () => current + 1, last: () => last };
-const keys = { ArrowLeft: "back", ArrowRight: "forward" };
+const targets = {
+  first: () => 0,
+  back: () => current - 1,
+  forward: () => current + 1,
+  last: () => last,
+  mistake: () => mistakes.find((index) => index > current) ?? [...unseen][0] ?? (onward ? ONWARD : mistakes[0]),
+};
+const keys = { arrowleft: "back", arrowright: "forward", m: "mistake" };
 
 function show(index) {
-  current = Math.max(0, Math.min(last, index));
-  const step = steps[current];
-  const part = (name) => step.querySelector(`[data-part="${name}"]`).innerHTML;
-  layOut(felt, part("dealer"), part("seats"), felt.dataset.seat);
-  steps.forEach((other) => other.querySelector(".step").setAttribute("aria-current", other === step));
-  const told = step.querySelector(".step").cloneNode(true).childNodes;
-  byId("caption").replaceChildren(`Step ${current + 1} of ${steps.length}: `, ...told);
-  byId("balance").textContent = step.dataset.balance;
+  if (index === ONWARD) location.assign(onward);
+  if (!steps[index]) return;
+  unseen.delete(index);
+  const frame = frames[index];
+  layOut(felt, frame.dealer, frame.seats.join(""), seat);
+  if (index === current + 1) for (const land of holdBack(felt, frame, cardsIn(frames[current]))) land();
+  current = index;
+  for (const step of steps) step.querySelector(".step").setAttribute("aria-current", step === steps[index]);
+  caption(steps[index]);
+  reveal(steps[index]);
+  byId("balance").textContent = frame.balance_text;
   for (const button of all("[data-go]")) {
     const target = targets[button.dataset.go]();
-    button.setAttribute("aria-disabled", target === current || !steps[target]);
+    button.setAttribute("aria-disabled", target === current || !(steps[target] || target === ONWARD));
   }
 }
 
+/** Bring a step into view within the list. `scrollIntoView` would move the page too. */
+function reveal({ offsetTop, offsetHeight }) {
+  const list = byId("steps");
+  list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
+}
+
+/** Say under the felt what the step was, and the coach's verdict on it. */
+function caption(step) {
+  const lines = [".step", "summary"].flatMap((part) => all(part, step));
+  byId("caption").replaceChildren(
+    ...lines.map((line, index) => {
+      const copy = element("p", index ? "" : `Step ${current + 1} of ${steps.length}: `);
+      copy.append(...line.cloneNode(true).childNodes);
+      return copy;
+    }),
+  );
+}
+
 for (const button of all("[data-go]")) button.addEventListener("click", () => show(targets[button.dataset.go]()));
-steps.forEach((step, index) => step.querySelector(".step").addEventListener("click", () => show(index)));
+for (const [index, step] of steps.entries()) step.querySelector(".step").addEventListener("click", () => show(index));
 addEventListener("keydown", (event) => {
-  if (keys[event.key] && !event.altKey && !event.metaKey && !event.target.matches("input")) show(targets[keys[event.key]]());
+  if (!isTyping(event)) show(targets[keys[event.key.toLowerCase()]]?.());
 });
-show(last);
+show((location.hash === "#mistake" && mistakes[0]) || Number(first));

@@ -1,0 +1,59 @@
+"""The permissions that do something here, in plain words, and the forms that grant them."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import Permission
+from django.db.models import Case, Q, QuerySet, When
+
+from tables.forms.edits import EditForm, M
+
+OFFERED = {
+    "view_player": "See players and their email addresses",
+    "add_player": "Create accounts and classes",
+    "change_player": "Suspend and restore players, and set their passwords and settings",
+    "delete_player": "Delete accounts",
+    "view_table": "See the tables",
+    "change_table": "Close tables",
+    "change_roundrecord": "Void a round in play",
+    "view_tournament": "See the tournaments",
+    "change_tournament": "End tournaments",
+    "view_chatline": "Read all chat",
+    "delete_chatline": "Remove chat lines",
+    "view_play": "See and export anyone's history and statistics, private ones too",
+    "view_roundrecord": "See and replay any round",
+    "view_bankroll": "See balances",
+    "change_bankroll": "Adjust players' balances",
+    "view_ledgerentry": "See the ledger and the house's result",
+    "view_sitesettings": "See the site's settings",
+    "change_sitesettings": "Open and close the site to sign-ups and guests",
+}
+
+
+class PermissionsField(forms.ModelMultipleChoiceField[Permission]):
+    """A tick box for each permission."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def label_from_instance(self, obj: Permission) -> str:
+        """What the permission allows."""
+        return OFFERED.get(obj.codename, f"{obj.name} (no longer offered)")
+
+
+class GrantForm(EditForm[M]):
+    """Offers `OFFERED`, and also whatever else the row holds, so that it can be taken away."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Fill in the choices."""
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if isinstance(field, PermissionsField):
+                field.queryset = _choices(field.prepare_value(self[name].initial or []))
+
+
+def _choices(held: Any) -> QuerySet[Permission]:
+    """The offered permissions in their order, and then any others that are held."""
+    places = [When(codename=codename, then=place) for place, codename in enumerate(OFFERED)]
+    return Permission.objects.filter(Q(codename__in=OFFERED) | Q(pk__in=held)).order_by(
+        Case(*places, default=len(OFFERED))
+    )

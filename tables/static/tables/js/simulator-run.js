@@ -1,0 +1,38 @@
+/** A run's page: asks for the latest estimate until the run is over. */
+
+import { byId, element, showText } from "./page.js";
+
+const PAUSE = 1000;
+const PATIENCE = 10000;
+const bar = byId("progress");
+let shown = "";
+
+function show(news) {
+  showText(byId("verdict"), news.verdict);
+  showText(byId("status"), news.status);
+  if (news.findings !== shown) byId("findings").innerHTML = news.findings;
+  shown = news.findings;
+  byId("downloads").hidden = !news.dealt;
+  if (news.dealt) bar.value = news.dealt;
+  if (news.finished) {
+    // Only the last estimate is read out.
+    byId("status").append(element("span", ` ${news.verdict}`, "visually-hidden"));
+    bar.remove();
+    byId("cancel")?.remove();
+  }
+}
+
+async function follow() {
+  try {
+    const response = await fetch(bar.dataset.address, { signal: AbortSignal.timeout(PATIENCE) });
+    if (response.status === 404) return location.reload();
+    const news = await response.json();
+    show(news);
+    if (news.finished) return;
+  } catch {
+    showText(byId("status"), "The site is not answering. The run will go on when it is back.");
+  }
+  setTimeout(follow, document.hidden ? 5 * PAUSE : PAUSE);
+}
+
+setTimeout(follow, PAUSE);

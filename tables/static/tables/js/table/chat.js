@@ -1,0 +1,41 @@
+/** The chat's lines. Only those that differ are touched, so a screen reader reads just the new. */
+
+import { all, byId } from "../page.js";
+import { follow } from "../preferences.js";
+
+const BUBBLE_MS = 5000;
+const box = byId("chat-lines");
+let hasLoaded = false;
+let fading = 0;
+
+follow("mute-chat", (muted) => {
+  box.hidden = byId("chat-form").hidden = muted;
+  box.scrollTop = box.scrollHeight;
+});
+
+export function showChat(html) {
+  const lines = all("p", new DOMParser().parseFromString(html, "text/html"));
+  const ids = new Set(lines.map((line) => line.id));
+  const wasAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;
+  for (const line of all("p", box)) if (!ids.has(line.id)) line.remove();
+  const news = lines.filter((line) => !byId(line.id));
+  box.append(...news);
+  if (hasLoaded && news.length && !box.hidden) showBubble(news.at(-1));
+  if (news.length && !box.hidden) byId("chat-fold").open = true;
+  hasLoaded = true;
+  if (wasAtEnd) box.scrollTop = box.scrollHeight;
+}
+
+/** On a small screen the chat is folded away, so its latest line also shows above the felt. */
+function showBubble(line) {
+  const bubble = byId("bubble");
+  bubble.replaceChildren(...line.cloneNode(true).childNodes);
+  bubble.hidden = false;
+  clearTimeout(fading);
+  fading = setTimeout(() => {
+    bubble.hidden = true;
+  }, BUBBLE_MS);
+}
+
+/** The names of those who have a line in the chat. */
+export const speakers = () => all("b", box).map((name) => name.textContent);

@@ -1,0 +1,45 @@
+/** The table's switches, and the parts of the side that follow its rules. */
+
+import { byId, showText } from "../page.js";
+
+export function wireOptions(play) {
+  let rules = JSON.stringify(play.frame.rules);
+  let hadCompany = false;
+
+  const wire = (id, type, fieldsOf) =>
+    byId(id).addEventListener("change", ({ target }) => play.send(type, fieldsOf(target), () => show(play.frame)));
+  wire("show-count", "show_count", ({ checked }) => ({ on: checked }));
+  wire("allow-hints", "allow_hints", ({ checked }) => ({ on: checked }));
+  wire("coaching", "coaching", ({ value }) => ({ level: value }));
+
+  function show(frame) {
+    const { you, hints, players, shoe } = frame;
+    byId("count-option").hidden = !hints || you.seat === null;
+    byId("show-count").checked = Boolean(you.count);
+    byId("hints-option").hidden = !you.is_host;
+    byId("allow-hints").checked = hints;
+    byId("coaching").value = you.coaching ?? "after";
+    showText(byId("hints-off"), you.hints_off ?? "");
+    if (byId("decks")) byId("decks").placeholder = shoe.decks;
+
+    const noChat = you.no_chat ?? byId("no-chat").textContent;
+    showText(byId("no-chat"), noChat);
+    byId("chat").disabled = Boolean(noChat) || frame.closed;
+    if (players.length > 1 && !hadCompany) byId("chat-fold").open = true;
+    hadCompany = players.length > 1;
+  }
+
+  /** A shuffle may change the number of decks, and the server words the rules. */
+  async function refreshRules(frame) {
+    if (rules === JSON.stringify(frame.rules)) return;
+    rules = JSON.stringify(frame.rules);
+    const page = await fetch(location.href).then(
+      (response) => response.text(),
+      () => "",
+    );
+    const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("house-rules");
+    if (fresh) byId("house-rules").replaceWith(fresh);
+  }
+
+  play.on("shown", show).on("shown", refreshRules);
+}

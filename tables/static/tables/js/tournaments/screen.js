@@ -1,0 +1,122 @@
+/** The big screen, and the same picture on the organiser's page. */
+
+import { Connection } from "../connection.js";
+import { Dealing } from "../dealing.js";
+import { all, byId, element, embedded, showText } from "../page.js";
+import { wireRemote } from "./remote.js";
+import { runTimer } from "./timer.js";
+import { witness } from "./witness.js";
+
+const HEADLINES = {
+  betting: "Place your bets",
+  surrender: "Surrender early?",
+  insurance: "Insurance?",
+  playing: "What's your move?",
+  result: "How the room played it",
+};
+const SLIDE_MS = 900;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const show = byId("show");
+const first = embedded("first-frame");
+const drawn = new Map();
+let progressVersion = 0;
+let wasCutOff = false;
+
+/** Replace a part's markup only if it differs, so that its animations run once. */
+function draw(id, html) {
+  if (html === undefined || !byId(id) || drawn.get(id) === html) return;
+  const focused = byId(id).contains(document.activeElement) && document.activeElement.getAttribute("href");
+  drawn.set(id, html);
+  byId(id).innerHTML = html;
+  all("a", byId(id))
+    .find((link) => link.getAttribute("href") === focused)
+    ?.focus({ preventScroll: true });
+}
+
+/** Draw the standings, sliding each line from where it was. A newcomer rises from below. */
+function drawLeaders(html) {
+  const tops = () => new Map(all("#leaders li").map((line) => [line.dataset.entry, line.offsetTop]));
+  const before = tops();
+  draw("leaders", html);
+  if (calm.matches || !before.size) return;
+  const below = Math.max(...before.values());
+  for (const line of all("#leaders li")) {
+    const shift = (before.get(line.dataset.entry) ?? below) - line.offsetTop;
+    if (shift) line.animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: SLIDE_MS, easing: "ease-in-out" });
+  }
+}
+
+/** Keep the names that are already up, so that only a newcomer pops in. */
+function drawArrivals(arrivals, entrants) {
+  const list = byId("arrivals");
+  const ids = new Set(arrivals.map(({ id }) => String(id)));
+  for (const item of all("li", list)) if (!ids.has(item.dataset.entry)) item.remove();
+  for (const { id, name } of arrivals.toReversed()) {
+    if (list.querySelector(`[data-entry="${id}"]`)) continue;
+    const item = Object.assign(element("li", name, `tint-${id % 5}`), { dir: "auto" });
+    item.dataset.entry = id;
+    list.prepend(item);
+  }
+  byId("crowd-count").textContent = entrants ? `${entrants} player${entrants === 1 ? "" : "s"}` : "Waiting for players";
+}
+
+function showProgress({ version, progress: { answered, asked, waiting } }) {
+  if (version < progressVersion) return;
+  progressVersion = version;
+  byId("answered").replaceChildren(element("b", answered), ` of ${asked} answered`);
+  Object.assign(byId("answer-bar"), { max: asked || 1, value: answered });
+  byId("waiting").textContent =
+    waiting.length && answered ? `Waiting for ${new Intl.ListFormat("en-GB").format(waiting)}` : "";
+}
+
+/** Once a frame's cards have landed, so that no figure gives the dealer's hand away. */
+function showFrame(frame) {
+  const { stage, paused, hand, hands, entrants } = frame.tournament;
+  show.dataset.stage = stage;
+  show.classList.toggle("paused", paused);
+  byId("hand-count").textContent = stage === "ended" ? "Final standings" : hand ? `Hand ${hand} of ${hands}` : "";
+  byId("headline").textContent = paused ? "Paused" : (HEADLINES[stage] ?? "");
+  if (frame.arrivals) drawArrivals(frame.arrivals, entrants);
+  drawLeaders(frame.leaders);
+  for (const part of ["recap", "podium", "roster"]) draw(part, frame[part]);
+  for (const part of all("[data-once-ended]")) part.hidden = stage !== "ended";
+  for (const part of all("[data-until-ended]")) part.hidden = stage === "ended";
+  showProgress(frame);
+  runTimer(frame);
+  remote.offer(frame);
+}
+
+function beginDealing({ tournament: { stage } }) {
+  show.dataset.stage = "dealing";
+  byId("headline").textContent = stage === "result" ? "The dealer plays" : "Dealing";
+}
+
+function receive(frame) {
+  frame.arrivedAt = performance.now();
+  witness(frame);
+  dealing.show(frame);
+}
+
+const dealing = new Dealing(byId("felt"), { onStart: beginDealing, onEnd: showFrame });
+const handlers = {
+  screen(frame) {
+    showText(byId("trouble"), "");
+    connection.keepWatch(Boolean(frame.clock));
+    remote.setOnline(true);
+    receive(frame);
+  },
+  progress: showProgress,
+  refusal: ({ text }) => remote.refuse(text),
+  welcome: ({ release }) => wasCutOff && release !== show.dataset.release && location.reload(),
+};
+const connection = new Connection(`/ws/tournaments/${first.tournament.code}/screen/`, {
+  onMessage: (message) => handlers[message.type]?.(message),
+  onDelay: (text) => showText(byId("trouble"), text),
+  onTrouble(text) {
+    wasCutOff = true;
+    showText(byId("trouble"), text);
+    remote.setOnline(false);
+  },
+});
+const remote = wireRemote((command) => connection.send(command));
+receive(first);

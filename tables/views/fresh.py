@@ -1,0 +1,20 @@
+"""Back shows a page as it is now, with today's bankroll and a new token for each form."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def never_store_pages(get_response: Handler) -> Handler:
+    """Keep pages out of the browser's cache. `fresh.js` covers those that it keeps in memory."""
+
+    def answer(request: HttpRequest) -> HttpResponseBase:
+        """Answer a request. A view that sets its own policy keeps it."""
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return answer

@@ -1,0 +1,58 @@
+from playwright.sync_api import expect
+
+from tables.learning.lesson.scenes import scenes
+from tables.services.grading import grade_waiting
+from tests.browser.checks import assert_well_made
+from tests.playing import Game, new_player
+
+LABELS = {"decline": "No insurance", "next": "Next hand"}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_a_newcomer_plays_the_lesson_on_a_small_phone_and_ends_at_a_table(server, visit):
+    page = visit(f"{server.url}/learn/")
+    page.set_viewport_size({"width": 320, "height": 568})
+    assert_well_made(page)
+    page.get_by_role("link", name="Start the lesson").click()
+    button(page, "Hit").click()
+    expect(page.locator("#coach")).to_contain_text("busts you")
+    assert_well_made(page)
+    for scene in scenes():
+        expect(page.locator("#teaching")).to_have_text(scene.words)
+        for part in (".dealer .cards", "#teaching", ".seat .hands", "#controls"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        if scene.way_on:
+            control = button(page, LABELS.get(scene.way_on, scene.way_on.title()))
+            expect(control).to_be_enabled()
+            control.press("Enter")
+    expect(page.locator("#bankroll")).to_have_text("$165")
+    button(page, "Play now").click()
+    expect(button(page, "Deal")).to_be_enabled()
+
+
+def test_a_replay_goes_from_mistake_to_mistake_and_holds_long_names(start_server, visit, ann):
+    game = Game(ann, new_player("W" * 20))
+    wide = game.table.seats.get(number=1).player
+    game.stack("2 10 9 3 K 7 2 10").bet().bet(player=wide).move("double").move("stand", wide)
+    first = game.live.record
+    game.stack("10 10 9 3 K 6 2 2 5").bet().bet(player=wide)
+    game.move("hit").move("hit").move("stand").move("stand", wide)
+    grade_waiting()
+    url = start_server().url
+    page = visit(f"{url}/rounds/{first.pk}/#mistake", ann, width=320)
+    expect(page.locator("#caption")).to_contain_text("Hard 5 against 7: Hit")
+    expect(page.locator(".seat.mine .card")).to_have_count(2)
+    assert_well_made(page)
+
+    page.goto(url + ann.plays.latest("id").round.get_absolute_url())
+    for total in (13, 15):
+        button(page, "Next mistake").click()
+        expect(page.locator("#caption")).to_contain_text(f"Hard {total} against 6: Stand")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".seat.mine .total")).to_have_text("17")
+    page.goto(f"{url}/rounds/{first.pk}/#mistake")
+    page.keyboard.press("m")
+    expect(page.locator("#caption")).to_contain_text("Hard 13 against 6: Stand")

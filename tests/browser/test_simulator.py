@@ -1,0 +1,31 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_well_made
+
+pytest.importorskip("numba")
+
+
+def test_a_visitor_on_a_phone_simulates_a_counter_and_tries_the_suggested_ramp(server, visit):
+    page = visit(f"{server.url}/simulator/?rounds=10M&seed=1&hours=1&bankroll=20000", width=320)
+    expect(page.get_by_label("Bet ramp")).to_be_hidden()
+    page.get_by_text("Count cards").click()
+    page.get_by_label("Count", exact=True).select_option("Zen")
+    expect(page.get_by_label("Bet ramp")).to_have_value("2:1, 4:2, 6:4, 8:6, 10:8")
+    assert_well_made(page)
+
+    page.get_by_role("button", name="Simulate").click()
+    expect(page.locator("#status")).to_contain_text("Dealt 10,000,000 rounds.", timeout=180_000)
+    expect(page.locator("#verdict")).to_contain_text("With no mistakes, you win about $")
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+    assert page.locator(".trip-graph polyline").count() == 9
+    assert_well_made(page)
+
+    with page.expect_download() as saving:
+        page.get_by_text("Download all as JSON").click()
+    ramp = json.loads(saving.value.path().read_text())["suggested"]["ramp"]
+    page.get_by_text("Try this ramp").click()
+    expect(page.get_by_label("Bet ramp")).to_have_value(ramp.replace(",", ", "))
+    expect(page.get_by_label("Bankroll")).to_have_value("20000")

@@ -1,0 +1,149 @@
+from playwright.sync_api import expect
+
+from tables.engine import shuffle
+from tables.tournaments.audit import audit_tournaments
+from tables.tournaments.models import PlayedHand, Tournament
+from tables.tournaments.services.daily import daily_deal, today
+from tests.browser.checks import assert_well_made
+from tests.browser.conftest import PLAIN_HOST
+from tests.playing import new_player
+from tests.server import free_port
+from tests.tournaments.playing import SIXTEEN, Event, homework, live
+
+PATIENCE = {"timeout": 30_000}
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def says(page, selector, text):
+    expect(page.locator(selector)).to_contain_text(text, **PATIENCE)
+
+
+def bet(phone, amount):
+    says(phone, "#status", "Place your bet.")
+    phone.get_by_label("Bet", exact=True).fill(amount)
+    press(phone, "Deal")
+
+
+def test_a_quiz_night_with_a_big_screen_three_phones_a_latecomer_and_a_timeout(start_server, visit):
+    site = f"http://{PLAIN_HOST}:{(port := free_port())}"
+    start_server(port=port, BLACKJACK_URL=site)
+    olga = new_player("olga")
+    desk = visit(f"{site}/tournaments/", olga)
+    press(desk, "New tournament")
+    for label, value in [("Hands", "2"), ("Bet clock", "300"), ("Play clock", "300")]:
+        desk.get_by_label(label, exact=True).fill(value)
+    desk.get_by_label("Result clock").fill("")
+    press(desk, "Create the tournament")
+    code, link = desk.locator("#code").inner_text(), desk.locator("#link").input_value()
+    seed = SIXTEEN.to_bytes(32)
+    Tournament.objects.update(server_seed=seed.hex(), commitment=shuffle.commitment(seed))
+    event, screen = Event(Tournament.objects.get()), visit(f"{link}screen/", olga)
+
+    def join(name):
+        phone = visit(f"{site}/tournaments/", width=390)
+        phone.get_by_label("Code").fill(code)
+        press(phone, "Go")
+        phone.get_by_label("Your name").fill(name)
+        press(phone, "Join")
+        says(desk, "#roster", name)
+        return phone
+
+    ann, bob = join("Ann"), join("Bob")
+    says(screen, "#crowd-count", "2 players")
+    assert_well_made(desk)
+    press(desk, "Start")
+    bet(ann, "100")
+    says(screen, "#answers", "1 of 2 answered")
+    says(screen, "#waiting", "Waiting for Bob")
+    bet(bob, "50")
+    press(ann, "Hit")
+    says(ann, "#status", "Waiting for the others.")
+    cat = join("Cat")
+    says(cat, "#status", "You join the next hand.")
+    expect(cat.locator("#bankroll")).to_have_text("990 chips")
+    for page in (ann, cat, screen):
+        expect(page.get_by_role("region", name="Dealer")).to_contain_text("Showing 10", **PATIENCE)
+
+    # Bob never answers. The server's own sweeper finds that his time is up.
+    Tournament.objects.update(deadline=event.tournament.created_at, decision_seconds=1)
+    says(bob, "#warning", "Time ran out")
+    Tournament.objects.update(decision_seconds=300)
+    says(bob, "#coach", "Standing on 16 cost")
+    says(ann, "#place", "1st of 3")
+    says(ann, "#hands-left", "1 hand left")
+    says(screen, "#recap .best", "Surrender")
+    expect(screen.locator("#recap .move-hit .votes")).to_have_text("1")
+    expect(screen.locator("#leaders .who")).to_have_text(["Ann", "Cat", "Bob"])
+    for page in (screen, ann):
+        assert_well_made(page)
+
+    press(screen, "Next hand")
+    press(desk, "Pause")
+    says(cat, "#status", "paused")
+    press(desk, "Resume")
+    for phone, amount in ((ann, "500"), (bob, "10"), (cat, "10")):
+        bet(phone, amount)
+    says(bob, "#status", "Your turn: 20")
+    bob.reload()
+    press(bob, "Stand")
+    press(ann, "Hit")
+    expect(cat.get_by_role("button", name="Stand")).to_be_enabled(**PATIENCE)
+    cat.keyboard.press("s")
+    says(cat, "#coach", "Well played")
+    expect(screen.get_by_role("img", name="down 2")).to_be_visible(**PATIENCE)
+    screen.keyboard.press("PageDown")
+    says(screen, ".podium .place-1", "Cat")
+    says(ann, "#status", "You finished 3rd of 3.")
+
+    press(ann, "See the results", "link")
+    says(ann, ".best-played", "Bob")
+    assert_well_made(ann)
+    press(ann, "Verify", "link")
+    press(ann, "Verify")
+    says(ann, "#verdict", "Verified in your browser")
+    says(ann, "#verdict", "each is in its place")
+    assert list(audit_tournaments()) == []
+
+
+def test_verify_catches_a_card_that_the_seed_does_not_give(server, visit, ann):
+    honest = Event(homework(hands=6), new_player("olga"), ann).finish(ann).organise("end")
+    page = visit(f"{server.url}{honest.url}verify/")
+    press(page, "Verify")
+    says(page, "#verdict", "Verified in your browser")
+
+    event = Event(live(), honest.organiser, ann).start().bet(10).moves("hit")
+    hand = PlayedHand.objects.get(tournament=event.tournament)
+    PlayedHand.objects.filter(pk=hand.pk).update(log=hand.log.replace("5H", "5S"))
+    page = visit(server.url + event.url, ann)
+    says(page, "#result", "You win")
+    hand.save()
+    event.organise("end")
+    page.goto(f"{server.url}{event.url}verify/")
+    press(page, "Verify")
+    says(page, "#verdict", "In hand 1 you saw 5S, where the seed gives 5H.")
+
+    PlayedHand.objects.filter(pk=hand.pk).update(log=hand.log.replace("9H", "9S"))
+    page.reload()
+    press(page, "Verify")
+    says(page, "#verdict", "Card 2 was dealt as 9S, but the seeds give 9H.")
+
+
+def test_a_visitor_plays_the_daily_deal_to_a_line_to_share(server, visit):
+    daily_deal(today())
+    seed = SIXTEEN.to_bytes(32)
+    Tournament.objects.update(server_seed=seed.hex(), commitment=shuffle.commitment(seed), hands=2)
+    phone = visit(f"{server.url}/daily/", width=390)
+    press(phone, "Start")
+    press(phone, "Surrender")
+    says(phone, "#coach", "Well played")
+    press(phone, "Next hand")
+    says(phone, "#hand-number", "Hand 2")
+    phone.goto(f"{server.url}/daily/")
+    press(phone, "Stand")
+    press(phone, "See your score", "link")
+    says(phone, ".score", "1st of 1")
+    assert f"{today()} 🟩" in phone.locator("#link").input_value()
+    assert_well_made(phone)

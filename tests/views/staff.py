@@ -1,0 +1,9 @@
+from django.contrib.auth.models import Permission
+
+from tests.playing import new_player
+
+
+def staff(name, *permissions):
+    player = new_player(name, is_staff=True)
+    player.user_permissions.set(Permission.objects.filter(codename__in=permissions))
+    return player
