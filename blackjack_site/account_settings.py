@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.conf import global_settings
+
 AUTH_USER_MODEL = "tables.Player"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
@@ -10,6 +12,10 @@ AUTHENTICATION_BACKENDS = [
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+PASSWORD_HASHERS = [
+    "tables.services.hashing.BackgroundHasher",
+    *global_settings.PASSWORD_HASHERS[1:],
 ]
 PASSWORD_RESET_TIMEOUT = 2 * 60 * 60
 LOGIN_URL = "login"
@@ -35,4 +41,7 @@ AXES_SENSITIVE_PARAMETERS = [
     "new_password1",
     "new_password2",
     "csrfmiddlewaretoken",
+    "once",
+    "email",
+    "shown",
 ]

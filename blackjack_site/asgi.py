@@ -1,9 +1,10 @@
-"""The ASGI application: pages over HTTP, and tables over websockets."""
+"""The ASGI application: pages over HTTP, and tables over websockets. Importing starts nothing."""
 
 import os
+from functools import cache
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from daphne.server import twisted_loop
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
@@ -13,7 +14,17 @@ pages = get_asgi_application()
 from tables.live import background  # noqa: E402
 from tables.live.routes import routes  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes)})
+_router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes)})
 
-# Daphne has no lifespan events, and clocks must run before any request arrives.
-twisted_loop.call_soon_threadsafe(background.start)
+
+@cache
+def start_background() -> None:
+    """Start the clocks, the broadcasts and the grader on the running event loop, once."""
+    background.start()
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    """Answer one connection."""
+    # `serve` has done this already. `runserver` and a bare Daphne have no earlier hook.
+    start_background()
+    await _router(scope, receive, send)

@@ -13,7 +13,7 @@ from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 from blackjack_site.environment import SettingError
 
 # These run with no settings, so they never touch a database or the data folder.
-OFFLINE_COMMANDS = ("advise", "play", "verify")
+OFFLINE_COMMANDS = ("advise", "play", "simulate", "verify")
 # Either may be the first thing run in a new installation.
 MIGRATING_COMMANDS = ("createsuperuser", "runserver")
 INTERRUPTED = 130

@@ -5,6 +5,7 @@ import django_stubs_ext
 from blackjack_site import backends, environment
 from blackjack_site.account_settings import *  # noqa: F403
 from blackjack_site.environment import IN_CHECKOUT, PACKAGE
+from blackjack_site.feature_settings import *  # noqa: F403
 from blackjack_site.hosting.logs import logging_at
 
 django_stubs_ext.monkeypatch()
@@ -33,7 +34,9 @@ DECISION_SECONDS: float = 30
 
 INSTALLED_APPS = [
     "daphne",
+    "blackjack_site",
     "tables",
+    *FEATURE_APPS,  # noqa: F405
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -46,16 +49,22 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "blackjack_site.hosting.middleware.StaticMiddleware",
+    "tables.views.once.finish_posts",
+    "tables.views.crowds.queue_passwords",
     "blackjack_site.hosting.middleware.take_turns",
+    "tables.views.crowds.stagger_pages",
     "blackjack_site.hosting.middleware.PolicyMiddleware",
     "blackjack_site.hosting.middleware.OutageMiddleware",
+    "tables.views.fresh.never_store_pages",
+    "tables.views.once.OnceMiddleware",
     "blackjack_site.hosting.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "tables.views.guests.GuestMiddleware",
     "tables.views.time_zones.TimeZoneMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -12,8 +12,9 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock, ReadWriteLock, Timeout
 
-# Long enough for the claim of a server that has just died to be dropped.
-WAIT_SECONDS = 2
+from blackjack_site.backends import CLAIM_SECONDS
+
+WAIT_SECONDS = CLAIM_SECONDS
 
 
 class Claim(Protocol):

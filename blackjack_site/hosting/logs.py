@@ -2,6 +2,7 @@
 
 import logging
 import re
+import traceback
 from copy import copy
 from typing import Any
 
@@ -15,7 +16,8 @@ QUOTE_PATHS = ("axes", "daphne", "django.channels", "django.request", "django.se
 PATH = re.compile(r"(?P<before>https?://[^/\s]+|(?<![\w/]))(?P<path>/[^\s?'\"]*)(\?[^\s'\"]*)?")
 PASSWORD_IN_URL = re.compile(r"(://[^/\s:@]*:)[^\s/]*@|(password=)[^\s&]+")
 # PostgreSQL quotes the row or statement that failed, which may hold a seed or a hole card.
-QUOTED_DATA = re.compile(r"^(DETAIL|CONTEXT|LINE \d+): .*$", re.MULTILINE)
+QUOTED_DATA = re.compile(r"^(DETAIL|CONTEXT|LINE \d+): .*", re.MULTILINE | re.DOTALL)
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def route_of(path: str) -> str:
@@ -46,9 +48,22 @@ class DiscreetFormatter(logging.Formatter):
         elif error and (outage := outage_behind(error)):
             message += f" | {outage.value} ({one_line(error)})"
             record.exc_info = None
-        record.msg, record.args, record.exc_text = message, None, None
-        text = PASSWORD_IN_URL.sub(_hide_password, super().format(record))
-        return QUOTED_DATA.sub(r"\1: (left out)", text)
+        record.msg, record.args, record.exc_text = _as_one_line(message), None, None
+        return PASSWORD_IN_URL.sub(_hide_password, super().format(record))
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802
+        """A traceback in which what each error says takes one line."""
+        parts = traceback.format_exception(*ei)
+        # Only Python's own words are indented, and only they begin with a blank line.
+        return "\n".join(
+            part.rstrip() if part[0].isspace() else _as_one_line(part.rstrip()) for part in parts
+        )
+
+
+def _as_one_line(text: str) -> str:
+    """Text that may quote a request, with no stored data and no way to forge a line of the log."""
+    text = QUOTED_DATA.sub(r"\1: (left out)", text)
+    return CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _hide_password(found: re.Match[str]) -> str:

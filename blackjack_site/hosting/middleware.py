@@ -19,8 +19,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils.decorators import async_only_middleware
 from django.utils.deprecation import MiddlewareMixin
+from servestatic.middleware import ServeStaticMiddleware
 
 from blackjack_site.backends import PAGES_AT_ONCE
+from blackjack_site.hosting.health import healthz
 from blackjack_site.hosting.logs import route_of
 from blackjack_site.hosting.outages import outage_behind
 
@@ -35,9 +37,10 @@ def take_turns(get_response: Handler) -> Handler:
     turns = asyncio.Semaphore(PAGES_AT_ONCE)
 
     async def answer(request: HttpRequest) -> HttpResponseBase:
-        """Answer a request when its turn comes. A health check has no need to wait."""
+        """Answer a request when its turn comes."""
         if request.path == "/healthz":
-            return await get_response(request)
+            # A probe neither waits nor has its Host checked: it may know only an IP address.
+            return await healthz(request)
         start = time.monotonic()
         async with turns:
             response = await get_response(request)
@@ -52,6 +55,16 @@ def take_turns(get_response: Handler) -> Handler:
         return response
 
     return answer
+
+
+class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
+    """Serves scripts and styles, and knows its own ETag after a proxy's gzip has weakened it."""
+
+    async def __call__(self, request: HttpRequest) -> Any:
+        """Drop the mark of a weak ETag, since ServeStatic compares them letter for letter."""
+        if tag := request.META.get("HTTP_IF_NONE_MATCH"):
+            request.META["HTTP_IF_NONE_MATCH"] = tag.removeprefix("W/")
+        return await super().__call__(request)
 
 
 class PolicyMiddleware(CSPMiddleware):

@@ -1,39 +1,49 @@
 """Daphne, set up to serve the site."""
 
+import asyncio
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
-from django.core.handlers.asgi import ASGIHandler
-from django.core.signals import request_finished
-from django.db import connections
+from daphne.server import twisted_loop
 
+from blackjack_site.hosting.page_threads import PageThreads
 from blackjack_site.hosting.proxies import behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
+from blackjack_site.hosting.static_cache import StaticCache
+from blackjack_site.hosting.streaming import StreamingServer
+from blackjack_site.hosting.transport import EagerTransport
 
 # Daphne applies this to what it sends too, so it stands well above the largest frame.
 MESSAGE_BYTES = 1024 * 1024
 # After a restart every open table reconnects at once.
 BACKLOG = 1024
 OPEN_FILES = 65_536
+# A move gives up the interpreter at each query. With Python's own 5 ms, one busy page would make
+# it wait that long every time.
+SWITCH_SECONDS = 0.0005
+STOPPING_SECONDS = 20
 
 
-class SiteServer(Server):  # type: ignore[misc]
+class SiteServer(StreamingServer):
     """Serves the ASGI application on one address until Ctrl-C or SIGTERM."""
 
     def __init__(self, host: str, port: int, on_ready: Callable[[int], None]) -> None:
         """Prepare to listen. `on_ready` is given the port once the reactor is running."""
-        from blackjack_site.asgi import application
+        from blackjack_site.asgi import application, start_background
 
+        # Clocks must run before any request arrives.
+        twisted_loop.call_soon_threadsafe(start_background)
         self.host, self.port, self.on_ready = host, port, on_ready
         self.listen_failure: BaseException | None = None
+        self.page_threads = PageThreads(application)
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
-            application=behind_proxies(application),
+            application=behind_proxies(StaticCache(self.page_threads)),
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=MESSAGE_BYTES,
             websocket_max_frame_size=MESSAGE_BYTES,
@@ -42,16 +52,30 @@ class SiteServer(Server):  # type: ignore[misc]
     def run(self) -> None:
         """Serve until stopped."""
         _allow_many_sockets()
+        sys.setswitchinterval(SWITCH_SECONDS)
         # A script's background job begins with this signal ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        request_finished.connect(_close_connections, sender=ASGIHandler)
         super().run()
+        # Python would otherwise wait at exit for a chart that is being computed.
+        import_module("tables.services.solver").close_workers()
+        twisted_loop.run_until_complete(self._wind_down())
         if self.listen_failure:
             raise cannot_listen(self.host, self.port, self.listen_failure)
+
+    async def _wind_down(self) -> None:
+        """End what is still running. A page's thread needs the loop, and would wait for ever."""
+        stopping = asyncio.create_task(import_module("tables.live.background").stop())
+        await asyncio.wait([stopping], timeout=STOPPING_SECONDS)
+        if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks, timeout=STOPPING_SECONDS)
+        await self.page_threads.close(STOPPING_SECONDS)
 
     def listen_success(self, port: Any) -> None:
         """Report being ready, but only when a signal would be handled too."""
         super().listen_success(port)
+        port.transport = EagerTransport
         port.reactor.callLater(0, self.on_ready, port.getHost().port)
 
     def listen_error(self, failure: Any) -> None:
@@ -59,19 +83,8 @@ class SiteServer(Server):  # type: ignore[misc]
         self.listen_failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
 
-    def kill_all_applications(self) -> Any:
-        """Cancel all that runs. Daphne's own stumbles on a connection whose work is done."""
-        everyone = self.connections  # type: ignore[has-type]
-        self.connections = {key: it for key, it in everyone.items() if "application_instance" in it}
-        try:
-            return super().kill_all_applications()
-        finally:
-            self.connections = everyone
-
-
-def _close_connections(**details: Any) -> None:
-    """Close a finished page's database connection, since its thread ends with it."""
-    connections.close_all()
+    def kill_all_applications(self) -> None:
+        """Leave this to `_wind_down`. Daphne would cancel a request, and not the tasks it began."""
 
 
 def _allow_many_sockets() -> None:

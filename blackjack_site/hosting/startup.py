@@ -3,6 +3,7 @@
 import errno
 import socket
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
@@ -91,7 +92,8 @@ def migrate(alias: str) -> None:
     loader = executor.loader
     known = {*loader.disk_migrations}
     known.update(old for new in loader.disk_migrations.values() for old in new.replaces)
-    if any(step[0] == "tables" and step not in known for step in loader.applied_migrations):
+    ours = {app.label for app in apps.get_app_configs() if app.name.startswith("tables")}
+    if any(step[0] in ours and step not in known for step in loader.applied_migrations):
         raise SettingError(
             "The data was written by a later version of Blackjack. Upgrade this copy, "
             "or restore a backup from before the upgrade."

@@ -8,7 +8,16 @@ from django.db.backends.postgresql import base
 from psycopg import Connection
 from psycopg_pool import PoolTimeout
 
+from blackjack_site.backends import LOCK_SECONDS
+
 REST_SECONDS = 0.5
+# Both ends probe a silent peer, so that a lost machine soon gives up its locks.
+SESSION_SETTINGS = {
+    "lock_timeout": f"{LOCK_SECONDS}s",
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+}
 # Unlike the default selector, these two need no file descriptor of their own.
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
@@ -25,11 +34,30 @@ def has_hung_up(connection: Connection[Any]) -> bool:
         return bool(selector.select(0))
 
 
+def set_up_session(connection: Connection[Any]) -> None:
+    """Apply those `SESSION_SETTINGS` that DATABASE_URL does not set.
+
+    PgBouncer would refuse them as options of the connection itself.
+    """
+    connection.execute(
+        "SELECT set_config(name, wanted, false)"
+        " FROM unnest(%s::text[], %s::text[]) AS ours (name, wanted) JOIN pg_settings USING (name)"
+        " WHERE source <> 'client'",
+        [list(SESSION_SETTINGS), list(SESSION_SETTINGS.values())],
+    )
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     """Never hands out a connection that a restart has cut, and fails quickly in an outage."""
 
     pool: Any
     _resting_until: ClassVar[float] = 0
+
+    def _configure_connection(self, connection: Connection[Any]) -> bool:
+        """Set up a connection that has just been opened, and ask for that to be committed."""
+        super()._configure_connection(connection)  # type: ignore[misc]
+        set_up_session(connection)
+        return True
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """A live connection from the pool."""

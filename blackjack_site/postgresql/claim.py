@@ -11,10 +11,10 @@ import psycopg
 from django.db import connection
 from django.utils.crypto import salted_hmac
 
+from blackjack_site.backends import CLAIM_SECONDS
 from blackjack_site.environment import SettingError
-from blackjack_site.hosting.claims import WAIT_SECONDS
 from blackjack_site.hosting.outages import one_line
-from blackjack_site.postgresql.base import has_hung_up
+from blackjack_site.postgresql.base import has_hung_up, set_up_session
 
 SERVING, MIGRATING, SECRET_KEY = 2101, 2102, 2103
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class AdvisoryClaim:
         self._parameters = {**connection.get_connection_params(), "autocommit": True}
         self._key_mark = int(salted_hmac(__name__, "", algorithm="sha256").hexdigest()[:7], 16)
         try:
-            self._connection: psycopg.Connection[Any] = psycopg.connect(**self._parameters)
+            self._connection = self._connect()
         except psycopg.Error as error:
             raise SettingError(
                 f"PostgreSQL can't be used ({one_line(error)}). Start it, and check the host, "
@@ -55,15 +55,21 @@ class AdvisoryClaim:
     @contextmanager
     def migrating(self) -> Iterator[None]:
         """Hold a lock for as long as a connection of its own is open."""
-        with psycopg.connect(**self._parameters) as holder:
+        with self._connect() as holder:
             holder.execute("SET lock_timeout = 0")
             holder.execute("SELECT pg_advisory_lock(%s, 0)", [MIGRATING])
             yield
 
+    def _connect(self) -> psycopg.Connection[Any]:
+        """A connection outside the pool."""
+        opened: psycopg.Connection[Any] = psycopg.connect(**self._parameters)
+        set_up_session(opened)
+        return opened
+
     def _lock(self, alone: bool) -> bool:
         """Take the lock of a running server, and leave the key's mark."""
         function = "pg_advisory_lock" if alone else "pg_advisory_lock_shared"
-        self._connection.execute(f"SET lock_timeout = '{WAIT_SECONDS}s'")
+        self._connection.execute(f"SET lock_timeout = '{CLAIM_SECONDS}s'")
         try:
             self._connection.execute(f"SELECT {function}(%s, 0)", [SERVING])
         except psycopg.errors.LockNotAvailable:
@@ -80,6 +86,6 @@ class AdvisoryClaim:
             with suppress(psycopg.Error):
                 if has_hung_up(self._connection):
                     self._connection.close()
-                    self._connection = psycopg.connect(**self._parameters)
+                    self._connection = self._connect()
                     if not self._lock(alone):
                         log.error("Another server has started here. Give every one a REDIS_URL.")

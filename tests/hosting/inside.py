@@ -7,25 +7,31 @@ from operator import itemgetter
 
 from django.apps import apps
 from django.core.management import call_command
+from django.urls import reverse
 
-from tables.engine.rules import CASINO, CLASSIC, STRIP
+from tables.engine.rules import NAMED_RULES
 from tables.models import Player, RoundRecord
-from tests.playing import Game, new_player
-from tests.sockets import session_of
-
-RULES = {"classic": CLASSIC, "casino": CASINO, "strip": STRIP}
+from tables.simulations.models import Run
+from tables.tournaments.models import Tournament
+from tests.playing import Game, new_player, with_chart
+from tests.sockets import log_in, session_of
+from tests.tournaments.playing import Event
 
 
 def answer(function, *arguments):
     print(json.dumps(globals()[function](*arguments), default=repr))
 
 
-def seat(tables, rounds):
+def prepare():
     call_command("migrate", verbosity=0)
+    with_chart(NAMED_RULES["strip"])
+
+
+def seat(tables, rounds):
     guests, rng = [], random.Random(21)
     for rules, count in tables:
         players = [new_player(f"player{Player.objects.count()}") for _ in range(count)]
-        game = Game(*players, rules=RULES[rules])
+        game = Game(*players, rules=NAMED_RULES[rules])
         for _ in range(rounds):
             game.random_round(rng)
         guests += [(player.username, session_of(player), game.code) for player in players]
@@ -63,3 +69,25 @@ def finish_rounds():
             game.run_out_the_clock()
         record.refresh_from_db()
     return [record.status for record in records]
+
+
+def finish_tournament_hands():
+    """Let the clock play out the open hand of each live tournament, and return the stages."""
+    running = Tournament.objects.filter(kind="live", ended_at=None)
+    return [Event(tournament).time_out_the_hand().stage for tournament in running]
+
+
+def pages_that_fail():
+    """Open the pages that show each kind of stored data, as each player."""
+    shared = ["/", "/learn/", "/counting/", "/my-game/", reverse("drill"), "/accounts/data.json"]
+    shared += [row.get_absolute_url() for row in [*Tournament.objects.all(), *Run.objects.all()]]
+    failed = []
+    for player in Player.objects.all():
+        own = [reverse(page, args=[player.username]) for page in ("player", "history")]
+        own += [seat.table.get_absolute_url() for seat in player.seats.all()]
+        own += [reverse("round", args=[play.round_id]) for play in player.plays.all()[:2]]
+        client = log_in(player)
+        for page in shared + own:
+            if client.get(page, follow=True, headers={"Host": "localhost"}).status_code != 200:
+                failed.append(page)
+    return failed

@@ -5,28 +5,33 @@ import re
 import subprocess
 import sys
 from contextlib import closing
-from http.cookies import SimpleCookie
 from pathlib import Path
 
 import pytest
 
-from tests.hosting.sites import CLEAN, fetch, post, sign_up
+from tests.hosting.sites import CLEAN, fetch, post, session_in, sign_up
 from tests.server import ROOT, Server
 from tests.sockets import Socket
 
 PAGES = ("/", "/rules/", "/strategy/", "/leaderboard/", "/players/ann/", "/admin/login/")
+WITH_WHEELS = (
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+)
 
 
 class Installed(Server):
     """`blackjack serve`, in an environment of its own, for a user with a new home folder."""
 
-    def __init__(self, folder, requirement):
+    def __init__(self, folder, requirements):
         super().__init__()
         self.folder, self.home = folder, folder / "home"
         self.program = folder / "environment" / "bin" / "blackjack"
         self.env = {"HOME": str(self.home), "PATH": os.defpath}
         subprocess.run([sys.executable, "-m", "venv", folder / "environment"], check=True)
-        pip = [self.program.with_name("pip"), "install", "--quiet", requirement]
+        pip = [self.program.with_name("pip"), "install", "--quiet", *requirements]
         subprocess.run(pip, cwd=folder, check=True)
 
     def command(self):
@@ -40,19 +45,45 @@ class Installed(Server):
 
 def from_wheel(folder):
     subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
-    return str(next(folder.glob("*.whl")))
+    return [next(folder.glob("*.whl"))]
 
 
 def from_git(folder):
     # Older pips want a host in the URL.
-    return f"blackjack-site[cluster] @ git+{ROOT.as_uri().replace('://', '://localhost')}"
+    return [f"blackjack-site[cluster] @ git+{ROOT.as_uri().replace('://', '://localhost')}"]
 
 
-@pytest.mark.parametrize("source", [from_wheel, from_git])
+def at_lowest_versions(folder):
+    """The lowest version that pyproject.toml allows of each dependency, and no numba."""
+    pins = folder / "lowest.txt"
+    options = "--resolution lowest-direct --extra cluster --no-emit-package numba --no-config"
+    uv("compile", ROOT / "pyproject.toml", *options.split(), "--only-binary", ":all:", "-o", pins)
+    assert {"daphne==4.2.2", "redis==8.2.1"} <= set(pins.read_text().split())
+    return ["--no-deps", "-r", pins, ROOT]
+
+
+def uv(*words):
+    subprocess.run(
+        [sys.executable, "-m", "uv", "pip", "--quiet", "--native-tls", *words], check=True
+    )
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.14"])
+@pytest.mark.parametrize("platform", WITH_WHEELS)
+def test_the_lock_needs_no_compiler(platform, python, tmp_path):
+    locks = ["run", "cluster"] + ["simulator"] * (platform != "x86_64-apple-darwin")
+    for lock in locks:
+        uv(
+            *("install", "--dry-run", "--no-config", "--no-deps", "--require-hashes"),
+            *("--only-binary", ":all:", "--python-platform", platform, "--python-version", python),
+            *("--target", tmp_path, "-r", ROOT / "requirements" / f"{lock}.txt"),
+        )
+
+
+@pytest.mark.parametrize("source", [from_wheel, from_git, at_lowest_versions])
 def test_an_installed_copy_serves_the_whole_site(source, tmp_path):
     with Installed(tmp_path, source(tmp_path)) as server:
-        cookies = SimpleCookie("; ".join(sign_up(server, "ann").headers.get_all("Set-Cookie")))
-        session = cookies["sessionid"].value
+        session = session_in(sign_up(server, "ann"))
         address = post(server, "/play/", {"rules": "strip"}, session).headers["Location"]
 
         files = set()

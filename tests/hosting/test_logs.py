@@ -29,6 +29,13 @@ def test_tokens_and_passwords_are_left_out(name, message, kept):
     assert "SECRET" not in line
 
 
+def test_a_request_cannot_forge_a_line_of_the_log():
+    forged = "start\n2030-01-01 ERROR forged\r\x1b[2J\u2028"
+    text = written("django.request", f"No page {forged}", ValueError(f"No route {forged}"))
+    escaped = r"start\n2030-01-01 ERROR forged\r\x1b[2J"
+    assert text.splitlines() == [rf"No page {escaped}\u2028", f"ValueError: No route {escaped}"]
+
+
 def test_the_row_that_postgresql_quotes_is_left_out_of_a_traceback():
     error = ValueError("violates a constraint\nDETAIL:  Failing row contains (7, AS 10H).")
     text = written("tables", "A command failed.", error)

@@ -4,14 +4,13 @@ import http.client
 import json
 import re
 import ssl
-import subprocess
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
 from tests.hosting.sites import PASSWORD, fetch
-from tests.programs import Program, find_program
+from tests.programs import Program, certificate_in, find_program
 from tests.server import ROOT, free_port
 from tests.sockets import handshake
 
@@ -29,15 +28,11 @@ http {
 
 class Nginx(Program):
     def __init__(self, upstream_port):
-        self.program, openssl = find_program("nginx"), find_program("openssl")
+        self.program = find_program("nginx")
         super().__init__()
         self.url, self.tls_port = f"http://127.0.0.1:{self.port}", free_port()
         self.origin = f"https://127.0.0.1:{self.tls_port}"
-        request = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
-        names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-        command = [openssl, *request.split(), *names.split()]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
-        self.tls = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        self.tls = ssl.create_default_context(cafile=certificate_in(self.folder)[0])
         example = (ROOT / "docs" / "nginx.conf").read_text()
         for old, new in {
             "127.0.0.1:8000": f"127.0.0.1:{upstream_port}",
@@ -68,7 +63,11 @@ def test_a_player_logs_in_and_bets_through_nginx_over_tls(site):
         server.start()
         assert fetch(nginx, "/rules/").headers["Location"] == "https://blackjack.example.org/rules/"
         assert nginx.fetch("/healthz").status == 200
-        assert nginx.fetch("/static/tables/css/site.css").status == 200
+        for path in ("/static/tables/css/site.css", "/static/tables/js/table.js"):
+            zipped = nginx.fetch(path, Accept_Encoding="gzip")
+            assert zipped.headers["Content-Encoding"] == "gzip"
+            tag = zipped.headers["ETag"]
+            assert nginx.fetch(path, Accept_Encoding="gzip", If_None_Match=tag).status == 304
 
         forged = {"X_Forwarded_For": "198.51.100.1", "X_Forwarded_Proto": "http"}
         page = nginx.fetch("/accounts/login/", **forged)
@@ -95,3 +94,7 @@ def test_a_player_logs_in_and_bets_through_nginx_over_tls(site):
             turn = next(tables)["you"]["turn"]
             socket.send(json.dumps({"type": "bet", "turn": turn, "seed": "seed"}))
             assert next(tables)["you"]["in_round"]
+
+        server.stop()
+        assert nginx.fetch("/accounts/reset/MQ/SECRET/").status == 502
+        assert "SECRET" not in nginx.log

@@ -63,7 +63,7 @@ def test_two_players_on_different_processes_share_a_table(cluster):
 
 
 def test_the_health_check_names_a_part_that_hangs_or_is_down(cluster, postgres, redis):
-    server = cluster.server().start()
+    server = cluster.prepare().server().start()
     assert health(server) == ("ok", "ok")
     with frozen(redis):
         assert health(server) == ("ok", "no answer")

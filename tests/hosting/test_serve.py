@@ -2,12 +2,15 @@ import os
 import signal
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http.client import HTTPException
 
 import psutil
 import pytest
 
 from tests.hosting.sites import PASSWORD, fetch, post, sign_up
-from tests.server import is_listening, wait_until
+from tests.server import ROOT, is_listening, wait_until
 from tests.sockets import Socket
 
 OTHER_KEY = "another key, quite long enough to be taken for a secret key"
@@ -42,7 +45,7 @@ def test_a_setting_that_cannot_work_stops_start_up_and_is_named(site, name, valu
 
 
 def test_a_database_that_is_damaged_or_from_a_later_version_is_refused(site):
-    site.do("migrate")
+    site.prepare()
     site.query("INSERT INTO django_migrations VALUES (999, 'tables', '9999_later', '2030-01-01')")
     assert "later version" in site.refusal("serve", "--port", 0)
     site.database.write_text("not a database" * 100)
@@ -50,7 +53,7 @@ def test_a_database_that_is_damaged_or_from_a_later_version_is_refused(site):
 
 
 def test_a_second_server_needs_redis_but_a_dead_one_is_not_in_the_way(either_site, redis):
-    first = either_site.server(REDIS_URL="").start()
+    first = either_site.prepare().server(REDIS_URL="").start()
     assert "REDIS_URL" in either_site.refusal("serve", "--port", 0, REDIS_URL="")
     first.kill()
     either_site.server(REDIS_URL=redis.url).start()
@@ -65,7 +68,7 @@ def test_servers_that_start_at_once_on_a_new_database_all_serve(either_site, red
 
 
 def test_servers_must_share_a_key_even_after_postgresql_restarts(cluster, postgres):
-    cluster.server().start()
+    cluster.prepare().server().start()
     postgres.restart()
     wait_until(lambda: len(cluster.query("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")) > 1)
     message = cluster.refusal("serve", "--port", 0, BLACKJACK_SECRET_KEY=OTHER_KEY)
@@ -78,7 +81,6 @@ def test_the_server_and_its_children_stop_cleanly_with_a_table_open(either_site,
     server = either_site.server().start()
     table = Socket(server, guest.code, session=guest.session).play("bet")
     children = wait_until(psutil.Process(server.process.pid).children)
-    wait_until(lambda: children[0].cpu_times().user > 0.4)  # Past Python's own start-up.
     # A terminal and a service manager both signal every process of the site.
     for child in children:
         os.kill(child.pid, how)
@@ -89,8 +91,27 @@ def test_the_server_and_its_children_stop_cleanly_with_a_table_open(either_site,
     assert not psutil.wait_procs(children, 10)[1]
 
 
+def test_the_server_stops_cleanly_while_it_is_busy_with_pages(site):
+    server = site.prepare().server().start()
+
+    def ask_until_it_stops():
+        with suppress(OSError, HTTPException):
+            while True:
+                fetch(server, "/")
+
+    with ThreadPoolExecutor(6) as visitors:
+        for _ in range(6):
+            visitors.submit(ask_until_it_stops)
+        try:
+            wait_until(lambda: server.log.count("GET / 200") > 20)
+        finally:
+            server.stop()
+    assert server.process.returncode == 0
+    assert "Traceback" not in server.log
+
+
 def test_on_a_home_network_the_machines_own_names_work_and_no_others(site):
-    server = site.server(host="0.0.0.0").start()
+    server = site.prepare().server(host="0.0.0.0").start()
     offered = [line.split("/")[2] for line in server.log.splitlines() if "Other devices" in line]
     for host in [*offered, f"{socket.gethostname().partition('.')[0]}.local:{server.port}"]:
         page = fetch(server, "/rules/", Host=host)
@@ -98,15 +119,29 @@ def test_on_a_home_network_the_machines_own_names_work_and_no_others(site):
         assert f"connect-src 'self' ws://{host}" in page.headers["Content-Security-Policy"]
     assert fetch(server, "/rules/", Host="club.example").status == 400
     assert "add it to BLACKJACK_URL" in server.log
+    assert fetch(server, "/healthz", Host="192.0.2.7:8000").status == 200
 
 
 def test_a_browser_must_ask_again_for_each_script(site):
-    server = site.server().start()
+    server = site.prepare().server().start()
     path = "/static/tables/js/shuffle.js"
     script = fetch(server, path)
     assert "max-age=0" in script.headers["Cache-Control"]
     assert fetch(server, path, If_None_Match=script.headers["ETag"]).status == 304
     assert fetch(server, path, If_None_Match='"older"').text == script.text
+
+
+def test_a_file_from_memory_is_the_same_as_the_first_time(site):
+    server = site.prepare().server().start()
+    path = "/static/tables/css/site.css"
+    assert fetch(server, path, Range="bytes=0-9").status == 206
+    first, again = fetch(server, path), fetch(server, path)
+    assert again.text == first.text == (ROOT / f"tables{path}").read_text()
+    assert sorted(again.headers.items()) == sorted(first.headers.items())
+    assert fetch(server, path, If_None_Match=f"W/{first.headers['ETag']}").status == 304
+    assert fetch(server, path, Range="bytes=0-9").text == first.text[:10]
+    assert fetch(server, path, method="POST").status == 405
+    assert [fetch(server, "/static/none.js").status for _ in range(2)] == [404, 404]
 
 
 def test_a_refused_request_is_one_line_in_the_log_and_no_traceback(site):
@@ -121,7 +156,9 @@ def test_a_refused_request_is_one_line_in_the_log_and_no_traceback(site):
 
 def test_a_reset_link_is_mailed_and_never_logged(site, tmp_path):
     mailbox = tmp_path / "mail"
-    server = site.server(EMAIL_URL=f"filemail:///{mailbox}", BLACKJACK_MAIL_FROM="a@club.example")
+    server = site.prepare().server(
+        EMAIL_URL=f"filemail:///{mailbox}", BLACKJACK_MAIL_FROM="a@club.example"
+    )
     assert sign_up(server.start(), "ann").status == 302
     site.query("UPDATE tables_player SET email = 'ann@club.example'")
     post(server, "/accounts/password_reset/", {"email": "ann@club.example"})
@@ -141,6 +178,14 @@ def test_an_administrator_can_be_made_before_the_first_start(site):
     assert site.query("SELECT username FROM tables_player WHERE is_staff") == [("boss",)]
 
 
+def test_importing_the_application_starts_nothing(site):
+    code = (
+        "import asyncio, blackjack_site.asgi; from daphne.server import twisted_loop as loop\n"
+        "loop.run_until_complete(asyncio.sleep(0)); print(len(asyncio.all_tasks(loop)))"
+    )
+    assert site.do("shell", "--no-imports", "-c", code) == "0\n"
+
+
 def test_runserver_works_on_a_new_site(site):
     server = site.server(PYTHONUNBUFFERED="1")
     server.command = lambda: [
@@ -154,3 +199,4 @@ def test_runserver_works_on_a_new_site(site):
     wait_until(lambda: server.process.poll() is not None or is_listening(server.port), 90)
     assert sign_up(server, "ann").status == 302
     assert fetch(server, "/static/tables/css/site.css").status == 200
+    assert wait_until(psutil.Process(server.process.pid).children), "the grader has started"

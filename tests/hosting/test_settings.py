@@ -1,5 +1,7 @@
 import os
 import runpy
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -56,7 +58,10 @@ def test_origins_are_written_as_a_browser_writes_them(load):
         ("DATABASE_URL", "postgres://me:hunter2@localhost"),
         ("DATABASE_URL", "postgres://me:hunter2/x@localhost/site"),
         ("DATABASE_URL", "postgres://me:12#hunter2@localhost/site"),
+        ("DATABASE_URL", "postgres://me:x@hunter2@localhost/site"),
+        ("DATABASE_URL", "postgres://me:%hunter2@localhost/site"),
         ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2@localhost?db=first"),
         ("EMAIL_URL", "https://me:hunter2@localhost"),
         ("EMAIL_URL", "smtp://"),
     ],
@@ -88,9 +93,65 @@ def test_urls_carry_encoded_passwords_and_options(load):
     assert settings["DEFAULT_FROM_EMAIL"] == "Blackjack <blackjack@club.example>"
 
 
-def test_sites_on_different_redis_databases_do_not_hear_each_other(load):
-    layers = [load(REDIS_URL=f"redis://localhost/{n}")["CHANNEL_LAYERS"] for n in (0, 1)]
-    assert len({layer["default"]["CONFIG"]["prefix"] for layer in layers}) == 2
+@pytest.mark.parametrize(
+    ("url", "number"),
+    [
+        ("redis://localhost", 0),
+        ("redis://localhost/1", 1),
+        ("redis://localhost?db=2", 2),
+        ("unix:///run/redis.sock?db=3", 3),
+    ],
+)
+def test_sites_on_different_redis_databases_do_not_hear_each_other(load, url, number):
+    assert (
+        load(REDIS_URL=url)["CHANNEL_LAYERS"]["default"]["CONFIG"]["prefix"]
+        == f"blackjack{number}."
+    )
+
+
+@pytest.mark.parametrize(
+    ("url", "host", "port"),
+    [
+        ("postgres://me@one:5432,[::1]:5433/site", "one,::1", "5432,5433"),
+        ("postgres://me@one,two:5433/site", "one,two", ",5433"),
+        ("postgres://me@%2Frun%2FPostgres/site", "/run/Postgres", ""),
+        ("postgres:///site?host=/run/postgresql&port=5433&user=me", "/run/postgresql", "5433"),
+        ("postgres://me@//run/postgresql/site", "/run/postgresql", ""),
+    ],
+)
+def test_a_database_url_is_read_as_libpq_reads_it(load, url, host, port):
+    database = load(DATABASE_URL=url)["DATABASES"]["default"]
+    found = [database[name] for name in ("USER", "HOST", "PORT", "NAME")]
+    assert found == ["me", host, port, "site"]
+
+
+@pytest.mark.parametrize(
+    ("url", "port", "starttls"),
+    [
+        ("smtps://mail", 465, False),
+        ("smtps://mail:465", 465, False),
+        ("smtps://mail:587", 587, True),
+    ],
+)
+def test_smtps_is_tls_from_the_start_except_on_a_port_for_starttls(load, url, port, starttls):
+    settings = load(EMAIL_URL=url)
+    found = settings["EMAIL_PORT"], settings["EMAIL_USE_TLS"], settings.get("EMAIL_USE_SSL", False)
+    assert found == (port, starttls, not starttls)
+
+
+def test_an_sqlite_without_returning_is_refused(load, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(SettingError, match=r"needs 3\.35 or later"):
+        load()
+
+
+def test_sqlite_commits_reach_the_disk_on_a_mac_too(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "site")) as database:
+        database.executescript(backends.sqlite(tmp_path)["OPTIONS"]["init_command"])
+        pragmas = [
+            database.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")
+        ]
+    assert pragmas == [(2,), (1,)]
 
 
 def test_the_deployment_check_is_clean_under_https(site):

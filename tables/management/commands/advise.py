@@ -11,12 +11,20 @@ from tables.coach.advice import Advice
 from tables.coach.counts import card_name
 from tables.coach.situation import FEWEST_EXACT_CARDS, Situation
 from tables.coach.solver import advise
-from tables.coach.typed import offers_insurance, typed_situation
+from tables.coach.typed import (
+    after_insurance,
+    offers_insurance,
+    split_note,
+    typed_situation,
+    values_note,
+)
 from tables.engine.describe import decks_in_words
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import INSURANCE_MOVES
 from tables.engine.parsing import parse_decks, tidy
-from tables.engine.rules import RULE_SETS
+from tables.engine.rules import NAMED_RULES
+from tables.engine.variations import named_rules, vary
+from tables.management.options import add_with_option
 
 
 class Command(BaseCommand):
@@ -31,10 +39,11 @@ class Command(BaseCommand):
         add(
             "--rules",
             type=lambda text: tidy(text).lower(),
-            choices=list(RULE_SETS),
+            choices=list(NAMED_RULES),
             default="strip",
-            help="The rule set (default: strip).",
+            help="The rule set or preset (default: strip).",
         )
+        add_with_option(parser)
         add("--hand", required=True, help='Your cards, such as "10 6".')
         add("--dealer", required=True, help="The dealer's face-up card.")
         add("--seen", default="", help='Other cards that have left the shoe, such as "5 5 K".')
@@ -56,7 +65,7 @@ class Command(BaseCommand):
 
 def _situation(options: dict[str, Any]) -> Situation:
     """The question that the flags ask."""
-    rules = RULE_SETS[options["rules"]]
+    rules = vary(named_rules(options["rules"]), options["changes"])
     if options["decks"] is not None:
         rules = rules.adjusted(decks=parse_decks(options["decks"]))
     if options["hit_soft_17"]:
@@ -80,9 +89,9 @@ def _as_text(situation: Situation, advice: Advice) -> str:
     ]
     if offers_insurance(situation) and not situation.is_insurance:
         first = advise(replace(situation, moves=INSURANCE_MOVES))
-        lines += ["", *_table(first), "", "Then, if the dealer has no blackjack:"]
+        lines += ["", *_table(first), "", after_insurance(situation)]
     lines += ["", *_table(advice), "", f"Best: {advice.best.label}."]
-    lines.append("Values are the average win for each unit of the first bet.")
+    lines += filter(None, [split_note(situation), values_note(situation)])
     if advice.approximate:
         lines.append(
             f"They are approximate: with under {FEWEST_EXACT_CARDS} cards, or only small ones, "

@@ -1,30 +1,5 @@
-"""`backup`: copy a running SQLite site to a file."""
+"""The released name of `backup`, for programs that import it. The site loads its own first."""
 
-from argparse import ArgumentParser
-from pathlib import Path
-from typing import Any
+from django.utils.module_loading import import_string
 
-from django.core.management import BaseCommand, CommandError
-from django.template.defaultfilters import filesizeformat
-
-from blackjack_site.hosting.backups import BackupError, back_up
-
-
-class Command(BaseCommand):
-    """Take a backup."""
-
-    help = "Write a consistent copy of an SQLite site to a file, even while it is running."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        """Take the file to write."""
-        parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-
-    def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
-        """Write the file, and say so."""
-        try:
-            back_up(file, overwrite=overwrite)
-        except BackupError as error:
-            raise CommandError(error) from None
-        self.stdout.write(f"Backed up to {file} ({filesizeformat(file.stat().st_size)}).")
+Command = import_string("blackjack_site.management.commands.backup.Command")

@@ -15,7 +15,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import Error, connection, reset_queries
 from filelock import FileLock, Timeout
 
-from tables.services.grading import BATCH, Grader
+from tables.services.grading import BATCH
+from tables.services.rebuild.grades import UpgradingGrader
 
 logger = logging.getLogger(__name__)
 
@@ -51,11 +52,11 @@ class Command(BaseCommand):
 
 def _grade_all() -> int:
     """Grade until nothing waits, giving a locked or restarting database time to come back."""
-    grader = Grader()
+    grader = UpgradingGrader()
     total = failures = 0
-    while (graded := _try_batch(grader)) != 0:
+    while (graded := _try_batch(grader)) != 0 or grader.is_upgrading:
         total += graded or 0
-        failures = 0 if graded else failures + 1
+        failures = failures + 1 if graded is None else 0
         if failures == TRIES:
             raise CommandError("The database keeps failing. What was graded so far is stored.")
     return total
@@ -66,20 +67,22 @@ def _watch() -> None:
     # Dying at any moment is safe, so Ctrl-C needs no clean-up and no traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_input, daemon=True).start()
-    parent, grader = os.getppid(), Grader()
+    parent, grader = os.getppid(), UpgradingGrader()
     # Graders that share a data folder take turns, or each would compute the same batch.
     turn = FileLock(settings.DATA_DIR / "grader.lock", timeout=0)
     while os.getppid() == parent:
         graded = None
         with suppress(Timeout), turn:
             graded = _try_batch(grader)
-        time.sleep(BREATH_SECONDS if graded == BATCH else REST_SECONDS)
+        is_busy = graded == BATCH or (graded is not None and grader.is_upgrading)
+        time.sleep(BREATH_SECONDS if is_busy else REST_SECONDS)
 
 
-def _try_batch(grader: Grader) -> int | None:
+def _try_batch(grader: UpgradingGrader) -> int | None:
     """Grade a batch. If the database fails, rest, and leave the next try a new connection."""
     reset_queries()
     try:
+        grader.upgrade_batch()
         return grader.grade_batch()
     except Error as error:
         logger.warning("Grading waits for the database: %s", error)

@@ -1,14 +1,11 @@
 """`manage.py play`: the text games, with no server, account or database."""
 
-from argparse import ArgumentTypeError
-from collections.abc import Callable
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from tables.engine.errors import RefusalError
 from tables.engine.parsing import parse_amount, parse_cards
-from tables.engine.rules import RULE_SETS
+from tables.management.options import add_with_option, chosen_rules, option_reader
 from tables.terminal.game import Setup
 from tables.terminal.launch import DIALOGUES, play_on_standard_streams
 
@@ -28,38 +25,29 @@ class Command(BaseCommand):
     }
 
     def add_arguments(self, parser: CommandParser) -> None:
-        """Take the rule set and the three options."""
-        parser.add_argument("rules", type=str.lower, choices=DIALOGUES, help="the rule set")
+        """Take the rule set and the options."""
+        parser.add_argument(
+            "rules", type=str.lower, choices=DIALOGUES, help="the rule set or preset"
+        )
+        add_with_option(parser)
         parser.add_argument(
             "--cards",
-            type=_option_reader(parse_cards),
+            type=option_reader(parse_cards),
             default=(),
             help='cards to deal first, in order, such as "AS 10H 8"',
         )
         parser.add_argument(
-            "--bankroll", type=_option_reader(parse_amount), metavar="N", help="the opening amount"
+            "--bankroll", type=option_reader(parse_amount), metavar="N", help="the opening amount"
         )
         parser.add_argument("--seed", metavar="TEXT", help="any text, to make shuffles repeatable")
 
     def handle(self, *args: Any, **options: Any) -> None:
         """Play until the game ends."""
         setup = Setup(
-            rules=RULE_SETS[options["rules"]],
+            rules=chosen_rules(options["rules"], options["changes"]),
+            dialogue=options["rules"],
             cards=tuple(options["cards"]),
             bankroll=options["bankroll"],
             seed=options["seed"],
         )
         play_on_standard_streams(setup, allow_colour=not options["no_color"])
-
-
-def _option_reader(parse: Callable[[str], object]) -> Callable[[str], object]:
-    """A parser of typed input, made fit for argparse."""
-
-    def read(text: str) -> object:
-        """Parse an option, and let argparse report a refusal."""
-        try:
-            return parse(text)
-        except RefusalError as refusal:
-            raise ArgumentTypeError(str(refusal)) from refusal
-
-    return read

@@ -1,0 +1,34 @@
+"""The feature packages, and the lists of dotted names through which the core reaches them."""
+
+# Each has a `urls` module, which the site includes.
+FEATURE_APPS = ["tables.tournaments", "tables.learning", "tables.simulations"]
+
+# Each takes nothing, and yields a sentence for every fault that it finds.
+AUDIT_CHECKS: list[str] = ["tables.tournaments.audit.audit_tournaments"]
+
+# Each takes nothing, and runs on the table thread of every server, with this pause in seconds.
+SWEEPER_JOBS: dict[str, float] = {
+    "tables.services.guests.remove_idle": 5,
+    "tables.services.housekeeping.clear_closed_tables": 30,
+    "tables.services.housekeeping.clear_expired_logins": 30,
+    "tables.services.submissions.clear_old": 60,
+    "tables.simulations.queue.clear_old": 600,
+    "tables.simulations.runner.wake": 5,
+    "tables.tournaments.services.clock.sweep": 0.5,
+    "tables.tournaments.services.grading.sweep": 3,
+}
+
+_TOURNAMENT = r"^ws/tournaments/(?P<code>[a-z0-9]{6})/"
+# The consumer for each pattern of a socket's address.
+SOCKET_ROUTES: dict[str, str] = {
+    f"{_TOURNAMENT}$": "tables.tournaments.live.sockets.EntrantSocket",
+    f"{_TOURNAMENT}screen/$": "tables.tournaments.live.sockets.ScreenSocket",
+}
+
+# Each takes a player, and yields the records under this key in the download of their data.
+OWN_DATA_SECTIONS: dict[str, str] = {
+    "lesson": "tables.learning.lesson.progress.own_data",
+    "counting": "tables.learning.counting.progress.own_results",
+    "tournament_entries": "tables.tournaments.reports.hands.own_entries",
+    "tournaments_organised": "tables.tournaments.reports.hands.own_tournaments",
+}

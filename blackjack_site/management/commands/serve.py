@@ -1,0 +1,58 @@
+"""`serve`: run the whole site."""
+
+from argparse import ArgumentParser
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.db import connection
+
+from blackjack_site.hosting import addresses, startup
+from blackjack_site.hosting.server import SiteServer
+
+
+class Command(BaseCommand):
+    """Check the settings, migrate, then serve through Daphne."""
+
+    help = "Bring the database up to date and serve the site."
+    # Some checks open the database, which has to be found working first.
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        """Take the address to listen on."""
+        parser.add_argument(
+            "--host",
+            default="127.0.0.1",
+            help="0.0.0.0 opens the site to this machine's network (default: %(default)s)",
+        )
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        """Serve until stopped."""
+        host = host.strip("[]") or "127.0.0.1"
+        startup.check_address(host, port)
+        startup.check_redis()
+        self.claim = startup.claim_database()
+        startup.bring_up_to_date(self.claim)
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses.own_names(host)]
+        SiteServer(host, port, on_ready=partial(self.greet, host)).run()
+        self.stdout.write("Blackjack has stopped.")
+
+    def greet(self, host: str, port: int) -> None:
+        """Say where the site is, and what deserves the operator's attention."""
+        here = addresses.in_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
+        lines = [f"Blackjack is at http://{here}:{port}/ (Ctrl-C stops it)"]
+        nearby = [f"http://{name}:{port}" for name in addresses.network_addresses(host)]
+        lines += [f"Other devices can open {url}/" for url in settings.PUBLIC_ORIGINS or nearby]
+        if connection.vendor == "sqlite":
+            lines.append(f"Its data is in {settings.DATA_DIR}")
+        if settings.HTTPS_ONLY and not settings.TRUSTED_PROXIES:
+            lines.append(
+                "Warning: every player will seem to come from the proxy, and share its limits. "
+                "Set BLACKJACK_PROXIES to its address, such as 127.0.0.1."
+            )
+        if settings.DEBUG:
+            lines.append("Warning: error pages can show secrets. Unset BLACKJACK_DEBUG.")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
