@@ -1,11 +1,19 @@
-"""`make bench`: every benchmark, each in a process of its own. See docs/performance.md."""
+"""`make bench`: every benchmark, each in a process of its own. See docs/performance.md.
+
+Each exits with 1 if it misses a target, and then so does this, after running the rest.
+"""
 
 import subprocess
 import sys
 
-QUICK = [["tests.bench.tables", "cost"]]
-EVERYTHING = [["tests.bench.tables"], ["tests.bench.solver"], ["tests.bench.scale"]]
+QUICK = [["tables", "cost"]]
+EVERYTHING = [["tables"], ["disturbances"], ["tournament"], ["simulator"], ["solver"], ["scale"]]
 
 if __name__ == "__main__":
     runs = QUICK if "--quick" in sys.argv else EVERYTHING
-    sys.exit(max(subprocess.call([sys.executable, "-m", *run]) for run in runs))
+    failures = [
+        name
+        for name, *parts in runs
+        if subprocess.call([sys.executable, "-m", f"tests.bench.{name}", *parts])
+    ]
+    sys.exit(1 if failures else 0)

@@ -1,11 +1,13 @@
-"""Real websocket clients: players who bet and follow basic strategy, and callers of the echo."""
+"""Real websocket clients: a crowd that plays as people do, and callers of the echo."""
 
 import asyncio
+import gc
 import json
 import random
 import time
-from contextlib import suppress
+from collections import Counter
 from functools import cache
+from itertools import count
 
 from websockets.asyncio.client import connect
 
@@ -13,10 +15,17 @@ from tables.coach.cells import Cell
 from tables.coach.strategy import compute_chart
 from tables.coach.typed import typed_situation
 from tables.engine.rules import STRIP
+from tests.bench.browsers import Browser
 from tests.sockets import handshake
 
 # Keeps a player under the server's limit on messages, however fast the machine.
-LEAST_PAUSE = 0.052
+LEAST_PAUSE = 0.06
+MOVE_EVERY = 2
+BETS = (10, 10, 20, 20, 30, 50, 100)
+HINTED = 1 / 10
+WHIMS = 1 / 12
+ARRIVALS_A_SECOND = 2
+MOVES_A_VISIT = 4
 
 
 @cache
@@ -31,36 +40,48 @@ def ranked_moves(ranks, up):
 
 
 def choose(you):
-    """The command that basic strategy gives, or None when it is not this player's turn."""
-    if "hit" in you["commands"]:
+    """A bet, or the chart's move and now and then its second best. None is not our turn."""
+    commands = you["commands"]
+    if "hit" in commands:
         ranks = tuple(sorted(card[:-1] for card in you["hand"].split()))
-        return next(m for m in ranked_moves(ranks, you["up"][:-1]) if m in you["commands"])
-    return next((c for c in ("decline", "bet", "start_again") if c in you["commands"]), None)
+        moves = [move for move in ranked_moves(ranks, you["up"][:-1]) if move in commands]
+        return {"type": moves[random.random() < WHIMS]}
+    if "bet" in commands and "start_again" not in commands:
+        amount = min(random.choice(BETS), you["balance"] // 10 * 10)
+        return {"type": "bet", "amount": amount, "seed": f"{random.getrandbits(64):x}"}
+    return next(({"type": name} for name in ("decline", "start_again") if name in commands), None)
 
 
-async def open_socket(url, code, session):
-    arguments = handshake(url, f"/ws/tables/{code}/", session)
-    return await connect(**arguments, ping_interval=None, open_timeout=60)
+async def open_socket(url, path, session):
+    return await connect(**handshake(url, path, session), ping_interval=None, open_timeout=60)
 
 
 class Load:
     """Clients that work only inside `run`, and note how long each answer took."""
 
     def __init__(self):
+        # A collection stops every client for up to 150 ms, which would count as the server's delay.
+        gc.disable()
         self.running = asyncio.Event()
         self.latencies = []
-        self.sockets = []
-        self.tasks = []
+        self.sockets = set()
+        self.tasks = set()
+
+    def start(self, work):
+        self.tasks.add(asyncio.create_task(work))
 
     async def run(self, seconds):
         """The latency of everything that was answered in this time."""
+        return await self.during(asyncio.sleep(seconds))
+
+    async def during(self, work):
         self.latencies = []
         self.running.set()
-        await asyncio.sleep(seconds)
+        await work
         self.running.clear()
-        for task in self.tasks:
-            if task.done():
-                task.result()
+        for task in [task for task in self.tasks if task.done()]:
+            self.tasks.remove(task)
+            task.result()
         return list(self.latencies)
 
     async def close(self):
@@ -68,13 +89,14 @@ class Load:
             task.cancel()
         for socket in self.sockets:
             socket.transport.abort()
+        await asyncio.gather(*self.tasks, return_exceptions=True)
 
 
 class Callers(Load):
     async def join(self, url, count):
         for _ in range(count):
-            self.sockets.append(await open_socket(url, "echo", None))
-            self.tasks.append(asyncio.create_task(self.call(self.sockets[-1])))
+            self.sockets.add(socket := await open_socket(url, "/", None))
+            self.start(self.call(socket))
 
     async def call(self, socket):
         while await self.running.wait():
@@ -85,55 +107,133 @@ class Callers(Load):
 
 
 class Pace:
-    """Evenly spaced moments at which a table's players move. With no interval, at once."""
+    """Evenly spaced moments at which a table's players move."""
 
     def __init__(self, interval):
         self.interval = interval
         self.next = time.perf_counter() + random.uniform(0, interval)
 
-    async def wait(self):
+    async def __call__(self):
         now = time.perf_counter()
         # After a pause a table keeps its own beat, so that tables never fall into step.
-        while self.interval and self.next < now:
+        while self.next < now:
             self.next += self.interval
         moment, self.next = self.next, self.next + self.interval
-        if moment > now:
-            await asyncio.sleep(moment - now)
+        await asyncio.sleep(moment - now)
 
 
-class Players(Load):
-    async def join(self, urls, table, move_every=0):
-        """Connect a table's players, taking the servers in turn."""
-        pace = Pace(move_every / len(table["sessions"]))
-        for session in table["sessions"]:
-            socket = await open_socket(urls[len(self.sockets) % len(urls)], table["code"], session)
-            self.sockets.append(socket)
-            self.tasks.append(asyncio.create_task(self.play(socket, pace)))
+class Player:
+    """One socket at a table. It reads all that comes, and moves when `wait` lets it."""
 
-    async def play(self, socket, pace):
-        sent, asked, mover = 0, None, None
+    def __init__(self, crowd, socket, wait):
+        self.crowd, self.socket, self.wait = crowd, socket, wait
+        self.you, self.hinted, self.sent = None, None, 0
+        self.asked, self.news = None, asyncio.Event()
 
-        async def move(command, turn):
-            nonlocal sent
-            await self.running.wait()
-            if (pause := sent + LEAST_PAUSE - time.perf_counter()) > 0:
-                await asyncio.sleep(pause)
-            await pace.wait()
-            sent = time.perf_counter()
-            seed = f"{random.getrandbits(64):x}"
-            await socket.send(json.dumps({"type": command, "turn": turn, "seed": seed}))
+    async def play(self, moves=None):
+        """Make so many moves and leave, or play for ever."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.read())
+            for _ in range(moves) if moves else count():
+                await self.move()
+            await self.socket.send('{"type": "leave"}')
+            await self.until(lambda: self.you["seat"] is None)
+            await self.socket.close()
 
-        try:
-            async for text in socket:
-                message = json.loads(text)
-                assert message["type"] not in ("refusal", "stale"), message
-                you = message.get("you")
-                if you and asked not in (None, you["turn"]):
-                    self.latencies.append(time.perf_counter() - sent)
-                    asked = None
-                if you and asked is None and (command := choose(you)):
-                    asked = you["turn"]
-                    mover = asyncio.create_task(move(command, asked))
-        finally:
-            with suppress(AttributeError):
-                mover.cancel()
+    async def read(self):
+        async for text in self.socket:
+            message = json.loads(text)
+            assert message["type"] != "refusal", message
+            self.crowd.heard[message["type"]] += 1
+            if message["type"] == "hint":
+                self.hinted = message["turn"]
+            elif message["type"] == "stale":
+                self.asked = None
+            elif message["type"] == "table":
+                self.you = message["you"]
+                if self.asked not in (None, self.you.get("turn")):
+                    self.crowd.latencies.append(time.perf_counter() - self.sent)
+                    self.asked = None
+            self.news.set()
+
+    async def until(self, condition):
+        while not (value := condition()):
+            self.news.clear()
+            await self.news.wait()
+        return value
+
+    async def move(self):
+        command = await self.until(lambda: self.you and choose(self.you))
+        turn = self.you["turn"]
+        if "hit" in self.you["commands"] and random.random() < HINTED:
+            await self.send({"type": "hint", "turn": turn})
+            await self.until(lambda: self.hinted == turn or self.you["turn"] != turn)
+        await self.wait()
+        await self.send({**command, "turn": turn})
+        self.asked = turn
+        await self.until(lambda: self.asked is None)
+
+    async def send(self, command):
+        await self.crowd.running.wait()
+        if (pause := self.sent + LEAST_PAUSE - time.perf_counter()) > 0:
+            await asyncio.sleep(pause)
+        self.sent = time.perf_counter()
+        await self.socket.send(json.dumps(command))
+
+
+class Crowd(Load):
+    """Players who each move every `MOVE_EVERY` seconds, or else as fast as they are answered."""
+
+    def __init__(self, servers, *, is_paced):
+        super().__init__()
+        self.urls, self.is_paced = [server.url for server in servers], is_paced
+        self.heard = Counter()
+        self._moves_at_full_tables = asyncio.Semaphore(0)
+        chart()
+
+    async def seat(self, groups):
+        """Connect the players, taking the servers in turn."""
+        for table in [table for group in groups for table in group]:
+            wait = self._pace(len(table["sessions"]))
+            for session in table["sessions"]:
+                url = self.urls[len(self.sockets) % len(self.urls)]
+                socket = await open_socket(url, f"/ws/tables/{table['code']}/", session)
+                self.sockets.add(socket)
+                self.start(Player(self, socket, wait).play())
+
+    def _pace(self, seats):
+        if self.is_paced:
+            return Pace(MOVE_EVERY / seats)
+        # Lone players wait for nobody, and would otherwise make nearly all of the moves.
+        return self._moves_at_full_tables.acquire if seats == 1 else self._let_a_lone_player_move
+
+    async def _let_a_lone_player_move(self):
+        self._moves_at_full_tables.release()
+
+    def open_the_door(self):
+        """From now on newcomers arrive, play a little and leave."""
+        self.start(self._arrivals())
+
+    async def _arrivals(self):
+        beat = Pace(1 / ARRIVALS_A_SECOND)
+        for number in count():
+            await beat()
+            if self.running.is_set():
+                self.start(self._visit(self.urls[number % len(self.urls)]))
+
+    async def _visit(self, url):
+        async with Browser(url) as browser:
+            await browser.open("/")
+            await self.play_now(url, browser)
+
+    async def play_now(self, url, browser, is_seated=None):
+        """Press Play now in a browser's lobby, make a few moves, and leave."""
+        await browser.press("Play now")
+        path = "/ws" + browser.url.removeprefix(url)
+        self.sockets.add(socket := await open_socket(url, path, browser.session))
+        self.heard["arrival"] += 1
+        if is_seated:
+            is_seated.set()
+        await Player(self, socket, Pace(MOVE_EVERY)).play(MOVES_A_VISIT)
+        self.sockets.remove(socket)
+        self.heard["departure"] += 1

@@ -19,10 +19,10 @@ from tables.coach.grade import Grade, Verdict
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP
 from tables.models import LedgerEntry, Play, Player
+from tables.models.batches import in_batches
+from tables.models.play_grades import PlayGrades
 from tables.models.site import SiteSettings
-from tables.reports.batches import in_batches
 from tables.services import grading
-from tables.services.grade_sums import Marked
 from tests.histories import play_history, seeded_shoes
 from tests.playing import Game, new_player
 
@@ -70,7 +70,7 @@ def _made_up_grades(play, rng):
         verdict, cost = (Verdict.MISTAKE, rng.random()) if is_wrong else (Verdict.RIGHT, 0)
         cell, advice = Cell.from_key(play.cell), Advice((), approximate=False)
         grades.append(Grade(step, play.seat, cell, move, better, advice, verdict, cost, by, hinted))
-    return Marked(play, tuple(grades), expected=-0.0033 * play.bet)
+    return PlayGrades(play, tuple(grades), expected=-0.0033 * play.bet)
 
 
 def pages(rounds):
@@ -114,6 +114,8 @@ def pages(rounds):
         "History: the commonest cell": f"{history}rules=dollars&hand=pair-10-10",
         "History: that cell, matching nothing": f"{history}hand=pair-10-10&outcome=blackjack",
         "History: a rare cell": f"{history}rules=strip&hand=pair-8-1",
+        "History: mistakes, worst first": f"{history}show=mistakes",
+        "History: mistakes on old days": f"{history}show=mistakes&{days(0.9, 0.6)}",
         "Leaderboard: this week": board,
         "Leaderboard: all time": f"{board}&week=all",
         "Leaderboard: accuracy this week": f"{board}&by=accuracy",

@@ -21,6 +21,8 @@ from django.test import Client, override_settings
 SIZES = (10_000, 100_000)
 REPEATS = 7
 MOST_TIME = 2
+# A page may skip a query when it has nothing to look up, so the counts need not be equal.
+MOST_QUERIES = 30
 # A peak is that of the heaviest batch, and ten times as many batches hold a slightly heavier one.
 MOST_MEMORY = 1.1
 
@@ -98,6 +100,7 @@ class Site:
 
 def compare_pages(small, large):
     """Print a line for each page, and return those that miss the target."""
+    print(f"Targets: at most {MOST_TIME} times as long, and at most {MOST_QUERIES} queries.")
     print(f"{'':48}{small.rounds:>9,}{large.rounds:>10,}  ratio  queries")
     missed = []
     for page in small.pages:
@@ -106,19 +109,24 @@ def compare_pages(small, large):
         few, many = small.queries(page), large.queries(page)
         times = [(small.seconds(page), large.seconds(page)) for _ in range(REPEATS)]
         short, long = (1000 * min(column) for column in zip(*times, strict=True))
-        print(f"{page:48}{short:6.1f} ms{long:7.1f} ms{long / short:7.2f}  {few}, {many}")
-        if long > MOST_TIME * short or few != many:
+        is_met = long <= MOST_TIME * short and max(few, many) <= MOST_QUERIES
+        figures = f"{short:6.1f} ms{long:7.1f} ms{long / short:7.2f}  {few:3},{many:3}"
+        print(f"{page:48}{figures}  {'met' if is_met else 'MISSED'}")
+        if not is_met:
             missed.append(page)
     return missed
 
 
 def compare_exports(small, large):
     """Print a line for each format, and return those that miss the target."""
+    print(f"Target: at most {MOST_MEMORY} times the memory.")
     missed = []
     for name in ("history.csv", "history.jsonl"):
         less, more = (site.export_peak(f"/players/keen/{name}") / 1024 for site in (small, large))
-        print(f"{'Peak memory of ' + name:48}{less:6.0f} KB{more:7.0f} KB{more / less:7.2f}")
-        if more > MOST_MEMORY * less:
+        is_met = more <= MOST_MEMORY * less
+        figures = f"{less:6.0f} KB{more:7.0f} KB{more / less:7.2f}"
+        print(f"{'Peak memory of ' + name:48}{figures}{'':9}  {'met' if is_met else 'MISSED'}")
+        if not is_met:
             missed.append(name)
     return missed
 

@@ -16,6 +16,7 @@ from tables.coach.strategy import compute_chart
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, STRIP
+from tests.bench.report import judged
 
 TARGET_RATIO = 50
 TARGET_SPLIT_MS = 250
@@ -82,10 +83,6 @@ def timed(work, repeats=REPEATS):
     return median(times), result
 
 
-def verdict(met):
-    return "met" if met else "MISSED"
-
-
 def main():
     whole = typed_situation(STRIP, hand="A A", dealer="2")
     unsplit = replace(whole, moves=(Move.STAND, Move.HIT, Move.DOUBLE))
@@ -101,13 +98,14 @@ def main():
     print("Solver, A-A against 2, six decks")
     print(f"  stand, hit and double by plain memoised recursion: {plain:.0f} ms")
     print(f"  by the solver: {fast:.1f} ms ({first:.0f} ms on a process's first call)")
-    print(f"  {ratio:.0f} times as fast (target {TARGET_RATIO}: {verdict(ratio >= TARGET_RATIO)})")
+    met = [judged(f"  {ratio:.0f} times as fast", TARGET_RATIO, ratio >= TARGET_RATIO)]
     for situation in (whole, resplit):
         took, _ = timed(lambda situation=situation: advise(situation))
-        aim = f"aim {TARGET_SPLIT_MS} ms: {verdict(took <= TARGET_SPLIT_MS)}"
-        print(f"  with the split, {situation.rules.name} rules: {took:.0f} ms ({aim})")
+        figure = f"  with the split, {situation.rules.name} rules: {took:.0f} ms"
+        met.append(judged(figure, f"{TARGET_SPLIT_MS} ms", took <= TARGET_SPLIT_MS))
     print(f"  Strip's chart and house edge: {timed(lambda: compute_chart(STRIP), 3)[0]:.0f} ms")
+    return all(met)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(0 if main() else 1)

@@ -22,9 +22,9 @@ PAUSE_SECONDS = 0.06  # Just under a player's limit on messages.
 class Bot:
     """Plays at random. No clock may run out on it, so only its own command ends its turn."""
 
-    def __init__(self, guest, servers, crowd):
-        self.guest, self.servers, self.crowd = guest, servers, crowd
-        self.rng = random.Random(guest.name)
+    def __init__(self, player, servers, crowd):
+        self.player, self.servers, self.crowd = player, servers, crowd
+        self.rng = random.Random(player.name)
         self.table = None
         self.unanswered = None
         self.bets, self.decisions = [], []
@@ -33,7 +33,7 @@ class Bot:
     def run(self):
         while not self.crowd.gone.is_set():
             address = self.rng.choice(self.servers).url
-            arguments = handshake(address, f"/ws/tables/{self.guest.code}/", self.guest.session)
+            arguments = handshake(address, f"/ws/tables/{self.player.code}/", self.player.session)
             with suppress(OSError, WebSocketException), connect(**arguments) as socket:
                 self.play(socket)
             time.sleep(0.1)
@@ -66,7 +66,7 @@ class Bot:
 
     def see(self, table, greeting):
         if self.table and table["version"] < self.table["version"]:
-            assert not greeting, f"{self.guest.name} saw a change that has since been lost"
+            assert not greeting, f"{self.player.name} saw a change that has since been lost"
             raise AssertionError("a socket was sent an older table")
         self.table, command = table, self.unanswered
         if command and table["you"]["turn"] != command["turn"]:
@@ -87,8 +87,9 @@ class Bot:
             return None
         command = {"type": self.rng.choice(choices), "turn": you["turn"]}
         if command["type"] == "bet":
-            amount = min(self.rng.choice([10, 20, 50]), you["balance"] // 10 * 10 or 1)
-            return {**command, "amount": amount, "seed": self.guest.name}
+            step = self.table["rules"]["bet_step"]
+            amount = min(self.rng.choice([10, 20, 50]), you["balance"] // step * step)
+            return {**command, "amount": amount, "seed": f"{self.rng.getrandbits(32):x}"}
         return {**command, "round": self.table["round"]}
 
     def check_against(self, site):
@@ -96,7 +97,7 @@ class Bot:
         [(seat, table, bankroll, balance)] = site.query(
             "SELECT number, table_id, b.id, balance FROM tables_seat s"
             " JOIN tables_bankroll b ON b.id = s.bankroll_id"
-            f" JOIN tables_player p ON p.id = s.player_id WHERE username = '{self.guest.name}'"
+            f" JOIN tables_player p ON p.id = s.player_id WHERE username = '{self.player.name}'"
         )
         logs = f"SELECT id, log FROM tables_roundrecord WHERE table_id = {table} ORDER BY id"
         assert self.decisions == [
@@ -118,10 +119,10 @@ class Bot:
 class Crowd:
     """Bots who play, each through any of some servers, until the `with` block ends."""
 
-    def __init__(self, guests, servers):
+    def __init__(self, players, servers):
         self.gone, self.last_round = threading.Event(), False
-        self.bots = [Bot(guest, servers, self) for guest in guests]
-        self._threads = ThreadPoolExecutor(len(guests))
+        self.bots = [Bot(player, servers, self) for player in players]
+        self._threads = ThreadPoolExecutor(len(players))
 
     @property
     def counts(self):
@@ -153,7 +154,7 @@ class Crowd:
             versions = dict(site.query("SELECT code, version FROM tables_table"))
             return all(
                 not bot.unanswered
-                and bot.table["version"] == versions[bot.guest.code]
+                and bot.table["version"] == versions[bot.player.code]
                 and bot.table["phase"] == "betting"
                 and "take_back" not in bot.table["you"]["commands"]
                 for bot in self.bots

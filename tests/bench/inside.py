@@ -1,0 +1,44 @@
+"""`python -m tests.bench.inside FUNCTION NUMBER...` prepares a benchmark's site from within."""
+
+import json
+import secrets
+import sys
+
+import django
+from django.core.management import call_command
+from django.db import transaction
+
+
+def tables(count, seats):
+    """Seat new players, and return each table's code and logins."""
+    from tables.engine.rules import STRIP
+    from tables.models import Player, TableKind
+    from tables.services import seating
+    from tests.playing import with_chart
+    from tests.sockets import session_of
+
+    with_chart(STRIP)
+    found = []
+    for _ in range(count):
+        host, *others = (Player.objects.create_user(secrets.token_hex(6)) for _ in range(seats))
+        code = seating.open_table(host=host, rules=STRIP, kind=TableKind.LINK).code
+        for player in others:
+            seating.sit_down(code=code, player=player)
+        found.append({"code": code, "sessions": list(map(session_of, [host, *others]))})
+    return found
+
+
+def history(rounds):
+    """Give one player a long history, and return their name and login."""
+    from tests.bench import long_site
+    from tests.sockets import session_of
+
+    long_site.fill(rounds)
+    return {"name": long_site.keenest().username, "session": session_of(long_site.keenest())}
+
+
+if __name__ == "__main__":
+    django.setup()
+    call_command("migrate", verbosity=0)
+    with transaction.atomic():
+        print(json.dumps(globals()[sys.argv[1]](*map(int, sys.argv[2:]))))
