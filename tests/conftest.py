@@ -5,11 +5,19 @@ import pytest
 from django.db import connection
 from hypothesis import settings
 
-from tests.playing import new_player
+from tables.engine.rules import STRIP
+from tests.playing import new_player, with_chart
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix(worker_id):
+    """Gives each worker a PostgreSQL database. On SQLite each already has a data folder."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["TEST"]["NAME"] = f"test_{worker_id}"
 
 
 @pytest.fixture
@@ -33,6 +41,8 @@ def start_server(transactional_db):
     servers = []
 
     def start(**env):
+        # Otherwise each server would spend a second on this chart.
+        with_chart(STRIP)
         if connection.vendor == "postgresql":
             url = urlsplit(os.environ["DATABASE_URL"])
             env["DATABASE_URL"] = url._replace(path=connection.settings_dict["NAME"]).geturl()

@@ -67,8 +67,8 @@ def _decide(live, sitter, rng, whim):
 
 
 def _sensible(game, seat, moves):
-    if Move.DECLINE in moves:
-        return Move.DECLINE
+    if game.phase.asks_all:
+        return game.phase.default_move
     view = game.view()
     hand, weak = view.seat(seat).hands[game.need.hand], 2 <= view.up_card.points <= 6
     points, soft = hand.total

@@ -1,9 +1,11 @@
 """Playing through the real services, with the cards that a test needs."""
 
 from datetime import timedelta
+from functools import cache
 
 from django.utils import timezone
 
+from tables.coach.strategy import compute_chart
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
@@ -11,7 +13,8 @@ from tables.engine.rules import STRIP
 from tables.engine.shoe import Shoe
 from tables.models import Player, Table, TableKind
 from tables.models.live_table import LiveTable
-from tables.services import bank, clock, play, seating
+from tables.services import bank, clock, play, seating, table_charts
+from tables.services.charts import store_chart
 
 PASSWORD = "green felt 21"
 
@@ -91,6 +94,14 @@ class Game:
             self.move(move)
         return self.live.record
 
+    def run_to_the_end(self):
+        """Stand, or decline what is offered, for everyone until the round is settled."""
+        while (live := self.live).in_play:
+            sitter = live.awaited()[0]
+            moves = live.game.moves(sitter.seat.number, sitter.bankroll.balance)
+            self.move("stand" if "stand" in moves else moves[-1], sitter.seat.player)
+        return self
+
     def random_round(self, rng, bet=10):
         """Play a round for everyone seated from the true shoe, and return its record."""
         players = {seat.player_id: seat.player for seat in self.table.seats.all()}
@@ -113,3 +124,14 @@ class Game:
         self.bring_the_deadline()
         clock.expire(self.code)
         return self
+
+
+@cache
+def _computed_chart(rules):
+    return compute_chart(rules)
+
+
+def with_chart(rules):
+    """Store the chart of some rules and bring it into memory, as a running server would have."""
+    store_chart(_computed_chart(rules))
+    return table_charts.ready(rules)

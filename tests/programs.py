@@ -12,6 +12,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -27,6 +28,15 @@ def find_program(name):
     return path or pytest.skip(f"{name} is not installed, so the tests that need it can't run.")
 
 
+def certificate_in(folder):
+    """The paths of a new certificate for 127.0.0.1, and of its key."""
+    request = "req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+    names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [find_program("openssl"), *request.split(), *names.split()]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder / "fullchain.pem", folder / "privkey.pem"
+
+
 class Program:
     """A server with a port and a folder of its own, which it keeps through restarts."""
 
@@ -37,6 +47,12 @@ class Program:
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="blackjack-program-"))
         self.process = None
+
+    def give_up_root(self):
+        """For a program that refuses to run as root."""
+        if os.geteuid() == 0:
+            self.user = pwd.getpwnam("nobody")
+            os.chown(self.folder, self.user.pw_uid, self.user.pw_gid)
 
     def launch(self, *command):
         owner = {"user": self.user.pw_uid, "group": self.user.pw_gid} if self.user else {}
@@ -84,12 +100,11 @@ class Postgres(Program):
     def __init__(self, *settings):
         self.programs = Path(find_program("initdb")).resolve().parent
         super().__init__()
-        self.settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", *settings]
+        self.settings = ["listen_addresses=127.0.0.1", *settings]
+        self.settings.append(f"unix_socket_directories={self.folder}")
         self.url = f"postgres://blackjack@127.0.0.1:{self.port}/postgres"
         self.databases = 0
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            self.user = pwd.getpwnam("nobody")
-            os.chown(self.folder, self.user.pw_uid, self.user.pw_gid)
+        self.give_up_root()
         options = ["--username=blackjack", "--auth=trust", "--encoding=UTF8", "--no-locale"]
         made = self.launch(self.programs / "initdb", "--no-sync", *options, "data").wait()
         assert made == 0, self.log
@@ -108,6 +123,25 @@ class Postgres(Program):
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE site{self.databases}")
         return self.url.removesuffix("postgres") + f"site{self.databases}"
+
+
+class PgBouncer(Program):
+    """PgBouncer before one database, with its own defaults, which include session mode."""
+
+    def __init__(self, database_url):
+        self.program = find_program("pgbouncer")
+        super().__init__()
+        self.give_up_root()
+        self.url = f"postgres://blackjack@127.0.0.1:{self.port}/site"
+        behind = urlsplit(database_url)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\nsite = host=127.0.0.1 port={behind.port} dbname={behind.path[1:]}"
+            f" user=blackjack\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "auth_type = any\nunix_socket_dir =\n"
+        )
+
+    def command(self):
+        return [self.program, "pgbouncer.ini"]
 
 
 class Redis(Program):

@@ -24,12 +24,12 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=30, pause=0.05):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 
@@ -87,5 +87,7 @@ class Server:
     def __enter__(self):
         return self.start()
 
-    def __exit__(self, *error):
+    def __exit__(self, kind, *error):
         self.stop()
+        if kind:
+            print(*self.log.splitlines()[-60:], sep="\n")
