@@ -8,7 +8,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def never_store_pages(get_response: Handler) -> Handler:
-    """Keep pages out of the browser's cache. `fresh.js` covers those that it keeps in memory."""
+    """Keep pages out of the browser's cache. `every-page.js` covers those kept in memory."""
 
     def answer(request: HttpRequest) -> HttpResponseBase:
         """Answer a request. A view that sets its own policy keeps it."""

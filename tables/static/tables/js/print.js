@@ -1,3 +1,5 @@
 /** Makes the Print button open the browser's dialogue. */
 
-document.getElementById("print").addEventListener("click", () => window.print());
+const button = document.getElementById("print");
+button.addEventListener("click", () => window.print());
+button.disabled = false;

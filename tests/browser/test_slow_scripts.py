@@ -1,0 +1,73 @@
+"""On a slow connection a page shows before its scripts run. No press may be lost meanwhile."""
+
+from playwright.sync_api import expect
+
+from tables.coach.systems import HI_LO
+from tables.engine.rules import STRIP
+from tests.browser.tables import button, open_table, press
+from tests.learning.counters import cache_strategy
+from tests.playing import Game, new_player
+from tests.tournaments.playing import Event, homework, live
+
+# Those that the browser cannot work by itself: it only opens popovers and sends forms.
+SCRIPTED_BUTTONS = "button[type=button]:not([popovertarget]), form:not([method], [action]) button"
+ON_OFFER = ":visible:enabled:not([aria-disabled=true])"
+IS_STYLED = "[...document.querySelectorAll('[rel=stylesheet]')].every((link) => link.sheet)"
+
+
+def assert_buttons_wait_for_scripts(page, url, *names):
+    """Open a page with its scripts held back. The named buttons work once those have run."""
+    held, is_holding = [], True
+    page.route("**/*.js", lambda route: held.append(route) if is_holding else route.continue_())
+    page.goto(url, wait_until="commit")
+    expect(page.locator("footer.colophon")).to_be_attached()
+    while not (held and page.evaluate(IS_STYLED)):
+        page.wait_for_timeout(50)
+    offered = page.locator(SCRIPTED_BUTTONS).and_(page.locator(f"button{ON_OFFER}"))
+    assert offered.all_inner_texts() == [], url
+    is_holding = False
+    for route in held:
+        route.continue_()
+    page.wait_for_load_state()
+    page.unroute("**/*.js")
+    for name in names:
+        expect(button(page, name)).to_be_enabled()
+    expect(page.locator("button:disabled")).to_have_count(0)
+
+
+def test_buttons_at_a_table_and_in_its_records_wait_for_their_scripts(server, visit, ann):
+    game = Game(ann)
+    record, shoe = game.round("10S 9H 10D 8C", "stand"), game.live.shoe
+    page = open_table(visit, server, game)
+    assert_buttons_wait_for_scripts(page, page.url, "Copy", "Deal")
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_be_visible()
+    assert_buttons_wait_for_scripts(page, server.url + record.get_absolute_url())
+    expect(page.locator("#caption")).to_contain_text("Step ")
+    assert_buttons_wait_for_scripts(page, server.url + shoe.get_absolute_url(), "Verify")
+
+
+def test_buttons_of_a_tournament_wait_for_their_scripts(server, visit, ann):
+    olga = new_player("olga")
+    ended = Event(homework(), olga, ann).finish(ann).organise("end")
+    address = server.url + Event(live(), olga, ann).url
+    phone, desk = visit(server.url, ann), visit(server.url, olga)
+    assert_buttons_wait_for_scripts(phone, address, "Leave")
+    assert_buttons_wait_for_scripts(desk, f"{address}screen/", "Full screen")
+    assert_buttons_wait_for_scripts(phone, f"{server.url}{ended.url}verify/", "Verify")
+    press(phone, "Verify")
+    expect(phone.locator("#verdict h2")).to_have_text("Verified in your browser")
+
+
+def test_the_steps_of_a_count_wait_for_their_script_and_work_in_later_questions(server, visit, ann):
+    cache_strategy(STRIP, HI_LO)
+    page = visit(f"{server.url}/counting/", ann)
+    page.get_by_role("link", name="The true count", exact=True).click()
+    press(page, "Start")
+    page.wait_for_url("**/drill/**")
+    assert_buttons_wait_for_scripts(page, page.url, "One more")
+    page.locator("#count-answer").fill("40")
+    press(page, "Answer")
+    page.get_by_role("link", name="Next", exact=True).click()
+    press(page, "One more")
+    expect(page.locator("#count-answer")).to_have_value("+1")
