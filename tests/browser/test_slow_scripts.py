@@ -1,5 +1,8 @@
 """On a slow connection a page shows before its scripts run. No press may be lost meanwhile."""
 
+from contextlib import contextmanager
+
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from tables.coach.systems import HI_LO
@@ -15,21 +18,37 @@ ON_OFFER = ":visible:enabled:not([aria-disabled=true])"
 IS_STYLED = "[...document.querySelectorAll('[rel=stylesheet]')].every((link) => link.sheet)"
 
 
-def assert_buttons_wait_for_scripts(page, url, *names):
-    """Open a page with its scripts held back. The named buttons work once those have run."""
+@contextmanager
+def scripts_held_back(page, url):
+    """Open a page whose scripts arrive only when the block ends."""
     held, is_holding = [], True
     page.route("**/*.js", lambda route: held.append(route) if is_holding else route.continue_())
     page.goto(url, wait_until="commit")
     expect(page.locator("footer.colophon")).to_be_attached()
     while not (held and page.evaluate(IS_STYLED)):
         page.wait_for_timeout(50)
-    offered = page.locator(SCRIPTED_BUTTONS).and_(page.locator(f"button{ON_OFFER}"))
-    assert offered.all_inner_texts() == [], url
+    yield
     is_holding = False
     for route in held:
         route.continue_()
     page.wait_for_load_state()
     page.unroute("**/*.js")
+
+
+def assert_scripts_outlast_a_download(page, url, name):
+    """A link that navigates to a file would cancel the loading of the page."""
+    with scripts_held_back(page, url):
+        page.evaluate("addEventListener('DOMContentLoaded', () => { window.ready = true; })")
+        with page.expect_download():
+            page.get_by_role("link", name=name, exact=True).click()
+    assert page.evaluate("window.ready"), url
+
+
+def assert_buttons_wait_for_scripts(page, url, *names):
+    """Open a page with its scripts held back. The named buttons work once those have run."""
+    with scripts_held_back(page, url):
+        offered = page.locator(SCRIPTED_BUTTONS).and_(page.locator(f"button{ON_OFFER}"))
+        assert offered.all_inner_texts() == [], url
     for name in names:
         expect(button(page, name)).to_be_enabled()
     expect(page.locator("button:disabled")).to_have_count(0)
@@ -45,6 +64,7 @@ def test_buttons_at_a_table_and_in_its_records_wait_for_their_scripts(server, vi
     assert_buttons_wait_for_scripts(page, server.url + record.get_absolute_url())
     expect(page.locator("#caption")).to_contain_text("Step ")
     assert_buttons_wait_for_scripts(page, server.url + shoe.get_absolute_url(), "Verify")
+    assert_scripts_outlast_a_download(page, page.url, "Download the receipt")
 
 
 def test_buttons_of_a_tournament_wait_for_their_scripts(server, visit, ann):
@@ -57,6 +77,20 @@ def test_buttons_of_a_tournament_wait_for_their_scripts(server, visit, ann):
     assert_buttons_wait_for_scripts(phone, f"{server.url}{ended.url}verify/", "Verify")
     press(phone, "Verify")
     expect(phone.locator("#verdict h2")).to_have_text("Verified in your browser")
+
+
+def test_an_early_download_does_not_stop_a_pages_scripts(server, visit, ann):
+    olga = new_player("olga")
+    running = Event(homework(), olga, ann).finish(ann)
+    ended = Event(homework(), olga, ann).finish(ann).organise("end")
+    page = visit(server.url, olga)
+    for path, name in [
+        (f"{ended.url}verify/", "Download the receipt"),
+        (f"{ended.url}results/", "Download CSV"),
+        (f"{running.url}organise/", "Download CSV"),
+        (reverse("account_settings"), "Download my data"),
+    ]:
+        assert_scripts_outlast_a_download(page, server.url + path, name)
 
 
 def test_the_steps_of_a_count_wait_for_their_script_and_work_in_later_questions(server, visit, ann):

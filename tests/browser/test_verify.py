@@ -12,7 +12,7 @@ from tables.engine.shuffle import commitment, fair_shuffle
 from tables.models import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
-from tests.browser.tables import deal, open_table, press, unfold
+from tests.browser.tables import button, deal, open_table, press, unfold
 from tests.playing import Game
 from tests.server import free_port
 from tests.sockets import Socket
@@ -61,10 +61,12 @@ def test_verify_passes_an_honest_shoe_and_catches_each_kind_of_cheat(start_serve
         page.get_by_role("link", name="Download the receipt").click()
     call_command("verify", download.value.path())
 
+    # Verify needs no network, but its scripts must have arrived first.
+    expect(button(page, "Verify")).to_be_enabled()
     page.context.set_offline(True)
     press(page, "Verify")
-    page.context.set_offline(False)
     expect(page.locator("#verdict h2")).to_have_text("Verified in your browser")
+    page.context.set_offline(False)
     expect(page.locator("#verdict .held")).to_have_count(6)
     expect(page.locator("#verdict")).to_contain_text("Your seed, lucky7")
     assert_well_made(page)
