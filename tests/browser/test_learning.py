@@ -3,13 +3,10 @@ from playwright.sync_api import expect
 from tables.learning.lesson.scenes import scenes
 from tables.services.grading import grade_waiting
 from tests.browser.checks import assert_well_made
+from tests.browser.tables import button, press
 from tests.playing import Game, new_player
 
 LABELS = {"decline": "No insurance", "next": "Next hand"}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def test_a_newcomer_plays_the_lesson_on_a_small_phone_and_ends_at_a_table(server, visit):
@@ -17,7 +14,7 @@ def test_a_newcomer_plays_the_lesson_on_a_small_phone_and_ends_at_a_table(server
     page.set_viewport_size({"width": 320, "height": 568})
     assert_well_made(page)
     page.get_by_role("link", name="Start the lesson").click()
-    button(page, "Hit").click()
+    press(page, "Hit")
     expect(page.locator("#coach")).to_contain_text("busts you")
     assert_well_made(page)
     for scene in scenes():
@@ -29,7 +26,7 @@ def test_a_newcomer_plays_the_lesson_on_a_small_phone_and_ends_at_a_table(server
             expect(control).to_be_enabled()
             control.press("Enter")
     expect(page.locator("#bankroll")).to_have_text("$165")
-    button(page, "Play now").click()
+    press(page, "Play now")
     expect(button(page, "Deal")).to_be_enabled()
 
 
@@ -49,7 +46,7 @@ def test_a_replay_goes_from_mistake_to_mistake_and_holds_long_names(start_server
 
     page.goto(url + ann.plays.latest("id").round.get_absolute_url())
     for total in (13, 15):
-        button(page, "Next mistake").click()
+        press(page, "Next mistake")
         expect(page.locator("#caption")).to_contain_text(f"Hard {total} against 6: Stand")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".seat.mine .total")).to_have_text("17")
