@@ -147,3 +147,13 @@ def test_a_visitor_plays_the_daily_deal_to_a_line_to_share(server, visit):
     says(phone, ".score", "1st of 1")
     assert f"{today()} 🟩" in phone.locator("#link").input_value()
     assert_well_made(phone)
+
+
+def test_the_organisers_roster_fits_its_panel_on_a_phone(server, visit, ann):
+    olga, other = new_player("olga"), new_player("maximiliana_featherstone")
+    for event in (Event(homework(), olga, ann, other).finish(ann), Event(live(), olga, ann, other)):
+        page = visit(f"{server.url}{event.url}organise/", olga, width=320)
+        expect(page.get_by_role("link", name="Remove ann")).to_be_visible()
+        roster = page.locator("table.places")
+        assert roster.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
+        assert_well_made(page)
