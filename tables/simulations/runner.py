@@ -74,6 +74,9 @@ def _listen(child: subprocess.Popen[bytes], run: Run, news: dict[str, Any]) -> N
         for line in child.stdout:
             news.update(json.loads(line))
     child.wait()
+    # An order that was never taken is still in the buffer, and closing tries to send it again.
+    with suppress(BrokenPipeError):
+        child.stdin.close()
 
 
 def _report(run: Run, news: dict[str, Any]) -> bool:

@@ -4,6 +4,7 @@ import os
 import psutil
 import pytest
 
+from tables.services.children import start_child
 from tables.simulations import queue, runner
 from tables.simulations.models import Run, RunStatus
 from tables.simulator import simulate
@@ -83,6 +84,17 @@ def test_a_run_whose_process_dies_says_so(client):
     run = start(client, **ENDLESS)
     wait_until(workers)[0].kill()
     assert "ended unexpectedly" in once(run, status=RunStatus.STOPPED).problem
+
+
+def test_a_run_whose_process_dies_before_taking_its_order_says_so(client, monkeypatch):
+    def start_and_kill(*arguments, **options):
+        child = start_child(*arguments, **options)
+        child.kill()
+        child.wait()
+        return child
+
+    monkeypatch.setattr(runner, "start_child", start_and_kill)
+    assert "ended unexpectedly" in once(start(client), status=RunStatus.STOPPED).problem
 
 
 def test_a_killed_server_leaves_no_process_and_another_deals_its_run(client, server, monkeypatch):
