@@ -17,6 +17,7 @@ from tables.engine.errors import RefusalError
 from tables.forms.classes import ClassForm
 from tables.models import Player
 from tables.services.classes import Roll, create_class
+from tables.views.links import link_for_others
 from tables.views.visitors import player_of
 
 SHEET_LASTS = timedelta(hours=1)
@@ -65,7 +66,7 @@ def password_sheet(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "First passwords",
         "slips": roll.slips(),
-        "address": request.build_absolute_uri(reverse("login")),
+        "address": link_for_others(request, reverse("login")),
     }
     return render(request, "admin/password_sheet.html", admin.site.each_context(request) | context)
 

@@ -23,6 +23,7 @@ from tables.simulator.export import count_rows, forecast_json
 from tables.simulator.forecast import Forecast
 from tables.simulator.running import SimulatorUnavailableError, check_available
 from tables.simulator.wording import HONESTY
+from tables.views.links import link_for_others
 from tables.views.my_game import my_game
 from tables.views.visitors import network
 
@@ -72,7 +73,7 @@ def run_page(request: HttpRequest, token: str) -> HttpResponse:
         "player_words": presenting.player_words(run),
         "game_words": presenting.game_words(run),
         "is_own": token in _own_tokens(request),
-        "link": request.build_absolute_uri(run.get_absolute_url()),
+        "link": link_for_others(request, run.get_absolute_url()),
         "honesty": HONESTY,
     }
     return render(request, "simulations/run.html", context)

@@ -18,6 +18,7 @@ from tables.reports.history import next_costliest
 from tables.reports.replay import ReplayStep, replay_steps
 from tables.services import sharing
 from tables.services.values import valued_grades
+from tables.views.links import link_for_others
 from tables.views.visitors import may_open_any_round, player_of
 
 _DRAWN = ("dealer", "seats", "dealer_hand", "places")
@@ -106,7 +107,7 @@ def _replay(
         "next_play": is_own and mistakes and next_costliest(player_of(request), play),
         "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
         "shoes": sorted({record.shoe_id or 0, *later_shoes}),
-        "link": request.build_absolute_uri(link.get_absolute_url()) if link else "",
+        "link": link_for_others(request, link.get_absolute_url()) if link else "",
     }
     return render(request, "rounds/replay.html", context)
 

@@ -16,6 +16,7 @@ from tables.forms.rules import rules_query
 from tables.models import Table
 from tables.models.live_table import LiveTable
 from tables.services.chat import why_silenced
+from tables.views.links import link_for_others
 from tables.views.visitors import player_of
 
 
@@ -38,7 +39,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "strategy_url": reverse("strategy", query=rules_query(rules)),
         "ranks": list(Rank),
         "suits": list(Suit),
-        "link": request.build_absolute_uri(table.get_absolute_url()),
+        "link": link_for_others(request, table.get_absolute_url()),
     }
     return render(request, "table/table.html", context)
 

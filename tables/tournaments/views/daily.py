@@ -18,6 +18,7 @@ from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.views.playing import play_page
 from tables.tournaments.views.results import review_context
+from tables.views.links import link_for_others
 from tables.views.visitors import player_or_guest
 
 
@@ -43,7 +44,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     }
     if entry and tournament.is_complete(entry):
         context |= (review := review_context(tournament, entry))
-        link = request.build_absolute_uri(reverse("daily"))
+        link = link_for_others(request, reverse("daily"))
         if entry.finished_at and not entry.is_practice:
             context["share_line"] = daily.share_line(day, review["hands"], link)
     return render(request, "tournaments/daily.html", context)

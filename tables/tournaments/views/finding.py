@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from tables.tournaments.models import Tournament
+from tables.views.links import link_for_others
 
 
 def find(code: str) -> Tournament:
@@ -22,4 +23,4 @@ def find_own(request: HttpRequest, code: str) -> Tournament:
 
 def link_to(request: HttpRequest, tournament: Tournament) -> str:
     """The one link that players are given."""
-    return request.build_absolute_uri(tournament.get_absolute_url())
+    return link_for_others(request, tournament.get_absolute_url())
