@@ -6,12 +6,15 @@ from tables.coach.counts import full_shoe
 from tables.coach.situation import seat_situation
 from tables.engine.cards import read_cards
 from tables.engine.rules import LONDON, STRIP
+from tables.learning.lesson.progress import bring_along
 from tables.learning.lesson.scenes import scenes
 from tables.learning.lesson.script import RULES
+from tables.learning.models import LessonProgress
 from tables.models import Player
 from tables.reports.own_data import own_data_lines
 from tables.services.charts import store_chart
 from tests.coach import chart_for
+from tests.playing import PASSWORD
 from tests.sockets import log_in
 
 pytestmark = pytest.mark.django_db
@@ -21,10 +24,14 @@ def send(client, turn, command):
     return client.post("/learn/lesson/command/", {"turn": turn, "type": command})
 
 
-def play(client, hands=6):
+def play(client, hands=6, first=1):
     """Make each right move, and return the frames that answer them."""
-    moves = [(turn, scene.way_on) for turn, scene in enumerate(scenes()) if scene.number <= hands]
+    moves = [(turn, s.way_on) for turn, s in enumerate(scenes()) if first <= s.number <= hands]
     return [send(client, *move).json()["frame"] for move in moves if move[1]]
+
+
+def downloaded(player):
+    return json.loads("".join(own_data_lines(player)))["lesson"]
 
 
 def path_of(client):
@@ -87,7 +94,31 @@ def test_progress_follows_a_visitor_to_the_table_and_lasts_in_their_account(clie
     assert client.post("/play/", {"rules": "strip", "guest": "yes"}).url.startswith("/tables/")
     guest = Player.objects.get()
     assert path_of(log_in(guest)) == ([6, 0, 0, 0, 0], "Hard totals")
-    assert json.loads("".join(own_data_lines(guest)))["lesson"] == [{"hands_done": 6}]
+    assert downloaded(guest) == [{"hands_done": 6, "later_hands": []}]
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+def test_only_the_hands_that_were_played_count_as_done(client, ann, has_account):
+    if has_account:
+        client.force_login(ann)
+    play(client, first=6)
+    assert path_of(client) == ([1, 0, 0, 0, 0], "The first lesson")
+    play(client, hands=2)
+    client.post("/accounts/login/", {"username": "ann", "password": PASSWORD})
+    assert downloaded(ann) == [{"hands_done": 2, "later_hands": [6]}]
+    assert client.get("/learn/lesson/").context["frame"]["lesson"]["hand"] == 3
+    play(client, first=3, hands=5)
+    assert path_of(client) == ([6, 0, 0, 0, 0], "Hard totals")
+
+
+def test_a_guests_hands_are_added_to_an_accounts(ann, bob, cat):
+    bring_along(cat, ann)
+    assert downloaded(ann) == []
+    LessonProgress.objects.create(player=ann, hands_done=2, later_hands=[6])
+    LessonProgress.objects.create(player=bob, hands_done=1, later_hands=[3])
+    for _ in range(2):
+        bring_along(bob, ann)
+        assert downloaded(ann) == [{"hands_done": 3, "later_hands": [6]}]
 
 
 def test_the_path_counts_the_squares_that_the_drill_mastered_under_my_game(client):

@@ -10,7 +10,7 @@ from tables.coach.mastery import Mastery, MasteryTable
 from tables.engine.rules import Rules
 from tables.forms.rules import rules_query
 from tables.learning.counting.progress import course_progress
-from tables.learning.lesson.progress import hands_done
+from tables.learning.lesson.progress import finished_hands
 from tables.learning.lesson.script import HANDS
 
 _ABOUT = {
@@ -41,7 +41,7 @@ class Stage(NamedTuple):
 def stages(request: HttpRequest, rules: Rules, mastery: Mastery) -> list[Stage]:
     """The reader's path, with the chart of these rules."""
     return [
-        _lesson(hands_done(request)),
+        _lesson(len(finished_hands(request))),
         *(_drill(rules, table) for table in mastery.tables),
         _counting(request),
     ]

@@ -47,7 +47,8 @@ def lesson(request: HttpRequest) -> HttpResponse:
     """The lesson, from the hand that `hand` numbers, or else the first that is not finished."""
     numbers = {str(number): number for number in range(1, len(HANDS) + 1)}
     number = numbers.get(request.GET.get("hand", ""))
-    number = number or progress.hands_done(request) % len(HANDS) + 1
+    unfinished = progress.first_unfinished(progress.finished_hands(request))
+    number = number or (unfinished if unfinished <= len(HANDS) else 1)
     context = felt_context(RULES, _frame(first_scene(number))) | {"hands": HANDS}
     return render(request, "learning/lesson.html", context)
 
