@@ -1,5 +1,6 @@
 PYTHON ?= python3
-HOST ?= 127.0.0.1
+# Shells and conda export a HOST of their own, so only `make run HOST=...` may set this.
+HOST := 127.0.0.1
 PORT ?= 8000
 KILLS ?= 50
 # Many tests wait on a server or a clock, so three keep two cores busy.
