@@ -19,6 +19,8 @@ PUBLIC_ORIGINS = environment.public_origins()
 TRUSTED_PROXIES = environment.trusted_proxies()
 ALLOWED_HOSTS = [*map(environment.host_of, PUBLIC_ORIGINS), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = PUBLIC_ORIGINS
+# `serve` sets this from --host.
+LISTEN_HOST = "127.0.0.1"
 
 # One plain origin among them is enough to need cookies that travel over http.
 HTTPS_ONLY = bool(PUBLIC_ORIGINS) and all(url.startswith("https:") for url in PUBLIC_ORIGINS)

@@ -1,10 +1,11 @@
 """Who is really asking, and over which scheme, when a proxy stands in front."""
 
 from collections.abc import Awaitable, Callable
-from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
 from django.conf import settings
+
+from tables.services.addresses import parse_address
 
 Scope = dict[str, Any]
 Application = Callable[[Any, Any, Any], Awaitable[None]]
@@ -32,7 +33,7 @@ def as_sent(scope: Scope) -> Scope:
         secure = schemes[-1] in ("https", "wss")
     # Each proxy adds its caller on the right. All before the first stranger is the stranger's word.
     callers = _values(scope, b"x-forwarded-for")
-    while callers and _is_trusted(address) and (caller := _address(callers.pop())):
+    while callers and _is_trusted(address) and (caller := parse_address(callers.pop())):
         address = str(caller)
     scheme = ("http" if scope["type"] == "http" else "ws") + ("s" if secure else "")
     # Daphne takes the root path from a header that anyone can send.
@@ -45,16 +46,7 @@ def _values(scope: Scope, header: bytes) -> list[str]:
     return [item.strip().lower() for line in lines for item in line.split(",")]
 
 
-def _address(text: str) -> IPv4Address | IPv6Address | None:
-    """The address that a text is, if it is one."""
-    try:
-        address = ip_address(text.partition("%")[0])
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
-
-
 def _is_trusted(text: str) -> bool:
     """Whether an address is one of the operator's proxies."""
-    address = _address(text)
+    address = parse_address(text)
     return address is not None and any(address in proxy for proxy in settings.TRUSTED_PROXIES)

@@ -11,6 +11,7 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop
 
+from blackjack_site.hosting.own_hosts import allowing_own_hosts
 from blackjack_site.hosting.page_threads import PageThreads
 from blackjack_site.hosting.proxies import behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
@@ -43,7 +44,7 @@ class SiteServer(StreamingServer):
         self.page_threads = PageThreads(application)
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
-            application=behind_proxies(StaticCache(self.page_threads)),
+            application=behind_proxies(allowing_own_hosts(StaticCache(self.page_threads))),
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=MESSAGE_BYTES,
             websocket_max_frame_size=MESSAGE_BYTES,

@@ -3,7 +3,6 @@
 import time
 from threading import Thread
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
@@ -17,6 +16,7 @@ from tables.forms.passwords import NewPasswordForm
 from tables.services import allowances
 from tables.services.allowances import LimitError
 from tables.views.accounts import too_many
+from tables.views.links import link_for_others
 from tables.views.visitors import network
 
 ANSWER_SECONDS = 0.25
@@ -52,7 +52,7 @@ class AskForLink(views.PasswordResetView):
         except LimitError as refusal:
             form.add_error(None, str(refusal))
             return too_many(self.form_invalid(form), refusal)
-        self.extra_email_context = {"origin": _public_origin(self.request)}
+        self.extra_email_context = {"origin": link_for_others(self.request, "")}
         due = time.monotonic() + ANSWER_SECONDS
         response = super().form_valid(form)
         # Even making a token and starting a thread would show, in the mean of many tries.
@@ -71,9 +71,3 @@ class ChoosePassword(views.PasswordResetConfirmView):
         """Set the password, and say so on the login page."""
         messages.success(self.request, "Your new password is set. Log in with it.")
         return super().form_valid(form)
-
-
-def _public_origin(request: HttpRequest) -> str:
-    """Where the link points. The request's Host header only picks among the configured origins."""
-    origins = settings.PUBLIC_ORIGINS or [f"{request.scheme}://{request.get_host()}"]
-    return next((o for o in origins if urlsplit(o).netloc == request.get_host()), origins[0])

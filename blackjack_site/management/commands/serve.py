@@ -8,8 +8,9 @@ from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connection
 
-from blackjack_site.hosting import addresses, startup
+from blackjack_site.hosting import startup
 from blackjack_site.hosting.server import SiteServer
+from tables.services import addresses
 
 
 class Command(BaseCommand):
@@ -35,7 +36,7 @@ class Command(BaseCommand):
         startup.check_redis()
         self.claim = startup.claim_database()
         startup.bring_up_to_date(self.claim)
-        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses.own_names(host)]
+        settings.LISTEN_HOST = host
         SiteServer(host, port, on_ready=partial(self.greet, host)).run()
         self.stdout.write("Blackjack has stopped.")
 
