@@ -1,8 +1,8 @@
-"""Statistics, history, exports and the leaderboard."""
+"""Statistics, history, exports, the leaderboard, and a player's notices."""
 
 from django.urls import path
 
-from tables.views import history, leaderboard, players
+from tables.views import history, leaderboard, notices, players
 
 urlpatterns = [
     path("players/<name>/", players.player_page, name="player"),
@@ -12,4 +12,5 @@ urlpatterns = [
         "players/<name>/history.jsonl", history.export, {"extension": "jsonl"}, name="history_jsonl"
     ),
     path("leaderboard/", leaderboard.leaderboard_page, name="leaderboard"),
+    path("notices/dismiss/", notices.dismiss, name="dismiss_notices"),
 ]

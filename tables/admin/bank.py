@@ -52,7 +52,7 @@ class BankrollAdmin(StepsAdmin[Bankroll], ReadOnlyAdmin[Bankroll]):
     list_display = ["__str__", "holds", "hands_played", "hands_won", "hands_pushed", "hands_lost"]
     list_filter = ["currency"]
     lookups = ("currency__exact",)
-    search_fields = ["player__username", "player__name_key"]
+    search_fields = ["player__username"]
     search_help_text = "Any part of a player's name."
     ordering = ["-pk"]
     fields = ["owner", "holds", *Tally._fields]

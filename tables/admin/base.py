@@ -1,17 +1,24 @@
-"""What the admin's pages share: read-only rows, a fixed list of filters, and paging by id."""
+"""What the admin's pages share: read-only rows, fixed filters, search, history and paging by id."""
 
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import Model
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
+
+from tables.admin.search import ContainsFolded
+from tables.models.admin_history import FormerStaffAction
+from tables.models.names import name_key
 
 M = TypeVar("M", bound=Model)
 BEFORE = "id__lt"
@@ -42,6 +49,16 @@ def opens(request: HttpRequest, model: type[Model]) -> bool:
     return admin.site.get_model_admin(model).has_view_permission(request)
 
 
+def history_of(row: Model) -> QuerySet[LogEntry]:
+    """What the administrators who still have accounts did to a row."""
+    return LogEntry.objects.filter(**_concerning(row))
+
+
+def _concerning(row: Model) -> dict[str, Any]:
+    """How the admin's history names a row."""
+    return {"content_type": ContentType.objects.get_for_model(row), "object_id": str(row.pk)}
+
+
 def _drawn(view: Callable[..., Any], request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
     """Call a view and render its page, while `link` knows who is reading."""
     token = _reader.set(request)
@@ -62,6 +79,7 @@ class GuardedAdmin(admin.ModelAdmin[M]):
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     view_on_site = False
+    object_history_template = "admin/row_history.html"
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Whether a query string may filter so."""
@@ -71,6 +89,32 @@ class GuardedAdmin(admin.ModelAdmin[M]):
         """Whoever may press a page's button may open the page."""
         has_button = any(request.user.has_perm(f"tables.{name}") for name in self.also_opened_by)
         return has_button or super().has_view_permission(request, obj)
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        """Search a field that names no lookup in any letter case, of any alphabet."""
+        return [
+            name if name.endswith("exact") else f"{name}__{ContainsFolded.NAME}"
+            for name in self.search_fields
+        ]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        """Fold the words that are sought, so that a code in capitals is found too."""
+        return super().get_search_results(request, queryset, name_key(search_term))
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """A row's admin history, the newest first, with that of administrators since deleted."""
+        response = super().history_view(request, object_id, extra_context)
+        if isinstance(response, TemplateResponse) and response.context_data:
+            row = response.context_data["object"]
+            former = FormerStaffAction.objects.filter(**_concerning(row))
+            actions = [*history_of(row).select_related("user"), *former]
+            response.context_data |= {
+                "title": "Admin history",
+                "actions": sorted(actions, key=attrgetter("action_time"), reverse=True),
+            }
+        return response
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         """A row's page."""

@@ -3,6 +3,7 @@
 from dataclasses import astuple
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.core import signing
@@ -37,29 +38,45 @@ def add_class(pages: StepsAdmin[Player], request: HttpRequest) -> HttpResponse:
         else:
             pupils = Player.objects.filter(pk__in=roll.player_ids)
             LogEntry.objects.log_actions(teacher.pk, pupils, ADDITION, "Created with a class.")
-            token = signing.dumps(astuple(roll), salt=_salt(request), compress=True)
-            return redirect(reverse("admin:tables_player_sheet", query={"class": token}))
+            return _go_to_sheet(request, roll)
     return pages.ask(
         request,
         title="Create a class",
-        explanation="Each name gets an account and a first password, on a sheet to print and cut "
-        "up. If any line is refused, no account is made. It takes about a second for three names.",
+        explanation="Each name gets a private account, and a first password on a sheet to print "
+        "and cut up. If any line is refused, no account is made. It takes about a second for "
+        "three names.",
         form=form,
         back=pages.list_or_front_page(request),
     )
+
+
+def _go_to_sheet(request: HttpRequest, roll: Roll) -> HttpResponse:
+    """Hand the roll to the browser in a cookie. In an address, its seed could reach a log."""
+    sheet, number = reverse("admin:tables_player_sheet"), roll.player_ids[0]
+    response = redirect(f"{sheet}?class={number}")
+    response.set_cookie(
+        f"class_{number}",
+        signing.dumps(astuple(roll), salt=_salt(request), compress=True),
+        max_age=SHEET_LASTS,
+        path=sheet,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
 
 
 def password_sheet(request: HttpRequest) -> HttpResponse:
     """A slip for each pupil. Only whoever made the class can open it, and only for an hour."""
     if not may(request, "add", Player):
         raise PermissionDenied
-    token = request.GET.get("class", "")
+    token = request.COOKIES.get(f"class_{request.GET.get('class')}", "")
     try:
         roll = Roll(*signing.loads(token, salt=_salt(request), max_age=SHEET_LASTS))
     except signing.BadSignature:
         messages.error(
             request,
-            "A sheet opens for an hour, and only for whoever made its class. "
+            "A sheet opens for an hour, and only in the browser that made its class. "
             "To replace a lost password, use Set password on the player's page.",
         )
         return redirect("admin:index")
@@ -72,5 +89,5 @@ def password_sheet(request: HttpRequest) -> HttpResponse:
 
 
 def _salt(request: HttpRequest) -> str:
-    """What ties a sheet's address to one administrator."""
+    """What ties a sheet to one administrator."""
     return f"{__name__}:{request.user.pk}"

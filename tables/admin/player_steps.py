@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from django.contrib.admin.models import ADDITION
 from django.http import HttpRequest
 
-from tables.admin.base import may
+from tables.admin.base import history_of, may
 from tables.admin.steps import Step, note
 from tables.forms.admin import SuspensionForm
 from tables.forms.passwords import NewPasswordForm
 from tables.models import Player
-from tables.services import accounts
+from tables.models.notices import NoticeCode
+from tables.services import accounts, notices
+from tables.views.visitors import may_study, player_of
 
 
 def outranks(request: HttpRequest, player: Player) -> bool:
@@ -22,9 +25,20 @@ def _manages(request: HttpRequest, player: Player, verb: str = "change") -> bool
     return may(request, verb, Player) and outranks(request, player) and player != request.user
 
 
+def may_take_over(request: HttpRequest, player: Player) -> bool:
+    """Whether an administrator may set the password or email address, and so get into an account.
+
+    A private one takes the right to see it, or else having made it, as a teacher made a pupil's.
+    """
+    if not player.is_private or may_study(request.user, player):
+        return True
+    return history_of(player).filter(user=request.user.pk, action_flag=ADDITION).exists()
+
+
 def _set_password(request: HttpRequest, player: Player, answer: Any) -> str:
-    """Set a password."""
+    """Set a password, and tell the player."""
     accounts.set_password(player, answer["new_password1"])
+    notices.tell(player, NoticeCode.PASSWORD, administrator=player_of(request))
     return note(request, player, "The password is set.")
 
 
@@ -49,8 +63,11 @@ def _delete(request: HttpRequest, player: Player, answer: Any) -> str:
 SET_PASSWORD = Step(
     "password",
     "Set password",
-    "The player is logged out everywhere, and any lock from failed logins is lifted.",
-    permitted=lambda request, player: _manages(request, player) and not player.is_guest,
+    "The player is logged out everywhere, and any lock from failed logins is lifted. "
+    "They are told that you set it.",
+    permitted=lambda request, player: (
+        _manages(request, player) and not player.is_guest and may_take_over(request, player)
+    ),
     run=_set_password,
     form=NewPasswordForm,
 )

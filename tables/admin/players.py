@@ -17,17 +17,29 @@ from tables.admin.bank import may_adjust
 from tables.admin.base import may
 from tables.admin.classes import add_class, password_sheet
 from tables.admin.edits import EditsAdmin
-from tables.admin.player_steps import DELETE, RESTORE, SET_PASSWORD, SUSPEND, outranks
+from tables.admin.player_steps import (
+    DELETE,
+    RESTORE,
+    SET_PASSWORD,
+    SUSPEND,
+    may_take_over,
+    outranks,
+)
 from tables.admin.steps import Step
 from tables.engine.errors import RefusalError
 from tables.forms.admin import AddPlayerForm, EditPlayerForm
 from tables.models import Bankroll, LedgerEntry, Play, Player
-from tables.models.names import name_key
-from tables.services import accounts
-from tables.views.visitors import may_study
+from tables.models.notices import NoticeCode
+from tables.services import accounts, notices
+from tables.views.visitors import may_study, player_of
 
 RECENT = 10
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
+_SETTINGS = {
+    "email": NoticeCode.EMAIL,
+    "time_zone": NoticeCode.TIME_ZONE,
+    "is_private": NoticeCode.PRIVACY,
+}
 
 
 class StandingFilter(admin.SimpleListFilter):
@@ -66,7 +78,7 @@ class PlayerAdmin(EditsAdmin[Player]):
     list_display = ["username", "standing", "email", "date_joined", "last_login"]
     list_filter = [StandingFilter]
     lookups = ("standing",)
-    search_fields = ["name_key", "email"]
+    search_fields = ["username", "email"]
     search_help_text = "Any part of a name or an email address."
     ordering = ["-pk"]
     actions = ["suspend", "restore"]
@@ -86,12 +98,6 @@ class PlayerAdmin(EditsAdmin[Player]):
             *super().get_urls(),
         ]
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Player], search_term: str
-    ) -> tuple[QuerySet[Player], bool]:
-        """Fold the term as names are folded, so that JOSÉ finds José on SQLite too."""
-        return super().get_search_results(request, queryset, name_key(search_term))
-
     @admin.display(ordering="is_active")
     def standing(self, player: Player) -> str:
         """Whether the player is suspended, online or neither, and whether they are a guest."""
@@ -102,15 +108,23 @@ class PlayerAdmin(EditsAdmin[Player]):
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
         """Only a superuser hands out powers: never to a guest, and never their own."""
         is_guest = obj is not None and obj.is_guest
-        settings = ["time_zone", "is_private"] if is_guest else ["email", "time_zone", "is_private"]
+        settings = [name for name in _SETTINGS if not (is_guest and name == "email")]
         sets = [(None, {"fields": self.readonly_fields}), ("Settings", {"fields": settings})]
         if request.user.is_superuser and obj != request.user and not is_guest:
             return [*sets, ("Permissions", {"fields": _POWERS, "classes": ["collapse"]})]
         return sets
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
-        """One's own email address is changed on the account page, which asks for the password."""
-        return [*self.readonly_fields, *(["email"] if obj == request.user else [])]
+        """Lock what would open a private account to someone who may not see it.
+
+        One's own email address is changed on the account page, which asks for the password.
+        """
+        locked = list(self.readonly_fields)
+        if obj and (obj == request.user or not may_take_over(request, obj)):
+            locked.append("email")
+        if obj and obj.is_private and not may_study(request.user, obj):
+            locked.append("is_private")
+        return locked
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         """Only a superuser changes another administrator."""
@@ -121,8 +135,15 @@ class PlayerAdmin(EditsAdmin[Player]):
         return False
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        """Save, and warn of powers that can't be used."""
+        """Save, tell the player what changed, and warn of powers that can't be used."""
+        before = Player.objects.get(pk=obj.pk)
         super().save_model(request, obj, form, change)
+        tell = partial(notices.tell, obj, administrator=player_of(request))
+        for name, code in _SETTINGS.items():
+            if name in form.edited and getattr(before, name) != getattr(obj, name):
+                tell(code, old=getattr(before, name), new=getattr(obj, name))
+        if set(_POWERS) & set(form.edited):
+            tell(NoticeCode.PERMISSIONS)
         if not obj.is_staff and any(form.cleaned_data[n] for n in _POWERS if n in form.edited):
             messages.warning(request, "Those powers do nothing until you also tick Staff status.")
 
@@ -132,6 +153,7 @@ class PlayerAdmin(EditsAdmin[Player]):
         context: dict[str, Any] = {
             "may_adjust": may_adjust(request, row),
             "shows_statistics": not row.is_private or may_study(request.user, row),
+            "may_take_over": may_take_over(request, row),
         }
         if may(request, "view", Bankroll):
             context["bankrolls"] = bankrolls
@@ -152,6 +174,7 @@ class PlayerAdmin(EditsAdmin[Player]):
             raise PermissionDenied
         form = AddPlayerForm(request.POST if request.method == "POST" else None)
         if form.is_valid():
+            form.instance.is_private = True
             try:
                 accounts.create(form.instance, password=form.cleaned_data["password1"])
             except RefusalError as refusal:
@@ -167,7 +190,8 @@ class PlayerAdmin(EditsAdmin[Player]):
         return self.ask(
             request,
             title="Create account",
-            explanation="The player starts with the usual bankrolls, even if sign-ups are closed.",
+            explanation="The player starts with the usual bankrolls, even if sign-ups are closed. "
+            "Their page is private until they choose otherwise.",
             form=form,
             back=self.list_or_front_page(request),
         )
@@ -185,9 +209,12 @@ class PlayerAdmin(EditsAdmin[Player]):
     def _take_for_each(
         self, request: HttpRequest, step: Step[Player], players: QuerySet[Player]
     ) -> None:
-        """Take a step for those chosen, and say who was out of reach."""
+        """Take a step for those chosen, and say who was out of reach or had no need of it."""
         for player in players:
-            if step.permitted(request, player):
+            if not step.permitted(request, player):
+                messages.error(request, f"“{player}”: You may not {step.slug} this account.")
+            elif step.applies(player):
                 messages.success(request, f"“{player}”: {step.run(request, player, None)}")
             else:
-                messages.error(request, f"“{player}”: You may not {step.slug} this account.")
+                state = "is not" if player.is_active else "is already"
+                messages.info(request, f"“{player}”: The account {state} suspended.")

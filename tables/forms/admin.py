@@ -24,7 +24,7 @@ class AddPlayerForm(NewPlayerForm):
 class EditPlayerForm(GrantForm[Player]):
     """A player's settings, as an administrator changes them."""
 
-    time_zone = forms.ChoiceField(choices=time_zones)
+    time_zone = forms.ChoiceField(label="Time zone", choices=time_zones)
 
     class Meta:
         """Plainer words than Django's."""

@@ -1,6 +1,14 @@
 """What is stored: players, money, tables, shoes, rounds and what is worked out from them."""
 
-from tables.models import coaching, site, sittings, stored_indices, summaries
+from tables.models import (
+    admin_history,
+    coaching,
+    notices,
+    site,
+    sittings,
+    stored_indices,
+    summaries,
+)
 from tables.models.bank import Bankroll, EntryKind, LedgerEntry
 from tables.models.chat import ChatLine
 from tables.models.player import Player
@@ -24,7 +32,9 @@ __all__ = [
     "ShoeRecord",
     "Table",
     "TableKind",
+    "admin_history",
     "coaching",
+    "notices",
     "site",
     "sittings",
     "stored_indices",

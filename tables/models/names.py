@@ -13,7 +13,10 @@ NAME_HELP = (
     f"Up to {LONGEST} letters of any one alphabet, with digits, spaces and ' _ . - if you like."
 )
 _PUNCTUATION = " '_.-·・"
-_APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`", "'"))
+APOSTROPHES = "’‘ʼ´`"
+_PLAIN_APOSTROPHES = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+# Marks that change with the letter case: the dot of İ, and the accent that Greek capitals drop.
+_CASE_MARKS = re.compile("(?<=i)\u0307|(?<=[α-ω])\u0301|(?<=[ιυ]\u0308)\u0301")
 # Letters and marks that draw nothing. The format characters are found by their category.
 _BLANKS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
@@ -31,13 +34,22 @@ _LONGEST_READ = 8 * LONGEST
 
 def tidy_name(typed: str) -> str:
     """A name in one Unicode form, with plain apostrophes, single spaces and nothing invisible."""
-    text = _BLANKS.sub("", typed.strip()[:_LONGEST_READ]).translate(_APOSTROPHES)
+    text = _BLANKS.sub("", typed.strip()[:_LONGEST_READ]).translate(_PLAIN_APOSTROPHES)
     visible = "".join(ch for ch in text if unicodedata.category(ch) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", visible).split())
 
 
 def name_key(typed: str) -> str:
-    """What two names share if they differ only in letter case or Unicode form."""
+    """What two names share if they differ only in Unicode form, or in any language's letter case.
+
+    I is the capital of i in English and of ı in Turkish, so all four of I, i, İ and ı are one.
+    """
+    letters = unicodedata.normalize("NFD", narrow_key(typed)).replace("ı", "i")
+    return unicodedata.normalize("NFC", _CASE_MARKS.sub("", letters))
+
+
+def narrow_key(typed: str) -> str:
+    """Unicode's plain case folding, which tells apart two old accounts that share a `name_key`."""
     return unicodedata.normalize("NFKC", tidy_name(typed).casefold())
 
 
@@ -69,8 +81,10 @@ class NameKeyField(models.CharField[str, str]):
     """The `name_key` of the row's username. It is stored, as SQLite folds only A to Z."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
-        """Work the key out on every write, `bulk_create` included."""
-        key = name_key(model_instance.username)
+        """Work the key out on every write, `bulk_create` included. A `narrow_key` stays."""
+        key: str = getattr(model_instance, self.attname)
+        if key != narrow_key(model_instance.username):
+            key = name_key(model_instance.username)
         setattr(model_instance, self.attname, key)
         return key
 

@@ -18,10 +18,16 @@ class PlayerManager(UserManager["Player"]):
     """Finds players by name, whatever its letter case or Unicode form."""
 
     def named(self, name: str) -> models.QuerySet["Player"]:
-        """The player of this name, if any, found through the unique index."""
-        key = names.name_key(name)
+        """The player of this name, if any, found through the unique index.
+
+        Where old accounts such as Sıla and Sila share a key, the closer spelling wins.
+        """
+        key, narrow = names.name_key(name), names.narrow_key(name)
         # No name holds a control character, and PostgreSQL can't even be asked about NUL.
-        return self.filter(name_key=key) if key.isprintable() else self.none()
+        if not key.isprintable():
+            return self.none()
+        closer = self.filter(name_key=narrow)
+        return closer if narrow == key or closer.exists() else self.filter(name_key=key)
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         """The player who logs in under this name."""

@@ -59,9 +59,7 @@ class Submission(models.Model):
     key = models.CharField(max_length=64, primary_key=True, help_text="A digest of what was sent.")
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
     is_finished = models.BooleanField(default=False)
-    location = models.TextField(blank=True, help_text="Empty if the view failed part-way.")
-    cookies = models.TextField(blank=True, help_text="The redirect's Set-Cookie lines.")
-    browsers = models.TextField(blank=True, help_text="Digests of the sender's CSRF cookies.")
+    answer = models.TextField(blank=True, help_text="Encrypted. Empty if the view failed part-way.")
 
     class Meta:
         """The admin never shows these."""

@@ -31,6 +31,7 @@ _ACCOUNT = (
     "date_joined",
     "last_login",
 )
+_NOTICE = ("code", "values", "administrator", "created_at", "seen_at")
 
 
 def own_data_lines(player: Player, advise: Adviser | None = None) -> Iterator[str]:
@@ -50,6 +51,7 @@ def own_data_lines(player: Player, advise: Adviser | None = None) -> Iterator[st
     runs = (drilled.first() or {}).items()
     yield from _section("drill", ({"square": key, "right_in_a_row": run} for key, run in runs))
     yield from _section("chat", _chat_rows(player))
+    yield from _section("notices", player.staff_notices.order_by("pk").values(*_NOTICE))
     for name, rows in settings.OWN_DATA_SECTIONS.items():
         yield from _section(name, import_string(rows)(player))
     yield "}\n"

@@ -16,6 +16,7 @@ from django.dispatch import receiver
 
 from tables.engine.errors import RefusalError
 from tables.models import Bankroll, Player
+from tables.models.admin_history import FormerStaffAction
 from tables.models.names import latin_look_alike, name_key
 from tables.models.player import NAME_TAKEN
 from tables.services import allowances, bank, chat, logins, seating
@@ -49,7 +50,7 @@ def check_name_is_free(name: str) -> None:
     if (twin := latin_look_alike(name)) != name:
         others |= Player.objects.named(twin)
     if other := others.first():
-        is_same = other.name_key == name_key(name)
+        is_same = name_key(other.username) == name_key(name)
         raise RefusalError(NAME_TAKEN if is_same else f"That name looks just like {other}'s.")
 
 
@@ -80,9 +81,12 @@ def set_password(player: Player, password: str) -> None:
 
 
 def suspend(player: Player, reason: str = "") -> None:
-    """Shut a player out. Their sockets close, their open hands stand, and their money stays."""
-    player.is_active, player.suspension_reason = False, reason
-    player.save(update_fields=["is_active", "suspension_reason"])
+    """Shut a player out. Their sockets close, their open hands stand, and their money stays.
+
+    With no reason, one that was given earlier stays.
+    """
+    player.is_active, player.suspension_reason = False, reason or player.suspension_reason
+    player.save(update_fields=["is_active", "suspension_reason"] if reason else ["is_active"])
     seating.leave_every_table(player)
 
 
@@ -122,7 +126,7 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
 
 @transaction.atomic
 def _erase(player: Player, among: QuerySet[Player]) -> None:
-    """Delete the row and every trace of its name, or nothing."""
+    """Delete the row and its name, except on what it did as an administrator. All or nothing."""
     for line in player.chat_lines.filter(table__closed_at=None).order_by("table_id"):
         chat.remove_line(line)
     logins.forget(player.username)
@@ -135,4 +139,19 @@ def _erase(player: Player, among: QuerySet[Player]) -> None:
         entries.update(object_repr=DELETED)
     if not list(among.select_for_update().filter(pk=player.pk).values_list("pk")):
         raise RefusalError("The account has just been used or deleted, so nothing was done.")
+    _keep_admin_history(player)
     Player.objects.filter(pk=player.pk).delete()
+
+
+def _keep_admin_history(author: Player) -> None:
+    """Copy what someone did in the admin, which Django is about to delete with them."""
+    FormerStaffAction.objects.bulk_create(
+        FormerStaffAction(
+            author=author.username,
+            action_time=entry.action_time,
+            content_type_id=entry.content_type_id,
+            object_id=entry.object_id or "",
+            change_message=entry.get_change_message(),
+        )
+        for entry in LogEntry.objects.filter(user=author).order_by("pk")
+    )

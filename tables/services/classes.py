@@ -40,9 +40,9 @@ class Roll:
 
 
 def create_class(names: list[str], *, time_zone: str) -> Roll:
-    """Make every account or none. All the hashing comes before the transaction."""
+    """Make every account, each private, or none. All the hashing comes before the transaction."""
     roll = Roll(secrets.token_urlsafe(16), [])
-    pupils = [Player(username=name, time_zone=time_zone) for name in names]
+    pupils = [Player(username=name, time_zone=time_zone, is_private=True) for name in names]
     for place, pupil in enumerate(pupils):
         pupil.set_password(roll.password(place))
     with transaction.atomic():

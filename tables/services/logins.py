@@ -9,12 +9,13 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
+from tables.models import Player
 from tables.models.names import name_key
 
 
 def throttled_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
     """The name that a failure counts against: Ann and ANN share one count."""
-    return name_key(str((credentials or request.POST).get("username") or ""))[:255]
+    return _key(str((credentials or request.POST).get("username") or ""))
 
 
 def unlocks_at(*, name: str, address: str | None) -> datetime:
@@ -31,5 +32,12 @@ def unlocks_at(*, name: str, address: str | None) -> datetime:
 
 def forget(name: str) -> None:
     """Drop every login record of a name, which also lifts its lock."""
+    key = _key(name)
     for records in (AccessAttempt, AccessFailureLog, AccessLog):
-        records.objects.filter(username=name_key(name)).delete()
+        records.objects.filter(username=key).delete()
+
+
+def _key(name: str) -> str:
+    """The stored key of whoever has a name, so that no two accounts share a count."""
+    stored = Player.objects.named(name).values_list("name_key", flat=True).first()
+    return stored or name_key(name)[:255]

@@ -30,11 +30,9 @@ def begin(key: str) -> Submission | None:
             time.sleep(POLL_SECONDS)
 
 
-def finish(key: str, *, location: str = "", cookies: str = "", browsers: str = "") -> None:
+def finish(key: str, answer: str = "") -> None:
     """Store a send's answer, for any repeat of it."""
-    Submission.objects.filter(key=key).update(
-        is_finished=True, location=location, cookies=cookies, browsers=browsers
-    )
+    Submission.objects.filter(key=key).update(is_finished=True, answer=answer)
 
 
 def release(key: str) -> None:

@@ -7,9 +7,12 @@ never reaches the view: it gets the first one's redirect, with its messages and 
 
 import asyncio
 import json
+from base64 import urlsafe_b64encode
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import NamedTuple
 
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -18,7 +21,6 @@ from django.utils.crypto import salted_hmac
 from django.utils.decorators import async_only_middleware
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from tables.models.site import Submission
 from tables.services import submissions
 
 FIELD = "once"
@@ -27,6 +29,26 @@ UNSURE = (
     "Check before you send it again."
 )
 AsyncHandler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+
+
+class Redirect(NamedTuple):
+    """A send's answer: its address, its Set-Cookie lines, and digests of the sender's CSRF cookies.
+
+    Any of them may be a secret, so it is stored under a key that only the same send can supply.
+    """
+
+    location: str
+    cookies: list[str]
+    browsers: list[str]
+
+    def encrypt(self, sent: str) -> str:
+        """The answer as it is stored."""
+        return _cipher(sent).encrypt(json.dumps(self).encode()).decode()
+
+    @staticmethod
+    def decrypt(stored: str, sent: str) -> "Redirect":
+        """The stored answer to a send."""
+        return Redirect(*json.loads(_cipher(sent).decrypt(stored)))
 
 
 @async_only_middleware
@@ -57,12 +79,15 @@ class OnceMiddleware:
         """Let the first send through, and any request that has no token."""
         if request.method != "POST" or not request.POST.get(FIELD):
             return self.get_response(request)
-        key = _key(request)
+        sent = _what_was_sent(request)
+        key = _digest(sent)
         if earlier := submissions.begin(key):
-            return _repeat(request, earlier) if earlier.location else _unsure(request)
+            if not earlier.answer:
+                return _unsure(request)
+            return _repeat(request, Redirect.decrypt(earlier.answer, sent))
         response = self.get_response(request)
         if isinstance(response, HttpResponseRedirect):
-            _remember(key, request, response)
+            submissions.finish(key, _redirect_of(request, response).encrypt(sent))
         elif response.status_code >= 500:
             submissions.finish(key)
         else:
@@ -70,30 +95,26 @@ class OnceMiddleware:
         return response
 
 
-def _key(request: HttpRequest) -> str:
+def _what_was_sent(request: HttpRequest) -> str:
     """What identifies a send. The same page sent with other values is a new action."""
     values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
-    return _digest(json.dumps([request.path, values]))
+    return json.dumps([request.path, values])
 
 
-def _remember(key: str, request: HttpRequest, response: HttpResponseRedirect) -> None:
-    """Store a redirect. A login changes the CSRF cookie, so a repeat may bring either one."""
+def _redirect_of(request: HttpRequest, response: HttpResponseRedirect) -> Redirect:
+    """What to keep of an answer. A login changes the CSRF cookie, so a repeat may bring either."""
     name = settings.CSRF_COOKIE_NAME
     renewed = response.cookies.get(name)
     secrets = filter(None, [request.COOKIES.get(name), renewed.value if renewed else None])
-    submissions.finish(
-        key,
-        location=response.url,
-        cookies="\n".join(cookie.OutputString() for cookie in response.cookies.values()),
-        browsers=" ".join(map(_digest, secrets)),
-    )
+    cookies = [cookie.OutputString() for cookie in response.cookies.values()]
+    return Redirect(response.url, cookies, browsers=list(map(_digest, secrets)))
 
 
-def _repeat(request: HttpRequest, earlier: Submission) -> HttpResponseBase:
+def _repeat(request: HttpRequest, first: Redirect) -> HttpResponseBase:
     """The first send's redirect. Its cookies go only to the browser that sent it."""
-    response = HttpResponseRedirect(earlier.location)
-    if _digest(request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")) in earlier.browsers.split():
-        for line in earlier.cookies.splitlines():
+    response = HttpResponseRedirect(first.location)
+    if _digest(request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")) in first.browsers:
+        for line in first.cookies:
             response.cookies.load(line)
     return response
 
@@ -112,3 +133,9 @@ def _unsure(request: HttpRequest) -> HttpResponseBase:
 def _digest(text: str) -> str:
     """A keyed hash, from which no password or cookie can be read."""
     return salted_hmac(__name__, text, algorithm="sha256").hexdigest()
+
+
+def _cipher(sent: str) -> Fernet:
+    """A send's own cipher. The form's token is in its key, and the server keeps that nowhere."""
+    key = salted_hmac(f"{__name__}:answer", sent, algorithm="sha256").digest()
+    return Fernet(urlsafe_b64encode(key))

@@ -1,6 +1,8 @@
 import re
 
 import pytest
+from django.apps import apps
+from django.core import serializers
 from django.db import connection
 from django.test import Client
 
@@ -72,3 +74,18 @@ def test_the_sheets_passwords_log_in_and_a_second_send_shows_the_same_sheet(admi
     assert admin_client.get(first).url == "/admin/"
     assert staff("change_player").get(PAGE).status_code == 403
     assert audit() == []
+
+
+def test_the_seed_of_the_passwords_is_in_one_browser_and_in_no_address_or_row(staff):
+    teacher = staff("add_player")
+    form = form_on(teacher, PAGE, "Create a class")
+    form.send(names="ann")
+    [lost] = (name for name in teacher.cookies if name.startswith("class_"))
+    del teacher.cookies[lost]
+    first, other = form.send(names="ann").url, form.send(names="bob").url
+    assert re.fullmatch(r"/admin/tables/player/sheet/\?class=[0-9]+", first)
+    for sheet, name in ((first, "ann"), (other, "bob")):
+        [(pupil, password)] = teacher.get(sheet).context["slips"]
+        assert (pupil.username, pupil.check_password(password)) == (name, True)
+    rows = [row for model in apps.get_models() for row in model.objects.all()]
+    assert teacher.cookies[lost].value[:20] not in serializers.serialize("json", rows)

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.test import Client
 
 from tables.models import Player
+from tables.models.names import name_key
 from tests.playing import PASSWORD, new_player
 from tests.views.test_signup import sign_up
 
@@ -38,6 +39,10 @@ def test_a_name_of_any_script_signs_up_logs_in_and_names_its_pages_and_files(cli
         ("José", "JOSE\u0301"),
         ("Straße", "STRASSE"),
         ("Οδυσσεύς", "ΟΔΥΣΣΕΎΣ"),
+        ("Οδυσσεύς", "ΟΔΥΣΣΕΥΣ"),
+        ("İsmail Işık", "ismail ışık"),
+        ("İsmail Işık", "İSMAİL IŞIK"),
+        ("İsmail Işık", "ISMAIL IŞIK"),
         ("O'Brien", "o’brien"),
         ("Mary Ann", " mary\u00a0 ann\r\n"),
         ("ann", "a\u200bn\ufe0fn\u3164"),
@@ -80,6 +85,34 @@ def test_every_spelling_of_a_name_shares_one_count_of_wrong_passwords():
         "É\u200blan O'Neil",
     ]
     assert [log_in(name, "wrong").status_code for name in spellings] == [200] * 4 + [429]
+
+
+def test_every_letter_has_one_key_in_each_of_its_cases():
+    letters = [each for each in map(chr, range(0x20000)) if each.lower() != each.upper()]
+    letters.remove("ŉ")  # Unicode has withdrawn it, for an apostrophe and an n.
+    cases = (str, str.lower, str.upper, name_key)
+    assert [each for each in letters if len({name_key(case(each)) for case in cases}) > 1] == []
+
+
+def test_the_turkish_spellings_of_a_name_share_one_count_of_wrong_passwords():
+    new_player("İsmail Işık")
+    spellings = ["İsmail Işık", "ismail ışık", "İSMAİL IŞIK", "ISMAIL IŞIK", "ısmaıl işik"]
+    assert [log_in(name, "wrong").status_code for name in spellings] == [200] * 4 + [429]
+
+
+def test_two_old_accounts_that_share_a_key_keep_their_own_logins_pages_and_locks(client):
+    dotless = new_player("Sıla")
+    Player.objects.update(name_key="sıla")
+    dotted = new_player("Sila")
+    Player.objects.get(pk=dotless.pk).save()
+    assert "That name is taken" in sign_up("SıLA").text
+    for player in (dotless, dotted):
+        log_in(player.username.lower(), client=client)
+        assert get_user(client) == client.get(player.get_absolute_url()).context["player"] == player
+    for _ in range(5):
+        log_in("Sıla", "wrong")
+        assert log_in("Sila").status_code == 302
+    assert log_in("Sıla").status_code == 429
 
 
 def test_a_player_from_a_dump_without_name_keys_is_found():

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +7,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 import pytest
+from cryptography.fernet import InvalidToken
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import get_user
 from django.db.models import F
@@ -14,6 +16,7 @@ from django.test import Client
 from tables.models import ChatLine, Player
 from tables.models.site import Submission
 from tables.services import chat, submissions
+from tables.views.once import Redirect
 from tests.admin.test_steps import NEW, dollars, step
 from tests.forms import form_on
 from tests.playing import PASSWORD, Game
@@ -86,6 +89,29 @@ def test_signing_up_twice_logs_in_that_browser_and_no_other(db, first_answer_arr
     form.client = Client()
     form.send(**ACCOUNT)
     assert get_user(form.client).is_anonymous
+
+
+@pytest.mark.parametrize(
+    ("path", "button", "fields"),
+    [("/accounts/signup/", "Sign up", ACCOUNT), ("/", "Play now", {})],
+)
+def test_no_address_or_cookie_can_be_read_from_what_is_stored(db, client, path, button, fields):
+    form = form_on(client, f"{path}?next=/rounds/1/?share=secret", button)
+    first = form.send(**fields)
+    stored = json.dumps(list(Submission.objects.values()), default=str)
+    secrets = [
+        first.url,
+        *(cookie.value for cookie in first.cookies.values()),
+        *form.values["once"],
+    ]
+    assert "sessionid" in first.cookies
+    assert [secret for secret in secrets if secret and secret in stored] == []
+    # Whoever has the database and the secret key still lacks the form's token.
+    row = Submission.objects.get()
+    with pytest.raises(InvalidToken):
+        Redirect.decrypt(row.answer, row.key)
+    again = form.send(**fields)
+    assert (again.url, again.cookies.output()) == (first.url, first.cookies.output())
 
 
 def test_changing_the_password_and_deleting_the_account_twice_both_succeed(ann, client):
