@@ -8,7 +8,7 @@ AUDIT_CHECKS: list[str] = ["tables.tournaments.audit.audit_tournaments"]
 
 # Each takes nothing, and runs on the table thread of every server, with this pause in seconds.
 SWEEPER_JOBS: dict[str, float] = {
-    "tables.services.guests.remove_idle": 5,
+    "tables.services.idle_guests.remove_idle": 5,
     "tables.services.housekeeping.clear_closed_tables": 30,
     "tables.services.housekeeping.clear_expired_logins": 30,
     "tables.services.submissions.clear_old": 60,
@@ -32,3 +32,13 @@ OWN_DATA_SECTIONS: dict[str, str] = {
     "tournament_entries": "tables.tournaments.reports.hands.own_entries",
     "tournaments_organised": "tables.tournaments.reports.hands.own_tournaments",
 }
+
+# Each is a `Belongings`: what a guest brings along to the account that they log in to.
+GUEST_BELONGINGS: list[str] = [
+    "tables.tournaments.services.accounts.BELONGINGS",
+    "tables.learning.belongings.BELONGINGS",
+    "tables.views.my_game.BELONGINGS",
+]
+
+# Each takes nothing, and gives rows whose `player` is not to be removed as an idle guest.
+GUESTS_TO_SPARE: list[str] = ["tables.tournaments.services.accounts.open_entries"]

@@ -3,12 +3,14 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from tables.views import accounts, invitations, own_account, password_reset
+from tables.views import accounts, guest_links, invitations, own_account, password_reset
 
 urlpatterns = [
     path("signup/", accounts.Signup.as_view(), name="signup"),
     path("login/", accounts.Login.as_view(), name="login"),
     path("guest/", invitations.continue_as_guest, name="continue_as_guest"),
+    path("guest/link/", guest_links.own_link, name="guest_link"),
+    path("guest/link/<key>/", guest_links.open_link, name="open_guest_link"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("settings/", own_account.account_settings, name="account_settings"),
     path("password_change/", own_account.change_password, name="password_change"),

@@ -96,6 +96,11 @@ class LoginForm(AuthenticationForm):
     """A name in any letter case, and its password."""
 
     username = NameField(widget=forms.TextInput(attrs={"autofocus": True}))
+    bring_nothing = forms.BooleanField(
+        label="This is a shared computer: bring nothing",
+        required=False,
+        help_text="The guest keeps everything, and is here again when you log out.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         """Take off the browser's limit, which counts some letters twice."""

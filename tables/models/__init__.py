@@ -3,6 +3,7 @@
 from tables.models import (
     admin_history,
     coaching,
+    guests,
     notices,
     site,
     sittings,
@@ -34,6 +35,7 @@ __all__ = [
     "TableKind",
     "admin_history",
     "coaching",
+    "guests",
     "notices",
     "site",
     "sittings",

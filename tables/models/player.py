@@ -57,6 +57,9 @@ class Player(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     time_zone = models.CharField(max_length=64, default="UTC")
+    is_zone_known = models.BooleanField(
+        default=False, editable=False, help_text="Until then, UTC gives way to the browser's zone."
+    )
     is_private = models.BooleanField("private page", default=False)
     shows_count = models.BooleanField("shows the Hi-Lo count", default=False)
     is_guest = models.BooleanField("guest", default=False, editable=False)

@@ -99,7 +99,18 @@ def _record_for(player: Player, answer: Answer, deal: str, square: str) -> None:
 @receiver(user_logged_in)
 def _keep_visitors_work(request: HttpRequest, user: Player, **_: Any) -> None:
     """Move the weak spots and runs of a visitor who logs in from their session to their account."""
-    misses, runs = request.session.pop(MISSES, {}), request.session.pop(RUNS, {})
+    _merge(user, request.session.pop(MISSES, {}), request.session.pop(RUNS, {}))
+
+
+def bring_along(guest: Player, account: Player) -> None:
+    """Add a guest's weak spots and runs to an account's."""
+    misses = dict(WeakSpot.objects.filter(player=guest).values_list("cell", "misses"))
+    runs = DrillProgress.objects.filter(player=guest).values_list("runs", flat=True).first()
+    _merge(account, misses, runs or {})
+
+
+def _merge(user: Player, misses: dict[str, int], runs: dict[str, int]) -> None:
+    """Raise a player's misses and runs to these, by the square's key."""
     if not (misses or runs):
         return
     with transaction.atomic():

@@ -1,25 +1,22 @@
-"""A guest's life: admitted with no password, then signed up, or removed when long idle."""
+"""A guest's life: admitted with no password, seen on each visit, and signed up."""
 
 import secrets
-from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tables.engine.errors import RefusalError
-from tables.models import Player, Seat
+from tables.models import Player
 from tables.models.player import NAME_TAKEN
 from tables.models.site import SiteSettings
 from tables.services import accounts, seating
 
 IDLE_DAYS = 30
 VISITS_NOTED_EVERY = timedelta(hours=1)
-# A guest has nothing but this login, so it outlasts them.
+# A program that plays as a guest may keep only the session, so that outlasts them too.
 LOGIN_SECONDS = int(timedelta(days=IDLE_DAYS + 7).total_seconds())
-REMOVED_AT_ONCE = 2
 NO_GUESTS = "This site doesn't admit guests. Log in to play."
 
 
@@ -56,6 +53,7 @@ def sign_up(guest: Player, *, account: Player) -> None:
                 setattr(stored, field, getattr(account, field))
             stored.is_guest = False
             stored.save(update_fields=[*fields, "name_key", "is_guest"])
+            stored.guest_keys.all().delete()
     except IntegrityError:
         raise RefusalError(NAME_TAKEN) from None
     guest.refresh_from_db()
@@ -70,23 +68,6 @@ def note_visit(guest: Player) -> bool:
         return False
     Player.objects.filter(pk=guest.pk).update(last_login=now)
     return True
-
-
-def remove_idle() -> None:
-    """Delete a few of the guests who have been idle too long. The sweeper calls this."""
-    # One who has left a round that is still open must not hold up those behind them.
-    leaving = Seat.objects.filter(player=OuterRef("pk")).exclude(departure="")
-    for guest in _idle().exclude(Exists(leaving)).order_by("last_login")[:REMOVED_AT_ONCE]:
-        with suppress(RefusalError):
-            accounts.delete(guest, among=_idle())
-
-
-def _idle() -> QuerySet[Player]:
-    """The guests who have opened no page and no socket for `IDLE_DAYS`."""
-    since = timezone.now() - timedelta(days=IDLE_DAYS)
-    return Player.objects.filter(is_guest=True, last_login__lt=since).exclude(
-        online_until__gte=since
-    )
 
 
 def _free_name() -> str:

@@ -47,11 +47,11 @@ def _audit(tournament: Tournament) -> Iterator[str]:
         yield from (f"entry {entry.pk} {fault}." for fault in faults)
     if tournament.entrants != sum(not (e.is_removed or e.is_practice) for e in entries):
         yield "its count of entrants is wrong."
-    if tournament.hands_done:
+    if last := tournament.hands_done:
         places = live_places(entries)
         if any(entry.place != places.get(entry.pk) for entry in entries):
             yield "its places do not follow from its stacks and costs."
-        if sound and tournament.dealer_cards != _dealer_cards(tournament):
+        if sound and tournament.dealer_cards != write_cards(tournament.dealer_cards_of(last)):
             yield "the dealer's last hand is not the one that was played against."
 
 
@@ -106,11 +106,3 @@ def _entry_faults(tournament: Tournament, entry: Entry, plays: list[PlayedHand])
         yield "has a cost of mistakes that its hands do not add up to"
     if entry.hands_played != sum(play.net is not None and not play.was_missed for play in plays):
         yield "has a wrong count of hands played"
-
-
-def _dealer_cards(tournament: Tournament) -> str:
-    """The dealer's whole hand in the last live hand that was settled."""
-    plays = tournament.played_hands.filter(number=tournament.hands_done)
-    dealt = (play.game(tournament.rules).view().dealer.face_up for play in plays)
-    longest = max(dealt, key=len, default=())
-    return write_cards(longest)

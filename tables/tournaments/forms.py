@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
+from urllib.parse import unquote
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -45,6 +46,11 @@ def _in_a_week() -> datetime:
     """The last minute of the day a week from now, in the reader's time zone."""
     day = timezone.localtime() + timedelta(days=7)
     return day.replace(hour=23, minute=59, second=0, microsecond=0)
+
+
+def _validate_typed_name(name: str) -> None:
+    """Refuse what no account could be called, except that a team may be Sam & Jo or Sam + Jo."""
+    validate_name(re.sub("[&+]", "-", name))
 
 
 class SettingsForm(forms.Form):
@@ -122,6 +128,13 @@ class LiveForm(SettingsForm):
 class HomeworkForm(SettingsForm):
     """The settings of a self-paced tournament."""
 
+    needs_account = forms.BooleanField(
+        label="Require accounts",
+        required=False,
+        initial=True,
+        help_text="A guest lives in one browser, so a pupil could lose the attempt, "
+        "or look at the hands under another name first.",
+    )
     closes = forms.DateTimeField(
         label="Closing time",
         initial=_in_a_week,
@@ -132,9 +145,8 @@ class HomeworkForm(SettingsForm):
         """Say which zone the closing time is in."""
         super().__init__(*args, **kwargs)
         zone = timezone.get_current_timezone_name().replace("_", " ")
-        self.fields[
-            "closes"
-        ].help_text = f"In {zone} time, where it is {timezone.localtime():%H:%M}."
+        now = f"<time>{timezone.localtime():%H:%M}</time>"
+        self.fields["closes"].help_text = f"In {zone} time, where it is {now}."
 
     def clean_closes(self) -> datetime:
         """A time in the future, within the limit."""
@@ -155,7 +167,7 @@ class CodeForm(forms.Form):
 
     code = forms.CharField(
         label="Code",
-        max_length=200,
+        max_length=2000,
         widget=forms.TextInput(
             {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
         ),
@@ -164,7 +176,8 @@ class CodeForm(forms.Form):
     def clean_code(self) -> Tournament:
         """The tournament that it names."""
         typed = unicodedata.normalize("NFKC", self.cleaned_data["code"]).lower()
-        code = re.sub(r"[\W_]", "", typed.rpartition("tournaments/")[2].partition("/")[0])
+        in_link = re.search(r"tournaments/(?:\?code=)?([^/?#&]*)", unquote(typed))
+        code = re.sub(r"[\W_]", "", in_link[1] if in_link else typed)
         if len(code) != CODE_LENGTH:
             raise ValidationError(f"A code has {CODE_LENGTH} letters and digits, such as BCD 234.")
         if found := Tournament.objects.filter(code=code).first():
@@ -179,6 +192,6 @@ class JoinForm(forms.Form):
         label="Your name",
         required=False,
         max_length=LONGEST,
-        validators=[validate_name],
+        validators=[_validate_typed_name],
         help_text="Everyone here sees it, and it stays in the results.",
     )

@@ -18,12 +18,14 @@ from tables.engine.errors import RefusalError
 from tables.forms.accounts import LoginForm, SignupForm
 from tables.models import Player
 from tables.models.site import SiteSettings
-from tables.services import accounts, allowances, guests, logins, seating
+from tables.services import accounts, allowances, belongings, guests, logins, seating
 from tables.services.allowances import LimitError
-from tables.views.guests import guest_of
+from tables.views.guests import drop_key, guest_of
 from tables.views.invitations import offer_for
 from tables.views.visitors import PASSWORD_BACKEND
 from tables.views.visitors import network as network
+
+MOST_SAID = 3
 
 
 def too_many(page: HttpResponse, refusal: LimitError) -> HttpResponse:
@@ -94,7 +96,7 @@ class Signup(views.RedirectURLMixin, FormView[SignupForm]):
 
 
 class Login(views.LoginView):
-    """Logs in, and goes on to `next`. A guest is told first what they will leave behind."""
+    """Logs in, and goes on to `next`. A guest is told first what comes along and what stays."""
 
     form_class = LoginForm
     template_name = "accounts/login.html"
@@ -106,16 +108,30 @@ class Login(views.LoginView):
             # A phone's keyboard would cover the offer.
             context["form"].fields["username"].widget.attrs["autofocus"] = False
             context["offer"] = offer
+        if guest := guest_of(self.request):
+            context["belongings"] = belongings.describe(guest)
         return context
 
     def form_valid(self, form: Any) -> HttpResponse:
-        """Log in, and free the seats of the guest that this browser can no longer be."""
+        """Log in, with what this browser's guest brings along, and free the guest's seats."""
         guest = guest_of(self.request)
         with transaction.atomic():
             response = super().form_valid(form)
+            if guest and not form.cleaned_data["bring_nothing"]:
+                self._bring_along(guest, form.get_user())
+                drop_key(self.request, response, guest)
         if guest:
             seating.leave_every_table(guest)
         return response
+
+    def _bring_along(self, guest: Player, account: Player) -> None:
+        """Give the account what the guest has, and say how that went."""
+        if belongings.describe(guest):
+            left = belongings.bring_along(guest, account)
+            said = [f"The entries and learning of {guest} came along.", *left[:MOST_SAID]]
+            if len(left) > MOST_SAID:
+                said.append(f"So it is with {len(left) - MOST_SAID} more.")
+            messages.success(self.request, " ".join(said))
 
 
 def locked_out(

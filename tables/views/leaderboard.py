@@ -1,6 +1,6 @@
 """The leaderboard."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -42,6 +42,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
         "rows": board(rules_key=rules.key, week=week),
         "fewest_rounds": FEWEST_ROUNDS,
         "fewest_decisions": FEWEST_DECISIONS,
+        "week_begins": datetime.combine(week or this_week, time(), UTC),
         "is_open": week in (None, this_week),
     }
     if week:

@@ -16,6 +16,7 @@ from tables.engine.errors import RefusalError
 from tables.engine.rules import STRIP, Rules
 from tables.forms.rules import RulesForm
 from tables.models import Player
+from tables.services.belongings import Belongings
 from tables.services.means import check_minimum
 
 _SESSION_KEY = "my_game"
@@ -69,3 +70,16 @@ def _keep_visitors_game(request: HttpRequest, user: Player, **_: Any) -> None:
     if text := request.session.pop(_SESSION_KEY, None):
         user.my_game_json = text
         user.save(update_fields=["my_game_json"])
+
+
+def _describe(guest: Player) -> list[str]:
+    """A guest's game, if they chose one."""
+    return ["My game, unless the account has one"] if guest.my_game_json else []
+
+
+def _bring_along(guest: Player, account: Player) -> None:
+    """Give a guest's game to an account that has none."""
+    Player.objects.filter(pk=account.pk, my_game_json="").update(my_game_json=guest.my_game_json)
+
+
+BELONGINGS = Belongings(_describe, _bring_along)

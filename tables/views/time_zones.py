@@ -1,4 +1,4 @@
-"""Times are shown in the zone that the player chose."""
+"""Times are shown in the reader's zone: a player's own, or else their browser's."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from tables.forms.accounts import time_zones
+from tables.models import Player
+
+# Set by device-zone.js.
+COOKIE = "time_zone"
 
 
 class TimeZoneMiddleware:
@@ -16,8 +20,20 @@ class TimeZoneMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        """Answer a request in the player's zone, or the site's for a visitor."""
-        zone = getattr(request.user, "time_zone", None)
-        # A stored zone may be missing from this machine's zone database.
+        """Answer a request in the player's zone, or for a visitor in their browser's."""
+        zone = request.COOKIES.get(COOKIE, "")
+        if isinstance(player := request.user, Player):
+            if zone in time_zones() and not player.is_zone_known:
+                _learn_zone(player, zone)
+            zone = player.time_zone
+        # A zone may be missing from this machine's zone database.
         with timezone.override(zone if zone in time_zones() else None):
             return self.get_response(request)
+
+
+def _learn_zone(player: Player, zone: str) -> None:
+    """Give their browser's zone to a player who came with none, as a guest or by a command."""
+    player.is_zone_known = True
+    if player.time_zone == "UTC":
+        player.time_zone = zone
+    player.save(update_fields=["time_zone", "is_zone_known"])

@@ -36,9 +36,12 @@ def visit(browser, transactional_db):
     """
     contexts, faults = [], []
 
-    def open_page(url, player=None, *, width=1280, height=None, motion=False, touch=False):
+    def open_page(
+        url, player=None, *, width=1280, height=None, motion=False, touch=False, zone="UTC"
+    ):
         context = browser.new_context(
             viewport={"width": width, "height": height or (800 if width > 600 else 740)},
+            timezone_id=zone,
             has_touch=touch,
             reduced_motion="no-preference" if motion else "reduce",
         )

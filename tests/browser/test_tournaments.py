@@ -75,7 +75,7 @@ def test_a_quiz_night_with_a_big_screen_three_phones_a_latecomer_and_a_timeout(s
     says(ann, "#place", "1st of 3")
     says(ann, "#hands-left", "1 hand left")
     says(screen, "#recap .best", "Surrender")
-    expect(screen.locator("#recap .move-hit .votes")).to_have_text("1")
+    expect(screen.locator("#recap [data-move=hit] .votes")).to_have_text("1")
     expect(screen.locator("#leaders .who")).to_have_text(["Ann", "Cat", "Bob"])
     for page in (screen, ann):
         assert_well_made(page)
@@ -144,7 +144,7 @@ def test_a_visitor_plays_the_daily_deal_to_a_line_to_share(server, visit):
     phone.goto(f"{server.url}/daily/")
     press(phone, "Stand")
     press(phone, "See your score", "link")
-    says(phone, ".score", "1st of 1")
+    says(phone, ".spread-chart", "only you have finished")
     assert f"{today()} 🟩" in phone.locator("#link").input_value()
     assert_well_made(phone)
 

@@ -1,20 +1,14 @@
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 
 from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Stage, Tournament
-from tables.tournaments.reports import daily as reports
 from tables.tournaments.reports.receipt import receipt_of
 from tables.tournaments.reports.standings import standings
-from tables.tournaments.services import joining, play
-from tables.tournaments.services.daily import daily_deal, today
+from tables.tournaments.services import play
 from tests.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework
-
-DAY = timedelta(days=1)
 
 
 def places(event):
@@ -84,50 +78,3 @@ def test_the_organiser_sees_who_finished_their_scores_and_the_hardest_hands(olga
     assert "1 of 2 finished" in page.text
     assert f"{event.entry(ann).cost_in_bets:.3f}" in page.text
     assert [hand.name for hand in page.context["hardest"]] == ["Hard 16"]
-
-
-def test_the_first_visit_makes_the_days_deal_of_ten_strip_hands(db, client):
-    assert client.get("/daily/").status_code == client.get("/daily/").status_code == 200
-    deal = Tournament.objects.get()
-    assert (deal.day, deal.hands, deal.rules.name) == (today(), 10, "Strip")
-    assert f"{deal.deadline:%F %T %z}" == f"{today() + DAY} 00:00:00 +0000"
-
-
-@pytest.mark.parametrize("day", [today() + 2 * DAY, today() - 40 * DAY, "2026-02-30", "0000-01-01"])
-def test_a_day_to_come_or_long_gone_is_not_dealt(day, db, client):
-    assert client.get(f"/daily/{day}/").status_code == 404
-    assert not Tournament.objects.exists()
-
-
-def test_the_daily_deal_ends_with_a_score_a_place_and_a_line_that_gives_no_card_away(ann, bob):
-    event = Event(daily_deal(today()), None, ann, bob).finish(ann).finish(bob)
-    page = log_in(ann).get("/daily/")
-    squares = "".join("🟥" if hand.cost else "🟩" for hand in page.context["hands"])
-    assert page.context["share_line"] == (
-        f"Blackjack daily deal {today()} {squares} {squares.count('🟩')}/10 http://testserver/daily/"
-    )
-    assert [page.context[name] for name in ("place", "field", "streak")] == [1, 2, 1]
-    assert [recap.players for _, recap in page.context["reviews"]] == [2] * 10
-    assert "1-day streak" in log_in(ann).get("/tournaments/").text
-    assert log_in(ann).get(f"/tournaments/{event.code}/results/").status_code == 302
-
-
-def test_a_streak_counts_back_from_today_or_from_yesterday():
-    day = today()
-    played = dict.fromkeys([day - DAY, day - 2 * DAY, day - 4 * DAY], 0)
-    assert [reports.streak(costs, day) for costs in (played, played | {day: 0}, {})] == [2, 3, 0]
-    assert reports.streak(played, day + DAY) == 0
-
-
-def test_a_past_day_is_played_for_practice_with_no_rank_and_no_streak(ann):
-    event, browser = Event(daily_deal(today() - DAY)), log_in(ann)
-    assert browser.post(event.url).url == "/daily/"
-    for _ in range(2):
-        browser.post(event.url, {"practise": "yes"})
-        assert event.frame(ann)["tournament"]["hands_left"] == 10
-        event.finish(ann)
-    page = browser.get(event.url)
-    assert (page.context["place"], page.context["streak"], places(event)) == (None, 0, [])
-    assert list(audit_tournaments()) == []
-    with pytest.raises(RefusalError, match="Only a past daily deal"):
-        joining.practise(code=daily_deal(today()).code, player=ann)

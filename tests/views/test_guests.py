@@ -1,17 +1,13 @@
 import re
-from datetime import timedelta
-from random import Random
 
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
-from django.utils import timezone
 
 from tables.engine.rules import CASINO, MAX_SEATS, STRIP
-from tables.models import Player, Table, TableKind
+from tables.models import Player, Table
 from tables.models.site import SiteSettings
-from tables.reports.audit import audit
-from tables.services import accounts, allowances, closing, guests
+from tables.services import accounts, allowances, closing
 from tests.forms import form_on
 from tests.playing import PASSWORD, Game, new_player
 
@@ -125,20 +121,6 @@ def test_a_guest_who_logs_in_is_told_first_what_stays_behind(client, ann):
     assert "$1010, with the history and grades of 1 hand" in client.get("/accounts/login/").text
     form_on(client, "/accounts/login/", "Log in").send(username="ann", password=PASSWORD)
     assert (get_user(client), guest.seats.count()) == (ann, 0)
-
-
-def test_only_guests_idle_for_30_days_are_removed_and_the_audit_stays_clean(ann):
-    returning = Client()
-    idle, back, recent = arrive(Client()), arrive(returning), arrive(Client())
-    game = Game(idle, kind=TableKind.PUBLIC)
-    game.random_round(Random(1))
-    game.bet()
-    Player.objects.update(last_login=timezone.now() - timedelta(days=30, minutes=1))
-    Player.objects.filter(pk=recent.pk).update(last_login=timezone.now() - timedelta(days=29))
-    returning.get("/")
-    guests.remove_idle()
-    assert set(Player.objects.all()) == {ann, back, recent}
-    assert audit() == []
 
 
 def test_the_admin_lists_guests_apart(client, admin_client):

@@ -73,6 +73,12 @@ def own_results(player: Player) -> Iterator[dict[str, Any]]:
     yield from map(dict, CourseResult.objects.filter(player=player).order_by("id").values(*fields))
 
 
+def bring_along(guest: Player, account: Player) -> None:
+    """Add a guest's best scores to an account's."""
+    for best in _stored_bests(guest):
+        _store(account, best)
+
+
 @receiver(user_logged_in)
 def _keep_visitors_progress(request: HttpRequest, user: Player, **_: Any) -> None:
     """What a visitor achieved goes to the account that they log in to, sign up for or are given."""
@@ -83,9 +89,13 @@ def _keep_visitors_progress(request: HttpRequest, user: Player, **_: Any) -> Non
 
 def _bests(request: HttpRequest) -> list[BestScore]:
     """All of someone's best scores, the one last tried at the end."""
-    if not isinstance(request.user, Player):
-        return _visitors_bests(request)
-    rows = CourseResult.objects.filter(player=request.user).order_by("tried_at", "id")
+    user = request.user
+    return _stored_bests(user) if isinstance(user, Player) else _visitors_bests(request)
+
+
+def _stored_bests(player: Player) -> list[BestScore]:
+    """A player's best scores."""
+    rows = CourseResult.objects.filter(player=player).order_by("tried_at", "id")
     return [BestScore(row.system, row.step, _score(row)) for row in rows]
 
 

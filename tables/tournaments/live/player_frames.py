@@ -46,6 +46,8 @@ class _Frames:
         frame = self._entrant_frame(entry, play) if entry else self._watcher_frame()
         if tournament.is_organised_by(player_id):
             frame["you"]["commands"] += room.organiser_commands(tournament)
+        if play is None:
+            frame["phase"] = room.phase_of(tournament)
         if tournament.stage == Stage.RESULT:
             frame |= self._news
         return frame

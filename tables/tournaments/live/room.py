@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.template.loader import render_to_string
 
 from tables.engine.cards import read_cards
-from tables.engine.view import RoundView
+from tables.engine.view import Phase, RoundView
 from tables.tournaments.dealing import common_view
 from tables.tournaments.models import Stage, Tournament
 from tables.tournaments.reports.recaps import recaps
@@ -16,6 +16,11 @@ LEADERS = 8
 NAMED_WAITERS = 3
 EVERYONE = "Everyone"
 DEALT_STAGES = (Stage.SURRENDER, Stage.INSURANCE, Stage.PLAYING, Stage.RESULT)
+_PHASES: dict[str, Phase] = {
+    Stage.SURRENDER: Phase.EARLY_SURRENDER,
+    Stage.INSURANCE: Phase.INSURANCE,
+    Stage.PLAYING: Phase.PLAYING,
+}
 
 
 class Progress(NamedTuple):
@@ -44,6 +49,11 @@ def room_view(tournament: Tournament) -> RoundView | None:
         return None
     dealer = read_cards(tournament.dealer_cards) if tournament.stage == Stage.RESULT else ()
     return common_view(tournament.deal(tournament.hand), tournament.rules, dealer)
+
+
+def phase_of(tournament: Tournament) -> Phase | str:
+    """The `phase` of a frame of the common cards. As at a table, a result's is `betting`."""
+    return _PHASES.get(tournament.stage, "betting")
 
 
 def draw_leaders(tournament: Tournament) -> str:

@@ -36,6 +36,7 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
         places = seat_places(rules, view, names={SEAT: room.EVERYONE}, bets={})
         frame: Frame = felt_part(rules, view, places) | {
             "type": "screen",
+            "phase": room.phase_of(tournament),
             "version": tournament.version,
             "round": tournament.hand,
             "clock": tournament.seconds_left,

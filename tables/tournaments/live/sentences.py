@@ -8,7 +8,7 @@ from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
 from tables.tournaments.reports.standings import live_placing
-from tables.tournaments.services.change import ENDED, PAUSED, REMOVED
+from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED
 
 WATCHING = Status(StatusCode.WATCHING, "You are watching.")
 
@@ -38,7 +38,9 @@ def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
 
 
 def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> str:
-    """What the dealer has done, or will do, for a player who does not answer."""
+    """That a player is back in, or what the dealer does for one who does not answer."""
+    if entry.is_let_back and tournament.is_playing(entry) and not entry.is_away:
+        return LET_BACK
     if not tournament.is_live or not tournament.is_playing(entry) or tournament.is_out(entry):
         return ""
     if entry.is_away:

@@ -26,7 +26,12 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def named(self) -> "EntryQuerySet":
         """With what `Entry.name` needs, and no more of the player's row."""
         of_player = {name: models.F(f"player__{name}") for name in ("username", "is_guest")}
-        return self.annotate(**of_player)
+        namesakes = Entry.objects.competing().filter(
+            tournament=models.OuterRef("tournament"),
+            typed_name="",
+            player__name_key=models.OuterRef("typed_key"),
+        )
+        return self.annotate(**of_player, has_namesake=models.Exists(namesakes))
 
 
 class Entry(models.Model):
@@ -37,6 +42,7 @@ class Entry(models.Model):
         Player, models.SET_NULL, null=True, blank=True, related_name="tournament_entries"
     )
     typed_name = models.CharField(max_length=30, blank=True, help_text="What a guest is called.")
+    typed_key = models.CharField(max_length=120, blank=True, help_text="That name's `name_key`.")
     is_practice = models.BooleanField(default=False)
     first_hand = models.PositiveSmallIntegerField(default=1)
     hand = models.PositiveSmallIntegerField(default=0, help_text="The self-paced hand, from 1.")
@@ -50,6 +56,7 @@ class Entry(models.Model):
     missed = models.PositiveSmallIntegerField(default=0, help_text="Hands missed in a row.")
     has_left = models.BooleanField(default=False)
     is_removed = models.BooleanField(default=False)
+    is_let_back = models.BooleanField(default=False, help_text="Until they next act.")
     place = models.PositiveIntegerField(null=True, blank=True, help_text="In a live tournament.")
     last_place = models.PositiveIntegerField(null=True, blank=True, help_text="A hand earlier.")
     joined_at = models.DateTimeField(default=timezone.now)
@@ -59,6 +66,7 @@ class Entry(models.Model):
 
     username: str | None
     is_guest: bool | None
+    has_namesake = False
 
     class Meta:
         """A player has one attempt, and one practice."""
@@ -76,8 +84,20 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        """The name that is shown, for an entry loaded through `named`."""
-        return self.typed_name or self.username or DELETED
+        """The name that is shown, for an entry loaded through `named`.
+
+        An account can't be asked to change its name, so a typed one that matches it gives way.
+        """
+        if not self.has_namesake:
+            return self.typed_name or self.username or DELETED
+        return (
+            self.username if self.username and not self.is_guest else f"{self.typed_name} (guest)"
+        )
+
+    @property
+    def needs_guest_mark(self) -> bool:
+        """Whether this is a guest whose name does not say so already."""
+        return bool(self.is_guest) and not self.has_namesake
 
     @property
     def cost_in_bets(self) -> float:

@@ -1,12 +1,14 @@
 """A tournament: its settings, its seed, and how far it has come."""
 
 import secrets
+from datetime import date
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from tables.engine import shuffle
+from tables.engine.cards import Card
 from tables.models import Player
 from tables.models.ruled import Ruled
 from tables.tournaments.dealing import Deal, deal_of, kept_shoes
@@ -122,6 +124,10 @@ class Tournament(Ruled):
         """The first hand that someone who joins now can play."""
         return self.hand + (self.stage != Stage.BETTING)
 
+    def is_past(self, today: date) -> bool:
+        """Whether it is too late to begin a daily deal, for someone whose date is `today`."""
+        return self.has_ended or (self.day is not None and self.day < today)
+
     def is_organised_by(self, player_id: int | None) -> bool:
         """Whether this player made the tournament."""
         return player_id is not None and player_id == self.organiser_id
@@ -170,6 +176,16 @@ class Tournament(Ruled):
     def stack_after_missing(self, stack: int) -> int:
         """A stack after a hand that it had no bet on: less the smallest bet, unless it is out."""
         return stack - self.rules.min_bet if stack >= self.rules.min_bet else stack
+
+    def dealer_cards_of(self, hand: int) -> tuple[Card, ...]:
+        """The dealer's whole hand in a settled live hand. A bust player's log stops short of it."""
+        longest: tuple[Card, ...] = ()
+        for play in self.played_hands.filter(number=hand):
+            longest = max(longest, play.game(self.rules).view().dealer.face_up, key=len)
+            # A dealer who draws at all draws to the end.
+            if len(longest) > 2:
+                return longest
+        return longest
 
     def shoe_number(self, hand: int) -> int:
         """The number of the shoe that a hand is dealt from."""

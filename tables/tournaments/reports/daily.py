@@ -1,10 +1,15 @@
 """A player's record in the daily deal."""
 
+from collections import Counter
 from datetime import date, timedelta
 from itertools import count, takewhile
+from math import ceil
 from typing import NamedTuple
 
-from tables.tournaments.models import Entry, Kind
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from tables.tournaments.models import Entry, Kind, Tournament
 from tables.tournaments.ranking import in_bets
 from tables.tournaments.reports.hands import GradedHand
 
@@ -17,22 +22,88 @@ class PastDay(NamedTuple):
 
 
 class Record(NamedTuple):
-    """How a player stands with today's deal: their attempt, if any, and their streak of days."""
+    """How a player stands with today's deal: their attempt, if any, and their streak of days.
+
+    `unfinished` is an earlier day's attempt that they can still finish.
+    """
 
     entry: Entry | None
     streak: int
+    unfinished: Entry | None = None
+
+
+class Bar(NamedTuple):
+    """How many played exactly `right` hands right. `height` is in percent of the tallest bar."""
+
+    right: int
+    players: int
+    height: int
+
+
+class Spread(NamedTuple):
+    """The scores of all who finished a deal, and the reader's own if they are among them."""
+
+    bars: list[Bar]
+    own: int | None
+
+    @property
+    def players(self) -> int:
+        """How many finished."""
+        return sum(bar.players for bar in self.bars)
+
+    @property
+    def above(self) -> int:
+        """How many had more hands right than the reader."""
+        return sum(bar.players for bar in self.bars[(self.own or 0) + 1 :])
+
+    @property
+    def below(self) -> int:
+        """How many had fewer."""
+        return sum(bar.players for bar in self.bars[: self.own or 0])
+
+    @property
+    def level(self) -> int:
+        """How many others had as many."""
+        return self.players - self.above - self.below - 1
 
 
 def record(player_id: int | None, today: date) -> Record:
     """A player's record. A visitor has none."""
     if player_id is None:
         return Record(None, 0)
-    entry = Entry.objects.filter(player_id=player_id, tournament__day=today).first()
-    return Record(entry, streak(costs_by_day(player_id), today))
+    entry = Entry.objects.competing().filter(player_id=player_id, tournament__day=today).first()
+    return Record(entry, streak(costs_by_day(player_id), today), unfinished(player_id, today))
+
+
+def unfinished(player_id: int | None, today: date) -> Entry | None:
+    """The attempt that a player began on an earlier day, and has time left to finish."""
+    if player_id is None:
+        return None
+    begun = Entry.objects.competing().filter(
+        player_id=player_id,
+        tournament__day__lt=today,
+        tournament__deadline__gt=timezone.now(),
+        hands_played__lt=F("tournament__hands"),
+    )
+    return begun.select_related("tournament").order_by("tournament__day").last()
+
+
+def spread(tournament: Tournament, entry: Entry | None) -> Spread:
+    """How many hands each finisher played right."""
+    finished = tournament.entries.competing().filter(finished_at__isnull=False)
+    counted = finished.annotate(right=Count("played_hands", filter=Q(played_hands__cost=0)))
+    scores = dict(counted.values_list("pk", "right"))
+    players = Counter(scores.values())
+    most = max(players.values(), default=1)
+    bars = [
+        Bar(right, players[right], ceil(100 * players[right] / most))
+        for right in range(tournament.hands + 1)
+    ]
+    return Spread(bars, scores.get(entry.pk) if entry else None)
 
 
 def costs_by_day(player_id: int | None) -> dict[date, float]:
-    """The cost of mistakes on each daily deal that a player finished on its own day."""
+    """The cost of mistakes on each daily deal that a player began on its own day and finished."""
     if player_id is None:
         return {}
     finished = Entry.objects.competing().filter(

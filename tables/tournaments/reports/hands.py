@@ -3,19 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from tables.coach.grade import Grade
-from tables.engine.cards import write_cards
+from tables.engine.cards import Card, write_cards
 from tables.engine.inputs import Decider
+from tables.engine.round import DEALER_STANDS
 from tables.engine.view import HandView, SeatView
 from tables.models import Player
 from tables.reports.batches import in_batches
-from tables.tournaments.dealing import SEAT
+from tables.tournaments.dealing import SEAT, with_dealer
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.ranking import in_bets
 from tables.tournaments.reports.standings import standings
@@ -93,9 +95,9 @@ def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
 def csv_lines(tournament: Tournament) -> Iterator[str]:
     """The heading, then a line for each player and hand, in the order of the standings."""
     rows: Iterator[list[Any]] = (
-        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *HandRow.of(hand)]
+        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *row]
         for entry, place, _ in standings(tournament)
-        for hand in hands_of(tournament, entry)
+        for row in _rows_of(tournament, entry)
     )
     text = io.StringIO()
     text.write(BYTE_ORDER_MARK)
@@ -135,8 +137,23 @@ def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:
         yield {field: getattr(tournament, field) for field in fields}
 
 
+def _rows_of(tournament: Tournament, entry: Entry) -> Sequence[Sequence[object]]:
+    """An entrant's hands as rows. One who finished none gets a row with only their stack."""
+    if hands := hands_of(tournament, entry):
+        return list(map(HandRow.of, hands))
+    return [[entry.stack if column == "stack" else None for column in HandRow._fields]]
+
+
 def _graded(tournament: Tournament, play: PlayedHand) -> GradedHand:
     """A stored hand, replayed."""
     view = play.game(tournament.rules).view()
+    if tournament.is_live and view.dealer.total.points <= DEALER_STANDS:
+        view = with_dealer(view, _dealer_cards(tournament, tournament.commitment, play.number))
     cost = None if play.cost is None else in_bets(play.cost)
     return GradedHand(play, view.seat(SEAT), view.dealer, play.grades, cost)
+
+
+@lru_cache(maxsize=1024)
+def _dealer_cards(tournament: Tournament, commitment: str, number: int) -> tuple[Card, ...]:
+    """The dealer's cards in a live hand that is over. They are the same for all, and final."""
+    return tournament.dealer_cards_of(number)

@@ -19,7 +19,8 @@ from tables.tournaments.ranking import in_bets
 class Choice(NamedTuple):
     """One answer to a question: how many gave it, and what it wins on average, in bets.
 
-    `bar` is its players as a percentage of the most popular answer's.
+    `bar` is its players as a percentage of the most popular answer's. Besides the best move,
+    the chart's is right, as is one that was the best that its players had the chips for.
     """
 
     move: Move
@@ -27,6 +28,7 @@ class Choice(NamedTuple):
     bar: int
     value: float | None
     is_best: bool
+    is_right: bool
 
 
 class Poll(NamedTuple):
@@ -133,7 +135,10 @@ def _recap(
 
 def _poll(question: Question, votes: Counter[Move], grades: list[Grade]) -> Poll:
     """A question's answers, valued for a player who had the chips for all of them."""
-    advice = max((grade.advice for grade in grades), key=lambda advice: len(advice.options))
+    fullest = max(grades, key=lambda grade: len(grade.advice.options))
+    advice = fullest.advice
+    costly = {grade.move for grade in grades if grade.cost}
+    right = {advice.best, fullest.chart_move, *(set(votes) - costly)}
     choices = [
         Choice(
             move,
@@ -141,6 +146,7 @@ def _poll(question: Question, votes: Counter[Move], grades: list[Grade]) -> Poll
             round(100 * votes[move] / max(votes.values())),
             advice.values.get(move),
             move is advice.best,
+            move in right,
         )
         for move in dict.fromkeys([*advice.values, *votes])
     ]

@@ -51,10 +51,10 @@ def standings(tournament: Tournament, most: int | None = None) -> list[Placing]:
 
 
 def place_of(tournament: Tournament, entry: Entry) -> int | None:
-    """An entrant's place, if they have one."""
+    """An entrant's place, if they have one. Anyone can look at a daily deal, so it gives none."""
     if tournament.is_live:
         return entry.place
-    if entry.is_practice or entry.is_removed or not entry.finished_at:
+    if tournament.day or entry.is_practice or entry.is_removed or not entry.finished_at:
         return None
     return 1 + _finished(tournament.entries.competing()).filter(cost__lt=entry.cost).count()
 

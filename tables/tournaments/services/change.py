@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from tables.engine.errors import RefusalError
 from tables.live.hub import Message, hub
+from tables.models import Player
 from tables.models.rows import Rows
 from tables.services.change import StaleError
 from tables.tournaments.models import Entry, Tournament
@@ -19,6 +20,7 @@ from tables.tournaments.models.queries import load_entries, load_tournament
 ENDED = "This tournament has ended."
 PAUSED = "The organiser has paused the tournament."
 REMOVED = "The organiser has removed you from this tournament."
+LET_BACK = "The organiser has let you back in."
 
 M = TypeVar("M", bound=models.Model)
 
@@ -43,6 +45,14 @@ class Change:
         entry.version = self.tournament.version
         if entry.player_id:
             self.players.add(entry.player_id)
+
+    def hand_over(self, entry: Entry, player: Player | None) -> None:
+        """Make an entry another player's, and tell both."""
+        self.concerns(entry)
+        entry.player = player
+        self.concerns(entry)
+        entry.save(update_fields=["player", "version"])
+        self.changes_roster = True
 
     def need_running(self) -> None:
         """Raise `RefusalError` if the tournament has ended, or its closing time has come."""

@@ -1,8 +1,10 @@
 """Entering a tournament. Entering it again changes nothing."""
 
+from django.utils import timezone
+
 from tables.engine.errors import RefusalError
 from tables.models import Player
-from tables.models.names import name_key
+from tables.models.names import latin_look_alike, name_key
 from tables.tournaments.limits import MOST_ENTRANTS
 from tables.tournaments.models import Entry, Kind, Stage, Tournament
 from tables.tournaments.services import dealer, play
@@ -20,9 +22,25 @@ def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") 
     if tournament.is_live and tournament.first_open_hand > tournament.hands:
         raise RefusalError("The last hand has been dealt, so it is too late to join.")
     if typed_name:
-        taken = {name_key(entry.name) for entry in tournament.entries.named()}
-        if name_key(typed_name) in taken:
-            raise RefusalError(f"Someone here is already called {typed_name}. Add an initial.")
+        _check_name_is_free(tournament, typed_name)
+
+
+def _check_name_is_free(tournament: Tournament, name: str) -> None:
+    """Refuse a name that an entrant has, in any letter case or in letters that look the same."""
+    looks = name_key(latin_look_alike(name))
+    for entry in tournament.entries.named():
+        other = entry.typed_name or entry.name
+        if name_key(other) == name_key(name) or name_key(latin_look_alike(other)) == looks:
+            way_back = (
+                "open your private link from the device where you joined, "
+                "or ask the organiser to hand your entry back"
+                if entry.is_guest
+                else "log in"
+            )
+            raise RefusalError(
+                f"Someone here is already called {name}. If that is you, {way_back}. "
+                "If not, add an initial."
+            )
 
 
 def join(*, code: str, player: Player, typed_name: str = "") -> None:
@@ -38,6 +56,7 @@ def join(*, code: str, player: Player, typed_name: str = "") -> None:
             tournament=tournament,
             player=player,
             typed_name=typed_name,
+            typed_key=name_key(typed_name),
             is_practice=not tournament.is_live and tournament.is_organised_by(player.pk),
             first_hand=first,
             stack=tournament.stack_from(first),
@@ -58,8 +77,11 @@ def practise(*, code: str, player: Player) -> None:
     """Begin an unranked attempt at a past daily deal, unless one is under way."""
     with changing(code) as change:
         tournament = change.tournament
-        if not (tournament.kind == Kind.DAILY and tournament.has_ended):
+        if not (tournament.day and tournament.is_past(timezone.localdate())):
             raise RefusalError("Only a past daily deal can be played for practice.")
+        attempt = tournament.entries.filter(player=player, is_practice=False).first()
+        if attempt and tournament.is_playing(attempt):
+            raise RefusalError("Finish your attempt at this deal before you practise it.")
         entry, _ = tournament.entries.get_or_create(
             player=player, is_practice=True, defaults={"stack": tournament.stack}
         )

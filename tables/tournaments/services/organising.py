@@ -118,8 +118,10 @@ def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) ->
         if tournament.stage == Stage.BETTING:
             entry.played_hands.filter(net=None).delete()
             entry.owes_answer = not (removed or tournament.is_out(entry))
-        entry.is_removed = removed
-        entry.save(update_fields=["is_removed", "owes_answer"])
+        # The hands that they missed meanwhile were not their doing.
+        entry.missed = entry.missed if removed else 0
+        entry.is_removed, entry.is_let_back = removed, not removed
+        entry.save(update_fields=["is_removed", "is_let_back", "missed", "owes_answer"])
         tournament.entrants += -1 if removed else 1
         change.is_for_everyone = True
         if tournament.is_live:

@@ -103,6 +103,7 @@ def _answered(change: Change, entry: Entry, *, owes_more: bool) -> None:
         raise RefusalError(PAUSED)
     entry.answers += 1
     entry.owes_answer, entry.has_left, entry.missed = owes_more, False, 0
+    entry.is_let_back = False
     if not owes_more:
         dealer.go_on(change)
 

@@ -11,9 +11,8 @@ from django.views.decorators.cache import never_cache
 
 from tables.engine.errors import RefusalError
 from tables.tournaments.limits import PRACTICE_DAYS
-from tables.tournaments.models import Tournament
+from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.reports import daily
-from tables.tournaments.reports.standings import finishers
 from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.views.playing import play_page
@@ -21,46 +20,69 @@ from tables.tournaments.views.results import review_context
 from tables.views.links import link_for_others
 from tables.views.visitors import player_or_guest
 
+PRACTICE = "practice"
+
 
 @never_cache
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     """The way in, the felt, or the score, whichever the reader has reached."""
-    day = day or today()
-    tournament = daily_deal(day)
+    if day is None and request.method != "POST":
+        record = daily.record(request.user.pk, today())
+        if record.unfinished and not record.entry:
+            return redirect(record.unfinished.tournament)
+    tournament = daily_deal(day or today())
     if tournament is None:
         raise Http404
+    own = tournament.entries.filter(player_id=request.user.pk or 0)
+    attempt, practice = (own.filter(is_practice=flag).first() for flag in (False, True))
+    # A date that has begun further east is not this reader's to see yet.
+    if day and day > today() and not attempt:
+        raise Http404
     if request.method == "POST":
-        return _begin(request, tournament)
-    entry = tournament.entry_of(request.user.pk)
+        return _begin(request, tournament, attempt)
+    entry = practice if practice and (PRACTICE in request.GET or not attempt) else attempt
     if entry and tournament.is_playing(entry):
         return play_page(request, tournament, entry)
+    context = _score(request, tournament, entry) | {
+        "attempt": attempt,
+        "practice": practice,
+        "is_practising": practice and tournament.is_playing(practice),
+        "spread": daily.spread(tournament, attempt),
+    }
+    return render(request, "tournaments/daily.html", context)
+
+
+def _score(request: HttpRequest, tournament: Tournament, entry: Entry | None) -> dict[str, Any]:
+    """The reader's record, with the review of an attempt or a practice that they have finished."""
     costs = daily.costs_by_day(request.user.pk)
     context: dict[str, Any] = {
         "tournament": tournament,
         "entry": entry,
-        "finishers": finishers(tournament),
+        "is_past": tournament.is_past(today()),
         "streak": daily.streak(costs, today()),
         "past_days": daily.past_days(costs, today(), PRACTICE_DAYS),
     }
     if entry and tournament.is_complete(entry):
         context |= (review := review_context(tournament, entry))
-        link = link_for_others(request, reverse("daily"))
-        if entry.finished_at and not entry.is_practice:
-            context["share_line"] = daily.share_line(day, review["hands"], link)
-    return render(request, "tournaments/daily.html", context)
+        if tournament.day and entry.finished_at and not entry.is_practice:
+            link = link_for_others(request, reverse("daily"))
+            context["share_line"] = daily.share_line(tournament.day, review["hands"], link)
+    return context
 
 
-def _begin(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+def _begin(request: HttpRequest, tournament: Tournament, attempt: Entry | None) -> HttpResponse:
     """Begin today's one attempt, or practice at a past day."""
+    address = tournament.get_absolute_url()
     try:
         if "practise" in request.POST:
             joining.practise(code=tournament.code, player=player_or_guest(request))
-        elif tournament.has_ended:
-            messages.info(request, "That day's deal has closed. Here is today's.")
-            return redirect("daily")
-        else:
+            address += f"?{PRACTICE}"
+        elif not tournament.is_past(today()):
             joining.join(code=tournament.code, player=player_or_guest(request))
+        elif not attempt and tournament.day != today():
+            messages.info(request, "That day is over. Here is today's deal.")
+            return redirect("daily")
         grading.prepare(tournament.rules)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
-    return redirect(tournament)
+    return redirect(address)

@@ -1,10 +1,8 @@
 """The big screen, the organiser's page, and the two things that an organiser must confirm."""
 
-import io
 from typing import Any
 from urllib.parse import urlsplit
 
-import segno
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +12,7 @@ from django.views.decorators.cache import cache_control, never_cache
 
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
+from tables.templatetags.qr import qr_svg
 from tables.tournaments.live.screen_frames import draw_roster, read_screen
 from tables.tournaments.models import Tournament
 from tables.tournaments.reports.recaps import hardest, recaps
@@ -21,8 +20,6 @@ from tables.tournaments.reports.standings import finishers
 from tables.tournaments.services import organising
 from tables.tournaments.views.finding import find, find_own, link_to
 from tables.views.visitors import player_of
-
-OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 @never_cache
@@ -57,9 +54,7 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
 @cache_control(private=True, max_age=3600)
 def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     """The link as a QR code."""
-    picture, drawing = segno.make_qr(link_to(request, find(code))), io.BytesIO()
-    picture.save(drawing, kind="svg", omitsize=True, light="#fff", border=3)
-    return HttpResponse(drawing.getvalue(), content_type="image/svg+xml")
+    return HttpResponse(qr_svg(link_to(request, find(code))), content_type="image/svg+xml")
 
 
 @never_cache
@@ -101,13 +96,12 @@ def remove_page(request: HttpRequest, code: str, entry_id: int, removed: bool) -
 
 
 def _invitation(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    """The ways in, and whether they work only on the computer that serves the site."""
+    """The ways in: the link, and the address at which to type the code."""
     link = link_to(request, tournament)
     return {
         "tournament": tournament,
         "link": link,
-        "address": request.get_host() + reverse("tournaments").rstrip("/"),
-        "is_local": urlsplit(link).hostname in OWN_MACHINE,
+        "address": urlsplit(link).netloc + reverse("tournaments").rstrip("/"),
     }
 
 

@@ -87,6 +87,7 @@ def _join_page(
         "tournament": tournament,
         "form": form,
         "closed": closed,
+        "is_removed": closed == REMOVED,
         "is_guest": _is_guest(request),
         "highlights": highlights(tournament.rules),
         "stack": tournament.stack_from(tournament.first_open_hand),

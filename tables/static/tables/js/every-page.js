@@ -1,5 +1,7 @@
 /** What every page does as it appears. */
 
+import "./device-zone.js";
+
 // This event waits for all of the page's modules. A press before then would be lost.
 addEventListener("DOMContentLoaded", () => {
   for (const button of document.querySelectorAll("[data-needs-script]")) button.disabled = false;

@@ -54,8 +54,14 @@ function wireBigScreen(goOn) {
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
   );
   addEventListener("keydown", ({ key, repeat, altKey }) => FORWARD_KEYS.includes(key) && !repeat && !altKey && goOn());
-  // A screen that nobody touches for half an hour must not go to sleep.
-  const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
   document.addEventListener("visibilitychange", stayAwake);
   stayAwake();
+}
+
+/** A screen that nobody touches for half an hour must not go to sleep. Where it may, the page says so. */
+async function stayAwake() {
+  if (document.hidden) return;
+  const lock = await navigator.wakeLock?.request("screen").catch(() => null);
+  byId("may-sleep").hidden = Boolean(lock);
+  byId("needs-https").hidden = isSecureContext;
 }
