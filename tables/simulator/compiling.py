@@ -1,12 +1,33 @@
 """Compiling a function with numba."""
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
+
+
+class ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, except that a damaged file or a full disk only costs a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """The stored machine code, or None. Unpickling a damaged file can raise anything."""
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            # Saving reads the index too, so it has to be emptied.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        """Store machine code, if that can be done."""
+        with suppress(Exception):
+            super().save_overload(signature, code)
 
 
 def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
@@ -14,9 +35,9 @@ def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
 
     numba keeps the machine code beside the source, or else in the user's cache folder.
     """
-    try:
-        fast = njit(function, nogil=True, error_model="numpy", cache=True)
-    except RuntimeError:
-        # Neither place can be written to, so each process compiles for itself.
-        fast = njit(function, nogil=True, error_model="numpy")
+    fast = njit(function, nogil=True, error_model="numpy")
+    # Where neither place can be written to, each process compiles for itself.
+    with suppress(RuntimeError):
+        # This is what `cache=True` does, which has no way to name another class.
+        fast._cache = ForgivingCache(function)
     return cast(Callable[Arguments, Returned], fast)
