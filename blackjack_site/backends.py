@@ -10,6 +10,7 @@ from urllib.parse import SplitResult, urlsplit
 from environ import Env
 
 from blackjack_site.environment import SettingError, variable
+from blackjack_site.sqlite import checkpoints
 
 LOCK_SECONDS = 5
 CONNECT_SECONDS = 3
@@ -97,7 +98,10 @@ def sqlite(path: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_SECONDS,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+            "init_command": (
+                f"{checkpoints.PRAGMAS}; "
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+            ),
         },
     }
 

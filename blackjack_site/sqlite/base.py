@@ -16,6 +16,8 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
+from blackjack_site.sqlite import checkpoints
+
 _WRITES = ("INSERT", "UPDATE", "DELETE")
 
 
@@ -45,6 +47,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._held: list[Lock] = []
         self.execute_wrappers.append(self._queue_lone_write)
 
+    def empty_log(self) -> None:
+        """Put every commit in the database file itself, whoever else still has it open."""
+        self.ensure_connection()
+        patience = self.settings_dict["OPTIONS"]["timeout"]
+        checkpoints.checkpoint(self.connection, self.settings_dict["NAME"], wait_seconds=patience)
+        self.close()
+
     def _start_transaction_under_autocommit(self) -> None:
         """Wait for a turn, and begin."""
         self._take_turn()
@@ -57,6 +66,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _commit(self) -> None:
         """Commit, and let the next writer in. Django rolls back a commit that fails."""
         super()._commit()  # type: ignore[misc]
+        self._checkpoint_if_due()
         self._end_turn()
 
     def _rollback(self) -> None:
@@ -77,9 +87,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return execute(sql, *rest)
         self._take_turn()
         try:
+            # Afterwards would be too soon for a statement whose rows have yet to be fetched.
+            self._checkpoint_if_due()
             return execute(sql, *rest)
         finally:
             self._end_turn()
+
+    def _checkpoint_if_due(self) -> None:
+        """Keep the write-ahead log short."""
+        if checkpoints.is_due(self.settings_dict["NAME"]):
+            checkpoints.checkpoint(self.connection, self.settings_dict["NAME"])
 
     def _take_turn(self) -> None:
         """Wait for the other writers, and fail as SQLite would if that takes too long."""
