@@ -10,13 +10,15 @@ from django.core.management import execute_from_command_line, load_command_class
 from django.db import DatabaseError
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
-from blackjack_site.environment import SettingError
+from blackjack_site.environment import SettingError, data_path
+from blackjack_site.hosting.hangup import on_hangup
+from blackjack_site.hosting.ownership import check_root_named_the_site, keeping_owner
 
 # These run with no settings, so they never touch a database or the data folder.
 OFFLINE_COMMANDS = ("advise", "play", "simulate", "verify")
 # Either may be the first thing run in a new installation.
 MIGRATING_COMMANDS = ("createsuperuser", "runserver")
-INTERRUPTED = 130
+HUNG_UP, INTERRUPTED = 129, 130
 
 
 def main() -> None:
@@ -26,8 +28,12 @@ def main() -> None:
         settings.configure()
         load_command_class("tables", name).run_from_argv(sys.argv)
         return
+    # Leaving this way closes the database, and removes a half-made backup.
+    on_hangup(lambda: sys.exit(HUNG_UP))
     try:
-        _run_on_site(name)
+        check_root_named_the_site(name)
+        with keeping_owner(data_path()):
+            _run_on_site(name)
     except SettingError as refusal:
         if "--traceback" in sys.argv:
             raise
@@ -50,7 +56,9 @@ def _run_on_site(name: str) -> None:
     reloading = DJANGO_AUTORELOAD_ENV in os.environ
     if name in MIGRATING_COMMANDS and not chosen_elsewhere and not reloading:
         django.setup()
-        startup.bring_up_to_date(claims.new_claim())
+        claim = claims.new_claim()
+        with claim.migrating():
+            startup.bring_up_to_date(claim)
     try:
         execute_from_command_line(sys.argv)
     except DatabaseError as error:

@@ -43,10 +43,15 @@ def choice(name: str, *choices: str) -> str:
     return value
 
 
-def data_folder() -> Path:
-    """The folder for the database and the secret key, made if it is missing."""
+def data_path() -> Path:
+    """Where the database and the secret key belong."""
     default = PACKAGE.parent / "data" if IN_CHECKOUT else user_data_path("blackjack", False)
-    folder = Path(variable("BLACKJACK_DATA_DIR") or default).expanduser().resolve()
+    return Path(variable("BLACKJACK_DATA_DIR") or default).expanduser().resolve()
+
+
+def data_folder() -> Path:
+    """The data folder, made if it is missing."""
+    folder = data_path()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()

@@ -2,6 +2,7 @@
 
 With no Redis a server must be alone, and its claim is exclusive. The operating system or
 PostgreSQL drops the claim of a process that dies, so a crash leaves nothing to clear up.
+Every version takes the same locks, which is how a newer one knows not to migrate under an older.
 """
 
 from collections.abc import Iterator
@@ -13,8 +14,6 @@ from django.db import connection
 from filelock import FileLock, ReadWriteLock, Timeout
 
 from blackjack_site.backends import CLAIM_SECONDS
-
-WAIT_SECONDS = CLAIM_SECONDS
 
 
 class Claim(Protocol):
@@ -31,19 +30,24 @@ class Claim(Protocol):
         """Be the only one to migrate, waiting for any other that does."""
         yield
 
+    @contextmanager
+    def excluding_servers(self) -> Iterator[bool]:
+        """Keep servers from starting. Gives False if one is running, of whatever version."""
+        yield True
+
 
 class FileClaim:
     """A claim on an SQLite database: locks on files beside it."""
 
     def __init__(self) -> None:
         """Claim nothing yet."""
-        self._lock = ReadWriteLock(settings.DATA_DIR / "servers.lock", timeout=WAIT_SECONDS)
+        self._lock = ReadWriteLock(settings.DATA_DIR / "servers.lock", timeout=CLAIM_SECONDS)
 
     def take(self, *, alone: bool) -> bool:
         """Lock the file."""
         acquire = self._lock.acquire_write if alone else self._lock.acquire_read
         try:
-            acquire(timeout=WAIT_SECONDS)
+            acquire(timeout=CLAIM_SECONDS)
         except Timeout:
             return False
         return True
@@ -57,6 +61,16 @@ class FileClaim:
         """Hold another file's lock."""
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield
+
+    @contextmanager
+    def excluding_servers(self) -> Iterator[bool]:
+        """Hold the servers' lock alone, for a while."""
+        is_taken = self.take(alone=True)
+        try:
+            yield is_taken
+        finally:
+            if is_taken:
+                self._lock.release()
 
 
 def new_claim() -> Claim:

@@ -11,6 +11,8 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop
 
+from blackjack_site.hosting.bodies import LimitedFactory
+from blackjack_site.hosting.hangup import on_hangup
 from blackjack_site.hosting.own_hosts import allowing_own_hosts
 from blackjack_site.hosting.page_threads import PageThreads
 from blackjack_site.hosting.proxies import behind_proxies
@@ -31,7 +33,7 @@ STOPPING_SECONDS = 20
 
 
 class SiteServer(StreamingServer):
-    """Serves the ASGI application on one address until Ctrl-C or SIGTERM."""
+    """Serves the ASGI application on one address until Ctrl-C, SIGTERM or SIGHUP."""
 
     def __init__(self, host: str, port: int, on_ready: Callable[[int], None]) -> None:
         """Prepare to listen. `on_ready` is given the port once the reactor is running."""
@@ -56,6 +58,7 @@ class SiteServer(StreamingServer):
         sys.setswitchinterval(SWITCH_SECONDS)
         # A script's background job begins with this signal ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        on_hangup(lambda: signal.raise_signal(signal.SIGTERM))
         super().run()
         # Python would otherwise wait at exit for a chart that is being computed.
         import_module("tables.services.solver").close_workers()
@@ -76,7 +79,7 @@ class SiteServer(StreamingServer):
     def listen_success(self, port: Any) -> None:
         """Report being ready, but only when a signal would be handled too."""
         super().listen_success(port)
-        port.transport = EagerTransport
+        port.factory, port.transport = LimitedFactory(self), EagerTransport
         port.reactor.callLater(0, self.on_ready, port.getHost().port)
 
     def listen_error(self, failure: Any) -> None:

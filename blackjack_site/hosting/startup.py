@@ -3,15 +3,13 @@
 import errno
 import socket
 
-from django.apps import apps
 from django.conf import settings
-from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 
 from blackjack_site.backends import CONNECT_SECONDS
 from blackjack_site.environment import SettingError, variable
 from blackjack_site.hosting.claims import Claim, new_claim
+from blackjack_site.hosting.migrating import migrate, safe_to_migrate
 from blackjack_site.hosting.outages import one_line, outage_behind
 
 
@@ -58,9 +56,13 @@ def check_redis() -> None:
 
 
 def claim_database() -> Claim:
-    """Join the servers on this database, if they and this one can work together."""
+    """Bring the database up to date, and join its servers if they and this one can work as one."""
     claim = new_claim()
-    if not claim.take(alone=not variable("REDIS_URL")):
+    # In one turn, so that no other version can migrate in between.
+    with claim.migrating():
+        bring_up_to_date(claim)
+        is_taken = claim.take(alone=not variable("REDIS_URL"))
+    if not is_taken:
         raise SettingError(
             "Another server is using this database, and without Redis neither would see the "
             "other's moves. Stop it, or set the same REDIS_URL for every server. For a separate "
@@ -75,31 +77,14 @@ def claim_database() -> Claim:
 
 
 def bring_up_to_date(claim: Claim) -> None:
-    """Migrate, taking turns with any other server that is starting."""
-    connection = connections[DEFAULT_DB_ALIAS]
+    """Migrate, in a turn that the caller has taken with `claim.migrating`."""
     try:
-        with claim.migrating():
+        with safe_to_migrate(claim):
             migrate(DEFAULT_DB_ALIAS)
     except DatabaseError as error:
         raise unusable_database(error) from None
     finally:
         connection.close()
-
-
-def migrate(alias: str) -> None:
-    """Apply what migrations a database lacks, and refuse one from a later version."""
-    executor = MigrationExecutor(connections[alias])
-    loader = executor.loader
-    known = {*loader.disk_migrations}
-    known.update(old for new in loader.disk_migrations.values() for old in new.replaces)
-    ours = {app.label for app in apps.get_app_configs() if app.name.startswith("tables")}
-    if any(step[0] in ours and step not in known for step in loader.applied_migrations):
-        raise SettingError(
-            "The data was written by a later version of Blackjack. Upgrade this copy, "
-            "or restore a backup from before the upgrade."
-        )
-    if executor.migration_plan(loader.graph.leaf_nodes()):
-        call_command("migrate", database=alias, verbosity=0, skip_checks=True)
 
 
 def unusable_database(error: DatabaseError) -> SettingError:

@@ -23,20 +23,16 @@ log = logging.getLogger(__name__)
 class AdvisoryClaim:
     """Seen from every machine, and taken again when PostgreSQL restarts."""
 
+    _connection: psycopg.Connection[Any]
+
     def __init__(self) -> None:
-        """Connect, or say why that can't be done."""
+        """Claim nothing yet."""
         self._parameters = {**connection.get_connection_params(), "autocommit": True}
         self._key_mark = int(salted_hmac(__name__, "", algorithm="sha256").hexdigest()[:7], 16)
-        try:
-            self._connection = self._connect()
-        except psycopg.Error as error:
-            raise SettingError(
-                f"PostgreSQL can't be used ({one_line(error)}). Start it, and check the host, "
-                "port, user, password and database name in DATABASE_URL."
-            ) from None
 
     def take(self, *, alone: bool) -> bool:
         """Take the lock, and keep it from now on."""
+        self._connection = self._connect()
         taken = self._lock(alone)
         if taken:
             threading.Thread(target=self._keep, args=[alone], name="claim", daemon=True).start()
@@ -60,19 +56,27 @@ class AdvisoryClaim:
             holder.execute("SELECT pg_advisory_lock(%s, 0)", [MIGRATING])
             yield
 
+    @contextmanager
+    def excluding_servers(self) -> Iterator[bool]:
+        """Hold the servers' lock alone, on a connection of its own."""
+        with self._connect() as holder:
+            yield _lock_serving(holder, alone=True)
+
     def _connect(self) -> psycopg.Connection[Any]:
-        """A connection outside the pool."""
-        opened: psycopg.Connection[Any] = psycopg.connect(**self._parameters)
-        set_up_session(opened)
+        """A connection outside the pool, or a refusal that says why there is none."""
+        try:
+            opened: psycopg.Connection[Any] = psycopg.connect(**self._parameters)
+            set_up_session(opened)
+        except psycopg.Error as error:
+            raise SettingError(
+                f"PostgreSQL can't be used ({one_line(error)}). Start it, and check the host, "
+                "port, user, password and database name in DATABASE_URL."
+            ) from None
         return opened
 
     def _lock(self, alone: bool) -> bool:
         """Take the lock of a running server, and leave the key's mark."""
-        function = "pg_advisory_lock" if alone else "pg_advisory_lock_shared"
-        self._connection.execute(f"SET lock_timeout = '{CLAIM_SECONDS}s'")
-        try:
-            self._connection.execute(f"SELECT {function}(%s, 0)", [SERVING])
-        except psycopg.errors.LockNotAvailable:
+        if not _lock_serving(self._connection, alone=alone):
             return False
         mark = [SECRET_KEY, self._key_mark]
         self._connection.execute("SELECT pg_advisory_lock_shared(%s, %s)", mark)
@@ -83,9 +87,20 @@ class AdvisoryClaim:
         while True:
             time.sleep(1)
             # A failure means that PostgreSQL is still down, which the pool reports.
-            with suppress(psycopg.Error):
+            with suppress(psycopg.Error, SettingError):
                 if has_hung_up(self._connection):
                     self._connection.close()
                     self._connection = self._connect()
                     if not self._lock(alone):
                         log.error("Another server has started here. Give every one a REDIS_URL.")
+
+
+def _lock_serving(holder: psycopg.Connection[Any], *, alone: bool) -> bool:
+    """Take the lock that running servers hold, unless another's hold is in the way."""
+    function = "pg_advisory_lock" if alone else "pg_advisory_lock_shared"
+    holder.execute(f"SET lock_timeout = '{CLAIM_SECONDS}s'")
+    try:
+        holder.execute(f"SELECT {function}(%s, 0)", [SERVING])
+    except psycopg.errors.LockNotAvailable:
+        return False
+    return True

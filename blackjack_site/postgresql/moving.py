@@ -11,8 +11,11 @@ from tables.models import Player, Table
 
 
 def is_in_use() -> bool:
-    """Whether anyone has ever played on this site."""
-    return Player.objects.exists() or Table.objects.exists()
+    """Whether anyone has ever played on this site, which may not have been migrated."""
+    present = connection.introspection.table_names()
+    return any(
+        model._meta.db_table in present and model.objects.exists() for model in (Player, Table)
+    )
 
 
 @transaction.atomic

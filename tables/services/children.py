@@ -17,9 +17,9 @@ def start_child(module: str, *arguments: str, answers: bool = False) -> subproce
         # The solver's arrays are small, so a pool of threads would only spin.
         "OPENBLAS_NUM_THREADS": "1",
     }
-    # Ctrl-C reaches the whole process group, and is for this process to act on. The child inherits
-    # the block, which unlike a handler of its own covers its imports too.
-    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    # Ctrl-C and a hang-up reach the whole process group, and are for this process to act on. The
+    # child inherits the block, which unlike a handler of its own covers its imports too.
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     try:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", module, *arguments],

@@ -75,7 +75,7 @@ def test_servers_must_share_a_key_even_after_postgresql_restarts(cluster, postgr
     assert "same BLACKJACK_SECRET_KEY" in message
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_the_server_and_its_children_stop_cleanly_with_a_table_open(either_site, how):
     [guest] = either_site.seat(("strip", 1))
     server = either_site.server().start()
@@ -119,6 +119,7 @@ def test_on_a_home_network_the_machines_own_names_work_and_no_others(site):
         assert f"connect-src 'self' ws://{host}" in page.headers["Content-Security-Policy"]
     assert fetch(server, "/rules/", Host="club.example").status == 400
     assert "add it to BLACKJACK_URL" in server.log
+    assert fetch(server, "/rules/", Host="192.0.2.7:8000").status == 400
     assert fetch(server, "/healthz", Host="192.0.2.7:8000").status == 200
 
 

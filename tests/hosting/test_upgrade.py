@@ -11,6 +11,7 @@ from tests.server import ROOT
 from tests.sockets import Socket
 
 RELEASE_1 = "e6b3fb9"
+APPLIED = "SELECT app, name FROM django_migrations ORDER BY id"
 KEPT = [
     "SELECT id, username, password FROM tables_player ORDER BY id",
     "SELECT id, balance, hands_played FROM tables_bankroll ORDER BY id",
@@ -45,6 +46,12 @@ def test_a_round_begun_on_release_1_is_finished_on_this_one(either_site, release
     with site.server() as old, closing(Socket(old, player.code, session=player.session)) as table:
         reach_a_decision(table)
         before = table.table
+        site.code = ROOT
+        applied = site.query(APPLIED)
+        for command in ("createsuperuser", "migrate -v0", "serve --port 0"):
+            assert "Stop every server" in site.refusal(*command.split())
+        assert site.query(APPLIED) == applied
+        site.code = released_code
     site.do("shell", "-c", "SiteSettings(pk=1, signups_open=False).save()")
     stored = [site.query(sql) for sql in KEPT]
 
@@ -66,3 +73,10 @@ def test_a_round_begun_on_release_1_is_finished_on_this_one(either_site, release
     assert site.query(KEPT[0]) == stored[0], "a site with closed sign-ups admitted a guest"
     site.do("shell", "-c", "SiteSettings.objects.update(signups_open=True)")
     play_as_guest(new)
+
+    if not site.env["DATABASE_URL"]:
+        new.stop()
+        site.code = released_code
+        [backup] = site.folder.glob("before-upgrade-*")
+        site.do("restore", backup)
+        assert [site.query(sql) for sql in KEPT] == stored, "going back loses nothing"

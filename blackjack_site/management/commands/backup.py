@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.template.defaultfilters import filesizeformat
 
-from blackjack_site.hosting.backups import BackupError, back_up
+from blackjack_site.hosting.backups import BackupError, back_up, database_file
 
 
 class Command(BaseCommand):
@@ -23,8 +23,10 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
         """Write the file, and say so."""
+        file = file.absolute()
         try:
             back_up(file, overwrite=overwrite)
         except BackupError as error:
             raise CommandError(error) from None
-        self.stdout.write(f"Backed up to {file} ({filesizeformat(file.stat().st_size)}).")
+        size = filesizeformat(file.stat().st_size)
+        self.stdout.write(f"Backed up {database_file()} to {file} ({size}).")

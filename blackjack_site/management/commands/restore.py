@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 
-from blackjack_site.hosting.backups import BackupError, restore
+from blackjack_site.hosting.backups import BackupError
+from blackjack_site.hosting.restoring import restore
 
 
 class Command(BaseCommand):
@@ -23,11 +25,14 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        """Restore the file, and say where the old data is."""
+        """Restore the file, and say where it and the old data went."""
+        file = file.absolute()
         try:
             kept = restore(file)
         except BackupError as error:
             raise CommandError(error) from None
-        self.stdout.write(f"Restored {file}. Run `audit` to check it.")
+        name = connection.settings_dict["NAME"]
+        place = name if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
+        self.stdout.write(f"Restored {file} into {place}. Run `audit` to check it.")
         if kept:
             self.stdout.write(f"The data that it replaced is kept in {kept}.")

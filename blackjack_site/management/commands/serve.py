@@ -1,6 +1,7 @@
 """`serve`: run the whole site."""
 
 from argparse import ArgumentParser
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -35,10 +36,13 @@ class Command(BaseCommand):
         startup.check_address(host, port)
         startup.check_redis()
         self.claim = startup.claim_database()
-        startup.bring_up_to_date(self.claim)
         settings.LISTEN_HOST = host
         SiteServer(host, port, on_ready=partial(self.greet, host)).run()
-        self.stdout.write("Blackjack has stopped.")
+        if connection.vendor == "sqlite":
+            connection.empty_log()  # type: ignore[attr-defined]
+        # The terminal may be gone.
+        with suppress(OSError):
+            self.stdout.write("Blackjack has stopped.")
 
     def greet(self, host: str, port: int) -> None:
         """Say where the site is, and what deserves the operator's attention."""
