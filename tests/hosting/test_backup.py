@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from subprocess import check_call
 
@@ -5,6 +6,7 @@ import pytest
 
 from tests.faults.bots import Crowd
 from tests.hosting.sites import CLEAN, Site
+from tests.server import ROOT
 from tests.sockets import Socket
 
 TABLES = (("strip", 3), ("classic", 1))
@@ -64,12 +66,16 @@ def test_moving_to_postgresql_loses_nothing(site, cluster, backup):
     assert CLEAN in cluster.do("audit")
 
 
-def test_postgresql_is_backed_up_and_restored_with_its_own_tools(cluster, postgres, backup):
+def test_postgresql_is_backed_up_and_restored_with_its_own_tools(cluster, postgres, tmp_path):
     cluster.seat(*TABLES, rounds=2)
     old, new = cluster.env["DATABASE_URL"], postgres.new_database()
     ledger = cluster.query("SELECT * FROM tables_ledgerentry ORDER BY id")
-    check_call([postgres.programs / "pg_dump", "--format=custom", f"--file={backup}", old])
-    check_call([postgres.programs / "pg_restore", "--no-owner", f"--dbname={new}", backup])
+    manual = (ROOT / "docs" / "hosting.md").read_text()
+    recipe = re.findall(r"^.*pg_(?:dump|restore) --.*", manual, re.MULTILINE)
+    for line, url in zip(recipe, (old, new), strict=True):
+        env = {"PATH": str(postgres.programs), "DATABASE_URL": url}
+        check_call(line, shell=True, cwd=tmp_path, env=env, umask=0o022)
+    assert (tmp_path / "site.dump").stat().st_mode & 0o077 == 0
     cluster.env["DATABASE_URL"] = new
     assert cluster.query("SELECT * FROM tables_ledgerentry ORDER BY id") == ledger
     assert CLEAN in cluster.do("audit")

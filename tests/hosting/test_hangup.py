@@ -16,7 +16,7 @@ IN_TERMINAL = "import os, sys; os.login_tty(0); os.execv(sys.executable, sys.arg
 
 
 def test_closing_the_terminal_leaves_everything_in_the_database_file(site, tmp_path):
-    server = site.prepare().server()
+    server = site.prepare().server(PYTHONUNBUFFERED="")
     window, terminal = pty.openpty()
     command = [sys.executable, "-c", IN_TERMINAL, *server.command()]
     server.process = subprocess.Popen(command, cwd=ROOT, env=server.env, stdin=terminal)
