@@ -12,8 +12,8 @@ from tests.learning.counters import cache_strategy
 from tests.playing import Game, new_player
 from tests.tournaments.playing import Event, homework, live
 
-# Those that the browser cannot work by itself: it only opens popovers and sends forms.
-SCRIPTED_BUTTONS = "button[type=button]:not([popovertarget]), form:not([method], [action]) button"
+# Those that the browser cannot work by itself: it only opens <details> and sends forms.
+SCRIPTED_BUTTONS = "button[type=button], form:not([method], [action]) button"
 ON_OFFER = ":visible:enabled:not([aria-disabled=true])"
 IS_STYLED = "[...document.querySelectorAll('[rel=stylesheet]')].every((link) => link.sheet)"
 

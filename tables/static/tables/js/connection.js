@@ -1,5 +1,7 @@
 /** A websocket that notices silence, and reconnects by itself for as long as that can help. */
 
+import { givingUpAfter } from "./page.js";
+
 const PING_AFTER_MS = 1200;
 const PONG_WITHIN_MS = 1200;
 const GIVE_UP_MS = 8000;
@@ -107,7 +109,7 @@ export class Connection {
   /** Ask over HTTP first: Firefox delays each handshake after a failed one, and a refused one gives no reason. */
   async #probe() {
     const attempt = ++this.#attempt;
-    const asking = fetch("/connection/", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) });
+    const asking = fetch("/connection/", { cache: "no-store", signal: givingUpAfter(PROBE_MS) });
     const answer = await asking.then((response) => (response.ok ? response.json() : null)).catch(() => null);
     if (attempt !== this.#attempt) return;
     if (this.#isLoggedOut) {

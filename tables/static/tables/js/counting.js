@@ -82,7 +82,10 @@ function turnCards(holder) {
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "answer") return;
   event.preventDefault();
-  fetchNext(event.target.action, new FormData(event.target, event.submitter));
+  // Safari before 16.4 can't be asked to include the button that was pressed.
+  const body = new FormData(event.target);
+  if (event.submitter?.name) body.set(event.submitter.name, event.submitter.value);
+  fetchNext(event.target.action, body);
 });
 
 document.addEventListener("click", (event) => {

@@ -34,3 +34,10 @@ export function remember(key, value) {
     // Verify will then have less to check, and says so.
   }
 }
+
+/** A signal that calls a request off after a time. Safari before 16 has none ready-made. */
+export function givingUpAfter(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}

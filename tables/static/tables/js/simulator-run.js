@@ -1,6 +1,6 @@
 /** A run's page: asks for the latest estimate until the run is over. */
 
-import { byId, element, showText } from "./page.js";
+import { byId, element, givingUpAfter, showText } from "./page.js";
 
 const PAUSE = 1000;
 const PATIENCE = 10000;
@@ -24,7 +24,7 @@ function show(news) {
 
 async function follow() {
   try {
-    const response = await fetch(bar.dataset.address, { signal: AbortSignal.timeout(PATIENCE) });
+    const response = await fetch(bar.dataset.address, { signal: givingUpAfter(PATIENCE) });
     if (response.status === 404) return location.reload();
     const news = await response.json();
     show(news);

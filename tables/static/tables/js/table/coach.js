@@ -14,7 +14,7 @@ export function wireCoach(play) {
 
   function clear() {
     byId("hint").hidden = true;
-    byId("why").hidePopover();
+    byId("why-button").open = false;
     if (warned) holdPanel(null);
     warned = null;
   }
@@ -32,6 +32,7 @@ export function wireCoach(play) {
     byId("hint-move").hidden = !html;
     byId("hint-text").textContent = text;
     byId("why-button").hidden = !html;
+    if (!html) byId("why-button").open = false;
     byId("why-figures").innerHTML = html;
     byId("hint").hidden = false;
     announce(byId("hint-move").hidden ? text : `Hint: ${labelOf(move)}. ${text}`);

@@ -3,18 +3,22 @@
 import { all, byId } from "../page.js";
 
 const side = byId("side");
+const more = byId("more");
+let isUnfolded = false;
 
-side.addEventListener(
-  "beforetoggle",
-  () => {
-    for (const fold of all("details[data-in-drawer]", side)) fold.open = true;
-  },
-  { once: true },
-);
+function unfoldDrawer() {
+  if (isUnfolded || !more.open) return;
+  isUnfolded = true;
+  for (const fold of all("details[data-in-drawer]", side)) fold.open = true;
+}
+
+more.addEventListener("toggle", unfoldDrawer);
+unfoldDrawer();
 
 /** Bring a part of the side into view. */
 export function unfold(part) {
-  if (!side.getClientRects().length) side.showPopover();
+  if (!side.getClientRects().length) more.open = true;
+  unfoldDrawer();
   part.closest("details")?.setAttribute("open", "");
   part.scrollIntoView({ block: "nearest" });
 }
