@@ -118,6 +118,19 @@ def play_rules(rules: Rules) -> list[str]:
     return list(dict.fromkeys([*highlights(rules), *(words for words in more if more[words])]))
 
 
+def shuffle_in_words(rules: Rules) -> str:
+    """When the shoe is shuffled, such as "Shuffled once 80% is dealt"."""
+    if rules.shuffle_point is ShufflePoint.CUT_CARD:
+        return f"Shuffled once {rules.penetration}% is dealt"
+    return f"Shuffled {SHUFFLE_POINTS[rules.shuffle_point].lower()}"
+
+
+def in_words(rules: Rules) -> str:
+    """The rules of play and the shuffle, to show how typed rules were read."""
+    said = (words for words in play_rules(rules) if not words.startswith("Shuffled"))
+    return f"{', '.join(said).lower()}. {shuffle_in_words(rules)}."
+
+
 def summary(rules: Rules) -> str:
     """One short line that tells a rule set from the others."""
     notable = {

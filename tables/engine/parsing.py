@@ -1,10 +1,11 @@
-"""The one reader of what people type: amounts, cards and one-letter commands.
+"""The one reader of what people type: amounts, numbers, cards and one-letter commands.
 
 Any text gives a value or a RefusalError that names the cause, in time linear in its length.
 """
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import NamedTuple
 
 from tables.engine.cards import CardChoice, Rank, Suit
@@ -14,13 +15,22 @@ from tables.engine.rules import MAX_DECKS
 MAX_DIGITS = 15
 MAX_CARDS = MAX_DECKS * 52
 _QUOTED_LENGTH = 20
-# Thousands are grouped by commas or by spaces, and a dollar sign goes before or after.
+# All money is play money, so these signs mean the same.
+MONEY_SIGNS = "$£€¥"
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "g": 9, "bn": 9, "billion": 9}
+_POWER = f"(?: ?(?P<word>{'|'.join(_POWERS)}))?"
+# Thousands are grouped by commas or by spaces, and a money sign goes before or after.
 _AMOUNT = re.compile(
-    r"(?P<minus>[-−])?(?P<before>\$ ?)?"
+    rf"(?P<minus>[-−])?(?P<before>[{MONEY_SIGNS}] ?)?"
     r"(?P<whole>[1-9][0-9]{0,2}(?P<gap>[, ])[0-9]{3}(?:(?P=gap)[0-9]{3})*+|[0-9]++)"
-    r"(?:\.(?P<part>[0-9]++))?(?(before)|(?: ?\$)?)"
+    rf"(?:\.(?P<part>[0-9]++))?{_POWER}(?(before)|(?: ?[{MONEY_SIGNS}])?)"
 )
-_AMOUNT_HELP = "Type a whole number, such as 50, $50 or 1,000."
+# Digits may be grouped in threes. A comma before one or two digits is a decimal point.
+_DIGITS = (
+    r"(?P<whole>[1-9][0-9]{0,2}(?:[, _][0-9]{3}){1,6}|[0-9]{0,20})(?:[.,](?P<part>[0-9]{1,2}))?"
+)
+_NUMBER = re.compile(rf"{_DIGITS}(?: ?e\+?(?P<power>[0-9]{{1,2}})|{_POWER})")
+_AMOUNT_HELP = "Type a whole number, such as 50, $50, 1,000 or 10k."
 _CARD_HELP = "Type a rank (A, 2 to 10, J, Q, K) and, if you like, a suit (C, D, H, S), such as 10H."
 _RANKS = {rank.value: rank for rank in Rank} | {"T": Rank.TEN}
 _SUITS = (
@@ -40,6 +50,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060"
 _PLAIN = (
     _INVISIBLE
     | {wide: unicodedata.normalize("NFKC", chr(wide)) for wide in range(0xFF01, 0xFF5F)}
+    | str.maketrans("￡￥", "£¥")
     | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
 )
 
@@ -70,27 +81,77 @@ def quoted(text: str) -> str:
 def parse_amount(text: str) -> int:
     """Read a whole amount of money.
 
-    >>> [parse_amount(text) for text in ("50", "$50", "50$", "50.00", "1,000", "1 000")]
-    [50, 50, 50, 50, 1000, 1000]
+    >>> [parse_amount(text) for text in ("50", "$50", "50$", "£50.00", "1,000", "1 000", "2.5k")]
+    [50, 50, 50, 50, 1000, 1000, 2500]
     """
     text = plain(text)
     if not text:
         raise RefusalError(f"No amount was given. {_AMOUNT_HELP}")
-    match = _AMOUNT.fullmatch(text)
+    match = _AMOUNT.fullmatch(text.lower())
     if not match:
         raise RefusalError(f"{quoted(text)} is not an amount. {_AMOUNT_HELP}")
     if match["minus"]:
         raise RefusalError(f"{quoted(text)} is negative. {_AMOUNT_HELP}")
-    part = match["part"] or ""
-    if part.strip("0"):
+    part, power = match["part"] or "", _POWERS.get(match["word"], 0)
+    if part[power:].strip("0"):
         raise RefusalError(f"{quoted(text)} is not a whole number. {_AMOUNT_HELP}")
     if len(part) > 2:
         # In much of the world 1.000 is a thousand, so don't guess.
         raise RefusalError(f"{quoted(text)} could mean two things. {_AMOUNT_HELP}")
-    digits = match["whole"].replace(",", "").replace(" ", "").lstrip("0")
+    digits = (re.sub("[, ]", "", match["whole"]) + part[:power].ljust(power, "0")).lstrip("0")
     if len(digits) > MAX_DIGITS:
         raise RefusalError(f"{quoted(text)} is too large: at most {MAX_DIGITS} digits.")
     return int(digits or "0")
+
+
+def parse_number(text: str, marks: str = "") -> float:
+    """Read a number from 0 up, such as 2.5 or 10k. One of the `marks`, such as %, may go with it.
+
+    >>> parse_number("€2.50", MONEY_SIGNS), parse_number("0,5 %", "%"), parse_number("1 000")
+    (2.5, 0.5, 1000.0)
+    """
+    text = plain(text)
+    bare = text[1:] if text.startswith(tuple(marks)) else text
+    bare = text[:-1] if text.endswith(tuple(marks)) else bare
+    if (value := _number(bare.strip())) is None:
+        raise RefusalError(
+            f"{quoted(text)} is not a number from 0 up with at most two decimals. "
+            "Type one such as 10, 2.5 or 1,000."
+        )
+    return float(value)
+
+
+def parse_money(text: str) -> float:
+    """Read an amount of money that need not be whole, such as $2.50 or £10k."""
+    return parse_number(text, MONEY_SIGNS)
+
+
+def has_money_sign(text: str) -> bool:
+    """Whether something is typed as money, where it could also be in units."""
+    return any(sign in plain(text) for sign in MONEY_SIGNS)
+
+
+def parse_whole(text: str) -> int:
+    """Read a whole number from 0 up, such as 1,000,000, 1e6, 1M or 1 million.
+
+    >>> {parse_whole(text) for text in ("2,500,000", "2.5e6", "2.5M", "2500 k")}
+    {2500000}
+    """
+    text = plain(text)
+    if (value := _number(text)) is None or value != int(value):
+        raise RefusalError(
+            f"{quoted(text)} is not a whole number from 0 up. Type one such as 5, 1,000 or 10M."
+        )
+    return int(value)
+
+
+def _number(text: str) -> Decimal | None:
+    """The number that this text is, if it is one."""
+    match = _NUMBER.fullmatch(text.lower())
+    if not (match and (match["whole"] or match["part"])):
+        return None
+    digits = Decimal(f"0{re.sub('[, _]', '', match['whole'])}.{match['part'] or 0}")
+    return digits.scaleb(int(match["power"] or _POWERS.get(match["word"], 0)))
 
 
 def parse_decks(text: str) -> int:

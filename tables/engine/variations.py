@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any
 
 from tables.engine.errors import RefusalError
@@ -21,15 +22,21 @@ from tables.engine.rules import (
 )
 
 NO_LIMIT = "none"
+_DECIMAL = r"[0-9]{0,3}[.,][0-9]{1,20}|[0-9]{1,3}"
+_PENETRATION = re.compile(rf"({_DECIMAL}) ?(?:(%|percent)|(?:/|of) ?([1-9][0-9]{{0,3}}))?")
 
 
 @dataclass(frozen=True, slots=True)
 class Variation:
-    """A field of `Rules` as it is typed: one of some `words`, or a number that `parse` reads."""
+    """A field of `Rules` as it is typed: one of some `words`, or a number that `parse` reads.
+
+    `aliases` holds the other ways to type a word.
+    """
 
     name: str
     words: Mapping[str, Any] = field(default_factory=dict)
     parse: Callable[[str], int] | None = None
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def read(self, text: str) -> Any:
         """The value that was typed."""
@@ -47,7 +54,9 @@ class Variation:
 
     def spelling(self, text: str) -> str:
         """The one of `words` that was typed, in any case or spacing. Other text is unchanged."""
-        return next((word for word in self.words if _folded(word) == _folded(text)), text)
+        ways = ((word, way) for word in self.words for way in (word, *self.aliases.get(word, ())))
+        typed = folded(text)
+        return next((word for word, way in ways if folded(way) == typed), text)
 
     def word(self, rules: Rules) -> str:
         """How this rule's value in a rule set is typed."""
@@ -56,14 +65,22 @@ class Variation:
 
 
 def parse_penetration(text: str) -> int:
-    """Read how many percent of the shoe are dealt before the cut card."""
-    match = re.fullmatch(r"([0-9]{2}) ?%?", plain(text))
-    if not match or int(match[1]) not in PENETRATIONS:
+    """Read how much of the shoe is dealt before the cut card, to the nearest whole percent.
+
+    >>> [parse_penetration(text) for text in ("75", "0.75", "75.00%", "83.3", "5/6", "4.5/6")]
+    [75, 75, 75, 83, 83, 75]
+    """
+    percent = Fraction(0)
+    if match := _PENETRATION.fullmatch(plain(text).lower()):
+        number = Fraction(match[1].replace(",", "."))
+        is_share = match[3] or (number < 1 and not match[2])
+        percent = 100 * number / int(match[3] or 1) if is_share else number
+    if not PENETRATIONS[0] <= percent <= PENETRATIONS[-1]:
         raise RefusalError(
-            f"{quoted(plain(text))} is not a place for the cut card. "
-            f"Choose {PENETRATIONS[0]} to {PENETRATIONS[-1]} percent."
+            f"{quoted(plain(text))} is not a place for the cut card. Choose {PENETRATIONS[0]} to "
+            f"{PENETRATIONS[-1]} percent dealt, typed as 75, 0.75 or 4.5/6."
         )
-    return int(match[1])
+    return int(percent + Fraction(1, 2))
 
 
 def _members(kind: type[StrEnum]) -> dict[str, Any]:
@@ -71,44 +88,63 @@ def _members(kind: type[StrEnum]) -> dict[str, Any]:
     return {member.value: member for member in kind}
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """A name or value without its case and separators, so that 6:5 reads as "6 to 5"."""
-    return re.sub(r"[\s_-]+", "", plain(text).lower().replace(":", "to"))
+    return re.sub(r"[\s_–-]+", "", plain(text).lower().replace(":", "to"))
 
 
-_YES_OR_NO = {"yes": True, "no": False}
+def _switch(name: str, *also_yes: str) -> Variation:
+    """A rule that is on or off."""
+    aliases = {"yes": ("true", "on", "y", "1", *also_yes), "no": _NO}
+    return Variation(name, {"yes": True, "no": False}, aliases=aliases)
+
+
+_NO = ("false", "off", "n", "0", "none")
+_UNLIMITED = {NO_LIMIT: ("no limit", "unlimited")}
+_DOUBLES: dict[str, tuple[str, ...]] = {
+    DoubleOn.ANY_TWO: ("any", "any 2"),
+    DoubleOn.NINE_TO_ELEVEN: ("9-11", "9 to 11", "9,10,11"),
+    DoubleOn.TEN_TO_ELEVEN: ("10-11", "10 to 11", "10,11"),
+}
+# These values of `surrender` also say what `early_surrender` is.
+_SURRENDERS = {"late": EarlySurrender.NO, "early": EarlySurrender.ANY}
 VARIATIONS = {
     variation.name: variation
     for variation in (
         Variation("min_bet", parse=parse_amount),
-        Variation("max_bet", {NO_LIMIT: None}, parse_amount),
+        Variation("max_bet", {NO_LIMIT: None}, parse_amount, _UNLIMITED),
         Variation("bet_step", parse=parse_amount),
         Variation("decks", parse=parse_decks),
         Variation("shuffle_point", _members(ShufflePoint)),
         Variation("penetration", parse=parse_penetration),
         Variation("run_out", _members(RunOut)),
         Variation("blackjack_pays", _members(Payout)),
-        Variation("hole_card", _YES_OR_NO),
-        Variation("dealer_hits_soft_17", _YES_OR_NO),
-        Variation("double_on", _members(DoubleOn)),
-        Variation("double_after_split", _YES_OR_NO),
-        Variation("double_face_down", _YES_OR_NO),
-        Variation("max_hands", {"2": 2, "3": 3, "4": 4, NO_LIMIT: None}),
-        Variation("split_aces_one_card", _YES_OR_NO),
-        Variation("resplit_aces", _YES_OR_NO),
-        Variation("insurance", _YES_OR_NO),
-        Variation("surrender", _YES_OR_NO),
-        Variation("early_surrender", _members(EarlySurrender)),
-        Variation("stands_on_21", _YES_OR_NO),
+        _switch("hole_card"),
+        _switch("dealer_hits_soft_17"),
+        Variation("double_on", _members(DoubleOn), aliases=_DOUBLES),
+        _switch("double_after_split"),
+        _switch("double_face_down"),
+        Variation("max_hands", {"2": 2, "3": 3, "4": 4, NO_LIMIT: None}, aliases=_UNLIMITED),
+        _switch("split_aces_one_card"),
+        _switch("resplit_aces"),
+        _switch("insurance"),
+        _switch("surrender", *_SURRENDERS),
+        Variation("early_surrender", _members(EarlySurrender), aliases={EarlySurrender.NO: _NO}),
+        _switch("stands_on_21"),
     )
 }
-_BY_FOLDED_NAME = {_folded(name): variation for name, variation in VARIATIONS.items()}
+_BY_FOLDED_NAME = {folded(name): variation for name, variation in VARIATIONS.items()}
+
+
+def variation_named(name: str) -> Variation | None:
+    """The variation with this name, in any case or spacing."""
+    return _BY_FOLDED_NAME.get(folded(name))
 
 
 def named_rules(key: str) -> Rules:
     """The rule set or preset with this key or name, in any case."""
     for rules in NAMED_RULES.values():
-        if _folded(key) in (rules.key, _folded(rules.name)):
+        if folded(key) in (rules.key, folded(rules.name)):
             return rules
     raise RefusalError(f"{quoted(key)} is not a rule set. Choose from: {', '.join(NAMED_RULES)}.")
 
@@ -120,15 +156,26 @@ def vary(rules: Rules, changes: Iterable[str]) -> Rules:
     >>> rules.name, rules.hole_card, rules.blackjack_pays.ratio
     ('Custom', False, 1.2)
     """
+    return rules.adjusted(**read_changes(changes))
+
+
+def read_changes(changes: Iterable[str]) -> dict[str, Any]:
+    """The value that each NAME=VALUE gives its rule, and any other rule that it implies."""
     values: dict[str, Any] = {}
+    implied = []
     for change in changes:
-        variation, value = _read_change(change)
+        variation, text = _split_change(change)
+        value = variation.read(text)
         if values.setdefault(variation.name, value) != value:
             raise RefusalError(f"{variation.name} is given twice, with different values.")
-    cut_card = ShufflePoint.CUT_CARD
-    if "penetration" in values and values.setdefault("shuffle_point", cut_card) is not cut_card:
-        raise RefusalError(f"penetration needs shuffle_point={cut_card}.")
-    return rules.adjusted(**values)
+        if variation.name == "penetration":
+            implied.append(("penetration", "shuffle_point", ShufflePoint.CUT_CARD.value))
+        if variation.name == "surrender" and (kind := folded(text)) in _SURRENDERS:
+            implied.append((f"surrender={kind}", "early_surrender", _SURRENDERS[kind]))
+    for cause, name, word in implied:
+        if values.setdefault(name, VARIATIONS[name].words[word]) != word:
+            raise RefusalError(f"{cause} needs {name}={word}.")
+    return values
 
 
 def differences(rules: Rules, base: Rules) -> dict[str, str]:
@@ -147,10 +194,10 @@ def nearest_named(rules: Rules) -> Rules:
     return NAMED_RULES.get(rules.key, nearest)
 
 
-def _read_change(change: str) -> tuple[Variation, Any]:
-    """The rule and the value in one NAME=VALUE."""
+def _split_change(change: str) -> tuple[Variation, str]:
+    """The rule and the typed value in one NAME=VALUE."""
     name, equals, text = plain(change).partition("=")
-    variation = _BY_FOLDED_NAME.get(_folded(name))
+    variation = variation_named(name)
     if variation is None:
         raise RefusalError(
             f"{quoted(name)} is not a rule. Give NAME=VALUE, with one of: {', '.join(VARIATIONS)}."
@@ -158,4 +205,4 @@ def _read_change(change: str) -> tuple[Variation, Any]:
     if not equals:
         values = "a number" if variation.parse else ", ".join(variation.words)
         raise RefusalError(f"Give a value, as {variation.name}=VALUE. It takes: {values}.")
-    return variation, variation.read(text.strip())
+    return variation, text.strip()

@@ -43,6 +43,8 @@ class PenetrationField(AmountField):
     """How many percent of a shoe are dealt before the cut card."""
 
     parse = staticmethod(parse_penetration)
+    # A phone's number pad has no slash for 5/6.
+    widget = forms.TextInput(attrs={"autocomplete": "off"})
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         """The page shows the field only with a cut card."""

@@ -1,14 +1,16 @@
 """Choosing a rule set, or adjusting one."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 
 from tables.engine import describe
 from tables.engine.errors import RefusalError
+from tables.engine.parsing import tidy
 from tables.engine.rules import (
     CUSTOM,
     NAMED_RULES,
@@ -19,12 +21,22 @@ from tables.engine.rules import (
     RunOut,
     ShufflePoint,
 )
-from tables.engine.variations import NO_LIMIT, VARIATIONS, differences, named_rules, nearest_named
+from tables.engine.shorthand import LONGEST_SHORTHAND, near_miss, parse_rules
+from tables.engine.variations import (
+    NO_LIMIT,
+    VARIATIONS,
+    differences,
+    folded,
+    nearest_named,
+    read_changes,
+    variation_named,
+)
 from tables.forms.fields import AmountField, DecksField, PenetrationField
 
 BET_FIELDS = ("min_bet", "max_bet", "bet_step")
 # Names the rule set that the detailed fields were filled from.
 SHOWN = "shown"
+SHORTHAND = "shorthand"
 
 
 class FieldGroup(NamedTuple):
@@ -87,6 +99,19 @@ class RulesForm(forms.Form):
     rules = forms.ChoiceField(
         label="Rule set", choices=[(key, rules.name) for key, rules in NAMED_RULES.items()]
     )
+    shorthand = forms.CharField(
+        label="Type the rules",
+        required=False,
+        help_text="As counters write them, such as 6D H17 DAS LS RSA 75% pen. The rest is Strip's.",
+        widget=forms.TextInput(
+            {
+                "autocapitalize": "characters",
+                "autocomplete": "off",
+                "spellcheck": "false",
+                "maxlength": LONGEST_SHORTHAND,
+            }
+        ),
+    )
     min_bet = AmountField(label="Smallest bet")
     max_bet = AmountField(label="Largest bet", required=False, help_text="Blank for no limit.")
     bet_step = AmountField(label="Bets in steps of")
@@ -141,12 +166,15 @@ class RulesForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any], default: Rules = STRIP) -> None:
         """Bind to what was sent, over the rule set that it names. With no rule named, `default`."""
-        sent = dict(data.items())
+        self._faults: list[tuple[str | None, str]] = []
+        self._is_shorthand = False
+        sent = self._in_usual_names(data)
         if not sent.keys() & RulesForm.base_fields.keys():
             sent |= rules_query(default)
-        sent = _in_usual_words(sent)
-        self._base = NAMED_RULES.get(sent.get("rules", ""), STRIP)
-        super().__init__({"rules": self.base.key, **form_values(self.base), **_changes_only(sent)})
+        changes = self._in_usual_words(_changes_only(sent))
+        sent = self._with_rule_set(changes, NAMED_RULES.get(sent.get(SHOWN, ""), STRIP))
+        self._base = NAMED_RULES[sent["rules"]]
+        super().__init__(form_values(self.base) | sent)
 
     @property
     def base(self) -> Rules:
@@ -163,13 +191,21 @@ class RulesForm(forms.Form):
         """The query for the chosen rules, as changes to the rule set that was named."""
         return rules_query(self.chosen, self.base if self.chosen.key == CUSTOM else None)
 
+    @property
+    def reading(self) -> str:
+        """How shorthand was read, if there was any."""
+        is_read = self._is_shorthand and self.is_valid()
+        return f"Read as {describe.in_words(self.chosen)}" if is_read else ""
+
     def variations(self) -> list[forms.BoundField]:
         """The fields that adjust the rule set."""
         return [self[name] for name in VARIATIONS]
 
     def clean(self) -> None:
         """Set `chosen`, if the rules make sense together."""
-        if self.errors.keys() & RulesForm.base_fields.keys():
+        for name, fault in self._faults:
+            self.add_error(name, fault)
+        if self._faults or self.errors.keys() & RulesForm.base_fields.keys():
             return
         try:
             self.chosen = self.base.adjusted(
@@ -178,19 +214,60 @@ class RulesForm(forms.Form):
         except RefusalError as refusal:
             raise ValidationError(str(refusal)) from None
 
+    def _in_usual_names(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        """What was sent, with each rule under its field's name. A near miss of one is a fault."""
+        sent: dict[str, Any] = {}
+        lists = data.lists() if isinstance(data, QueryDict) else ((n, [data[n]]) for n in data)
+        for typed, texts in lists:
+            variation = variation_named(typed)
+            name = variation.name if variation else "rules" if folded(typed) == "rules" else typed
+            if name in RulesForm.base_fields:
+                if len({*texts, sent.get(name, texts[-1])}) > 1:
+                    self._faults.append((None, f"{name} is given twice, with different values."))
+            elif name not in self.base_fields and (fault := near_miss(name)):
+                self._faults.append((None, fault))
+            sent[name] = texts[-1]
+        return sent
 
-def _in_usual_words(sent: dict[str, Any]) -> dict[str, Any]:
-    """Values as the form's own choices spell them, so that 6:5 and London work as with --with."""
-    usual = dict(sent)
-    with suppress(RefusalError):
-        usual["rules"] = named_rules(str(sent.get("rules", ""))).key
-    for name in sent.keys() & VARIATIONS.keys():
-        usual[name] = VARIATIONS[name].spelling(str(sent[name]))
-    if usual.get("max_bet") == NO_LIMIT:
-        usual["max_bet"] = ""
-    if "penetration" in sent:
-        usual.setdefault("shuffle_point", ShufflePoint.CUT_CARD.value)
-    return usual
+    def _in_usual_words(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """Values as the form's own fields hold them, so that 6:5 and 5/6 work as with --with."""
+        usual = dict(sent)
+        for name in sent.keys() & VARIATIONS.keys():
+            try:
+                values = read_changes([f"{name}={sent[name]}"])
+            except RefusalError:
+                # The field keeps the text, and reports what is wrong with it.
+                values = {"shuffle_point": ShufflePoint.CUT_CARD} if name == "penetration" else {}
+            words = form_values(replace(STRIP, **values))
+            usual |= {each: words[each] for each in values if each == name or each not in sent}
+        if "early_surrender" in sent and "surrender" in sent:
+            try:
+                read_changes(f"{name}={sent[name]}" for name in ("surrender", "early_surrender"))
+            except RefusalError as refusal:
+                self._faults.append((None, str(refusal)))
+        return usual
+
+    def _with_rule_set(self, sent: dict[str, Any], shown: Rules) -> dict[str, Any]:
+        """A rule set's key in place of its name, and fields in place of shorthand.
+
+        Shorthand in `rules` is varied by the other fields. In its own field it replaces them,
+        except for bet limits that were changed.
+        """
+        field = SHORTHAND if tidy(sent.get(SHORTHAND, "")) else "rules"
+        try:
+            typed = parse_rules(sent.get(field, STRIP.key))
+        except RefusalError as refusal:
+            self._faults.append((field, str(refusal)))
+            key = sent.get("rules")
+            return sent | {"rules": key if key in NAMED_RULES else STRIP.key}
+        self._is_shorthand = bool(typed.changes) or field == SHORTHAND
+        named = rules_query(typed.rules, typed.base)
+        if field != SHORTHAND:
+            return named | sent | {"rules": typed.base.key}
+        kept = {name: sent[name] for name in sent if name not in RulesForm.base_fields}
+        if sent.keys() & BET_FIELDS:
+            kept |= {name: sent.get(name, form_values(shown)[name]) for name in BET_FIELDS}
+        return kept | named
 
 
 def _changes_only(sent: dict[str, Any]) -> dict[str, Any]:

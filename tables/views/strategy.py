@@ -20,7 +20,7 @@ from tables.engine.describe import play_rules
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
 from tables.forms.coach import CalculatorForm, CountingForm, first_error
-from tables.forms.rules import BET_FIELDS, RulesForm
+from tables.forms.rules import BET_FIELDS, SHORTHAND, RulesForm, form_values
 from tables.services.charts import chart_for
 from tables.services.edges import edge_changes, edge_for
 from tables.services.indices import indices_for
@@ -68,7 +68,18 @@ def edge(request: HttpRequest) -> HttpResponse:
         value = edge_for(form.chosen)
     except CoachUnavailableError as refusal:
         return JsonResponse({"error": str(refusal)}, status=503)
-    return JsonResponse({"edge": edge_percent(value), "text": edge_sentence(value)})
+    reading = {"reading": form.reading} if form.reading else {}
+    return JsonResponse({"edge": edge_percent(value), "text": edge_sentence(value), **reading})
+
+
+@require_safe
+def shorthand(request: HttpRequest) -> HttpResponse:
+    """For the rules form: typed rules in words, and what each field holds for them."""
+    form = RulesForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"error": form.errors.get(SHORTHAND, [first_error(form)])[0]})
+    values = {"rules": form.base.key, **form_values(form.chosen)}
+    return JsonResponse({"reading": form.reading, "values": values})
 
 
 @require_safe

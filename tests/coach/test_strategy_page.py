@@ -57,7 +57,7 @@ def test_an_edge_that_favours_the_player_says_so(client):
     ("query", "cause"),
     [
         ("decks=101", "Choose 1 to 100"),
-        ("rules=poker", "poker is not one of"),
+        ("rules=poker", "is not a rule set"),
         ("rules=casino&run_out=hands_win", "must reshuffle"),
         ("min_bet=2000", "below the smallest"),
     ],

@@ -69,7 +69,7 @@ def test_the_bankroll_and_the_seed_reach_the_game():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["poker"], "invalid choice"),
+        (["poker"], '"poker" is not a rule set'),
         (["casino", "--cards", "AS 1X"], '"1X" is not a card'),
         (["strip", "--bankroll", "-5"], '"-5" is negative'),
     ],

@@ -18,13 +18,12 @@ from tables.coach.typed import (
     typed_situation,
     values_note,
 )
-from tables.engine.describe import decks_in_words
+from tables.engine.describe import decks_in_words, in_words
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import INSURANCE_MOVES
-from tables.engine.parsing import parse_decks, tidy
-from tables.engine.rules import NAMED_RULES
-from tables.engine.variations import named_rules, vary
-from tables.management.options import add_with_option
+from tables.engine.parsing import parse_decks
+from tables.engine.shorthand import parse_rules
+from tables.management.options import add_rules_options, chosen_rules
 
 
 class Command(BaseCommand):
@@ -36,14 +35,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         """Declare the flags."""
         add = parser.add_argument
-        add(
-            "--rules",
-            type=lambda text: tidy(text).lower(),
-            choices=list(NAMED_RULES),
-            default="strip",
-            help="The rule set or preset (default: strip).",
-        )
-        add_with_option(parser)
+        add_rules_options(parser)
         add("--hand", required=True, help='Your cards, such as "10 6".')
         add("--dealer", required=True, help="The dealer's face-up card.")
         add("--seen", default="", help='Other cards that have left the shoe, such as "5 5 K".')
@@ -60,12 +52,14 @@ class Command(BaseCommand):
         except RefusalError as refusal:
             raise CommandError(str(refusal)) from refusal
         advice = advise(situation)
+        if parse_rules(options["rules"]).changes and not options["json"]:
+            self.stdout.write(f"Rules: {in_words(situation.rules)}")
         self.stdout.write(_as_json(advice) if options["json"] else _as_text(situation, advice))
 
 
 def _situation(options: dict[str, Any]) -> Situation:
     """The question that the flags ask."""
-    rules = vary(named_rules(options["rules"]), options["changes"])
+    rules = chosen_rules(options["rules"], options["changes"])
     if options["decks"] is not None:
         rules = rules.adjusted(decks=parse_decks(options["decks"]))
     if options["hit_soft_17"]:

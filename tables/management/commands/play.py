@@ -2,12 +2,20 @@
 
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from tables.engine.describe import in_words
 from tables.engine.parsing import parse_amount, parse_cards
-from tables.management.options import add_with_option, chosen_rules, option_reader
+from tables.engine.shorthand import parse_rules
+from tables.management.options import (
+    RULES_HELP,
+    RulesAction,
+    add_with_option,
+    chosen_rules,
+    option_reader,
+)
 from tables.terminal.game import Setup
-from tables.terminal.launch import DIALOGUES, play_on_standard_streams
+from tables.terminal.launch import play_on_standard_streams
 
 
 class Command(BaseCommand):
@@ -26,9 +34,8 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         """Take the rule set and the options."""
-        parser.add_argument(
-            "rules", type=str.lower, choices=DIALOGUES, help="the rule set or preset"
-        )
+        parser.add_argument("game", nargs="*", action=RulesAction, metavar="rules", help=RULES_HELP)
+        parser.add_argument("--rules", nargs="+", action=RulesAction, help="the same, as a flag")
         add_with_option(parser)
         parser.add_argument(
             "--cards",
@@ -43,9 +50,17 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         """Play until the game ends."""
+        if bool(options["game"]) == bool(options["rules"]):
+            raise CommandError(
+                "Name the rules once, as in: play strip, or play 6D H17.", returncode=2
+            )
+        text = options["game"] or options["rules"]
+        rules, typed = chosen_rules(text, options["changes"]), parse_rules(text)
+        if typed.changes:
+            self.stdout.write(f"Rules: {in_words(rules)}")
         setup = Setup(
-            rules=chosen_rules(options["rules"], options["changes"]),
-            dialogue=options["rules"],
+            rules=rules,
+            dialogue=typed.base.key,
             cards=tuple(options["cards"]),
             bankroll=options["bankroll"],
             seed=options["seed"],

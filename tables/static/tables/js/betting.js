@@ -11,7 +11,11 @@ export function wireBetting(play) {
   let isChanged = false;
   let sent = null;
 
-  const amount = () => Number(field.value.normalize("NFKC").replace(/[\s$,]/g, "")) || 0;
+  // Only the chips and ×2 build on this. The server reads the bet itself.
+  const amount = () => {
+    const digits = field.value.normalize("NFKC").replace(/[\s$£€¥,]/g, "");
+    return Number(digits.replace(/k$/i, "e3").replace(/m$/i, "e6")) || 0;
+  };
   const most = () => {
     const { rules, you } = play.frame;
     const limit = Math.min(rules.max_bet ?? Infinity, you.balance);

@@ -9,7 +9,10 @@ const control = (name) => root.querySelector(`[name="${name}"]`);
 const chosenKey = () => (root.querySelector('[name="rules"]:checked') ?? control("rules")).value;
 const current = () => ({ rules: chosenKey(), ...Object.fromEntries(fields.map(({ name, value }) => [name, value])) });
 const UNREACHABLE = { error: "The house edge can't be fetched just now." };
+const TYPING_PAUSE = 400;
+const shorthand = control("shorthand");
 let asking = false;
+let typing;
 
 function ask(address, query) {
   return fetch(`${address}?${new URLSearchParams(query)}`)
@@ -19,7 +22,10 @@ function ask(address, query) {
 
 /** Put a rule set, and any changes to it, in the fields. */
 function fill(values) {
-  for (const radio of all('[name="rules"]', root)) radio.checked = radio.value === values.rules;
+  for (const choice of all('[name="rules"]', root)) {
+    if (choice.type === "radio") choice.checked = choice.value === values.rules;
+    else choice.value = values.rules;
+  }
   control("shown").value = values.rules;
   for (const field of fields) field.value = values[field.name] ?? ruleSets[values.rules][field.name];
 }
@@ -65,12 +71,53 @@ async function showPresetEdges() {
   }
 }
 
-root.addEventListener("change", ({ target }) => {
-  if (target.name === "rules") fill({ rules: target.value });
+function changed() {
   hideIdleRules();
   // Browsers restore only some fields after Back, so the page keeps all of them itself.
   history.replaceState({ ...history.state, rules: current() }, "");
+  root.dispatchEvent(new Event("rules-changed", { bubbles: true }));
   showEdge();
+}
+
+function showReading(text, isError = false) {
+  shorthand.parentNode.querySelector(".errorlist")?.remove();
+  shorthand.setAttribute("aria-invalid", isError);
+  byId("rules-reading").textContent = text;
+  byId("rules-reading").classList.toggle("loss", isError);
+}
+
+/** Fill the fields from the shorthand. Text that is still being typed is not called wrong. */
+async function readShorthand(isFinished) {
+  clearTimeout(typing);
+  const text = shorthand.value;
+  if (!text.trim()) return showReading("");
+  const answer = await ask(root.dataset.shorthand, { ...current(), shown: chosenKey(), shorthand: text });
+  if (text !== shorthand.value) return;
+  if (answer.error) return showReading(isFinished ? answer.error : "", isFinished);
+  showReading(answer.reading);
+  fill(answer.values);
+  changed();
+}
+
+shorthand.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(readShorthand, TYPING_PAUSE, false);
+});
+
+// Enter shows how the rules were read, where it would otherwise open a table or start a run.
+shorthand.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || root.closest(".study-rules")) return;
+  event.preventDefault();
+  readShorthand(true);
+});
+
+root.addEventListener("change", ({ target }) => {
+  if (target === shorthand) return readShorthand(true);
+  // The server would take the shorthand over the fields.
+  shorthand.value = "";
+  showReading("");
+  if (target.name === "rules") fill({ rules: target.value });
+  changed();
 });
 
 if (history.state?.rules && !root.closest(".study-rules")) {
