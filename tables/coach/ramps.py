@@ -1,19 +1,14 @@
 """Bet ramps: how many units a counter bets at each true count."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tables.coach.systems import parse_whole_true_count, plain_signs, signed
+from tables.coach.ramp_text import HELP, STARTER_BETS, check_one_reading, parse_bets
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import quoted
 
 MOST_UNITS = 1000
-LONGEST_TEXT = 2000
-_HELP = "Type each true count with its bet in units, such as 0:1, 1:2, 2:4."
-_STEP = re.compile(r"([-+]?[0-9.]+)\+?:([-+]?[0-9]*\.?[0-9]+)[ux]?")
 
 
 class RampStep(NamedTuple):
@@ -36,7 +31,7 @@ class Ramp:
 
     def __str__(self) -> str:
         """The ramp as it is typed."""
-        return ",".join(f"{count}:{units:g}" for count, units in self.steps)
+        return ",".join(f"{count}:{units:.12g}" for count, units in self.steps)
 
     @staticmethod
     def of(bets: Mapping[int, float]) -> "Ramp":
@@ -45,19 +40,27 @@ class Ramp:
             if not (units == 0 or 0.01 <= units <= MOST_UNITS):
                 raise RefusalError(f"Bet 0.01 to {MOST_UNITS} units, or 0, not {units:g}.")
         if not any(bets.values()):
-            raise RefusalError(f"That ramp never bets. {_HELP}")
+            raise RefusalError(f"That ramp never bets. {HELP}")
         return Ramp(tuple(RampStep(*step) for step in sorted(bets.items())))
 
     @staticmethod
-    def parse(text: str) -> "Ramp":
-        """Read steps such as `0:1,1:3` or `+1 = 2; +2 = 4`, in any order, on one line or many."""
-        if len(text) > LONGEST_TEXT:
-            raise RefusalError(f"That ramp is too long: at most {LONGEST_TEXT} characters.")
-        bets: dict[int, float] = {}
-        for count, units in map(_parse_step, _words(text)):
-            if bets.setdefault(count, units) != units:
-                raise RefusalError(f"The ramp has two bets for a true count of {signed(count)}.")
-        return Ramp.of(bets)
+    def parse(text: str, *, unit: float | None = None, level: int = 1) -> "Ramp":
+        """Read steps such as `0:1,1:3` or `0:$15,2:$60`, a list such as `1,2,4`, or `1-12`.
+
+        Money is divided by `unit`, or else by the smallest bet. `level` is the count's.
+        """
+        typed = parse_bets(text, level)
+        if typed.is_money and typed.smallest:
+            size = unit or typed.smallest
+            return Ramp.of({true: in_units(bet, size) for true, bet in typed.bets.items()})
+        return Ramp.of(typed.bets)
+
+    @staticmethod
+    def typed(text: str, *, unit: float | None = None, level: int = 1) -> "Ramp":
+        """Read a ramp that a person has typed, and ask about one that could mean two things."""
+        ramp = Ramp.parse(text, unit=unit, level=level)
+        check_one_reading(text)
+        return ramp if len(ramp.steps) > 1 else Ramp.of({0: ramp.largest})
 
     @property
     def smallest(self) -> float:
@@ -75,26 +78,13 @@ class Ramp:
         return self.steps[max(reached - 1, 0)].units
 
 
-def _words(text: str) -> list[str]:
-    """The steps of a typed ramp, each with a colon and no spaces."""
-    text = " ".join(plain_signs(text).lower().replace("\t", ":").split())
-    text = re.sub(r" ?(?:->|=>|[:=→])[ :]*", ":", text)
-    text = re.sub(r"tc ?| ?units?|(?<=[-+]) (?=[0-9.]+:)", "", text)
-    return re.findall(r"[^\s,;]+", text)
-
-
-def _parse_step(word: str) -> RampStep:
-    """Read one true count and its bet."""
-    match = _STEP.fullmatch(word)
-    if not match:
-        raise RefusalError(f"{quoted(word)} is not a step of a ramp. {_HELP}")
-    units = float(match[2])
-    return RampStep(parse_whole_true_count(match[1]), int(units) if units.is_integer() else units)
+def in_units(money: float, unit: float) -> float:
+    """An amount in units, to the digits that a stored ramp keeps, so that equal bets stay equal."""
+    return float(f"{money / unit:.12g}")
 
 
 FLAT = Ramp.of({0: 1})
-# A common spread of 1 to 8 for a level-one count.
-STARTER = Ramp.of({1: 1, 2: 2, 3: 4, 4: 6, 5: 8})
+STARTER = Ramp.of(STARTER_BETS)
 
 
 def starter_ramp(level: int) -> Ramp:

@@ -78,4 +78,6 @@ class Run(models.Model):
         if not (self.result_json and self.trips_json):
             return None
         result = Result.from_json(self.order.plan, self.result_json)
-        return Forecast(result, self.order.trip, DealtTrips.from_json(self.trips_json))
+        trips = dict(self.trips_json)
+        suggested = (stored := trips.pop("suggested", None)) and DealtTrips.from_json(stored)
+        return Forecast(result, self.order.trip, DealtTrips.from_json(trips), suggested)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from tables.coach.ramps import Ramp
-from tables.engine.describe import SHUFFLE_POINTS, summary
-from tables.engine.rules import ShufflePoint
+from tables.engine.describe import in_words, shuffle_in_words, summary
+from tables.engine.rules import CUSTOM
 from tables.simulations import queue
 from tables.simulations.forms import Method
 from tables.simulations.graph import TripGraph
@@ -58,10 +58,16 @@ def player_words(run: Run) -> str:
 def game_words(run: Run) -> str:
     """A run's rules and shuffle."""
     rules = run.order.plan.rules
-    shuffle = SHUFFLE_POINTS[rules.shuffle_point].lower()
-    if rules.shuffle_point is ShufflePoint.CUT_CARD:
-        shuffle = f"once {rules.penetration}% is dealt"
-    return f"{rules.name} rules: {summary(rules)}. Shuffled {shuffle}."
+    if rules.key == CUSTOM:
+        return f"{rules.name} rules: {in_words(rules)}"
+    return f"{rules.name} rules: {summary(rules)}. {shuffle_in_words(rules)}."
+
+
+def own_ramp(run: Run) -> dict[str, Any]:
+    """The context of the bets that a counter's run places."""
+    plan, units = run.order.plan, wording.Units(run.order.unit)
+    steps = list(wording.ramp_steps(plan, units)) if plan.count else []
+    return {"own_steps": steps, "limits_note": wording.limits_note(plan, units)}
 
 
 def findings(run: Run) -> dict[str, Any]:
@@ -75,6 +81,7 @@ def findings(run: Run) -> dict[str, Any]:
         "forecast": forecast,
         "figures": list(wording.figures(result, trip.pace, units)),
         "risks": list(wording.risks(forecast, units)),
+        "lifetime": list(wording.lifetime(forecast, units)),
         "graph": TripGraph(forecast.dealt, trip, run.order.unit),
         "hours": wording.counted(trip.hours, "hour"),
         "has_ramp": isinstance(result.plan.betting, Ramp),

@@ -13,11 +13,12 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from tables.coach.ramps import LONGEST_TEXT
+from tables.coach.ramp_text import LONGEST_TEXT
 from tables.engine.errors import RefusalError
+from tables.engine.rules import NAMED_RULES
 from tables.forms.rules import RulesForm
 from tables.simulations import presenting, queue, runner
-from tables.simulations.forms import STARTERS, OrderForm
+from tables.simulations.forms import STARTERS, OrderForm, limit_texts
 from tables.simulations.models import Run
 from tables.simulator.export import count_rows, forecast_json
 from tables.simulator.forecast import Forecast
@@ -37,7 +38,8 @@ MOST_REMEMBERED = 8
 def new_run(request: HttpRequest) -> HttpResponse:
     """Show the form, filled in from the query and My game, or queue what it asks for."""
     sent = request.POST if request.method == "POST" else request.GET
-    rules_form, form = RulesForm(sent, my_game(request)), OrderForm(sent)
+    rules_form = RulesForm(sent, my_game(request))
+    form = OrderForm(sent, rules_form.chosen if rules_form.is_valid() else rules_form.base)
     is_valid = all([rules_form.is_valid(), form.is_valid()])
     if request.method == "POST" and is_valid and (run := _start(request, rules_form, form)):
         return redirect(run)
@@ -46,6 +48,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
         "form": form,
         "rules_form": rules_form,
         "starters": STARTERS,
+        "table_limits": {key: limit_texts(rules) for key, rules in NAMED_RULES.items()},
         "lack": _lack(),
         "own": [(run, presenting.player_words(run)) for run in own.order_by("-id")],
         "limits": {
@@ -59,6 +62,15 @@ def new_run(request: HttpRequest) -> HttpResponse:
     return render(request, "simulations/new.html", context)
 
 
+@require_safe
+def ramp_reading(request: HttpRequest) -> HttpResponse:
+    """For the form: how the ramp in the query is read, or what is wrong with it."""
+    form = OrderForm(request.GET)
+    return JsonResponse(
+        {"reading": form.ramp_reading(), "error": " ".join(map(str, form["ramp"].errors))}
+    )
+
+
 @never_cache
 @require_safe
 def run_page(request: HttpRequest, token: str) -> HttpResponse:
@@ -66,16 +78,20 @@ def run_page(request: HttpRequest, token: str) -> HttpResponse:
     context: dict[str, Any] = {"days": queue.KEPT_FOR.days}
     if not (run := Run.objects.filter(token=token).first()):
         return render(request, "simulations/gone.html", context, status=404)
-    context |= presenting.findings(run) | {
-        "run": run,
-        "status": presenting.status_words(run),
-        "dealt": presenting.rounds_dealt(run),
-        "player_words": presenting.player_words(run),
-        "game_words": presenting.game_words(run),
-        "is_own": token in _own_tokens(request),
-        "link": link_for_others(request, run.get_absolute_url()),
-        "honesty": HONESTY,
-    }
+    context |= (
+        presenting.findings(run)
+        | presenting.own_ramp(run)
+        | {
+            "run": run,
+            "status": presenting.status_words(run),
+            "dealt": presenting.rounds_dealt(run),
+            "player_words": presenting.player_words(run),
+            "game_words": presenting.game_words(run),
+            "is_own": token in _own_tokens(request),
+            "link": link_for_others(request, run.get_absolute_url()),
+            "honesty": HONESTY,
+        }
+    )
     return render(request, "simulations/run.html", context)
 
 
@@ -129,7 +145,7 @@ def counts_csv(request: HttpRequest, token: str) -> HttpResponse:
 
 def _start(request: HttpRequest, rules_form: RulesForm, form: OrderForm) -> Run | None:
     """Queue what two valid forms ask for, or add to the form why not."""
-    if not (order := form.order(rules_form.chosen)):
+    if not (order := form.order()):
         return None
     own = _own_tokens(request)
     # No field is this long when it is valid, but those of the other methods go unchecked.

@@ -14,11 +14,11 @@ from typing import Any
 from tables.coach.priority import lower_priority
 from tables.engine.errors import RefusalError
 from tables.simulations.order import Order
-from tables.simulator.running import deal_trips, estimates
+from tables.simulator.running import deal_suggested, deal_trips, estimates
 
 
 def main() -> None:
-    """Deal the trips, and then the rounds."""
+    """Deal the trips, then the rounds, and last the trips of the suggested ramp."""
     # Once the server has gone, writing to it ends this process quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     lower_priority()
@@ -26,9 +26,12 @@ def main() -> None:
     plan, trip, _, rounds, seed = Order.from_json(json.loads(line))
     threading.Thread(target=_end_with_server, daemon=True).start()
     try:
-        _send(trips_json=deal_trips(plan, trip, seed=seed).to_json())
+        trips = deal_trips(plan, trip, seed=seed).to_json()
+        _send(trips_json=trips)
         for result in estimates(plan, rounds, seed=seed):
             _send(result_json=result.to_json())
+        if suggested := deal_suggested(result, trip):
+            _send(trips_json=trips | {"suggested": suggested.to_json()})
     except RefusalError as refusal:
         _send(problem=str(refusal))
 

@@ -39,6 +39,21 @@ def bankroll_for(mean: float, deviation: float, risk: float) -> float | None:
     return -log(risk) * deviation**2 / (2 * mean) if mean > 0 else None
 
 
+def trip_bankroll_for(mean: float, deviation: float, risk: float, rounds: int) -> float:
+    """The bankroll whose risk of ruin within so many rounds is `risk`. Every game has one.
+
+    >>> round(trip_bankroll_for(0.02, 4.0, risk=0.05, rounds=1600))
+    287
+    """
+    # Forty standard deviations are beyond any risk that a float can hold.
+    low, high = 0.0, abs(mean) * rounds + 40 * deviation * sqrt(rounds)
+    for _ in range(60):
+        middle = (low + high) / 2
+        is_short = risk_of_ruin(mean, deviation, middle, rounds) > risk
+        low, high = (middle, high) if is_short else (low, middle)
+    return high
+
+
 def _normal_below(z: float) -> float:
     """The normal distribution function, which stays accurate far into the lower tail."""
     return erfc(-z / sqrt(2)) / 2

@@ -1,6 +1,7 @@
 """Compiled loops that place bets on rounds which the kernel has dealt."""
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from tables.simulator.compiling import compiled
@@ -39,8 +40,59 @@ def follow_bankrolls(
         for step in range(steps):
             first, last = rounds * step // steps, rounds * (step + 1) // steps
             for at in range(trip * rounds + first, trip * rounds + last):
-                result = results[at]
-                bet = min(bets[counts[at], losses], left) * (left >= smallest)
-                left = max(left + bet * result / 10, 0.0)
-                losses = min(losses + (result < 0), bets.shape[1] - 1) * (result <= 0)
+                left, losses = _bet(counts[at], results[at], bets, smallest, left, losses)
             courses[trip, step + 1] = left
+
+
+@compiled
+def find_needs(
+    counts: NDArray[np.uint8],
+    results: NDArray[np.int16],
+    bets: NDArray[np.float64],
+    smallest: float,
+    known: int,
+    needs: NDArray[np.int64],
+) -> None:
+    """Fill `needs` with the fewest `smallest` bets that last each trip, or `known` if that is more.
+
+    More money never ruins a trip that less would have lasted, so bisection finds the fewest.
+    """
+    rounds = len(results) // len(needs)
+    for trip in range(len(needs)):
+        mine = slice(trip * rounds, (trip + 1) * rounds)
+        short, enough = known - 1, known
+        while not _lasts(counts[mine], results[mine], bets, smallest, enough):
+            short, enough = enough, 2 * enough
+        while enough - short > 1:
+            middle = (short + enough) // 2
+            if _lasts(counts[mine], results[mine], bets, smallest, middle):
+                enough = middle
+            else:
+                short = middle
+        needs[trip] = enough
+
+
+@register_jitable
+def _lasts(
+    counts: NDArray[np.uint8],
+    results: NDArray[np.int16],
+    bets: NDArray[np.float64],
+    smallest: float,
+    held: int,
+) -> bool:
+    """Whether a bankroll of so many smallest bets can still make one after these rounds."""
+    left, losses, at = held * smallest, 0, 0
+    while at < len(results) and left >= smallest:
+        left, losses = _bet(counts[at], results[at], bets, smallest, left, losses)
+        at += 1
+    return left >= smallest
+
+
+@register_jitable(forceinline=True)
+def _bet(
+    count: int, result: int, bets: NDArray[np.float64], smallest: float, left: float, losses: int
+) -> tuple[float, int]:
+    """The bankroll, and the losses in a row, after one more round."""
+    bet = min(bets[count, losses], left) * (left >= smallest)
+    losses = min(losses + (result < 0), bets.shape[1] - 1) * (result <= 0)
+    return max(left + bet * result / 10, 0.0), losses

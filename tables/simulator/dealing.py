@@ -81,11 +81,18 @@ class Dealer:
         bets, bankroll = self._bets(), float(trip.bankroll)
         smallest = float(bets[bets > 0].min())
         courses = np.empty((how_many, min(TRIP_STEPS, trip.rounds) + 1))
+        # The trip's bankroll is what the trip at this rank needs, counted from the neediest.
+        needs, rank = np.ones(how_many, np.int64), int(trip.risk * how_many) + 1
         at_once = max(BATCH_ROUNDS // trip.rounds, 1)
         for first in range(0, how_many, at_once):
             some = courses[first : first + at_once]
             counts, results, _ = self.deal(len(some) * trip.rounds, [_TRIPS, first, seed])
             betting.follow_bankrolls(counts, results, bets, bankroll, smallest, some)
+            # A trip that needs less than the one at that rank so far can't change the answer.
+            known = int(np.sort(needs)[-rank])
+            betting.find_needs(
+                counts, results, bets, smallest, known, needs[first : first + at_once]
+            )
         wins = np.round(courses - bankroll, 3)
         low, middle, high = np.quantile(wins, [0.05, 0.5, 0.95], axis=0).round(3).tolist()
         return DealtTrips(
@@ -97,6 +104,7 @@ class Dealer:
             middle=middle,
             high=high,
             samples=wins[:SAMPLE_TRIPS].tolist(),
+            bankroll_needed=float(np.sort(needs)[-rank] * smallest),
         )
 
     def _tally(self, rounds: int, seed: Sequence[int]) -> NDArray[np.int64]:

@@ -52,10 +52,11 @@ def forecast_json(forecast: Forecast) -> dict[str, Any]:
 
 
 def _risks_json(forecast: Forecast) -> dict[str, Any]:
-    """The win an hour, the risks of ruin, and the bankroll for the accepted risk."""
+    """The win an hour, the risks of ruin, and the bankrolls for the accepted risk."""
     return {
         "win_an_hour": forecast.result.mean * forecast.trip.pace,
         "trip_risk": forecast.trip_risk,
         "lifetime_risk": forecast.lifetime_risk,
+        "trip_bankroll": forecast.trip_bankroll,
         "bankroll_needed": forecast.bankroll_needed,
     }

@@ -1,17 +1,27 @@
 """What is simulated: the game, and how the player bets and plays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from tables.coach.ramps import FLAT, MOST_UNITS, Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, TRUE_COUNT_LIMIT, CountSystem, Rounding
 from tables.engine.errors import RefusalError
+from tables.engine.parsing import parse_whole, plain
 from tables.engine.rules import MAX_SEATS, STRIP, Rules
+from tables.simulator.limits import NO_LIMITS, TableLimits
 
 # More than any rules have, so that a plan with this many uses them all.
 ALL_DEVIATIONS = 1000
 MOST_OTHER_PLAYERS = MAX_SEATS - 1
+EVERY_COUNT = range(-TRUE_COUNT_LIMIT, TRUE_COUNT_LIMIT + 1)
+
+
+def parse_deviations(text: str) -> int:
+    """Read how many deviations are made: a number, all or none."""
+    word = plain(text).lower()
+    words = {"all": ALL_DEVIATIONS, "none": 0}
+    return words[word] if word in words else min(parse_whole(text), ALL_DEVIATIONS)
 
 
 class Martingale(NamedTuple):
@@ -22,8 +32,12 @@ class Martingale(NamedTuple):
     @staticmethod
     def at_table(rules: Rules) -> "Martingale":
         """The Martingale from a table's smallest bet up to its largest."""
-        spread = rules.max_bet / rules.min_bet if rules.max_bet else MOST_UNITS
-        return Martingale(min(spread, MOST_UNITS))
+        return Martingale.within(TableLimits.above(rules, 1))
+
+    @staticmethod
+    def within(limits: TableLimits) -> "Martingale":
+        """The Martingale from one unit up to the largest bet that these limits allow."""
+        return Martingale(min(max(limits.largest or MOST_UNITS, 1), MOST_UNITS))
 
     @property
     def bets(self) -> list[float]:
@@ -37,7 +51,7 @@ class Plan:
     """One player, in the last seat, who follows the chart. So do the other players.
 
     With a `count` the player insures by its index, bets by a ramp, and makes as many `deviations`
-    as are asked for, those that gain the most first.
+    as are asked for, those that gain the most first. A ramp's bets are held to the `limits`.
     """
 
     rules: Rules = STRIP
@@ -47,6 +61,7 @@ class Plan:
     rounding: Rounding = Rounding.FLOOR
     sit_out_below: int | None = None
     deviations: int = 0
+    limits: TableLimits = NO_LIMITS
 
     def __post_init__(self) -> None:
         """Refuse a plan that makes no sense."""
@@ -62,6 +77,7 @@ class Plan:
                 raise RefusalError("The Martingale bets by the last result, so it takes no count.")
             if not 1 <= self.betting.limit <= MOST_UNITS:
                 raise RefusalError(f"The Martingale's largest bet is 1 to {MOST_UNITS} units.")
+        self._check_limits()
         counted = {
             "A ramp needs": isinstance(self.betting, Ramp) and len(self.betting.steps) > 1,
             "Sitting out needs": self.sit_out_below is not None,
@@ -70,9 +86,30 @@ class Plan:
         for what in counted:
             if counted[what] and not self.count:
                 raise RefusalError(f"{what} a count, such as {HI_LO.key}.")
-        counts = range(-TRUE_COUNT_LIMIT, TRUE_COUNT_LIMIT + 1)
-        if isinstance(self.betting, Ramp) and not any(map(self.bet_at, counts)):
+        if isinstance(self.betting, Ramp) and not self.ramp_bets:
             raise RefusalError("That ramp bets only at counts that you sit out.")
+
+    def _check_limits(self) -> None:
+        """Refuse a Martingale that leaves the limits, or a ramp that lies wholly outside them."""
+        betting, limits = self.betting, self.limits
+        if isinstance(betting, Martingale):
+            is_low, is_high = limits.hold(1) > 1, limits.hold(betting.limit) < betting.limit
+        else:
+            is_low = limits.hold(betting.largest) > betting.largest
+            is_high = limits.hold(betting.smallest) < betting.smallest
+        if is_low or is_high:
+            side = "below the table's smallest" if is_low else "above the table's largest"
+            raise RefusalError(f"Your bets are {side}. Change your unit, or the table's limits.")
+
+    @property
+    def ramp_bets(self) -> set[float]:
+        """The bets that the ramp places, within the limits."""
+        return set(map(self.bet_at, EVERY_COUNT)) - {0}
+
+    @property
+    def sits_out(self) -> bool:
+        """Whether there is a count at which the player bets nothing."""
+        return isinstance(self.betting, Ramp) and not all(map(self.bet_at, EVERY_COUNT))
 
     @property
     def system(self) -> CountSystem:
@@ -80,10 +117,10 @@ class Plan:
         return self.count or HI_LO
 
     def bet_at(self, true_count: int) -> float:
-        """The ramp's bet at a true count, which is 0 for a round that is sat out."""
+        """The ramp's bet at a true count, within the limits, or 0 for a round that is sat out."""
         assert isinstance(self.betting, Ramp)
         sits_out = self.sit_out_below is not None and true_count < self.sit_out_below
-        return 0 if sits_out else self.betting.bet(true_count)
+        return 0 if sits_out else self.limits.hold(self.betting.bet(true_count))
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
@@ -97,11 +134,12 @@ class Plan:
             "rounding": self.rounding,
             "sit_out_below": self.sit_out_below,
             "deviations": self.deviations,
+            "limits": asdict(self.limits),
         }
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Plan":
-        """Read back the stored form."""
+        """Read back the stored form. One that has no limits was dealt without any."""
         limit = stored["martingale_limit"]
         return Plan(
             rules=Rules.from_json(stored["rules"]),
@@ -111,4 +149,5 @@ class Plan:
             rounding=Rounding(stored["rounding"]),
             sit_out_below=stored["sit_out_below"],
             deviations=stored["deviations"],
+            limits=TableLimits(**stored.get("limits", {})),
         )

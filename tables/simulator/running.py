@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from tables.engine.errors import RefusalError
+from tables.simulator.forecast import Forecast
 from tables.simulator.plan import Plan
 from tables.simulator.results import Result
 from tables.simulator.trips import DealtTrips, Trip
@@ -68,6 +69,12 @@ def deal_trips(
     how_many = how_many or min(max(TRIP_BUDGET // trip.rounds, FEWEST_TRIPS), MOST_TRIPS)
     seed = _checked(seed)
     return _dealer(plan).trips(trip, how_many, seed)
+
+
+def deal_suggested(result: Result, trip: Trip) -> DealtTrips | None:
+    """Play a trip many times over by the ramp that a result suggests, if it suggests one."""
+    better = Forecast(result, trip).suggested
+    return deal_trips(better.result.plan, trip, seed=result.seed) if better else None
 
 
 def _checked(seed: int | None) -> int:

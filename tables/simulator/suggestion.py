@@ -1,9 +1,11 @@
 """Suggesting a ramp for a bankroll and a risk of ruin."""
 
 from itertools import accumulate, pairwise
+from math import ceil, floor
 
 from tables.coach.ramps import Ramp
 from tables.simulator.bankroll import bankroll_for
+from tables.simulator.limits import TableLimits
 from tables.simulator.results import Result
 from tables.simulator.trips import Trip
 
@@ -18,7 +20,7 @@ def suggest(result: Result, trip: Trip) -> Result | None:
 
     Where every ramp is riskier, it is the safest. Where none clearly wins, there is none.
     """
-    tried = map(result.with_ramp, _ramps(result, trip.spread))
+    tried = map(result.with_ramp, _ramps(result, *bet_range(result.plan.limits, trip.spread)))
     needs = [
         (bankroll, each)
         for each in tried
@@ -30,7 +32,16 @@ def suggest(result: Result, trip: Trip) -> Result | None:
     return min(needs, key=lambda need: need[0])[1] if needs else None
 
 
-def _ramps(result: Result, spread: int) -> list[Ramp]:
+def bet_range(limits: TableLimits, spread: int) -> tuple[float, float]:
+    """A suggested ramp's smallest and largest bets: whole units of the spread that the table takes.
+
+    Where the table takes none of those, both are the nearest bet that it does take.
+    """
+    low, high = ceil(limits.hold(1)), floor(limits.hold(spread))
+    return (low, high) if low <= high else (limits.hold(1), limits.hold(1))
+
+
+def _ramps(result: Result, least: float, most: float) -> list[Ramp]:
     """Ever steeper ramps of whole units, that bet in step with edge over variance.
 
     That shape is Kelly's, and gives the most win for a given swing.
@@ -41,8 +52,8 @@ def _ramps(result: Result, spread: int) -> list[Ramp]:
     sure = [(groups[n].edge - groups[n].margin / 2) / groups[n].mean_square for n in counts]
     shares = list(accumulate(sure, max))
     ramps, scale = [], 1.0
-    while counts and scale < 1000 * spread:
-        bets = [min(max(round(scale * share), 1), spread) for share in shares]
+    while counts and scale < 1000 * most:
+        bets = [min(max(round(scale * share), least), most) for share in shares]
         rises = [place for place, (low, high) in enumerate(pairwise(bets), 1) if high > low]
         places = [rises[0] - 1, *rises] if rises else []
         ramps.append(Ramp.of({counts[place]: bets[place] for place in places} or {0: bets[0]}))

@@ -15,7 +15,8 @@ MOST_TRIP_ROUNDS = 100_000
 class Trip:
     """A bankroll in units, and some hours of play at `pace` rounds an hour.
 
-    A ramp is suggested for a lifetime `risk` of ruin, with bets of 1 to `spread` units.
+    The bankrolls needed and the suggested ramp are for this `risk` of ruin. That ramp bets 1 to
+    `spread` units.
     """
 
     bankroll: float
@@ -49,7 +50,9 @@ class DealtTrips:
     """Of so many `trips`, the shares that ended ahead, ended behind, and lost the whole bankroll.
 
     The lists hold the win so far, at even steps from the start to the end. Nine trips in ten lie
-    between `low` and `high`, and `samples` are the first few trips.
+    between `low` and `high`, and `samples` are the first few trips. `bankroll_needed` is the
+    least with which no more than the trip's accepted risk of them are ruined. A stored run may
+    lack it.
     """
 
     trips: int
@@ -60,6 +63,7 @@ class DealtTrips:
     middle: list[float]
     high: list[float]
     samples: list[list[float]]
+    bankroll_needed: float | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from tables.coach.ramps import Ramp
 from tables.coach.systems import TRUE_COUNT_LIMIT, signed
 from tables.simulator.forecast import Forecast
-from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan
+from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, Sums
+from tables.simulator.suggestion import bet_range
 from tables.simulator.trips import DealtTrips
 
 # True counts rarer than this share one line, at each end of the table.
@@ -114,48 +115,89 @@ def figures(result: Result, pace: int, units: Units) -> Iterator[Figure]:
 
 def risks(forecast: Forecast, units: Units) -> Iterator[Figure]:
     """The figures of a bankroll and a trip."""
-    trip, dealt, result = forecast.trip, forecast.dealt, forecast.result
+    trip, dealt = forecast.trip, forecast.dealt
     if dealt:
         ends = f"{units.win(dealt.low[-1])} to {units.win(dealt.high[-1])}"
         yield Figure("Likely range", ends, "for 9 trips in 10")
         yield Figure("Trips that end ahead", chance(dealt.ahead))
-    losing = f"of losing all {units.amount(trip.bankroll)}"
-    yield Figure("Trip risk of ruin", chance(forecast.trip_risk), losing)
-    if not result.is_clear:
+    ruin = chance(forecast.trip_risk)
+    if dealt and not dealt.ruined:
+        # When none of n trips is ruined, the risk is under 3 in n, 95 times in 100.
+        ruin = f"under {max(3 / dealt.trips, 0.001):.1%}"
+    yield Figure("Trip risk of ruin", ruin, f"of losing all {units.amount(trip.bankroll)}")
+    lasts = f"to last {counted(trip.hours, 'hour')}, at a risk of {trip.risk * 100:g}%"
+    yield Figure("Trip bankroll", units.amount(forecast.trip_bankroll), lasts)
+
+
+def lifetime(forecast: Forecast, units: Units) -> Iterator[Figure]:
+    """The figures of a player who never stops."""
+    if not forecast.result.is_clear:
         yield Figure("Lifetime risk of ruin", "Unknown", "until more rounds tell a win from a loss")
+        yield Figure("Lifetime bankroll", "Unknown")
         return
-    yield Figure("Lifetime risk of ruin", chance(forecast.lifetime_risk), "if you never stop")
+    losing = f"of losing all {units.amount(forecast.trip.bankroll)}"
+    yield Figure("Lifetime risk of ruin", chance(forecast.lifetime_risk), losing)
     if needed := forecast.bankroll_needed:
-        yield Figure("Bankroll needed", units.amount(needed), f"for a risk of {trip.risk * 100:g}%")
+        lasts = f"to play for ever, at a risk of {forecast.trip.risk * 100:g}%"
+        yield Figure("Lifetime bankroll", units.amount(needed), lasts)
+    else:
+        yield Figure("Lifetime bankroll", "None", "is enough for a losing game")
 
 
 def suggestion(forecast: Forecast, units: Units) -> str:
     """What the suggested ramp would do, or why there is none."""
-    trip, better = forecast.trip, forecast.suggested
-    bets = f"from {units.amount(1)} to {units.amount(trip.spread)}"
+    trip, chosen = forecast.trip, forecast.suggested
+    # The ramp was chosen by the lifetime formula, so that is what says whether it fits.
+    better = chosen and Forecast(chosen.result, trip)
+    least, most = bet_range(forecast.result.plan.limits, trip.spread)
+    bets = f"from {units.amount(least)} to {units.amount(most)}"
     if not better or not better.bankroll_needed:
         return f"In this run, no ramp with bets {bets} clearly beats the game."
     count = f"With a perfect {better.result.plan.system.name} count"
     wins = f"about {units.amount(better.result.mean * trip.pace)} an hour"
     risk = f"a lifetime risk of ruin of {chance(better.lifetime_risk)}"
     if better.bankroll_needed <= trip.bankroll:
-        return f"{count}, this ramp wins {wins}, at {risk}."
+        return f"{count}, the best ramp with bets {bets} wins {wins}, at {risk}."
     share = trip.bankroll / better.bankroll_needed
     smaller = units.amount(share) if units.dollars else f"{chance(share)} the size"
+    is_too_small = least * share < forecast.result.plan.limits.smallest
+    or_smaller = f", or a unit of {smaller}{' at a table that takes it' * is_too_small}"
     return (
         f"No ramp with bets {bets} keeps {units.amount(trip.bankroll)} within a risk of "
         f"{trip.risk * 100:g}%. {count}, the safest wins {wins}, at {risk}. "
-        f"It needs {units.amount(better.bankroll_needed)}, or a unit of {smaller}."
+        f"It needs a lifetime bankroll of {units.amount(better.bankroll_needed)}{or_smaller}."
     )
 
 
 def ramp_steps(plan: Plan, units: Units) -> Iterator[Figure]:
     """Each bet of a plan's ramp, or sitting out, under the true counts that it is for."""
-    every_count = range(-TRUE_COUNT_LIMIT, TRUE_COUNT_LIMIT + 1)
-    for bet, group in groupby(every_count, plan.bet_at):
+    for bet, group in groupby(EVERY_COUNT, plan.bet_at):
         counts = list(group)
         ends = [true if abs(true) < TRUE_COUNT_LIMIT else None for true in (counts[0], counts[-1])]
         yield Figure(_span(*ends), units.bet(bet))
+
+
+def ramp_in_words(plan: Plan, units: Units) -> str:
+    """A plan's bet at each true count, to show how its ramp was read."""
+    return "; ".join(f"{step.name}: {step.value}" for step in ramp_steps(plan, units))
+
+
+def limits_note(plan: Plan, units: Units) -> str:
+    """What the table's limits did to the ramp, if anything."""
+    if not isinstance(plan.betting, Ramp):
+        return ""
+    wanted = {plan.betting.bet(true) for true in EVERY_COUNT if plan.bet_at(true)}
+    low, high, amount, limits = min(wanted), max(wanted), units.amount, plan.limits
+    notes = []
+    if (held := limits.hold(low)) > low:
+        notes.append(
+            f"The ramp's {amount(low)} is raised to the table's smallest bet, {amount(held)}."
+        )
+    if (held := limits.hold(high)) < high:
+        notes.append(
+            f"The ramp's {amount(high)} is cut to the table's largest bet, {amount(held)}."
+        )
+    return " ".join(notes)
 
 
 def count_lines(result: Result, units: Units) -> Iterator[CountLine]:
@@ -179,10 +221,10 @@ def play_in_words(plan: Plan, units: Units) -> str:
     betting = plan.betting
     if isinstance(betting, Martingale):
         parts = [f"The Martingale from {units.amount(1)} up to {units.amount(betting.limit)}"]
-    elif len(betting.steps) == 1:
-        parts = [f"Flat bets of {units.amount(betting.largest)}"]
+    elif len(bets := plan.ramp_bets) == 1:
+        parts = [f"Flat bets of {units.amount(max(bets))}"]
     else:
-        parts = [f"Bets of {units.amount(betting.smallest)} to {units.amount(betting.largest)}"]
+        parts = [f"Bets of {units.amount(min(bets))} to {units.amount(max(bets))}"]
     if plan.count:
         parts.append(f"counting {plan.count.name} ({plan.rounding})")
     if plan.sit_out_below is not None:
@@ -192,8 +234,13 @@ def play_in_words(plan: Plan, units: Units) -> str:
     else:
         top = counted(plan.deviations, "deviation")
         parts.append(f"with the top {top}" if plan.deviations else "playing by the chart")
-    others = counted(plan.other_players, "other player")
-    return ", ".join([*parts, f"beside {others}" if plan.other_players else "alone at the table"])
+    if plan.other_players:
+        parts.append(f"beside {counted(plan.other_players, 'other player')}")
+    if plan.sits_out:
+        parts.append("while someone else plays the rounds that you sit out")
+    elif not plan.other_players:
+        parts.append("alone at the table")
+    return ", ".join(parts)
 
 
 def _span(first: int | None, last: int | None) -> str:

@@ -61,8 +61,11 @@ def test_a_single_round_is_reported_without_a_claim(flags):
         ("--count ko", "hilo, hiopt2, omega2, zen"),
         ("--ramp 0:1,2:4", "A ramp needs a count"),
         ("--deviations", "Deviations need a count"),
-        ("--count hilo --ramp 0-1", "not a step"),
+        ("--count hilo --ramp 0:1,2", "not a step"),
         ("--count hilo --martingale", "takes no count"),
+        ("--count hilo --ramp 1:12", "1-12 for a spread"),
+        ("--unit 5", "below the table's smallest"),
+        ("--bankroll $5k", "needs --unit"),
         ("--others 7", "0 to 6 other players"),
         ("--hours 5", "--hours needs --bankroll"),
         ("--bankroll 9 --hours 5000", "100,000 rounds"),
@@ -95,3 +98,24 @@ def test_a_terminal_gets_a_progress_bar_and_no_data_folder_is_made(tmp_path):
 def test_a_function_compiles_where_no_cache_can_be_written():
     # Code with no source file has nowhere to keep a cache, as in a read-only install.
     assert compiling.compiled(eval("lambda n: n + 1"))(1) == 2
+
+
+def test_a_ramp_is_held_to_the_rules_limits():
+    counting = "--count hilo --rounds 1M --seed 1 --ramp"
+    assert figures(f"{counting} 1:1,3:500")["mean"] == figures(f"{counting} 1:1,3:100")["mean"]
+    assert figures(f"{counting} 1:1,3:500 --with max_bet=none")["average_bet"] > 30
+    report = " ".join(simulate(f"{counting} 1:$25,3:$5k").split())
+    assert "+2 or less: $25; +3 or more: $1,000. The ramp's $5,000 is cut to" in report
+
+
+def test_a_unit_puts_the_martingale_and_the_bankroll_in_money():
+    found = figures("--martingale --unit €50 --bankroll €10k --hours 0.1 --rounds 1000")
+    assert (found["unit"], found["trip"]["bankroll"]) == (50, 200)
+    assert found["plan"]["martingale_limit"] == 20
+
+
+def test_shorthand_and_a_spread_are_shown_as_they_were_read():
+    report = " ".join(simulate("--rules S17 5/6 --count Hi-Lo --ramp 1-12 --rounds 1000").split())
+    assert "dealer stands on soft 17" in report
+    assert "Shuffled once 83% is dealt" in report
+    assert "+1 or less: 1 unit; +2: 3 units; +3: 6 units; +4: 9 units; +5 or more: 12" in report

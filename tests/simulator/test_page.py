@@ -1,5 +1,8 @@
+import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -11,6 +14,7 @@ from tables.engine.rules import LONDON
 from tables.simulations import queue
 from tables.simulations.models import Run, RunStatus
 from tables.simulator import Martingale, running
+from tests.cases import CASES
 from tests.server import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -55,7 +59,7 @@ def test_an_order_is_read_as_people_type_it_and_its_link_fills_the_form_again(cl
         others="3",
         rounds="2 million",
         seed="7",
-        limit="hidden, so it does not matter",
+        minimum="2.50",
     )
     plan, trip, unit, rounds, seed = run.order
     assert (plan.count, str(plan.betting), plan.sit_out_below) == (ZEN, "1:1,4:6", -2)
@@ -85,7 +89,12 @@ def test_the_martingale_stops_doubling_at_the_tables_limit(client):
         ({"decks": "0"}, "1 to 100"),
         ({"method": "count", "ramp": "<b>1"}, "&lt;b&gt;1&quot; is not a step"),
         ({"method": "count", "ramp": "0:1,1:0", "sit_out_below": "2"}, "counts that you sit out"),
-        ({"method": "martingale", "limit": "5"}, "1 to 1,000 betting units"),
+        ({"method": "martingale", "limit": "5"}, "be below the smallest bet, $10"),
+        ({"unit": "5"}, "Your unit of $5 is below this"),
+        ({"method": "martingale", "unit": "2k", "bankroll": "1m"}, "unit of $2,000 is above this"),
+        ({"method": "count", "unit": "1"}, "bets are below the table&#x27;s smallest"),
+        ({"method": "count", "ramp": "1:12"}, "1-12 for a spread"),
+        ({"method": "count", "count": "KO"}, "is not a count"),
         ({"method": "luck"}, "Select a valid choice"),
     ],
 )
@@ -171,3 +180,55 @@ execute_from_command_line(["manage.py", "simulate"])
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "/simulator/ False\n")
     assert done.stderr == f"CommandError: {running.NO_NUMBA}\n"
+
+
+@pytest.mark.parametrize("table", [{}, {"limit": "€1k"}, {"rules": "vegas", "max_bet": "1000"}])
+def test_a_ramp_is_held_to_the_tables_limits_and_the_run_says_so(client, table):
+    run = start(client, method="count", unit="25", ramp="1:1, 2:20, 4:200", **table)
+    assert [run.order.plan.bet_at(true) for true in (0, 2, 9)] == [1, 20, 40]
+    page = client.get(run.get_absolute_url()).text
+    assert "Bets of $25 to $1,000" in page
+    assert "$5,000 is cut to the table&#x27;s largest bet, $1,000." in page
+
+
+def test_the_limits_may_be_lifted_or_raise_a_bet(client):
+    plan = start(client, method="count", ramp="1:1, 4:500", minimum="25", limit="").order.plan
+    assert [plan.bet_at(true) for true in (0, 9)] == [2.5, 500]
+
+
+def test_the_form_opens_within_the_limits_of_my_game(client):
+    client.post("/my-game/", {"rules": "vegas", "min_bet": "25"})
+    form = client.get("/simulator/").context["form"]
+    assert not form.errors
+    assert [form[name].value() for name in ("unit", "minimum", "limit")] == ["25", "25", "500"]
+
+
+def test_a_link_names_a_count_and_deviations_as_the_command_does(client):
+    page = client.get("/simulator/?count=Hi-Lo&deviations=18&spread=1 to 16&ramp=0:$15,2:$60")
+    assert not page.context["form"].errors
+    for part in ('"hilo" selected', '"18" selected>The top 18', "+1 or less: $15; +2 or more: $60"):
+        assert part in page.text
+    plan, trip, *_ = start(client, count="hi opt II", deviations="18", spread="1-16").order
+    assert (plan.count.key, plan.deviations, trip.spread) == ("hiopt2", 18, 16)
+
+
+@pytest.mark.parametrize("sitting_out", [{"sit_out_below": "0"}, {"ramp": "0:0, 1:1, 3:4"}])
+def test_a_player_who_sits_rounds_out_is_not_alone(client, sitting_out):
+    run = start(client, method="count", **sitting_out)
+    page = client.get(run.get_absolute_url()).text
+    assert "someone else plays the rounds that you sit out" in page
+    assert "alone" not in page
+
+
+def test_a_run_stored_without_limits_opens_with_its_own_bets(client):
+    with closing(sqlite3.connect(":memory:")) as released:
+        released.executescript((CASES / "release_2.sql").read_text(encoding="utf-8"))
+        stored = released.execute("SELECT order_json, result_json, trips_json FROM simulations_run")
+        order, result, trips = map(json.loads, stored.fetchone())
+    order["plan"] |= {"ramp": "1:200", "count": "hilo"}
+    run = Run.objects.create(order_json=order, result_json=result, trips_json=trips, status="done")
+    page = client.get(run.get_absolute_url()).text
+    assert ("Flat bets of $2,000" in page, "Trip bankroll" in page) == (True, True)
+    figures = client.get(f"{run.get_absolute_url()}results.json").json()
+    assert (figures["average_bet"], figures["trip_risk"]) == (200, trips["ruined"])
+    assert figures["trip_bankroll"] > 200 * 50

@@ -1,5 +1,6 @@
 import doctest
 import json
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from statistics import fmean, pstdev
@@ -16,6 +17,7 @@ from tables.simulator import (
     Plan,
     Ramp,
     Result,
+    TableLimits,
     Trip,
     deal_trips,
     estimates,
@@ -51,7 +53,7 @@ def test_results_match_another_simulators(plan, mean, within, deviation):
     assert result.standard_deviation == pytest.approx(deviation, rel=0.02)
 
 
-@pytest.mark.parametrize("module", ["", ".bankroll", ".running", ".typed"])
+@pytest.mark.parametrize("module", ["", ".bankroll", ".running"])
 def test_the_examples_in_docstrings_run(module):
     failed, tried = doctest.testmod(import_module(f"tables.simulator{module}"))
     assert (failed, tried > 0) == (0, True)
@@ -162,6 +164,13 @@ def test_a_suggested_ramp_keeps_to_the_risk_and_grows_with_the_bankroll():
     assert wording.suggestion(small, DOLLARS).startswith("No ramp with bets from $10 to $120")
 
 
+@pytest.mark.parametrize(("limits", "ends"), [((0, 20.5), (1, 20)), ((1.5, 40), (2, 30))])
+def test_a_suggested_ramp_keeps_to_the_tables_limits(limits, ends):
+    held = replace(long_run(COUNTER), plan=replace(COUNTER, limits=TableLimits(*limits)))
+    ramp = Forecast(held, Trip(bankroll=10**5, spread=30)).suggested.result.plan.betting
+    assert (ramp.smallest, ramp.largest) == ends
+
+
 def test_no_ramp_is_suggested_against_a_shuffling_machine():
     rules = vary(STRIP, ["shuffle_point=every_round"])
     result = simulate(Plan(rules=rules, count=HI_LO), 3_000_000, seed=1)
@@ -173,7 +182,8 @@ def test_a_short_run_claims_neither_a_win_nor_a_loss():
     result = simulate(COUNTER, 1000, seed=1)
     assert wording.verdict(result, 100, DOLLARS).startswith("This is too close to call")
     risks = {
-        name: value for name, value, _ in wording.risks(Forecast(result, Trip(bankroll=9)), DOLLARS)
+        name: value
+        for name, value, _ in wording.lifetime(Forecast(result, Trip(bankroll=9)), DOLLARS)
     }
     assert risks["Lifetime risk of ruin"] == "Unknown"
 

@@ -1,6 +1,7 @@
 """What a learner is counting under, and how closely they must judge the decks."""
 
 from collections.abc import Mapping
+from math import isclose
 from typing import Any, NamedTuple
 
 from tables.coach.ramps import Ramp, starter_ramp
@@ -46,6 +47,12 @@ class Study(NamedTuple):
         rules = self.rules
         wanted = round(self.ramp.bet(true_count) * rules.min_bet / rules.bet_step) * rules.bet_step
         return max(rules.min_bet, min(wanted, rules.max_bet or wanted))
+
+    @property
+    def changes_bets(self) -> bool:
+        """Whether the table's limits or steps change any bet of the ramp."""
+        unit = self.rules.min_bet
+        return not all(isclose(self.bet(true), units * unit) for true, units in self.ramp.steps)
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

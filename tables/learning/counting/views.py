@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from tables.coach.ramps import starter_ramp
 from tables.coach.systems import SYSTEMS
 from tables.engine.rules import ShufflePoint
 from tables.forms.coach import first_error
@@ -109,7 +108,7 @@ def unavailable(request: HttpRequest, refusal: CoachUnavailableError) -> HttpRes
 def _study(request: HttpRequest, form: CourseForm) -> Study:
     """What the query asks for, with the reader's last count and a starter ramp by default."""
     system = form.cleaned_data["count"] or course_progress(request).system
-    return Study(form.chosen, system, form.cleaned_data["ramp"] or starter_ramp(system.level))
+    return Study(form.chosen, system, form.ramp_for(system))
 
 
 def _refuse(request: HttpRequest, form: CourseForm) -> HttpResponse:
