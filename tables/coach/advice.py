@@ -30,10 +30,15 @@ class DealerEndings(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """Every allowed move, the best first."""
+    """Every allowed move, the best first.
+
+    Where other hands' draws leave the values in doubt, `least_shortfalls` has for each option the
+    least by which it falls short of the best, whatever they draw. It is not stored.
+    """
 
     options: tuple[MoveValue, ...]
     approximate: bool
+    least_shortfalls: tuple[float, ...] = ()
 
     @property
     def best(self) -> Move:
@@ -48,6 +53,12 @@ class Advice(NamedTuple):
     def shortfall(self, move: Move) -> float:
         """How much less than the best this move is worth."""
         return self.options[0].value - self.values[move]
+
+    def least_shortfall(self, move: Move) -> float:
+        """The shortfall that is beyond doubt."""
+        if not self.least_shortfalls:
+            return self.shortfall(move)
+        return self.least_shortfalls[list(self.values).index(move)]
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

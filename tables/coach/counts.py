@@ -1,5 +1,6 @@
 """Cards by point value, and which of them a player has yet to see."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from tables.engine.cards import DECK, TWENTY_ONE, Total
@@ -55,11 +56,15 @@ def shoe_start(view: RoundView) -> int:
 
 def unseen_cards(rules: Rules, view: RoundView, before: Sequence[int]) -> Counts:
     """The current shoe less its face-up cards. `before` is the shoe as the round began."""
-    start = shoe_start(view)
+    return unseen_of_shoe(rules, view, before, len(view.reshuffles))
+
+
+def unseen_of_shoe(rules: Rules, view: RoundView, before: Sequence[int], shoe: int) -> Counts:
+    """One of a round's shoes, counted from 0, less its face-up cards."""
     shown = (
         card.points
         for hand in view.hands
         for card, order in zip(hand.cards, hand.orders, strict=True)
-        if card and order >= start
+        if card and bisect_right(view.reshuffles, order) == shoe
     )
-    return without(full_shoe(rules.decks) if view.reshuffles else before, shown)
+    return without(full_shoe(rules.decks) if shoe else before, shown)

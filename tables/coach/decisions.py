@@ -6,21 +6,24 @@ from typing import NamedTuple
 from tables.coach.advice import Advice
 from tables.coach.cells import Cell
 from tables.coach.chart import Chart
-from tables.coach.grade import NO_VALUES, Grade, Verdict, is_right
-from tables.coach.situation import Situation, seat_situation
-from tables.engine.cards import TWENTY_ONE
+from tables.coach.grade import NO_VALUES, TIE, Grade, Verdict, is_right
+from tables.coach.situation import Situation, counted_situation, seat_situation
 from tables.engine.inputs import Bet, Decision, Input, Move
 from tables.engine.round import Round
 from tables.engine.rules import Rules
 
 
 class FacedDecision(NamedTuple):
-    """Entry `step` of a log, with what the player could see and their first bet."""
+    """Entry `step` of a log, with what the player could see and their first bet.
+
+    `counted` is the `counted_situation`, where there is one. No warning may draw on it.
+    """
 
     step: int
     decision: Decision
     situation: Situation
     bet: int
+    counted: Situation | None = None
 
 
 def decisions(
@@ -41,39 +44,40 @@ def replay_decisions(
     """Play a log on a new round, and yield each decision of these seats on the way."""
     for step, entry in enumerate(log):
         if isinstance(entry, Decision) and (seats is None or entry.seat in seats):
-            seat, funds = entry.seat, entry.funds
-            situation = seat_situation(game.rules, game.view(), before, seat=seat, funds=funds)
-            yield FacedDecision(step, entry, situation, game.bets[seat].amount)
+            seat, funds, view = entry.seat, entry.funds, game.view()
+            situation = seat_situation(game.rules, view, before, seat=seat, funds=funds)
+            counted = counted_situation(situation, view, before)
+            yield FacedDecision(step, entry, situation, game.bets[seat].amount, counted)
         game.apply(entry)
 
 
 def chart_grade(faced: FacedDecision, chart: Chart) -> Grade | None:
     """The grade of the chart's own move, without values. None if it takes the solver to say."""
     move = faced.decision.move
-    if move is not chart.move(faced.situation) or _may_be_approximate(faced.situation):
+    if move is not chart.move(faced.situation):
         return None
     return _grade(faced, move, NO_VALUES, Verdict.RIGHT)
 
 
-def solved_grade(faced: FacedDecision, chart: Chart, advice: Advice) -> Grade:
-    """Grade an allowed move: right if it is the chart's, or the best for the cards left."""
+def solved_grade(
+    faced: FacedDecision, chart: Chart, advice: Advice, counted: Advice | None = None
+) -> Grade:
+    """Grade an allowed move: right if it is the chart's, or the best for the cards left.
+
+    `counted` is the advice for `faced.counted`. A mistake must be one by both, whatever other hands
+    draw, and it costs the least that it can.
+    """
     decision, chart_move = faced.decision, chart.move(faced.situation)
-    if advice.approximate:
+    opinions = [advice, counted] if counted else [advice]
+    if right := [each for each in opinions if is_right(decision.move, chart_move, each)]:
+        return _grade(faced, chart_move, right[0], Verdict.RIGHT)
+    shortfall = min(each.least_shortfall(decision.move) for each in opinions)
+    if shortfall < TIE:
         return _grade(faced, chart_move, advice, Verdict.APPROXIMATE)
-    if is_right(decision.move, chart_move, advice):
-        return _grade(faced, chart_move, advice, Verdict.RIGHT)
     # The advice is for the most insurance, and the player may have taken less.
     is_partial = decision.move is Move.INSURE and decision.amount
     stake = decision.amount / faced.situation.half_bet if is_partial else faced.bet
-    cost = advice.shortfall(decision.move) * stake
-    return _grade(faced, chart_move, advice, Verdict.MISTAKE, cost)
-
-
-def _may_be_approximate(situation: Situation) -> bool:
-    """Whether the shoe is so short or so odd that the solver may find no exact values."""
-    unseen = situation.unseen
-    points = sum(value * count for value, count in enumerate(unseen, start=1))
-    return situation.approximate or points < 2 * TWENTY_ONE or max(unseen) == sum(unseen)
+    return _grade(faced, chart_move, advice, Verdict.MISTAKE, shortfall * stake)
 
 
 def _grade(
@@ -86,7 +90,7 @@ def _grade(
         cell=Cell.of(faced.situation),
         move=faced.decision.move,
         chart_move=chart_move,
-        advice=advice,
+        advice=advice._replace(least_shortfalls=()),
         verdict=verdict,
         cost=cost,
         by=faced.decision.by,

@@ -21,7 +21,7 @@ def is_right(move: Move, chart_move: Move, advice: Advice) -> bool:
 
 
 class Verdict(StrEnum):
-    """How a move compares. At the end of a shoe the values are too rough to say."""
+    """How a move compares. It is approximate if that turns on what other hands draw."""
 
     RIGHT = "right"
     MISTAKE = "mistake"
@@ -47,7 +47,7 @@ class Grade(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        """Whether it bears on the player's accuracy: their own choice, with exact values."""
+        """Whether it bears on the player's accuracy: their own choice, with a verdict."""
         return self.by is Decider.PLAYER and self.verdict is not Verdict.APPROXIMATE
 
     @property
@@ -57,7 +57,7 @@ class Grade(NamedTuple):
 
     @property
     def is_unmarked(self) -> bool:
-        """Whether the values were too approximate for a verdict."""
+        """Whether other hands' draws left too much doubt for a verdict."""
         return self.verdict is Verdict.APPROXIMATE
 
     def to_json(self) -> dict[str, Any]:

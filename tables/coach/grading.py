@@ -50,5 +50,7 @@ def grade_decision(
 
 def grade_faced(faced: FacedDecision, chart: Chart, *, all_values: bool) -> Grade:
     """Grade a decision from a log, asking the solver only if its answer is needed or wanted."""
-    plain = None if all_values else chart_grade(faced, chart)
-    return plain or solved_grade(faced, chart, _advise(faced.situation))
+    if not all_values and (plain := chart_grade(faced, chart)):
+        return plain
+    counted = _advise(faced.counted) if faced.counted else None
+    return solved_grade(faced, chart, _advise(faced.situation), counted)

@@ -1,24 +1,25 @@
 """What each move is worth, for any rules and any cards left."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from tables.coach.advice import Advice, DealerEndings, MoveValue
-from tables.coach.counts import TEN, Counts, blackjack_partner, count_points
-from tables.coach.exact.dealer import dealer_hands
-from tables.coach.exact.hands import HandTree
-from tables.coach.exact.splits import split_value
-from tables.coach.exact.standing import dealer_totals
+from tables.coach.counts import ACE, Counts, blackjack_partner
+from tables.coach.exact.dealer import ENDINGS
+from tables.coach.exact.hands import SolvedHands
+from tables.coach.exact.splits import Halves, like_halves, split_value
+from tables.coach.grade import TIE
+from tables.coach.outlooks import first_tree, possible_outlooks, usual_outlook
 from tables.coach.reasons import Chances, hand_reason, insurance_reason
 from tables.coach.situation import Situation
-from tables.engine.cards import TWENTY_ONE, Rank
+from tables.engine.cards import TWENTY_ONE
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import RunOut
 
-ONE_SUIT = count_points(rank.points for rank in Rank)
+# Values are called approximate if other hands' draws could move one by more than this.
+VISIBLE_DOUBT = 0.00005
 # Among equal values, the earlier move is called the best: it is the one that risks less.
 CAUTION = (
     Move.DECLINE,
@@ -45,20 +46,27 @@ def advise(situation: Situation) -> Advice:
         return _advise_insurance(situation)
     if situation.hands == 1 and len(situation.hand) == 2 and situation.total.points == TWENTY_ONE:
         return _advise_blackjack(situation)
-    approximate = situation.approximate
-    if _needs_new_cards(situation):
-        situation, approximate = _topped_up(situation), True
-    tree = HandTree(situation.rules, situation.hand, situation.up, situation.unseen)
-    values = hand_values(situation, tree)
+    tree = first_tree(situation)
+    if situation.may_run_out:
+        values = hand_values(situation, tree, halves=usual_outlook(situation).halves)
+        possible = [
+            hand_values(situation, outlook.tree(situation), halves=outlook.halves)
+            for outlook in possible_outlooks(situation)
+        ]
+    else:
+        values, possible = hand_values(situation, tree), []
     chances = _chances(situation, tree)
-    return _advice(values, lambda move: hand_reason(move, situation, chances, values), approximate)
+    reasons = {move: hand_reason(move, situation, chances, values) for move in values}
+    return _advice(situation, values, reasons, possible)
 
 
-def hand_values(situation: Situation, tree: HandTree, draw: int = 0) -> dict[Move, float]:
+def hand_values(
+    situation: Situation, tree: SolvedHands, draw: int = 0, halves: Halves = like_halves
+) -> dict[Move, float]:
     """The value of each allowed move, where the situation's hand is this draw of the tree."""
     values, clear, moves = tree.values(draw), float(tree.clear[draw]), situation.hand_moves
     if Move.SPLIT in moves:
-        values[Move.SPLIT] = split_value(situation)
+        values[Move.SPLIT] = split_value(situation, halves)
     if situation.is_before_check:
         values = {move: value - (1 - clear) for move, value in values.items()}
         values[Move.PLAY_ON] = max(values[move] for move in moves if move in values)
@@ -71,10 +79,8 @@ def hand_values(situation: Situation, tree: HandTree, draw: int = 0) -> dict[Mov
 
 def dealer_endings(situation: Situation) -> DealerEndings:
     """How the dealer's hand ends if the player takes no more cards."""
-    unseen = _topped_up(situation).unseen if _needs_new_cards(situation) else situation.unseen
-    dealer = dealer_hands(situation.up, situation.rules.dealer_hits_soft_17)
-    ends = dealer_totals(dealer, np.array(unseen))[DEALER_STANDS:]
-    blackjack = _blackjack_chance(situation.up, unseen)
+    tree = first_tree(situation)
+    ends, blackjack = tree.dealer_totals(), float(tree.blackjack[0])
     if situation.rules.hole_card and not situation.is_before_check:
         ends, blackjack = ends / (1 - blackjack), 0.0
     return DealerEndings(tuple(ends.tolist()), blackjack, max(float(1 - blackjack - ends.sum()), 0))
@@ -85,19 +91,40 @@ def ranked(values: Mapping[Move, float]) -> tuple[Move, ...]:
     return tuple(sorted(values, key=lambda move: (-round(values[move], 12), CAUTION.index(move))))
 
 
-def _advice(values: Mapping[Move, float], why: Callable[[Move], str], approximate: bool) -> Advice:
-    """Put values and reasons together."""
-    options = tuple(MoveValue(move, values[move], why(move)) for move in ranked(values))
-    return Advice(options, approximate)
+def _advice(
+    situation: Situation,
+    values: Mapping[Move, float],
+    reasons: Mapping[Move, str],
+    possible: Sequence[Mapping[Move, float]],
+) -> Advice:
+    """Put values and reasons together, with the other values that are `possible`."""
+    moves = ranked(values)
+    options = tuple(MoveValue(move, values[move], reasons[move]) for move in moves)
+    doubt = max((abs(each[move] - values[move]) for each in possible for move in moves), default=0)
+    least = tuple(
+        min(max(each.values()) - each[move] for each in (values, *possible)) for move in moves
+    )
+    is_rough = situation.hole_from_old_shoe or doubt > VISIBLE_DOUBT
+    return Advice(options, is_rough, least if doubt > TIE else ())
 
 
 def _advise_insurance(situation: Situation) -> Advice:
     """Value the side bet alone, at the largest stake: the hand fares the same either way."""
-    unseen = situation.unseen if any(situation.unseen) else ONE_SUIT
-    blackjack = unseen[TEN - 1] / sum(unseen)
-    insured = situation.half_bet * (3 * blackjack - 1)
-    values = {move: insured if move is Move.INSURE else 0.0 for move in situation.moves}
-    return _advice(values, lambda move: insurance_reason(move, blackjack), situation.approximate)
+    rules = situation.rules
+    chances = [_blackjack_chance(ACE, situation.unseen)]
+    if not rules.hole_card and situation.may_run_out:
+        # The dealer's second card comes last of all, so it may be a new shoe's, or never come.
+        late = _blackjack_chance(ACE, situation.new_shoe) * (rules.run_out is RunOut.RESHUFFLE)
+        chances = [*chances, late] if situation.cards_left else [late]
+    possible = [
+        {
+            move: situation.half_bet * (3 * p - 1) if move is Move.INSURE else 0.0
+            for move in situation.moves
+        }
+        for p in chances
+    ]
+    reasons = {move: insurance_reason(move, chances[0]) for move in situation.moves}
+    return _advice(situation, possible[0], reasons, possible)
 
 
 def _advise_blackjack(situation: Situation) -> Advice:
@@ -114,35 +141,18 @@ def _blackjack_chance(up: int, unseen: Counts) -> float:
     return unseen[partner - 1] / max(sum(unseen), 1) if partner else 0.0
 
 
-def _topped_up(situation: Situation) -> Situation:
-    """The situation with one card of each rank mixed in, to stand for a new shoe."""
-    return replace(situation, unseen=tuple(map(sum, zip(situation.unseen, ONE_SUIT, strict=True))))
-
-
-def _needs_new_cards(situation: Situation) -> bool:
-    """Whether the unseen cards can't stand for all that the hand and the dealer may draw."""
-    unseen, partner = situation.unseen, blackjack_partner(situation.up)
-    if sum(unseen) == (unseen[partner - 1] if partner and situation.rules.hole_card else 0):
-        return True
-    start = situation.hand[0] if Move.SPLIT in situation.hand_moves else sum(situation.hand)
-    needed = TWENTY_ONE - start + DEALER_STANDS - situation.up
-    points = sum(value * count for value, count in enumerate(unseen, start=1))
-    short = points < needed or situation.cards_left == 0
-    return short and situation.rules.run_out is RunOut.RESHUFFLE
-
-
-def _chances(situation: Situation, tree: HandTree) -> Chances:
+def _chances(situation: Situation, tree: SolvedHands) -> Chances:
     """The facts behind the values."""
-    clear, total = float(tree.clear[0]), situation.total.points
-    dealer = dealer_hands(situation.up, situation.rules.dealer_hits_soft_17)
-    ends = dealer_totals(dealer, np.array(situation.unseen)) / clear
+    # Before an early surrender, a dealer's blackjack can be certain.
+    clear, total = float(tree.clear[0]) or 1.0, situation.total.points
+    ends = tree.dealer_totals() / clear
     strong = np.append(tree.totals, 0)[tree.after[0]] >= DEALER_STANDS
     blackjack = float(tree.blackjack[0])
     unchecked = 0.0 if situation.rules.hole_card else blackjack
     return Chances(
         dealer_bust=float(1 - unchecked - ends.sum()),
-        win=float(1 - unchecked - ends[total:].sum()),
-        push=float(ends[total]),
+        win=float(1 - unchecked - ends[total <= ENDINGS].sum()),
+        push=float(ends[total == ENDINGS].sum()),
         bust=float(tree.bust[0]) / clear,
         strong=float(tree.next_clear[0, strong].sum()) / clear,
         blackjack=blackjack if situation.is_before_check else unchecked,

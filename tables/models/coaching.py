@@ -8,8 +8,9 @@ from django.db import models
 from tables.coach.grade import Grade
 
 # Raise this when a grade's row or a sum gains a figure or changes its meaning. The grader then
-# brings each player's up to date. Version 1 lacks the columns that have a `db_default`.
-GRADES_VERSION = 2
+# brings each player's up to date. Version 1 lacks the columns that have a `db_default`, and
+# versions 1 and 2 gave no verdict with under 15 cards in the shoe.
+GRADES_VERSION = 3
 
 
 def read_grades(text: str) -> list[Grade]:

@@ -39,10 +39,10 @@ class Sums:
         """The sums that follow from grades alone, ending with the one that holds the version."""
         return [self._mistakes, self._accuracy, self._grades]
 
-    def add(self, graded: PlayGrades) -> None:
-        """Count one more play. One whose account was deleted adds to nothing."""
+    def add(self, graded: PlayGrades, *, is_new: bool = True) -> None:
+        """Count one more play, or more grades of one. A deleted account's adds to nothing."""
         if graded.play.player_id:
-            self._add_to_periods(graded)
+            self._add_to_periods(graded, int(is_new))
             self._add_to_boards(graded)
             for grade in graded.mistakes:
                 self._weak_spots.add(player_id=graded.play.player_id, cell=grade.cell.key, misses=1)
@@ -52,8 +52,8 @@ class Sums:
         for additions in (*self.recountable, self._weak_spots):
             additions.write()
 
-    def _add_to_periods(self, graded: PlayGrades) -> None:
-        """Count a play in each period that holds it."""
+    def _add_to_periods(self, graded: PlayGrades, rounds: int) -> None:
+        """Count a play's grades in each period that holds it, and its round 1 or 0 times."""
         play, mistakes = graded.play, graded.mistakes
         counted = [grade for grade in graded.grades if grade.counts]
         keys = [
@@ -62,13 +62,13 @@ class Sums:
         ]
         self._grades.add_to_each(
             keys,
-            rounds=1,
+            rounds=rounds,
             damaged=int(graded.is_damaged),
             decisions=len(counted),
             hinted=sum(grade.hinted for grade in counted),
             mistakes=len(mistakes),
             unmarked=sum(grade.is_unmarked for grade in graded.grades),
-            net=play.net,
+            net=play.net * rounds,
             expected=graded.expected,
             cost=graded.cost,
             last_second=int(play.ended_at.timestamp()),

@@ -1,5 +1,6 @@
 """Slow values that share nothing with the solver: each possible hole card is dealt outright."""
 
+from collections import Counter
 from functools import cache
 
 
@@ -7,25 +8,43 @@ def total(cards):
     return sum(cards) + 10 * (1 in cards and sum(cards) <= 11)
 
 
+def listed(counts):
+    return tuple(value for value, count in enumerate(counts, 1) for _ in range(count))
+
+
 def draws(shoe):
-    """Each card of a sorted shoe, with its chance and what it leaves."""
+    """Each card of a sorted shoe, its chance and what it leaves. A new shoe's cards are text."""
     for card in set(shoe):
         place = shoe.index(card)
-        yield card, shoe.count(card) / len(shoe), shoe[:place] + shoe[place + 1 :]
+        yield int(card), shoe.count(card) / len(shoe), shoe[:place] + shoe[place + 1 :]
 
 
 class BruteForce:
     """A world is a weight, a hole card and the shoe. Decisions are made over all worlds at once."""
 
-    def __init__(self, rules, up, unseen):
-        self.rules, self.up = rules, up
-        cards = tuple(value for value, count in enumerate(unseen, 1) for _ in range(count))
+    def __init__(self, rules, up, unseen, *, new_shoe=(), face_down=0, taken=0):
+        """Besides the hole card, `face_down` are dealt. Others draw `taken` before the dealer."""
+        self.rules, self.up, self.taken = rules, up, taken
+        self.new_shoe = tuple(map(str, listed(new_shoe)))
+        cards = listed(unseen)
         dealt = [(p, hole, rest) for hole, p, rest in draws(cards) if total((up, hole)) != 21]
         self.worlds = [(p / sum(world[0] for world in dealt), *world) for p, *world in dealt]
         self.clear = sum(p for p, _, _ in dealt)
         if not rules.hole_card:
             self.worlds = [(1, None, cards)]
         self.showdown = cache(self.showdown)
+        self.worlds = self.less(self.worlds, face_down)
+
+    def less(self, worlds, cards):
+        """The worlds once some more of the old shoe's cards are gone unseen."""
+        for _ in range(cards):
+            later = Counter()
+            for weight, hole, shoe in worlds:
+                is_old = shoe and isinstance(shoe[0], int)
+                for _, p, rest in draws(shoe) if is_old else [(None, 1, shoe)]:
+                    later[hole, rest] += weight * p
+            worlds = [(weight, *world) for world, weight in later.items()]
+        return worlds
 
     def showdown(self, mine, dealer, shoe):
         dealer = tuple(filter(None, dealer))
@@ -35,7 +54,7 @@ class BruteForce:
         soft_17 = theirs == 17 and sum(dealer) == 7 and self.rules.dealer_hits_soft_17
         if theirs >= 17 and not soft_17:
             return 1 if theirs > 21 else (mine > theirs) - (mine < theirs)
-        if not shoe:
+        if not (shoe := shoe or self.new_shoe):
             return 1
         return sum(
             p * self.showdown(mine, tuple(sorted((*dealer, card))), rest)
@@ -45,16 +64,17 @@ class BruteForce:
     def stand(self, hand, worlds):
         if total(hand) > 21:
             return -sum(weight for weight, _, _ in worlds)
+        worlds = self.less(worlds, self.taken)
         return sum(
             w * self.showdown(total(hand), (self.up, hole), shoe) for w, hole, shoe in worlds
         )
 
     def after_card(self, hand, worlds, then):
-        if not worlds[0][2]:
+        if not (worlds[0][2] or self.new_shoe):
             return sum(weight for weight, _, _ in worlds)
         by_card = {}
         for weight, hole, shoe in worlds:
-            for card, p, rest in draws(shoe):
+            for card, p, rest in draws(shoe or self.new_shoe):
                 by_card.setdefault(card, []).append((weight * p, hole, rest))
         return sum(then((*hand, card), later) for card, later in by_card.items())
 

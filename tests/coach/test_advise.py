@@ -42,11 +42,13 @@ def test_the_text_covers_insurance_under_an_ace(run):
     assert "Best: Surrender." in done.stdout
 
 
-def test_a_low_shoe_is_marked_approximate(run):
-    flags = ("--rules", "Casino", "--hand", "A 5", "--dealer", "6", "--seen")
-    seen = ALL_BUT_THE_TENS + " K K K K"
-    assert json.loads(run(*flags, seen, "--json").stdout)["approximate"] is True
-    assert "approximate" in run(*flags, seen).stdout
+def test_a_low_shoe_is_marked_approximate_only_for_a_split(run):
+    seen = ALL_BUT_THE_TENS + " J Q K" * 4
+    flags = ("--rules", "Casino", "--dealer", "6", "--seen", seen, "--hand")
+    assert "approximate" not in json.loads(run(*flags, "A 5", "--json").stdout)
+    flags = (*flags[:5], f"{seen} 10", "--hand", "10 10")
+    assert json.loads(run(*flags, "--json").stdout)["approximate"] is True
+    assert "approximate" in run(*flags).stdout
 
 
 def test_impossible_cards_get_a_message_and_no_traceback(run):

@@ -62,11 +62,6 @@ def test_the_clocks_move_does_not_count():
     assert (grade.by, grade.counts) == (Decider.CLOCK, False)
 
 
-def test_no_mistake_is_marked_at_the_end_of_a_shoe():
-    (grade,) = grades(play(CASINO, "6S 10H 5D 9C stand"), before=(1,) * 9 + (4,))
-    assert (grade.verdict, grade.cost, grade.counts) == (Verdict.APPROXIMATE, 0, False)
-
-
 def test_only_the_seat_asked_about_is_graded():
     played = play(STRIP, "10S 9S 10H KD 9D 7C stand stand", seats=2)
     assert [grade.seat for grade in grades(played, seat=1)] == [1]

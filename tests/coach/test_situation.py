@@ -58,13 +58,13 @@ def test_after_a_reshuffle_the_old_shoes_hole_card_is_not_given_away():
     before = (0, 1, 1, 0, 0, 0, 0, 0, 1, 1)
     situation = asked(CASINO, "2S 10H 3D 9C hit reshuffle 4H", before=before)
     assert situation.unseen == without(DECK, [4])
-    assert (situation.cards_left, situation.approximate) == (51, True)
+    assert (situation.cards_left, advise(situation).approximate) == (51, True)
 
 
 def test_a_reshuffle_before_the_hole_card_leaves_the_values_exact():
     situation = asked(CASINO, "2S reshuffle 10H 3D 9C", before=(0, 1, *[0] * 8))
     assert situation.unseen == without(DECK, [3, 9])
-    assert (situation.cards_left, situation.approximate) == (49, False)
+    assert (situation.cards_left, advise(situation).approximate) == (49, False)
 
 
 @pytest.mark.parametrize(("script", "seat"), [("2S 3S", 0), ("2S 3S 4S 5S 6S 7S", 1)])

@@ -43,3 +43,6 @@ def test_a_released_site_opens_whole_and_finishes_its_round(
     assert site.call("finish_rounds") == ["settled"]
     assert site.call("finish_tournament_hands") == ["result"] * (release - 1)
     assert CLEAN in site.do("audit")
+    site.do("grade")
+    assert site.query("SELECT COUNT(*) FROM tables_gradedplay WHERE unmarked > 0") == [(0,)]
+    assert CLEAN in site.do("audit")

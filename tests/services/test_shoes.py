@@ -5,7 +5,6 @@ from tables.reports.shoes import shoe_report
 from tables.services import play
 from tables.services.grading import grade_waiting
 from tests.playing import Game
-from tests.sockets import log_in
 
 
 def test_a_shoe_takes_each_seats_latest_seed_in_seat_order(ann, bob):
@@ -63,7 +62,7 @@ def test_a_shoe_retired_in_mid_round_stays_secret_until_the_round_is_settled(ann
     assert [len(dealing.cards) for dealing in shoe_report(old).rounds] == [4]
     assert game.live.shoe.cards_left == 51
     grade_waiting()
-    assert "2 too approximate to grade" in log_in(ann).get("/players/ann/history/").text
+    assert [ann.plays.get().graded.decisions, ann.plays.get().graded.unmarked] == [2, 0]
 
 
 def test_a_low_shoe_is_shuffled_after_the_round(ann):

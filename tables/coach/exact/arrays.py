@@ -17,3 +17,8 @@ def ordered_ways(held: Ints, most: int) -> Floats:
 def one_in(ways: Floats) -> Floats:
     """The chance of one way among so many, and zero where there are none."""
     return np.asarray((ways > 0) / np.maximum(ways, 1))
+
+
+def shares(counts: Ints) -> Floats:
+    """Each count as a share of its row, and zero in a row of no cards."""
+    return np.asarray(counts * one_in(counts.sum(axis=-1, keepdims=True)))

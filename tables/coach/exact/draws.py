@@ -11,6 +11,7 @@ from tables.coach.exact.arrays import Ints
 # Columns of a table of counts: aces and twos, threes to fives, and the rest. Within each band few
 # patterns occur, so work that depends on one band is shared by many draws.
 BANDS = (range(2), range(2, 5), range(5, 10))
+BUST = -1
 
 
 class Band(NamedTuple):
@@ -24,15 +25,13 @@ class Band(NamedTuple):
 class Draws(NamedTuple):
     """Draws in rising order of their points (aces as 1), starting with the draw of nothing.
 
-    `after[draw, value - 1]` is the draw that one more card makes, or one past the last for a bust.
-    `levels` holds the draws of each number of points.
+    `after[draw, value - 1]` is the draw that one more card makes, or `BUST`.
     """
 
     cards: Ints
     sizes: Ints
     points: Ints
     after: Ints
-    levels: tuple[slice, ...]
     bands: tuple[Band, ...]
 
 
@@ -54,15 +53,10 @@ def draws_within(room: int) -> Draws:
     codes = cards @ digits
     place = {code: index for index, code in enumerate(codes.tolist())}
     after = np.array(
-        [
-            [place.get(code, len(found)) for code in row]
-            for row in (codes[:, None] + digits).tolist()
-        ]
+        [[place.get(code, BUST) for code in row] for row in (codes[:, None] + digits).tolist()]
     )
-    starts = np.searchsorted(points, np.arange(room + 2))
-    levels = tuple(slice(starts[level], starts[level + 1]) for level in range(room + 1))
     bands = tuple(_band(cards, digits, columns) for columns in BANDS)
-    return Draws(cards, cards.sum(axis=1), points, after, levels, bands)
+    return Draws(cards, cards.sum(axis=1), points, after, bands)
 
 
 def _band(cards: Ints, digits: Ints, columns: range) -> Band:

@@ -1,13 +1,18 @@
-"""The value of a split, on the scale of a `HandTree`."""
+"""The value of a split, on the scale of `SolvedHands`."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
 from tables.coach.counts import ACE, POINTS, without
-from tables.coach.exact.hands import HandTree
+from tables.coach.exact.hands import HandTree, SolvedHands
 from tables.coach.situation import Situation
 from tables.engine.cards import TWENTY_ONE
+
+# Gives the values of the hands that start with one of the pair: one tree, if they fare alike.
+Halves = Callable[[Situation], Sequence[SolvedHands]]
 
 
 class SplitHand(NamedTuple):
@@ -24,18 +29,23 @@ class Resplit(NamedTuple):
     step: float
 
 
-def split_value(situation: Situation) -> float:
+def like_halves(situation: Situation) -> Sequence[SolvedHands]:
+    """The values of either hand of a split, where the shoe can't run out."""
+    return [HandTree(situation.rules, situation.hand[:1], situation.up, situation.unseen)]
+
+
+def split_value(situation: Situation, halves: Halves = like_halves) -> float:
     """The better of always and never splitting again, as far as the rules and the money allow."""
     card, rules = situation.hand[0], situation.rules
-    hand = _split_hand(situation)
+    hand = _mean_hand(situation, halves)
     splits = situation.spare_bets
     if rules.max_hands:
         splits = min(splits, rules.max_hands - situation.hands)
     last_split = splits <= 1 and not situation.waiting
     final = last_split or (card == ACE and rules.split_aces_one_card and not rules.resplit_aces)
-    if final or not situation.unseen[card - 1] or sum(situation.unseen) <= 2:
+    if final or not situation.unseen[card - 1] or situation.cards_left <= 1:
         return 2 * hand.fresh
-    later = _split_hand(replace(situation, unseen=without(situation.unseen, [card])))
+    later = _mean_hand(replace(situation, unseen=without(situation.unseen, [card])), halves)
     first = 2 * later.fresh - hand.paired
     step = 2 * (later.fresh - hand.fresh) - (later.paired - hand.paired)
     resplit = Resplit(first, step if situation.unseen[card - 1] > 1 else 0.0)
@@ -45,10 +55,15 @@ def split_value(situation: Situation) -> float:
     return 2 * hand.fresh + gain - forgone
 
 
-def _split_hand(situation: Situation) -> SplitHand:
+def _mean_hand(situation: Situation, halves: Halves) -> SplitHand:
+    """What a hand of the split is worth on average."""
+    fresh, paired = zip(*(_split_hand(situation, tree) for tree in halves(situation)), strict=True)
+    return SplitHand(fmean(fresh), fmean(paired))
+
+
+def _split_hand(situation: Situation, tree: SolvedHands) -> SplitHand:
     """Play one of the pair as well as can be, short of splitting it again."""
     card, rules = situation.hand[0], situation.rules
-    tree = HandTree(rules, [card], situation.up, situation.unseen)
     one_card = card == ACE and rules.split_aces_one_card
     may_double = rules.double_after_split and situation.spare_bets > 1
 

@@ -20,17 +20,18 @@ def dealer_totals(dealer: DealerHands, unseen: Ints) -> Floats:
     return np.asarray(np.bincount(dealer.totals, chances, TWENTY_ONE + 1), dtype=float)
 
 
-def standing_losses(dealer: DealerHands, unseen: Ints, draws: Draws, totals: Ints) -> Floats:
-    """For each draw, the expected loss against a sure win: a push counts 1, and a loss 2.
+def hand_chances(dealer: DealerHands, unseen: Ints, draws: Draws, chosen: Ints) -> Floats:
+    """The chance of each of the dealer's hands, with a row for each of the chosen draws."""
+    by_size, by_band = _factors(dealer, unseen, draws)
+    chances = by_size[draws.sizes[chosen]]
+    for band, factors in zip(draws.bands, by_band, strict=True):
+        chances *= factors[band.pattern_of[chosen]]
+    return chances
 
-    The chance of a dealer's hand is a product: a factor for each band of card values, which
-    depends on the player's cards in that band, and one for the number of cards left.
-    """
-    most = int(dealer.sizes.max())
-    left = unseen.sum() - np.arange(draws.sizes.max() + 1)
-    by_size = one_in(ordered_ways(left, most))[:, dealer.sizes] * dealer.orders
-    ways = ordered_ways(unseen[:, None] - np.arange(len(left)), most)
-    by_band = [_band_ways(dealer, ways, band) for band in draws.bands]
+
+def standing_losses(dealer: DealerHands, unseen: Ints, draws: Draws, totals: Ints) -> Floats:
+    """For each draw, the expected loss against a sure win: a push counts 1, and a loss 2."""
+    by_size, by_band = _factors(dealer, unseen, draws)
     losses = np.empty(len(totals))
     # Every total below 17 fares alike.
     standings = np.maximum(totals, DEALER_STANDS - 1)
@@ -47,6 +48,18 @@ def standing_losses(dealer: DealerHands, unseen: Ints, draws: Draws, totals: Int
                 chances *= factors[band.pattern_of[batch], :reach]
             losses[batch] = chances.sum(axis=1)
     return losses
+
+
+def _factors(dealer: DealerHands, unseen: Ints, draws: Draws) -> tuple[Floats, list[Floats]]:
+    """The chance of each dealer's hand after a draw, as the factors of a product.
+
+    One depends on the number of cards drawn, and each other on those in one band of card values.
+    """
+    most = int(dealer.sizes.max(initial=0))
+    left = unseen.sum() - np.arange(draws.sizes.max() + 1)
+    by_size = one_in(ordered_ways(left, most))[:, dealer.sizes] * dealer.orders
+    ways = ordered_ways(unseen[:, None] - np.arange(len(left)), most)
+    return by_size, [_band_ways(dealer, ways, band) for band in draws.bands]
 
 
 def _band_ways(dealer: DealerHands, ways: Floats, band: Band) -> Floats:

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from django.db.models import Min
+
 from tables.models import Play, Player
 from tables.models.batches import in_batches
-from tables.models.coaching import GRADES_VERSION, GradedPlay, GradeSum
+from tables.models.coaching import GradedPlay, GradeSum
 from tables.models.grade_sums import Sums
 from tables.models.play_grades import PlayGrades
 
 _FIRST_COLUMNS = ("mistakes", "cost", "unmarked")
 _COLUMNS = (*_FIRST_COLUMNS, "player_id", "decisions", "worst")
-# Rows of version 1 don't hold what it takes to recount these figures.
-_NOT_IN_VERSION_1 = ("damaged", "expected", "unmarked", "version")
+# Until a player's sums are brought up to date, their grades don't give these figures. Rows of
+# version 1 lack what it takes to recount the first two.
+_NOT_IN_VERSION_2 = ("unmarked", "version")
+_NOT_IN_VERSION_1 = ("damaged", "expected", *_NOT_IN_VERSION_2)
 _UNREADABLE = (KeyError, TypeError, ValueError)
 
 
@@ -38,9 +42,10 @@ def _audit_player(player: Player) -> Iterator[str]:
             sums.add(graded)
         except _UNREADABLE:
             yield f"{play}: its grades are damaged."
-    is_outdated = GradeSum.objects.filter(player=player, version__lt=GRADES_VERSION).exists()
+    oldest = GradeSum.objects.filter(player=player).aggregate(Min("version"))["version__min"]
+    ignoring = {1: _NOT_IN_VERSION_1, 2: _NOT_IN_VERSION_2}.get(oldest, ())
     for additions in sums.recountable:
-        keys = additions.differences(player.pk, ignoring=_NOT_IN_VERSION_1 if is_outdated else ())
+        keys = additions.differences(player.pk, ignoring=ignoring)
         if keys:
             name = additions.model._meta.verbose_name_plural
             yield f"Player {player.pk} ({player}): the grades don't give {len(keys)} of the {name}."
@@ -49,7 +54,7 @@ def _audit_player(player: Player) -> Iterator[str]:
 def _agrees(graded: PlayGrades, row: GradedPlay) -> bool:
     """Whether a row's grades are of its play's decisions, and its columns are their totals."""
     due = graded.row()
-    columns = _COLUMNS if row.version == GRADES_VERSION else _FIRST_COLUMNS
+    columns = _FIRST_COLUMNS if row.version == 1 else _COLUMNS
     moves = [(grade.move, grade.by, grade.hinted) for grade in graded.grades]
     is_set_aside = row.is_damaged or (row.version == 1 and not moves)
     return (is_set_aside or moves == [tuple(move) for move in graded.play.moves]) and all(

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import Q
 
+from tables.coach.grade import Grade
 from tables.engine.money import Currency
 from tables.models import Play, Player
 from tables.models.batches import in_batches
@@ -15,6 +17,8 @@ from tables.models.rows import shape_of
 from tables.services.grading import BATCH, Grader, store
 
 ROWS_A_TRANSACTION = 200
+# The plays whose grades would gain from an upgrade.
+_OUTDATED = Q(graded__version=1) | Q(graded__version__lt=GRADES_VERSION, graded__unmarked__gt=0)
 
 
 def regrade(batch: list[PlayGrades]) -> None:
@@ -62,7 +66,7 @@ class UpgradingGrader(Grader):
         return bool(self._outdated)
 
     def upgrade_batch(self) -> None:
-        """Upgrade some of one player's grades, or else their sums. Verdicts and values stay."""
+        """Upgrade some of one player's grades, or else their sums. No verdict is taken back."""
         if self._outdated is None:
             sums = GradeSum.objects.filter(version__lt=GRADES_VERSION)
             self._outdated = list(sums.values_list("player_id", flat=True).distinct())
@@ -70,20 +74,39 @@ class UpgradingGrader(Grader):
             return
         player_id = self._outdated[-1]
         ahead = Play.objects.filter(player_id=player_id, pk__gt=self._last_play).order_by("pk")
-        old = ahead.filter(graded__version__lt=GRADES_VERSION).select_related("round", "graded")
-        if plays := list(old[:BATCH]):
-            _overwrite([_with_stored_grades(fresh) for fresh in self.mark(plays)])
+        if plays := list(ahead.filter(_OUTDATED).select_related("round", "graded")[:BATCH]):
+            _upgrade(self.mark(plays))
             self._last_play = plays[-1].pk
         else:
             rebuild_grade_sums(player_id)
             self._outdated, self._last_play = self._outdated[:-1], 0
 
 
-def _with_stored_grades(fresh: PlayGrades) -> PlayGrades:
-    """A play's fresh figures around the grades that it already has, if they can be read."""
+@transaction.atomic
+def _upgrade(batch: list[PlayGrades]) -> None:
+    """Store fresh figures around the verdicts that plays have, and count those that they gain."""
+    lock_players(fresh.play.player_id for fresh in batch)
+    # Another grader may have come first, and a verdict must be added to the sums only once.
+    due = Play.objects.filter(_OUTDATED, pk__in=[fresh.play.pk for fresh in batch])
+    owners = dict(due.values_list("pk", "player_id"))
+    sums, upgraded = Sums([]), []
+    for fresh in (fresh for fresh in batch if fresh.play.pk in owners):
+        fresh.play.player_id = owners[fresh.play.pk]
+        stored, found = _stored_grades(fresh.play), {grade.step: grade for grade in fresh.grades}
+        grades = [found.get(old.step, old) if old.is_unmarked else old for old in stored]
+        gained = tuple(grade for grade in grades if grade not in stored and grade.counts)
+        upgraded.append(fresh._replace(grades=tuple(grades) or fresh.grades))
+        if gained:
+            sums.add(PlayGrades(fresh.play, gained), is_new=False)
+    _overwrite(upgraded)
+    sums.write()
+
+
+def _stored_grades(play: Play) -> list[Grade]:
+    """The grades that a play has, if they can be read."""
     with suppress(KeyError, TypeError, ValueError):
-        return fresh._replace(grades=tuple(fresh.play.graded.grades) or fresh.grades)
-    return fresh
+        return play.graded.grades
+    return []
 
 
 @transaction.atomic
