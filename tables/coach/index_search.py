@@ -42,7 +42,7 @@ def compute_indices(rules: Rules, system: CountSystem) -> Indices:
     """Every index of the chart and of insurance, ranked by what each gains."""
     search = _Search(rules, system)
     found = [
-        search.with_gain(index, indices)
+        search.with_surrender(search.with_gain(index, indices), indices)
         for indices in (search.indices(cell) for cell in CELLS if cell != INSURANCE)
         for index in indices
     ]
@@ -96,6 +96,16 @@ class _Search:
             better = values[made][count] - values[missed][count]
             gain += self.staked[count] * self.met[count][cell, first] * better
         return index._replace(gain=100 * gain)
+
+    def with_surrender(self, index: Index, indices: Sequence[Index]) -> Index:
+        """An index, marked if the chart or another index would have its hand surrender instead."""
+        basic = self.basic[index.cell].moves
+        overruled = index.asked is not Move.SURRENDER and any(
+            counted_move(basic, known, basic, count) is Move.SURRENDER
+            for known, count in product((indices, [index]), self.counts)
+            if index.move(count) is index.deviation
+        )
+        return index._replace(surrender_first=overruled)
 
     def insurance(self) -> Index:
         """The index for insurance, with its gain."""

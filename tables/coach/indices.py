@@ -13,7 +13,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 
 # Raise this when the method or the stored form changes, so that cached indices are made again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 HIT_OR_STAND = (Move.HIT, Move.STAND)
 # A counter asks of each move in turn whether to make it, rather than any that comes after it.
 ASKING_ORDER = (
@@ -45,7 +45,8 @@ class Index(NamedTuple):
 
     `deviation` is whichever of the two the chart does not make. `exact` is the true count at which
     they are worth the same. `gain` is what the deviation wins in 100 rounds, in units, when
-    betting by the starter ramp.
+    betting by the starter ramp. With `surrender_first`, a hand that may surrender does so at counts
+    where this index calls for its deviation.
     """
 
     cell: Cell
@@ -55,11 +56,13 @@ class Index(NamedTuple):
     deviation: Move
     exact: float
     gain: float = 0.0
+    surrender_first: bool = False
 
     def __str__(self) -> str:
         """The index as an instruction: Stand at +4 or above, else hit."""
         otherwise = "" if self.cell == INSURANCE else f", else {self.below}"
-        return f"{self.above.title()} at {signed(self.true_count)} or above{otherwise}"
+        first = ", but surrender comes first" if self.surrender_first else ""
+        return f"{self.above.title()} at {signed(self.true_count)} or above{otherwise}{first}"
 
     @property
     def asked(self) -> Move:
@@ -119,8 +122,8 @@ class Indices:
     def from_json(stored: Mapping[str, Any]) -> "Indices":
         """Read back the stored form."""
         ranked = tuple(
-            Index(Cell.from_key(cell), count, Move(above), Move(below), Move(other), exact, gain)
-            for cell, count, above, below, other, exact, gain in stored["ranked"]
+            Index(Cell.from_key(cell), count, Move(above), Move(below), Move(other), *rest)
+            for cell, count, above, below, other, *rest in stored["ranked"]
         )
         return Indices(stored["key"], ranked)
 

@@ -76,6 +76,12 @@ class Sheet(NamedTuple):
     tables: list[SheetTable]
     key: list[Instruction]
 
+    @property
+    def has_surrender_first(self) -> bool:
+        """Whether any index gives way to surrender."""
+        squares = (square for table in self.tables for row in table.rows for square in row.squares)
+        return any(index.surrender_first for square in squares for index in square.indices)
+
     @staticmethod
     def of(chart: Chart, indices: Indices | None = None) -> "Sheet":
         """Lay out a chart, with a counter's indices if there are any."""

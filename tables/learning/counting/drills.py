@@ -134,7 +134,8 @@ def _deviation(rng: Random, study: Study, chart: Chart, indices: Indices, index:
         top = indices.top(TOP_INDICES)
         if any(known.move(chart, cell, moves, true) is not move for known in (top, indices)):
             moves = tuple(each for each in moves if each in (index.above, index.below))
-            prompt = f"If you may only {index.above} or {index.below}, which is it?"
+            first = "Surrender comes first. " if index.surrender_first else ""
+            prompt = f"{first}If you may only {index.above} or {index.below}, which is it?"
     return Exercise(
         prompt=prompt,
         cards=tuple(hand),

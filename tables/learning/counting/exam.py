@@ -118,9 +118,14 @@ class Exam:
         game.apply(decision)
         fair = self._true_counts(faced.unseen)
         right = [known.choose(self._chart, faced, n) for known in self._strategies for n in fair]
+        cell, (_, every_index) = Cell.of(faced), self._strategies
+        is_overruled = right[0] is Move.SURRENDER and any(
+            index.surrender_first and index.deviation is move for index in every_index.of(cell)
+        )
+        first = f" Surrender comes first, before the index to {move}." if is_overruled else ""
         text = (
-            f"{Cell.of(faced).title} at {signed(fair[0])}: "
-            f"{right[0].label.lower()}. You chose {move.label.lower()}."
+            f"{cell.title} at {signed(fair[0])}: "
+            f"{right[0].label.lower()}. You chose {move.label.lower()}.{first}"
         )
         self.checks.append(Check(ExamPart.PLAYS, self.round, move in right, text))
         self.funds -= game.cost(decision)
