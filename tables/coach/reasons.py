@@ -7,9 +7,11 @@ from tables.coach.counts import card_name
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
+from tables.engine.rules import RunOut
 
 # A chance below this is only rounding error.
 NEVER = 1e-9
+EMPTY_SHOE = "the shoe is empty, so a hand that needs a card wins"
 
 
 class Chances(NamedTuple):
@@ -37,18 +39,20 @@ def hand_reason(
     move: Move, situation: Situation, chances: Chances, values: Mapping[Move, float]
 ) -> str:
     """Why a move on a hand is worth what it is."""
-    dealer_busts = _how_often("busts", chances.dealer_bust)
+    runs_out = situation.rules.run_out is RunOut.HANDS_WIN and situation.may_run_out
+    busts = "busts or runs out of cards" if runs_out else "busts"
+    dealer_busts = _how_often("does" if runs_out else busts, chances.dealer_bust)
     exposed = chances.blackjack and not situation.rules.hole_card
     risk = " A dealer's blackjack takes both stakes." if exposed else ""
     match move:
+        case Move.HIT | Move.DOUBLE | Move.SPLIT if runs_out and not situation.cards_left:
+            return f"{EMPTY_SHOE.capitalize()}."
         case Move.STAND if situation.total.points < DEALER_STANDS:
-            return f"You win only if the dealer busts, and the dealer {dealer_busts}."
+            return f"You win only if the dealer {busts}, and the dealer {dealer_busts}."
         case Move.STAND:
             return f"Your {situation.total} {_results(chances)}."
         case Move.HIT if chances.bust < NEVER:
-            why = (
-                "your ace can count as 1" if situation.total.soft else "another card can only help"
-            )
+            why = "your ace can count as 1" if situation.total.soft else "no card left is too big"
             return f"You can't bust: {why}."
         case Move.HIT:
             return f"The next card {_next_card(chances)}."
@@ -57,19 +61,20 @@ def hand_reason(
         case Move.SPLIT:
             return (
                 f"Each {card_name(situation.hand[0])} starts a hand that "
-                f"{_outlook(values[move] / 2)}, and the dealer {dealer_busts}.{risk}"
+                f"{outlook(values[move] / 2)}, and the dealer "
+                f"{_how_often(busts, chances.dealer_bust)}.{risk}"
             )
         case Move.PLAY_ON:
             return (
                 f"The dealer {_how_often('has blackjack', chances.blackjack)}. "
-                f"Counting that, your hand {_outlook(values[move])}."
+                f"Counting that, your hand {outlook(values[move])}."
             )
         case _:
             average = " on average" if exposed and situation.rules.blackjack_beats_surrender else ""
             playing = max(value for other, value in values.items() if other is not move)
             return (
                 f"You give up {-values[move]:.0%} of your bet{average}. "
-                f"Playing on {_outlook(playing)}."
+                f"Playing on {outlook(playing)}."
             )
 
 
@@ -110,7 +115,7 @@ def _next_card(chances: Chances) -> str:
     return f"{busts}, and {_how_often('makes 17 or better', chances.strong)}"
 
 
-def _outlook(value: float) -> str:
+def outlook(value: float) -> str:
     """A value in words."""
     if abs(value) < 0.005:
         return "about breaks even"

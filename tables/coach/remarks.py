@@ -5,12 +5,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tables.coach.cells import Cell, Section
+from tables.coach.corrections import correction
 from tables.coach.grade import Grade
-from tables.coach.maxims import advice_line
-from tables.coach.situation import Situation
 from tables.engine.inputs import Decider, Move
 from tables.engine.money import Currency
-from tables.engine.rules import STRIP
+from tables.engine.rules import Rules
 
 _DOING = {
     Move.HIT: "Hitting {}",
@@ -58,41 +57,50 @@ class RoundGrades(NamedTuple):
             any(grade.by is not Decider.PLAYER for grade in grades),
         )
 
-    def remark(self, *, net: int, currency: Currency) -> Remark:
+    def remark(self, *, net: int, currency: Currency, rules: Rules | None = None) -> Remark:
         """The line for a round that was played this way, and won or lost `net`."""
         if self.mistakes:
             worst = max(self.mistakes, key=lambda grade: grade.cost)
-            charge = f"{_doing(worst)} cost {cost_text(worst.cost, currency)}"
+            charge = f"{_doing(worst)} cost {cost_text(worst.cost, currency)} on average"
             if net > 0:
-                charge = f"You won, but {charge[0].lower()}{charge[1:]} on average"
-            return Remark(f"{charge}. {_instead(worst)}", Tone.MISTAKE, worst.step)
+                charge = f"You won, but {charge[0].lower()}{charge[1:]}"
+            return Remark(f"{charge}. {_instead(worst, rules)}", Tone.MISTAKE, worst.step)
         if self.was_decided_for:
             return Remark(
                 "The table decided for you, which is never held against you.", Tone.NEUTRAL
             )
         if self.was_too_rough:
-            return Remark("The shoe was too near its end to judge that round.", Tone.NEUTRAL)
+            return Remark(
+                "The best move hung on how others drew the shoe's last cards.", Tone.NEUTRAL
+            )
         if not self.decisions:
             return Remark("You had nothing to decide that round.", Tone.NEUTRAL)
         luck = " The right play lost this time." if net < 0 else ""
         return Remark(f"Well played.{luck}", Tone.GOOD)
 
 
-def remark(grades: Sequence[Grade], *, net: int, currency: Currency) -> Remark:
+def remark(
+    grades: Sequence[Grade], *, net: int, currency: Currency, rules: Rules | None = None
+) -> Remark:
     """The line on one seat's round: that it was well played, or its costliest mistake."""
-    return RoundGrades.of(grades).remark(net=net, currency=currency)
+    return RoundGrades.of(grades).remark(net=net, currency=currency, rules=rules)
 
 
-def warning(grade: Grade, currency: Currency) -> str:
+def warning(grade: Grade, rules: Rules) -> str:
     """What to say before a mistake is played."""
-    cost = cost_text(grade.cost, currency)
-    return f"{_doing(grade)} would cost {cost} on average. {_instead(grade)}"
+    cost = cost_text(grade.cost, rules.currency)
+    return f"{_doing(grade)} would cost {cost} on average. {_instead(grade, rules)}"
+
+
+def chart_warning(chart_move: Move) -> str:
+    """What to say before a move that is not the chart's, when the solver gives no answer."""
+    return f"The coach could not check the cards left in time. The chart says: {chart_move.label}."
 
 
 def summary(grade: Grade, currency: Currency) -> str:
-    """A mistake for a list, such as: Hard 7 against 10: Stand cost $4.20. Best: Hit."""
+    """A mistake for a list, such as: Hard 7 against 10: Stand cost $4 on average. Best: Hit."""
     where, cost = str(grade.cell), cost_text(grade.cost, currency)
-    moves = f"{grade.move.label} cost {cost}. Best: {grade.advice.best.label}."
+    moves = f"{grade.move.label} cost {cost} on average. Best: {grade.advice.best.label}."
     return f"{where[0].upper()}{where[1:]}: {moves}"
 
 
@@ -117,9 +125,6 @@ def _hand(cell: Cell) -> str:
     return f"a {cell.hand_name}" if cell.section is Section.PAIR else cell.hand_name
 
 
-def _instead(grade: Grade) -> str:
-    """The best move, and why. The reason depends only on the hand's square of the chart."""
-    cell = grade.cell
-    moves = (Move.SPLIT,) if cell.section is Section.PAIR else ()
-    typical = Situation(rules=STRIP, hand=cell.hands[0], up=cell.up, unseen=(), moves=moves)
-    return advice_line(grade.advice.best, typical)
+def _instead(grade: Grade, rules: Rules | None) -> str:
+    """The best move, and why it beats the one made."""
+    return correction(grade.cell, grade.move, grade.chart_move, grade.advice, rules)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tables.coach.remarks import Remark, RoundGrades, Tone, summary
-from tables.engine.money import Currency
+from tables.engine.rules import Rules
 
 TRAIL_POINTS = 64
 WORST_KEPT = 3
@@ -70,7 +70,7 @@ class SittingFigures:
         self.ungraded = [*self.ungraded, played][-UNGRADED_KEPT:]
         self.last_round, self.line = played.round_id, None
 
-    def add_grades(self, played: Ungraded, grades: RoundGrades, currency: Currency) -> None:
+    def add_grades(self, played: Ungraded, grades: RoundGrades, rules: Rules) -> None:
         """Count a round's decisions, unless they have been counted."""
         if played not in self.ungraded:
             return
@@ -79,14 +79,14 @@ class SittingFigures:
         self.mistakes += len(grades.mistakes)
         self.cost += sum(grade.cost for grade in grades.mistakes)
         found = [
-            Mistake(g.cost, played.round_id, g.step, g.cell.key, summary(g, currency))
+            Mistake(g.cost, played.round_id, g.step, g.cell.key, summary(g, rules.currency))
             for g in grades.mistakes
         ]
         # The costliest case of each hand, so that one habit can't fill the list.
         by_cell = {mistake.cell: mistake for mistake in sorted(self.worst + found)}
         self.worst = sorted(by_cell.values(), reverse=True)[:CELLS_KEPT]
         if played.round_id == self.last_round:
-            self.line = grades.remark(net=played.net, currency=currency)
+            self.line = grades.remark(net=played.net, currency=rules.currency, rules=rules)
 
     def to_text(self) -> str:
         """The stored form."""

@@ -11,10 +11,11 @@ from tables.coach.chart import Chart
 from tables.coach.decisions import FacedDecision, chart_grade, solved_grade
 from tables.coach.grade import Grade
 from tables.coach.maxims import short_reason
-from tables.coach.remarks import RoundGrades, warning
+from tables.coach.remarks import RoundGrades, chart_warning, warning
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
 from tables.coach.typed import typed_situation
+from tables.engine.inputs import Move
 from tables.engine.rules import STRIP, Rules
 from tables.felt.picture import to_json
 from tables.live.database import in_shared_commit
@@ -23,6 +24,7 @@ from tables.services.solver import HINTS, CoachUnavailableError, advice_for
 
 # The player's clock runs while their move is checked.
 WARNING_SECONDS = 3
+UNCHECKED = "The coach could not check that move. Make it again to play it anyway."
 
 
 def get_ready(rules: Rules) -> None:
@@ -48,21 +50,27 @@ async def hint_message(situation: Situation, turn: int) -> str:
 
 
 async def warning_message(faced: FacedDecision, turn: int) -> str | None:
-    """The warning that a move deserves, or None if it is no mistake or the solver is late."""
-    rules = faced.situation.rules
+    """The warning that a move deserves, if any. When the solver is late, the chart is the judge.
+
+    With no chart either, it raises `CoachUnavailableError`.
+    """
+    rules, move = faced.situation.rules, faced.decision.move
     try:
         async with asyncio.timeout(WARNING_SECONDS):
             grade = await _grade(faced, await _chart(rules))
     except (CoachUnavailableError, TimeoutError):
-        return None
+        if not (chart := table_charts.known(rules)):
+            raise CoachUnavailableError(UNCHECKED) from None
+        best = chart.move(faced.situation)
+        return None if move is best else _warning(turn, move, best, chart_warning(best))
     if not grade.is_charged:
         return None
-    details = {
-        "move": grade.move,
-        "best": grade.advice.best,
-        "text": warning(grade, rules.currency),
-    }
-    return to_json({"type": "warning", "turn": turn} | details)
+    return _warning(turn, move, grade.advice.best, warning(grade, rules))
+
+
+def _warning(turn: int, move: Move, best: Move, text: str) -> str:
+    """The message that holds a move back."""
+    return to_json({"type": "warning", "turn": turn, "move": move, "best": best, "text": text})
 
 
 async def grade_rounds(code: str, player_id: int, rounds: Iterable[Ungraded]) -> None:
@@ -85,5 +93,7 @@ async def _chart(rules: Rules) -> Chart:
 
 async def _grade(faced: FacedDecision, chart: Chart) -> Grade:
     """Grade a decision, asking the solver only about a move that is not the chart's."""
-    plain = chart_grade(faced, chart)
-    return plain or solved_grade(faced, chart, await advice_for(faced.situation))
+    if plain := chart_grade(faced, chart):
+        return plain
+    counted = await advice_for(faced.counted) if faced.counted else None
+    return solved_grade(faced, chart, await advice_for(faced.situation), counted)

@@ -33,10 +33,14 @@ class Barred(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A move that was held back for the solver to check, and the command that plays it."""
+    """A move that was held back for the solver to check, and the command that plays it.
+
+    One whose check was not asked for was typed while a warning was up.
+    """
 
     faced: FacedDecision
     command: Command
+    is_asked: bool
 
 
 Reply = Panel | Barred | Doubt | Situation | None
@@ -52,9 +56,12 @@ def carry_out(command: Command) -> Reply:
 def _decide(command: Command) -> Doubt | None:
     """Make a move, unless its sender wants warnings and it may be a mistake."""
     move, amount = Move(command.name), command.amount()
-    wants_warning = command.fields.get("check") is True
-    if wants_warning and (faced := coaching.doubt(**command.answer, move=move, amount=amount)):
-        return Doubt(faced, replace(command, fields={**command.fields, "check": False}))
+    is_asked, is_typed = command.fields.get("check") is True, command.fields["type"] == "typed"
+    if (is_asked or is_typed) and (
+        faced := coaching.doubt(**command.answer, move=move, amount=amount, is_asked=is_asked)
+    ):
+        plain = replace(command, fields={**command.fields, "type": move, "check": False})
+        return Doubt(faced, plain, is_asked)
     play.decide(**command.answer, move=move, amount=amount)
     return None
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
+from tables.engine.inputs import Move
 from tables.felt.picture import Picture, to_json
 from tables.felt.release import release
 from tables.live import coach
@@ -24,6 +25,7 @@ from tables.models import Table
 from tables.reports.lobby import table_versions
 from tables.services import hints
 from tables.services.change import StaleError
+from tables.services.solver import CoachUnavailableError
 
 __all__ = ["FAULT", "NOT_SAVED", "LobbySocket", "LoggedOutError", "TableSocket"]
 
@@ -34,6 +36,8 @@ class TableSocket(PlayerSocket):
     version: int = -1
     chat_version = -1
     _note_revision = -1
+    # The turn, move and amount that the coach last looked at. To repeat them is to insist.
+    _held_back: tuple[int, Move, int] | None = None
 
     @property
     def code(self) -> str:
@@ -156,9 +160,17 @@ class TableSocket(PlayerSocket):
         await self.tell(await coach.hint_message(situation, turn))
 
     async def _warn_or_play(self, doubt: Doubt) -> None:
-        """Warn of a mistake, which counts as a hint, or play a move that proves to be none."""
-        answer = doubt.command.answer
-        if message := await coach.warning_message(doubt.faced, answer["turn"]):
+        """Warn of a mistake, which counts as a hint, or play a move that is none or is meant."""
+        answer, decision = doubt.command.answer, doubt.faced.decision
+        held, message = (answer["turn"], decision.move, decision.amount), None
+        is_repeat, self._held_back = held == self._held_back, held
+        try:
+            if doubt.is_asked or not is_repeat:
+                message = await coach.warning_message(doubt.faced, answer["turn"])
+        except CoachUnavailableError:
+            if not is_repeat:
+                raise
+        if message:
             await self.as_player(partial(hints.ask, **answer))
             await self.tell(message)
         else:

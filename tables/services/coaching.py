@@ -36,13 +36,24 @@ def choose(*, code: str, player_id: int, level: str) -> None:
 
 
 def doubt(
-    *, code: str, player_id: int, turn: int, move: Move, amount: int | None = None
+    *,
+    code: str,
+    player_id: int,
+    turn: int,
+    move: Move,
+    amount: int | None = None,
+    is_asked: bool = True,
 ) -> FacedDecision | None:
-    """An allowed move that the solver must look at before it is played, if hints are allowed."""
+    """An allowed move that the solver must look at before it is played, if hints are allowed.
+
+    Unless a check `is_asked` for, that is only while a warning may be up.
+    """
     live = LiveTable.load(code)
     sitter = seated(live, player_id)
     if turn != sitter.seat.turn:
         raise StaleError
+    if not (is_asked or (sitter.coaching == Coaching.WARN and sitter.seat.hinted_turn == turn)):
+        return None
     if not (live.table.allows_hints and live.game and live.has_hand(sitter)):
         return None
     decision = dealer.decision_of(
@@ -68,5 +79,5 @@ def add_grades(code: str, player_id: int, played: Ungraded, grades: RoundGrades)
     with unannounced(code) as live:
         sitting = sittings.edit(live, [player_id])[player_id]
         figures = sitting.figures
-        figures.add_grades(played, grades, live.table.rules.currency)
+        figures.add_grades(played, grades, live.table.rules)
         sitting.figures = figures

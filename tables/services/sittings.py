@@ -58,5 +58,5 @@ def add_round(live: LiveTable, game: Round, sitters: list[Sitter]) -> None:
             deciders = [decision.by for decision in decisions if decision.seat == seat.number]
             own = deciders.count(Decider.PLAYER)
             grades = RoundGrades(own, was_decided_for=own < len(deciders))
-            figures.add_grades(played, grades, game.rules.currency)
+            figures.add_grades(played, grades, game.rules)
         sitting.figures, sitting.version, sitting.played_at = figures, live.table.version, live.now

@@ -7,8 +7,12 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
+from tables.coach.corrections import correction
+from tables.coach.drills import Answer
 from tables.coach.edge import edge_percent
+from tables.coach.grade import Grade
 from tables.engine.money import Currency
+from tables.engine.rules import Rules
 from tables.forms.drill import drill_address, write_cells
 from tables.forms.rules import rules_query
 from tables.models import Player
@@ -33,6 +37,12 @@ def fine_money(amount: float | Decimal, currency: str) -> str:
 def cost(amount: float, currency: str) -> str:
     """What mistakes cost, which is never shown as nothing: $1.25, or under $0.01."""
     return f"under {fine_money(0.01, currency)}" if amount < 0.005 else fine_money(amount, currency)
+
+
+@register.filter
+def corrected(wrong: Grade | Answer, rules: Rules) -> str:
+    """The best move in place of a mistake, and why it is better."""
+    return correction(wrong.cell, wrong.move, wrong.chart_move, wrong.advice, rules)
 
 
 @register.filter

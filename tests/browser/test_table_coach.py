@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
-from tests.browser.tables import button, deal, open_table, press, unfold
+from tests.browser.tables import button, deal, open_table, press, type_command, unfold
 from tests.playing import Game
 
 
@@ -77,3 +77,16 @@ def test_a_hint_lights_its_move_and_a_warning_asks_before_a_mistake(server, visi
     press(page, "Stand")
     expect(figure(page, "rounds")).to_have_text("2")
     expect(page.locator("#coach")).to_be_empty()
+
+
+def test_each_mistake_typed_while_a_warning_is_up_gets_its_own(server, visit, ann):
+    page = open_table(visit, server, Game(ann).stack("10 9 3 8"))
+    unfold(page, "Options")
+    page.get_by_label("Coach").select_option("Warn me first")
+    deal(page)
+    press(page, "Stand")
+    expect(button(page, "Stand anyway")).to_be_enabled()
+    type_command(page, "q")
+    expect(page.locator("#hint")).to_contain_text("Surrendering 13 would cost")
+    press(page, "Surrender anyway")
+    expect(page.locator("#coach")).to_contain_text("on average. Hit: it loses 32% of a bet")

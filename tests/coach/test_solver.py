@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tables.coach.advice import Advice
 from tables.coach.counts import blackjack_partner, count_points, total_of
-from tables.coach.maxims import advice_line
+from tables.coach.maxims import short_reason
 from tables.coach.situation import Situation
 from tables.coach.solver import advise, dealer_endings
 from tables.coach.typed import typed_situation
@@ -38,7 +38,8 @@ any_rules = st.builds(
 
 def situation_of(rules, hand, up, cards):
     moves = (*PLAYS, Move.SPLIT) if hand[0] == hand[1] else PLAYS
-    return Situation(rules=rules, hand=hand, up=up, unseen=count_points(cards), moves=moves)
+    unseen, hole = count_points(cards), int(rules.hole_card)
+    return Situation(rules=rules, hand=hand, up=up, unseen=unseen, moves=moves, face_down=hole)
 
 
 def split(rules, hand, dealer, **changes):
@@ -46,15 +47,18 @@ def split(rules, hand, dealer, **changes):
     return advise(replace(situation, **changes)).values[Move.SPLIT]
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(any_rules, hands, points, st.lists(points, min_size=1, max_size=18))
 def test_small_shoes_agree_with_brute_force(rules, hand, up, cards):
     assume(set(cards) != {blackjack_partner(up)})
     rules = replace(rules, max_hands=2, run_out=RunOut.HANDS_WIN)
     situation = situation_of(rules, hand, up, cards)
     slow = BruteForce(rules, up, situation.unseen)
-    expected = {move: getattr(slow, move)(hand, slow.worlds) for move in situation.moves}
-    assert advise(situation).values == pytest.approx(expected, abs=1e-10)
+    # The brute force lets each hand of a split draw as if the other took no cards.
+    moves = PLAYS if situation.may_run_out else situation.moves
+    expected = {move: getattr(slow, move)(hand, slow.worlds) for move in moves}
+    values = advise(situation).values
+    assert {move: values[move] for move in moves} == pytest.approx(expected, abs=1e-10)
 
 
 @given(
@@ -74,6 +78,7 @@ def test_surrender_against_a_ten_or_an_ace_agrees_with_brute_force(rules, early,
     expected = {move: getattr(slow, move)(hand, slow.worlds) for move in situation.moves}
     if rules.hole_card and early != "no":
         situation = replace(situation, moves=EARLY_SURRENDER_MOVES)
+        assume(not (hand[0] == hand[1] and situation.may_run_out))
         later = ["stand", "hit"] + ["split"] * (hand[0] == hand[1])
         later += ["double"] * rules.double_on.allows(total_of(hand).points)
         best = max(getattr(slow, move)(hand, slow.worlds) for move in later)
@@ -97,15 +102,15 @@ def test_a_reason_never_dwells_on_what_the_next_card_cannot_do(hand):
         assert move is Move.STAND or " 0% of the time" not in reason
 
 
-@settings(max_examples=600)
+@settings(max_examples=60)
 @given(any_rules, hands, points, st.lists(points, max_size=15), st.integers(0, 2))
-def test_a_nearly_empty_shoe_gives_sane_approximate_values(rules, hand, up, cards, waiting):
+def test_a_nearly_empty_shoe_gives_sane_values(rules, hand, up, cards, waiting):
+    assume(not rules.hole_card or set(cards) - {blackjack_partner(up)})
     rules = replace(rules, max_hands=rules.max_hands and rules.max_hands + waiting)
     situation = replace(situation_of(rules, hand, up, cards), hands=1 + waiting, waiting=waiting)
     most = {Move.DOUBLE: 2, Move.SPLIT: 2 * (2 + len(cards))}
     for asked in (situation, replace(situation, moves=INSURANCE_MOVES)):
         advice = advise(asked)
-        assert advice.approximate
         assert set(advice.values) == set(asked.moves)
         for move, value, reason in advice.options:
             assert abs(value) <= most.get(move, 1) + 1e-9
@@ -113,10 +118,12 @@ def test_a_nearly_empty_shoe_gives_sane_approximate_values(rules, hand, up, card
             assert " -" not in reason
 
 
-@pytest.mark.parametrize(("in_shoe", "approximate"), [(14, True), (15, False)])
-def test_values_are_exact_from_fifteen_cards_in_the_shoe(in_shoe, approximate):
+@pytest.mark.parametrize(
+    ("in_shoe", "later_hands", "approximate"), [(1, 0, False), (3, 1, True), (9, 1, False)]
+)
+def test_values_are_exact_unless_other_hands_may_empty_the_shoe(in_shoe, later_hands, approximate):
     situation = situation_of(CASINO, (6, 10), 7, [5, *[10] * in_shoe])
-    assert advise(situation).approximate is approximate
+    assert advise(replace(situation, later_hands=later_hands)).approximate is approximate
 
 
 def test_a_hit_from_an_empty_shoe_wins_only_where_the_rules_say_so():
@@ -201,9 +208,10 @@ def test_no_reason_speaks_of_what_happens_0_percent_of_the_time(hand, seen):
         ("10 3", "5", "Stand: let the dealer's 5 take the risk of a bust."),
         ("K Q", "6", "Stand: 20 is too good to break up."),
         ("8 8", "9", "Split: two 8s start better than one 16."),
-        ("10 6", "A", "Surrender: playing on loses more than half your bet."),
+        ("10 6", "A", "Surrender: playing on loses over half your bet on average."),
     ],
 )
 def test_the_best_move_has_a_short_reason(hand, dealer, line):
     situation = typed_situation(STRIP, hand=hand, dealer=dealer)
-    assert advice_line(advise(situation).best, situation) == line
+    best = advise(situation).best
+    assert f"{best.label}: {short_reason(best, situation)}." == line

@@ -24,7 +24,8 @@ def test_the_coach_speaks_after_each_round_and_the_sitting_outlasts_a_reload(ser
     first = socket.table["round"]
     assert told["line"] == {
         "round": first,
-        "text": "Standing on 7 cost $4.44. Hit: you can't bust.",
+        "text": "Standing on 7 cost $4.44 on average. "
+        "Hit: you can't bust, and 7 is too weak to stand on.",
         "tone": "mistake",
         "url": f"/rounds/{first}/?step=4",
     }
@@ -50,7 +51,7 @@ def test_the_coach_speaks_after_each_round_and_the_sitting_outlasts_a_reload(ser
         "-$20",
     )
     assert recap["worst"][1] == {
-        "text": "Hard 7 against 10: Stand cost $4.44. Best: Hit.",
+        "text": "Hard 7 against 10: Stand cost $4.44 on average. Best: Hit.",
         "url": f"/rounds/{first}/?step=4",
     }
     assert recap["drill_url"].endswith("cells=hard-9-6%2Chard-7-10")

@@ -80,8 +80,9 @@ def test_a_first_sitting_has_a_trend_and_its_costliest_mistakes(
     costs = sorted((grade.cost for grade in grades if grade.is_charged), reverse=True)
     assert [blunder.grade.cost for blunder in report.blunders] == costs[:5]
     assert (len(report.trend) > 2) == (most_read == 500)
-    unmarked = sum(grade.verdict == "approximate" for grade in grades)
-    assert f"{unmarked} other decisions were too approximate" in words(client.get(PAGE))
+    page = words(client.get(PAGE))
+    assert f"of {len(grades)} decisions were right" in page
+    assert f"mistakes cost ${sum(costs):.2f} in all, on average" in page
 
 
 @pytest.mark.parametrize("most_read", [5000, 1])
