@@ -81,7 +81,7 @@ def test_a_first_sitting_has_a_trend_and_its_costliest_mistakes(
     assert [blunder.grade.cost for blunder in report.blunders] == costs[:5]
     assert (len(report.trend) > 2) == (most_read == 500)
     page = words(client.get(PAGE))
-    assert f"of {len(grades)} decisions were right" in page
+    assert f"of {sum(grade.by == 'player' for grade in grades)} decisions were right" in page
     assert f"mistakes cost ${sum(costs):.2f} in all, on average" in page
 
 
