@@ -49,6 +49,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
         log.info("%s 413: the body is over %d bytes.", self.client.host, BODY_BYTES)
         self.channel.dataReceived = lambda data: None
         self.transport.write(_refusal())
+        self.transport.loseWriteConnection()
         self.transport.reactor.callLater(LINGER_SECONDS, self.transport.abortConnection)
 
 

@@ -8,11 +8,10 @@ import psutil
 Address = IPv4Address | IPv6Address
 
 EVERYWHERE = ("0.0.0.0", "::")
-# Containers, virtual machines and VPNs, whose addresses a phone in the room can seldom reach.
-VIRTUAL_INTERFACES = (
-    *("br-", "bridge", "cni", "docker", "lxc", "lxd", "podman", "vbox", "veth", "virbr", "vmnet"),
-    *("ppp", "tailscale", "tap", "tun", "utun", "wg", "zt"),
-)
+# Interfaces that lead only to this machine's own containers and virtual machines.
+HOST_ONLY = ("cni", "docker", "lxcbr", "lxdbr", "podman", "vboxnet", "virbr", "vmnet")
+# VPNs and bridges, which a phone in the room can seldom reach.
+UNLIKELY = ("br-", "bridge", "ppp", "tailscale", "tap", "tun", "utun", "veth", "wg", "zt")
 
 
 def in_url(host: str) -> str:
@@ -39,11 +38,11 @@ def network_addresses(host: str) -> list[str]:
     """What other devices can type to reach a server that listens on every address, best first."""
     interfaces = psutil.net_if_stats()
     ranked = sorted(
-        (name.startswith(VIRTUAL_INTERFACES), address.is_link_local, address.version, name, address)
+        (name.startswith(UNLIKELY), address.is_link_local, address.version, name, address)
         for name, address in _interface_addresses(host)
-        if name in interfaces and interfaces[name].isup and not address.is_loopback
+        if name in interfaces and interfaces[name].isup and not name.startswith(HOST_ONLY)
         # A browser can't open a link-local IPv6 address.
-        if not (address.is_link_local and address.version == 6)
+        if not address.is_loopback and not (address.is_link_local and address.version == 6)
     )
     return [in_url(str(address)) for *_, address in ranked]
 

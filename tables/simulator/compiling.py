@@ -11,23 +11,23 @@ Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 
-class ForgivingCache(FunctionCache):  # type: ignore[misc]
+class ForgivingCache(FunctionCache):
     """numba's cache, except that a damaged file or a full disk only costs a compilation."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The stored machine code, or None. Unpickling a damaged file can raise anything."""
         try:
-            return super().load_overload(signature, context)
+            return super().load_overload(signature, context)  # type: ignore[no-untyped-call]
         except Exception:
             # Saving reads the index too, so it has to be emptied.
             with suppress(OSError):
-                self.flush()
+                self.flush()  # type: ignore[no-untyped-call]
             return None
 
     def save_overload(self, signature: Any, code: Any) -> None:
         """Store machine code, if that can be done."""
         with suppress(Exception):
-            super().save_overload(signature, code)
+            super().save_overload(signature, code)  # type: ignore[no-untyped-call]
 
 
 def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
@@ -35,9 +35,9 @@ def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
 
     numba keeps the machine code beside the source, or else in the user's cache folder.
     """
-    fast = njit(function, nogil=True, error_model="numpy")
+    fast: Any = njit(function, nogil=True, error_model="numpy")
     # Where neither place can be written to, each process compiles for itself.
     with suppress(RuntimeError):
         # This is what `cache=True` does, which has no way to name another class.
-        fast._cache = ForgivingCache(function)
+        fast._cache = ForgivingCache(function)  # type: ignore[no-untyped-call]
     return cast(Callable[Arguments, Returned], fast)

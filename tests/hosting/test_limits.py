@@ -48,6 +48,7 @@ def test_a_large_body_gets_413_without_being_waited_for(running, headers, body):
         response = HTTPResponse(client)
         response.begin()
         assert "at most 1.0\xa0MB" in response.read().decode()
+        assert client.recv(1) == b""
     assert fetch(server, "/healthz").status == 200
 
 

@@ -85,7 +85,7 @@ def test_a_page_says_when_no_other_device_could_open_its_link(ask, visit):
 
 def test_links_follow_the_machine_from_no_network_to_a_new_one(ask, interfaces):
     request = ask("0.0.0.0", "127.0.0.1:8000")
-    for name in ("docker0", "tun0", "wlan0"):
+    for name in ("tun0", "wlan0"):
         del interfaces[name]
     assert links_are_local(request)
     interfaces["wlan0"] = ["10.1.2.3"]

@@ -40,7 +40,7 @@ class Command(BaseCommand):
         SiteServer(host, port, on_ready=partial(self.greet, host)).run()
         if connection.vendor == "sqlite":
             connection.empty_log()  # type: ignore[attr-defined]
-        # The terminal may be gone.
+        # A hang-up may have ended the program that was reading this, such as `tee`.
         with suppress(OSError):
             self.stdout.write("Blackjack has stopped.")
 
