@@ -44,4 +44,5 @@ AXES_SENSITIVE_PARAMETERS = [
     "once",
     "email",
     "shown",
+    "next",
 ]

@@ -20,7 +20,7 @@ from tests.tournaments.playing import Event, live
 TOO_NEW = {
     "html": r"popover|<search\b|\bcommandfor\b|<details[^>]* name=",
     "js": r"[pP]opover|beforetoggle|AbortSignal\.|FormData\([^)]*,|\(\?<[=!]|\.(toSorted|toSpliced"
-    r"|checkVisibility|groupBy|withResolvers|randomUUID|canParse|requestSubmit)\(",
+    r"|toReversed|checkVisibility|groupBy|withResolvers|randomUUID|canParse|requestSubmit)\(",
     "css": r"popover|subgrid|light-dark|@starting-style|@scope|@media[^{]*[<>]|^\s*&",
 }
 

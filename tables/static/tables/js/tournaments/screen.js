@@ -51,7 +51,7 @@ function drawArrivals(arrivals, entrants) {
   const list = byId("arrivals");
   const ids = new Set(arrivals.map(({ id }) => String(id)));
   for (const item of all("li", list)) if (!ids.has(item.dataset.entry)) item.remove();
-  for (const { id, name } of arrivals.toReversed()) {
+  for (const { id, name } of [...arrivals].reverse()) {
     if (list.querySelector(`[data-entry="${id}"]`)) continue;
     const item = Object.assign(element("li", name, `tint-${id % 5}`), { dir: "auto" });
     item.dataset.entry = id;

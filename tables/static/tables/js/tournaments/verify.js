@@ -31,7 +31,7 @@ function handFaults(hand, first, { seed, cards }) {
   }
   if (hand.player_seeds.join() !== seed) return [`Its one player seed must be ${seed}.`];
   const drawn = hand.dealer_draws.match(/\S+/g) ?? [];
-  const due = cards.toReversed().slice(0, drawn.length).join(" ");
+  const due = [...cards].reverse().slice(0, drawn.length).join(" ");
   const back = drawn.join(" ") === due ? [] : [`The dealer drew ${hand.dealer_draws}, but the seed gives ${due}.`];
   return [...differences(hand), ...back];
 }
@@ -39,7 +39,7 @@ function handFaults(hand, first, { seed, cards }) {
 /** Each card that this browser saw in a hand, beside the card that the shoe has for its place. */
 function sightings({ player, dealer }, { cards }) {
   const players = [cards[0], cards[2], ...cards.slice(FIRST_DRAW)];
-  const dealers = [cards[1], cards[3], ...cards.toReversed()];
+  const dealers = [cards[1], cards[3], ...[...cards].reverse()];
   const pairs = [...player.map((card, at) => [card, players[at]]), ...dealer.map((card, at) => [card, dealers[at]])];
   return pairs.filter(([card]) => card);
 }
