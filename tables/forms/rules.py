@@ -171,7 +171,7 @@ class RulesForm(forms.Form):
         sent = self._in_usual_names(data)
         if not sent.keys() & RulesForm.base_fields.keys():
             sent |= rules_query(default)
-        changes = self._in_usual_words(_changes_only(sent))
+        changes = _changes_only(self._in_usual_words(sent))
         sent = self._with_rule_set(changes, NAMED_RULES.get(sent.get(SHOWN, ""), STRIP))
         self._base = NAMED_RULES[sent["rules"]]
         super().__init__(form_values(self.base) | sent)
@@ -196,6 +196,12 @@ class RulesForm(forms.Form):
         """How shorthand was read, if there was any."""
         is_read = self._is_shorthand and self.is_valid()
         return f"Read as {describe.in_words(self.chosen)}" if is_read else ""
+
+    @property
+    def has_fields_to_mend(self) -> bool:
+        """Whether what is wrong lies in the form's fields, and not only in the address."""
+        errors = sum(map(len, self.errors.values()))
+        return errors > sum(name != SHORTHAND for name, _ in self._faults)
 
     def variations(self) -> list[forms.BoundField]:
         """The fields that adjust the rule set."""
