@@ -23,7 +23,7 @@ class BackupError(Exception):
     """A backup or a restore was not made, and nothing was changed. The text says why."""
 
 
-def back_up(target: Path, *, overwrite: bool) -> None:
+def back_up(target: Path, *, overwrite: bool, without: str = "") -> None:
     """Write the database as it stood at one moment. The file appears whole or not at all."""
     if connection.vendor != "sqlite":
         raise BackupError(
@@ -41,7 +41,7 @@ def back_up(target: Path, *, overwrite: bool) -> None:
         raise BackupError(f"{target} exists. Name another file, or add --overwrite.")
     try:
         with TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder:
-            move_durably(checked_copy(database, Path(folder)), target)
+            move_durably(checked_copy(database, Path(folder), without), target)
     except OSError as error:
         raise BackupError(f"{target} can't be written: {error.strerror}.") from None
 
@@ -53,7 +53,8 @@ def back_up_before_migrating() -> Path | None:
     schema = f"-schema{len(MigrationRecorder(connection).applied_migrations())}.sqlite3"
     target = database_file().with_name(f"{BEFORE_UPGRADE}{timezone.now():%Y%m%d-%H%M%S}{schema}")
     earlier = sorted({*target.parent.glob(f"{BEFORE_UPGRADE}*-schema*.sqlite3")} - {target})
-    back_up(target, overwrite=True)
+    # Release 2 stored forms' answers readably, a class's first passwords among them.
+    back_up(target, overwrite=True, without="tables_submission")
     # One for each schema, or a migration that fails at every restart would push out all the rest.
     kept = [path for path in earlier if not path.name.endswith(schema)][1 - BACKUPS_KEPT :]
     for path in {*earlier} - {*kept}:
@@ -73,8 +74,11 @@ def move_durably(source: Path, target: Path) -> None:
             os.close(folder)
 
 
-def checked_copy(source: Path, folder: Path) -> Path:
-    """Copy a site's database into a folder, as one sound file that only its owner can read."""
+def checked_copy(source: Path, folder: Path, without: str = "") -> Path:
+    """Copy a site's database into a folder, as one sound file that only its owner can read.
+
+    The rows of the table named by `without` are erased from the copy.
+    """
     path = folder / "copy.sqlite3"
     path.touch(mode=0o600)
     try:
@@ -89,6 +93,8 @@ def checked_copy(source: Path, folder: Path) -> Path:
                 raise BackupError(f"{source} does not hold a Blackjack site.")
             original.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
+            if (without,) in tables:
+                copy.executescript(f"PRAGMA secure_delete=ON; DELETE FROM {without}")
             if copy.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
                 raise BackupError(f"{source} is damaged.")
     except sqlite3.Error as error:

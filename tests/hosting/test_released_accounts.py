@@ -51,3 +51,13 @@ def test_pupils_become_private_no_secret_stays_and_nobody_is_locked_out(either_s
     typed = {"sıla": 11, "SILA": 12, "Işık": 13, "ışık": 14, "IŞIK": 13, "ismail": 15, "İSMAİL": 15}
     printed = site.do("shell", "-v", "0", "-c", FIND.format(ascii(list(typed))))
     assert printed.split() == list(map(str, typed.values()))
+
+
+def test_the_backup_taken_before_the_upgrade_holds_no_secret_either(site):
+    site.folder.mkdir()
+    release_2_with_a_class(site.database)
+    assert SEED.encode() in site.database.read_bytes()
+    site.do("migrate")
+    [backup] = site.folder.glob("before-upgrade-*")
+    assert "İsmail".encode() in backup.read_bytes()
+    assert SEED.encode() not in backup.read_bytes()
