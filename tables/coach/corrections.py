@@ -66,16 +66,16 @@ def _usual_reason(cell: Cell, made: Move, advice: Advice) -> str:
     """Why the chart's move is better. Each reason follows from the hand and the order of values."""
     total, best, shown = total_of(cell.hands[0]), advice.best, up_name(cell.up)
     points, soft = total
+    is_stiff = not soft and 11 < points < DEALER_STANDS
     pair = "aces" if cell.row == ACE else f"{cell.row}s"
     reasons = {
         (Move.STAND, Move.HIT): {
             f"you can't bust, and {total} is too weak to stand on": soft or points <= 11,
-            f"{points} needs the dealer's {shown} to bust, which is too rare": points
-            < DEALER_STANDS,
+            f"{points} needs the dealer's {shown} to bust, which is too rare": is_stiff,
             f"standing on {total} loses more than the risk of a bust": True,
         },
         (Move.HIT, Move.STAND): {
-            f"another card does {total} more harm than good": soft or points >= DEALER_STANDS,
+            f"another card does {total} more harm than good": not is_stiff,
             f"don't risk a bust when the dealer's {shown} is weak": cell.up in WEAK_UP_CARDS,
             f"another card costs more than waiting on {total}": True,
         },
@@ -93,7 +93,6 @@ def _usual_reason(cell: Cell, made: Move, advice: Advice) -> str:
     if made is Move.SPLIT:
         reasons[f"two {pair} do better together, as {total}, than apart"] = True
     if best is Move.SPLIT:
-        reasons[
-            f"two {pair} do better apart than {_DOING[made]}{' on' * (made is Move.STAND)} {total}"
-        ] = True
+        doing = "standing on" if made is Move.STAND else _DOING[made]
+        reasons[f"two {pair} do better apart than {doing} {total}"] = True
     return next(filter(reasons.get, reasons), _comparison(made, advice))

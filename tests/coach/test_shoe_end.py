@@ -145,3 +145,14 @@ def test_a_move_that_a_later_seats_draws_could_make_the_best_is_not_graded():
 @pytest.mark.parametrize("rules", [CASINO, CLASSIC], ids=lambda rules: rules.key)
 def test_few_decisions_stay_ungraded_even_for_a_player_who_moves_at_random(rules, seats):
     assert ungraded_share(rules, sample(rules, seats, 1.0, 300)) < TARGET
+
+
+def test_the_calculator_calls_a_short_shoe_exact_and_says_what_running_out_counts_as(
+    client, charts
+):
+    seen = "A 2 3 4 5 7 8 9 J Q K " * 8 + "6 10 " * 6
+    page = client.get(
+        "/strategy/", {"rules": "classic", "hand": "10 6", "dealer": "6", "seen": seen}
+    )
+    assert "Running out of cards counts as a bust" in page.text
+    assert "approximate" not in page.text
