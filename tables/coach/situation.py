@@ -22,7 +22,6 @@ from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, Phase, RoundView
 
-FEWEST_EXACT_CARDS = 15
 # Splits are followed this far where neither the rules nor the player's money end them sooner.
 MOST_SPARE_BETS = 16
 # The cards that the other hand of a split is taken to draw, its second card among them.

@@ -13,7 +13,7 @@ from tables.coach.counts import card_name
 from tables.coach.edge import edge_change, edge_percent, edge_sentence
 from tables.coach.names import hand_name
 from tables.coach.sheet import TOP_INDICES, Sheet
-from tables.coach.situation import FEWEST_EXACT_CARDS, Situation
+from tables.coach.situation import Situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
 from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
 from tables.engine.describe import play_rules
@@ -140,5 +140,4 @@ def _calculator_part(situation: Situation) -> dict[str, Any]:
         "values_note": values_note(situation),
         "endings": endings,
         "likeliest": max(chance for _, chance in endings),
-        "fewest_exact_cards": FEWEST_EXACT_CARDS,
     }

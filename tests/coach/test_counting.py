@@ -162,7 +162,7 @@ def test_a_ramp_is_read_as_people_type_it_and_extends_outward(text):
         ("1:2,1:3", "two bets"),
         ("1:-2", "not -2"),
         ("1.5:2", "whole true count"),
-        ("1,2,4", "not a step"),
+        ("1:2,4", "not a step"),
         ("99:2", "must be from"),
     ],
 )

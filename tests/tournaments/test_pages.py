@@ -201,7 +201,8 @@ def test_the_results_show_places_best_played_the_chart_and_each_players_grades(e
         ("stand", 1),
         ("hit", 1),
     ]
-    assert "Stand was best" in client.get(f"{ended.url}players/{ended.entry(ann).pk}/").text
+    review = client.get(f"{ended.url}players/{ended.entry(ann).pk}/").text
+    assert 'bets on average.</span> <span class="help">Stand: ' in review
 
 
 def test_the_csv_has_a_row_for_each_player_and_hand_and_names_stay_text(ended, olga):

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from tables.coach.advice import Advice
 from tables.coach.counts import card_name
-from tables.coach.situation import FEWEST_EXACT_CARDS, Situation
+from tables.coach.situation import Situation
 from tables.coach.solver import advise
 from tables.coach.typed import (
     after_insurance,
@@ -87,10 +87,7 @@ def _as_text(situation: Situation, advice: Advice) -> str:
     lines += ["", *_table(advice), "", f"Best: {advice.best.label}."]
     lines += filter(None, [split_note(situation), values_note(situation)])
     if advice.approximate:
-        lines.append(
-            f"They are approximate: with under {FEWEST_EXACT_CARDS} cards, or only small ones, "
-            "the shoe may run out."
-        )
+        lines.append("They are approximate: the shoe may run out between the two hands of a split.")
     return "\n".join(lines)
 
 

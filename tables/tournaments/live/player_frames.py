@@ -7,6 +7,7 @@ from tables.coach.remarks import remark
 from tables.engine.cards import read_cards
 from tables.engine.inputs import Decider
 from tables.engine.money import Currency
+from tables.engine.rules import Rules
 from tables.engine.view import RoundView
 from tables.felt.frames import Frame, felt_frame
 from tables.models.rows import Rows
@@ -101,7 +102,7 @@ class _Frames:
         frame["you"]["in_round"] &= not is_onlooker
         frame["you"]["warning"] = sentences.warning_for(tournament, entry, play)
         if play and play.cost is not None:
-            frame["you"]["coach"] = _coach(play.grades_json, play.net or 0)
+            frame["you"]["coach"] = _coach(play.grades_json, play.net or 0, rules)
         done = tournament.hands_done if tournament.is_live else entry.hands_played
         frame["tournament"] = room.facts(tournament) | {
             "playing": tournament.is_playing(entry),
@@ -127,10 +128,10 @@ class _Frames:
 
 
 @lru_cache(maxsize=1024)
-def _coach(grades_json: str, net: int) -> Frame:
+def _coach(grades_json: str, net: int, rules: Rules) -> Frame:
     """The coach's line on a graded hand. Here a stand by the clock counts as the player's own."""
     grades = [grade._replace(by=Decider.PLAYER) for grade in read_grades(grades_json)]
-    said = remark(grades, net=net, currency=Currency.CHIPS)
+    said = remark(grades, net=net, currency=Currency.CHIPS, rules=rules)
     return {"text": said.text, "tone": said.tone}
 
 

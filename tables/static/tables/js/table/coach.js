@@ -50,8 +50,8 @@ export function wireCoach(play) {
 
   for (const button of all("#heed, #insist")) {
     button.addEventListener("click", ({ detail }) => {
-      if (!play.isReady || detail > 1) return;
-      const { type, turn: _, check: __, ...fields } = last;
+      if (!play.isReady || !warned || detail > 1) return;
+      const { type, turn: _, check: __, ...fields } = warned.sent;
       if (button.id === "insist") play.act(type, fields, { byTap: detail > 0 });
       else play.act(warned.best, {}, { byTap: detail > 0 });
     });
@@ -86,7 +86,7 @@ export function wireCoach(play) {
     },
     showWarning(message) {
       if (message.turn === turn) {
-        warned = message;
+        warned = { ...message, sent: last };
         advise(message.best, message.text, "");
         offer(byId("heed"), message.best, `${labelOf(message.best)} instead`);
         offer(byId("insist"), message.move, `${labelOf(message.move)} anyway`);
