@@ -15,8 +15,8 @@ NAMES = "SELECT username FROM tables_player"
 def outdated(site):
     """A site with a player, which lacks one quick migration."""
     site.prepare().call("add_player")
-    site.query("DELETE FROM django_migrations WHERE app = 'sessions'")
-    site.query("DROP TABLE django_session")
+    site.query("DELETE FROM django_migrations WHERE app = 'axes' AND name >= '0010'")
+    site.query("DROP TABLE axes_accessattemptexpiration")
     return site
 
 
@@ -47,7 +47,7 @@ def test_with_nothing_to_migrate_no_backup_is_taken_and_a_server_is_not_in_the_w
 
 
 def test_a_migration_that_keeps_failing_pushes_out_no_earlier_backup(outdated):
-    outdated.query("CREATE TABLE django_session (in_the_way)")
+    outdated.query("CREATE TABLE axes_accessattemptexpiration (in_the_way)")
     earlier = outdated.folder / "before-upgrade-20010101-000000-schema1.sqlite3"
     earlier.touch()
     schema = len(outdated.query(APPLIED))

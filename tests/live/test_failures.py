@@ -76,7 +76,7 @@ def test_a_fault_at_one_table_is_logged_and_put_off_so_the_sweep_goes_on(
 
 
 @pytest.mark.parametrize("error", [None, CoachUnavailableError("Busy.")], ids=["late", "busy"])
-def test_a_move_is_not_held_back_for_a_coach_that_cannot_judge_it(ann, error, monkeypatch):
+def test_a_coach_that_cannot_judge_a_move_says_so(ann, error, monkeypatch):
     game, chart = Game(ann).stack("5 10 2 K").bet(), Future()
     faced = coaching.doubt(**game.command(), move=Move.STAND)
     if error:
@@ -84,4 +84,5 @@ def test_a_move_is_not_held_back_for_a_coach_that_cannot_judge_it(ann, error, mo
     monkeypatch.setattr(table_charts, "known", lambda rules: None)
     monkeypatch.setattr(table_charts, "fetch", lambda rules: chart)
     monkeypatch.setattr(coach, "WARNING_SECONDS", 0.01)
-    assert run(coach.warning_message(faced, 1)) is None
+    with pytest.raises(CoachUnavailableError, match="could not check"):
+        run(coach.warning_message(faced, 1))

@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from tables.coach.counts import unseen_cards
 from tables.coach.indices import insurance_index
 from tables.coach.situation import seat_situation
 from tables.coach.systems import TRUE_COUNT_LIMIT
@@ -50,10 +51,10 @@ def engine_rounds(plan, indices, shoes, rounds):
         true = plan.rounding.apply(plan.system.true(unseen))
         return min(max(true, -TRUE_COUNT_LIMIT), TRUE_COUNT_LIMIT)
 
-    def move(situation, seat):
+    def move(situation, seat, unseen):
         if seat != last or not plan.count:
             return chart.move(situation)
-        true = true_count(situation.unseen)
+        true = true_count(unseen)
         if situation.is_insurance:
             return insurance.move(true)
         return indices.choose(chart, situation, true)
@@ -69,6 +70,6 @@ def engine_rounds(plan, indices, shoes, rounds):
             else:
                 seat = game.need.seats[0]
                 situation = seat_situation(rules, game.view(), before, seat=seat, funds=FUNDS)
-                made = move(situation, seat)
+                made = move(situation, seat, unseen_cards(rules, game.view(), before))
                 game.apply(Decision(seat, made, FUNDS, BET // 2 * (made is Move.INSURE)))
         yield true_count(before), game

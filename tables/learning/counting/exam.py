@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tables.coach.cells import Cell
 from tables.coach.chart import Chart
 from tables.coach.computer import computer_bet, computer_decision
+from tables.coach.counts import unseen_cards
 from tables.coach.indices import Indices
 from tables.coach.sheet import TOP_INDICES
 from tables.coach.situation import seat_situation
@@ -115,8 +116,9 @@ class Exam:
         stake = (parse_amount(amount) if amount.strip() else most) if move is Move.INSURE else 0
         decision = Decision(SEAT, move, self.funds, stake)
         faced = seat_situation(game.rules, game.view(), self._before, seat=SEAT, funds=self.funds)
+        # Once the shoe is used up, `faced` holds a new shoe's cards, which nobody is counting yet.
+        fair = self._true_counts(unseen_cards(game.rules, game.view(), self._before))
         game.apply(decision)
-        fair = self._true_counts(faced.unseen)
         right = [known.choose(self._chart, faced, n) for known in self._strategies for n in fair]
         cell, (_, every_index) = Cell.of(faced), self._strategies
         is_overruled = right[0] is Move.SURRENDER and any(
