@@ -37,7 +37,7 @@ def visit(browser, transactional_db):
     contexts, faults = [], []
 
     def open_page(
-        url, player=None, *, width=1280, height=None, motion=False, touch=False, zone="UTC"
+        url, player=None, *, width=1280, height=None, motion=False, touch=False, zone=None
     ):
         context = browser.new_context(
             viewport={"width": width, "height": height or (800 if width > 600 else 740)},

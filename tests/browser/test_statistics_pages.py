@@ -15,7 +15,7 @@ def test_a_player_studies_their_page_follows_a_cell_and_exports_on_a_phone(visit
     moments = [timezone.now() - timedelta(seconds=60 - n) for n in range(60)]
     play_history(Game(ann, rival), moments, random.Random(1))
     page = visit(f"{server.url}/players/ann/", ann, width=360)
-    for summary in page.locator("summary").all():
+    for summary in page.locator("main summary").all():
         summary.click()
     assert_well_made(page)
 
