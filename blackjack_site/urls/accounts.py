@@ -11,6 +11,7 @@ urlpatterns = [
     path("guest/", invitations.continue_as_guest, name="continue_as_guest"),
     path("guest/link/", guest_links.own_link, name="guest_link"),
     path("guest/link/<key>/", guest_links.open_link, name="open_guest_link"),
+    path("guest/resume/", guest_links.resume, name="resume_guest"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("settings/", own_account.account_settings, name="account_settings"),
     path("password_change/", own_account.change_password, name="password_change"),

@@ -128,7 +128,7 @@ class Login(views.LoginView):
         """Give the account what the guest has, and say how that went."""
         if belongings.describe(guest):
             left = belongings.bring_along(guest, account)
-            said = [f"The entries and learning of {guest} came along.", *left[:MOST_SAID]]
+            said = [f"You have all that could come along from {guest}.", *left[:MOST_SAID]]
             if len(left) > MOST_SAID:
                 said.append(f"So it is with {len(left) - MOST_SAID} more.")
             messages.success(self.request, " ".join(said))

@@ -45,7 +45,7 @@ def test_a_guest_does_homework_on_three_devices_and_brings_it_to_an_account(serv
     says(tablet, "#hand-number", "Hand 2")
 
     press(tablet, "Log in", "link")
-    says(tablet, ".handover", "Your entry in Homework")
+    says(tablet, ".handover", "The entry of Mia in Homework")
     assert_well_made(tablet)
     tablet.get_by_label("Username").fill("ann")
     tablet.get_by_label("Password").fill(PASSWORD)

@@ -10,11 +10,12 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from tables.services import accounts
+from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.live.screen_frames import read_screen
 from tables.tournaments.reports.hands import csv_lines
 from tables.tournaments.reports.standings import standings
 from tests.forms import form_on
-from tests.guests import join
+from tests.guests import join, log_in_as
 from tests.playing import new_player
 from tests.sockets import log_in
 from tests.tournaments.playing import ACE, BUST, Event, homework, live
@@ -57,20 +58,32 @@ def test_the_organiser_hands_an_entry_back_once_with_its_hands(olga, ann, client
     assert "has been used" in Client().post(link).text
 
 
-def test_a_guest_who_had_joined_anew_swaps_that_entry_for_their_first(olga, client):
+def test_a_guest_who_had_joined_anew_is_warned_and_nobody_waits_for_that_entry(olga, client):
     event, phone = Event(live(), olga), Client()
     lost, found = join(client, event, "Mia"), join(phone, event, "Mia K")
-    phone.post(hand_back(event, lost))
-    assert [event.entry(player).typed_name for player in (found, lost)] == ["Mia", "Mia K"]
+    link = hand_back(event.start(), lost)
+    assert "playing as <b><bdi>Mia K" in phone.get(link).text
+    phone.post(link)
+    event.players.append(found)
+    assert (names(event), event.entry(lost), event.bet(10).stage) == (["Mia"], None, "playing")
+    assert "Let back in" in log_in(olga).get(event.url).text
+    assert list(audit_tournaments()) == []
 
 
-def test_an_accounts_entry_is_never_handed_to_anyone(olga, ann, client):
-    guest = join(client, event := Event(homework(), olga, ann), "Mia")
+def test_an_entry_that_the_wrong_account_brought_along_is_seen_and_handed_back(olga, bob, client):
+    mia = join(client, event := Event(homework(), olga), "Mia")
+    used = hand_back(event, mia)
+    log_in_as(client, bob)
+    assert "account <bdi>bob" in log_in(olga).get(event.url).text
+    assert [(row["player"], row["account"]) for row in rows(event)] == [("Mia", "bob")]
+    log_in(mia).post(hand_back(event, bob))
+    assert (event.entry(mia).typed_name, event.entry(bob)) == ("Mia", None)
+    assert Client().post(used).status_code == 403
+
+
+def test_an_entry_that_an_account_made_is_never_handed_to_anyone(olga, ann):
+    event = Event(homework(), olga, ann)
     assert log_in(olga).get(f"{event.url}players/{event.entry(ann).pk}/hand-back/").url
-    link = hand_back(event, guest)
-    guest.is_guest = False
-    guest.save()
-    assert Client().post(link).status_code == 403
 
 
 def test_a_guest_and_an_account_of_one_name_are_told_apart_everywhere(olga, ann, client):

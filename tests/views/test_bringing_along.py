@@ -1,5 +1,7 @@
 """What a guest brings to the account that they log in to."""
 
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
@@ -8,6 +10,7 @@ from tables.engine.rules import CASINO
 from tables.learning.models import CourseResult, LessonProgress
 from tables.models.coaching import DrillProgress, WeakSpot
 from tables.tournaments.audit import audit_tournaments
+from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.guests import arrive, join, log_in_as
 from tests.playing import PASSWORD, Game, new_player
@@ -27,7 +30,7 @@ def test_the_page_lists_both_and_entries_and_streak_come_along_but_money_stays(c
     Event(daily_deal(today()), None, guest).finish(guest)
     Game(guest, rules=CASINO).round("10S 9H 10D 8C", "stand")
     comes, stays = client.get("/accounts/login/").text.split("Stays behind")
-    assert "Your entry in Homework" in comes
+    assert "The entry of Mia in Homework" in comes
     assert "1 daily deal, with a 1-day streak" in comes
     assert "$1010" in stays
 
@@ -98,3 +101,12 @@ def test_the_admins_login_sends_a_guest_to_the_page_that_lists_it_all():
     page = browser.get("/admin/", follow=True).text
     assert 'href="/accounts/login/?next=/admin/"' in page
     assert 'name="password"' not in page
+
+
+def test_an_unfinished_daily_attempt_goes_on_though_the_account_had_practised_that_day(client, ann):
+    deal = Event(daily_deal(today() - timedelta(days=1)), None, guest := arrive(client))
+    attempt = deal.entry(guest)
+    joining.practise(code=deal.code, player=ann)
+    log_in_as(client, ann)
+    assert deal.finish(ann).entry(ann) == attempt
+    assert client.get("/daily/").context["streak"] == 1

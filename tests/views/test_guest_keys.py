@@ -31,7 +31,7 @@ def link_of(client):
 
 def follow(link, client=None):
     client = client or Client()
-    form_on(client, link, "Go on here").send()
+    form_on(client, client.get(link).url, "Go on here").send()
     return client
 
 
@@ -75,7 +75,7 @@ def test_a_browser_that_keeps_only_the_session_is_given_one_key_however_often_it
 
 def test_the_private_link_asks_first_and_then_works_on_both_devices(client):
     guest, phone = arrive(client), Client()
-    assert f"Go on as <bdi>{guest}" in phone.get(link_of(client)).text
+    assert f"Go on as <bdi>{guest}" in phone.get(link_of(client), follow=True).text
     assert reader(phone).is_anonymous
     follow(link_of(client), phone)
     Session.objects.all().delete()
@@ -87,7 +87,7 @@ def test_a_new_link_stops_the_old_one_and_logs_other_devices_out(client):
     stranger = follow(old)
     form_on(client, OWN_LINK, "Make a new link").send()
     assert reader(stranger).is_anonymous
-    assert Client().get(old).status_code == 404
+    assert Client().get(old, follow=True).status_code == 404
     assert reader(client) == reader(follow(link_of(client))) == guest
     assert len(keys_in(client)) == 1
 
@@ -117,7 +117,7 @@ def test_no_key_opens_the_account_that_its_guest_became(client):
     form_on(client, "/accounts/signup/", "Sign up").send(**fields)
     assert (reader(client).username, keys_in(client)) == ("Sam", [])
     assert reader(phone).is_anonymous
-    assert Client().post(link).status_code == 404
+    assert Client().get(link, follow=True).status_code == 404
 
 
 def test_a_suspended_guest_stays_out_without_their_session_and_is_back_once_restored(client):
@@ -126,6 +126,25 @@ def test_a_suspended_guest_stays_out_without_their_session_and_is_back_once_rest
     del client.cookies["sessionid"]
     assert "Rude" in client.get("/").text
     assert reader(client).is_anonymous
-    assert "Rude" in Client().post(link).text
+    assert "Rude" in Client().get(link, follow=True).text
     accounts.restore(guest)
     assert reader(client) == guest
+
+
+def test_back_does_not_lead_to_the_guest_that_a_shared_computer_has_forgotten(client):
+    arrive(client)
+    school = Client()
+    question = school.get(link_of(client)).url
+    form = form_on(school, question, "Go on here")
+    form.send()
+    school.post("/accounts/logout/")
+    assert school.get(question).status_code == form.send(once="").status_code == 404
+
+
+def test_a_page_about_one_guest_never_logs_in_as_another():
+    first, second, school = Client(), Client(), Client()
+    _, guest = arrive(first), arrive(second)
+    stale = form_on(school, school.get(link_of(first)).url, "Go on here")
+    school.get(link_of(second))
+    assert f"Go on as <bdi>{guest}" in stale.send().text
+    assert reader(school).is_anonymous

@@ -1,4 +1,4 @@
-"""Keys of typed names, word for a player who is let back in, and daily deals by local date."""
+"""Keys of typed names, entries that are let back or handed over, and daily deals by local date."""
 
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
@@ -26,7 +26,7 @@ def extend_open_deals(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    """Adds two columns to entries, and brings the rows up to date."""
+    """Adds three columns to entries, and brings the rows up to date."""
 
     dependencies = [
         ("tournaments", "0001_initial"),
@@ -42,6 +42,11 @@ class Migration(migrations.Migration):
             model_name="entry",
             name="typed_key",
             field=models.CharField(blank=True, help_text="That name's `name_key`.", max_length=120),
+        ),
+        migrations.AddField(
+            model_name="entry",
+            name="hand_overs",
+            field=models.PositiveSmallIntegerField(default=0, help_text="Changes of its player."),
         ),
         migrations.RunPython(key_typed_names, migrations.RunPython.noop),
         migrations.RunPython(extend_open_deals, migrations.RunPython.noop),

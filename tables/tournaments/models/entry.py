@@ -57,6 +57,7 @@ class Entry(models.Model):
     has_left = models.BooleanField(default=False)
     is_removed = models.BooleanField(default=False)
     is_let_back = models.BooleanField(default=False, help_text="Until they next act.")
+    hand_overs = models.PositiveSmallIntegerField(default=0, help_text="Changes of its player.")
     place = models.PositiveIntegerField(null=True, blank=True, help_text="In a live tournament.")
     last_place = models.PositiveIntegerField(null=True, blank=True, help_text="A hand earlier.")
     joined_at = models.DateTimeField(default=timezone.now)
@@ -88,16 +89,29 @@ class Entry(models.Model):
 
         An account can't be asked to change its name, so a typed one that matches it gives way.
         """
-        if not self.has_namesake:
-            return self.typed_name or self.username or DELETED
-        return (
-            self.username if self.username and not self.is_guest else f"{self.typed_name} (guest)"
-        )
+        if self.is_guest_namesake:
+            return f"{self.typed_name} (guest)"
+        return (not self.has_namesake and self.typed_name) or self.username or DELETED
+
+    @property
+    def is_guest_namesake(self) -> bool:
+        """Whether an entrant's account has the name typed here, and this one has no account."""
+        return self.has_namesake and self.is_guest is not False
 
     @property
     def needs_guest_mark(self) -> bool:
         """Whether this is a guest whose name does not say so already."""
         return bool(self.is_guest) and not self.has_namesake
+
+    @property
+    def account(self) -> str:
+        """The name of the account that holds it, if any. An entry can come along from a guest."""
+        return "" if self.is_guest else self.username or ""
+
+    @property
+    def began_as_guest(self) -> bool:
+        """Whether it can be handed back. The wrong account may have brought it along."""
+        return bool(self.is_guest or self.typed_name)
 
     @property
     def cost_in_bets(self) -> float:

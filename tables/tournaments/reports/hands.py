@@ -95,13 +95,13 @@ def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
 def csv_lines(tournament: Tournament) -> Iterator[str]:
     """The heading, then a line for each player and hand, in the order of the standings."""
     rows: Iterator[list[Any]] = (
-        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *row]
+        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *row, _account(entry)]
         for entry, place, _ in standings(tournament)
         for row in _rows_of(tournament, entry)
     )
     text = io.StringIO()
     text.write(BYTE_ORDER_MARK)
-    for row in chain([["place", "player", "guest", *HandRow._fields]], rows):
+    for row in chain([["place", "player", "guest", *HandRow._fields, "account"]], rows):
         csv.writer(text).writerow(row)
         yield text.getvalue()
         text.seek(0)
@@ -135,6 +135,11 @@ def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:
     fields = ("name", "code", "kind", "hands", "entrants", "created_at", "ended_at")
     for tournament in chain.from_iterable(in_batches(player.tournaments.all())):
         yield {field: getattr(tournament, field) for field in fields}
+
+
+def _account(entry: Entry) -> str:
+    """The account behind an entry, as text. A guest has none."""
+    return entry.account and as_text(entry.account)
 
 
 def _rows_of(tournament: Tournament, entry: Entry) -> Sequence[Sequence[object]]:

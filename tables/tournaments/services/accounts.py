@@ -39,9 +39,8 @@ def _describe(guest: Player) -> Iterator[str]:
     """A guest's entries and daily results."""
     entries = guest.tournament_entries.filter(is_practice=False)
     events = entries.filter(tournament__day=None).order_by("-pk")
-    yield from (
-        f"Your entry in {name}" for name in events.values_list("tournament__name", flat=True)
-    )
+    for event, name in events.values_list("tournament__name", "typed_name"):
+        yield f"The entry of {name} in {event}" if name else f"Your entry in {event}"
     if deals := entries.exclude(tournament__day=None).count():
         streak = daily.streak(daily.costs_by_day(guest.pk), timezone.localdate())
         with_streak = f", with a {streak}-day streak" if streak else ""
@@ -66,6 +65,10 @@ def _bring_along(guest: Player, account: Player) -> Iterator[str]:
                     yield f"You organise {tournament.name}, so the guest's entry stays behind."
                 elif not entry.is_practice:
                     yield f"In {tournament.name}, this account's own attempt stands."
+            attempt = own.filter(is_practice=False).first()
+            if attempt and tournament.is_playing(attempt):
+                # The felt plays a practice if there is one, and a real attempt must come first.
+                own.filter(is_practice=True).delete()
 
 
 BELONGINGS = Belongings(_describe, _bring_along)

@@ -50,8 +50,9 @@ class Change:
         """Make an entry another player's, and tell both."""
         self.concerns(entry)
         entry.player = player
+        entry.hand_overs += 1
         self.concerns(entry)
-        entry.save(update_fields=["player", "version"])
+        entry.save(update_fields=["player", "hand_overs", "version"])
         self.changes_roster = True
 
     def need_running(self) -> None:

@@ -9,6 +9,7 @@ from tables.engine.errors import RefusalError
 from tables.models import Player
 from tables.tournaments.models import Entry
 from tables.tournaments.services.change import changing
+from tables.tournaments.services.organising import set_removed
 
 TOKEN_LIFE = timedelta(days=3)
 USED_UP = "This link has been used or has expired. Ask the organiser for a new one."
@@ -23,13 +24,13 @@ def check(entry: Entry, token: str) -> None:
     """Raise `RefusalError` unless a token is good for an entry, loaded through `named`."""
     with suppress(signing.BadSignature):
         _signer(entry).unsign(token, max_age=TOKEN_LIFE)
-        if entry.is_guest:
+        if entry.began_as_guest:
             return
     raise RefusalError(USED_UP)
 
 
 def claim(*, code: str, entry_id: int, token: str, player: Player) -> None:
-    """Give an entry to a token's holder. A guest who has joined anew swaps that entry for it."""
+    """Give an entry to a token's holder. A guest who had joined anew has that entry removed."""
     with changing(code) as change:
         tournament = change.tournament
         entry = tournament.entries.named().filter(pk=entry_id).first()
@@ -38,19 +39,22 @@ def claim(*, code: str, entry_id: int, token: str, player: Player) -> None:
         if entry.player_id == player.pk:
             return
         check(entry, token)
+        change.need_running()
         if tournament.is_organised_by(player.pk):
             raise RefusalError(f"This link is for {entry.name} to open, on their own device.")
-        former, newer = entry.player, tournament.entries.filter(player=player).first()
+        newer = tournament.entries.filter(player=player).first()
         if newer and not player.is_guest:
             raise RefusalError("This account has an attempt of its own here, and that one stands.")
         if newer:
-            # No player may hold two entries, even for a moment.
+            # It keeps a name, so that the organiser can let it back in and hand it back too.
+            newer.typed_name = newer.typed_name or player.username
+            newer.save(update_fields=["typed_name"])
             change.hand_over(newer, None)
         change.hand_over(entry, player)
         if newer:
-            change.hand_over(newer, former)
+            set_removed(change, newer, removed=True)
 
 
 def _signer(entry: Entry) -> signing.TimestampSigner:
-    """The signer for one entry while one guest holds it."""
-    return signing.TimestampSigner(salt=f"hand-back:{entry.pk}:{entry.player_id}", sep=".")
+    """The signer for one entry while one player holds it."""
+    return signing.TimestampSigner(salt=f"hand-back:{entry.pk}:{entry.hand_overs}", sep=".")

@@ -10,9 +10,9 @@ from tables.models import Player
 from tables.services import allowances
 from tables.services.change import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
-from tables.tournaments.models import Stage, Tournament, new_code
+from tables.tournaments.models import Entry, Stage, Tournament, new_code
 from tables.tournaments.services import dealer
-from tables.tournaments.services.change import changing, organising
+from tables.tournaments.services.change import Change, changing, organising
 
 NEW_TOURNAMENTS = allowances.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
 
@@ -111,19 +111,25 @@ def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) ->
         entry = tournament.entries.filter(pk=entry_id, is_practice=False).first()
         if entry is None:
             raise RefusalError("That player is not in this tournament.")
-        if entry.is_removed == removed:
-            return
-        if not removed and tournament.entrants >= MOST_ENTRANTS:
-            raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
-        if tournament.stage == Stage.BETTING:
-            entry.played_hands.filter(net=None).delete()
-            entry.owes_answer = not (removed or tournament.is_out(entry))
-        # The hands that they missed meanwhile were not their doing.
-        entry.missed = entry.missed if removed else 0
-        entry.is_removed, entry.is_let_back = removed, not removed
-        entry.save(update_fields=["is_removed", "is_let_back", "missed", "owes_answer"])
-        tournament.entrants += -1 if removed else 1
-        change.is_for_everyone = True
-        if tournament.is_live:
-            dealer.rank(tournament)
-            dealer.go_on(change)
+        set_removed(change, entry, removed)
+
+
+def set_removed(change: Change, entry: Entry, removed: bool) -> None:
+    """Do the work of `remove`, in a tournament that is locked and running."""
+    tournament = change.tournament
+    if entry.is_removed == removed:
+        return
+    if not removed and tournament.entrants >= MOST_ENTRANTS:
+        raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
+    if tournament.stage == Stage.BETTING:
+        entry.played_hands.filter(net=None).delete()
+        entry.owes_answer = not (removed or tournament.is_out(entry))
+    # The hands that they missed meanwhile were not their doing.
+    entry.missed = entry.missed if removed else 0
+    entry.is_removed, entry.is_let_back = removed, not removed
+    entry.save(update_fields=["is_removed", "is_let_back", "missed", "owes_answer"])
+    tournament.entrants += -1 if removed else 1
+    change.is_for_everyone = True
+    if tournament.is_live:
+        dealer.rank(tournament)
+        dealer.go_on(change)

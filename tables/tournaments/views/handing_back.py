@@ -18,7 +18,7 @@ def offer_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     """The link and its QR code, for the organiser to pass on."""
     tournament = find_own(request, code)
     entry = tournament.entries.named().filter(pk=entry_id).first()
-    if not (entry and entry.is_guest):
+    if not (entry and entry.began_as_guest):
         messages.info(request, "Only a guest's entry is handed back. An account just logs in.")
         return redirect("tournament_organise", tournament.code)
     token = handing_back.token_for(entry)
@@ -45,6 +45,8 @@ def claim_page(request: HttpRequest, code: str, entry_id: int, token: str) -> Ht
             handing_back.claim(code=tournament.code, entry_id=entry.pk, token=token, player=player)
             return redirect(tournament)
     except RefusalError as refusal:
-        context = {"tournament": tournament, "refusal": refusal}
-        return render(request, "tournaments/claim.html", context, status=403)
-    return render(request, "tournaments/claim.html", {"tournament": tournament, "entry": entry})
+        refused = {"tournament": tournament, "refusal": refusal}
+        return render(request, "tournaments/claim.html", refused, status=403)
+    own = tournament.entries.named().filter(player_id=request.user.pk or 0).first()
+    context = {"tournament": tournament, "entry": entry, "own": own}
+    return render(request, "tournaments/claim.html", context)
