@@ -168,6 +168,8 @@ class RulesForm(forms.Form):
         """Bind to what was sent, over the rule set that it names. With no rule named, `default`."""
         self._faults: list[tuple[str | None, str]] = []
         self._is_shorthand = False
+        # The variations that the shorthand field names.
+        self.typed_names: list[str] = []
         sent = self._in_usual_names(data)
         if not sent.keys() & RulesForm.base_fields.keys():
             sent |= rules_query(default)
@@ -270,6 +272,7 @@ class RulesForm(forms.Form):
         named = rules_query(typed.rules, typed.base)
         if field != SHORTHAND:
             return named | sent | {"rules": typed.base.key}
+        self.typed_names = list(read_changes(typed.changes))
         kept = {name: sent[name] for name in sent if name not in RulesForm.base_fields}
         if sent.keys() & BET_FIELDS:
             kept |= {name: sent.get(name, form_values(shown)[name]) for name in BET_FIELDS}

@@ -1,6 +1,6 @@
 """The simulator's form. The rules have their own, beside it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from functools import partial
@@ -198,8 +198,14 @@ class OrderForm(forms.Form):
         "Seed", 0, 10**15, required=False, help_text="The same seed deals the same cards."
     )
 
-    def __init__(self, data: Mapping[str, Any], rules: Rules = STRIP) -> None:
-        """Bind to what was sent, over the rules' limits. A link about counting opens on that."""
+    def __init__(
+        self, data: Mapping[str, Any], rules: Rules = STRIP, typed: Collection[str] = ()
+    ) -> None:
+        """Bind to what was sent, over the rules' limits. A link about counting opens on that.
+
+        `typed` names the variations that were given in shorthand.
+        """
+        self._typed = set(typed)
         names = [name for name in OrderForm.base_fields if name in data]
         sent = {name: _usual_word(name, data[name]) for name in names}
         method = Method.COUNT if sent.keys() & COUNT_FIELDS else Method.FLAT
@@ -228,6 +234,8 @@ class OrderForm(forms.Form):
         # The page hides a counter's fields from others, so a slip in one is no reason to refuse.
         for name in COUNT_FIELDS if chosen.get("method") != Method.COUNT else ():
             self.errors.pop(name, None)
+        if not self.errors:
+            self._check_against_typed_rules()
         if self.errors:
             return
         unit, least, most = chosen["unit"], chosen["minimum"] or 0, chosen["limit"] or inf
@@ -239,6 +247,19 @@ class OrderForm(forms.Form):
         elif chosen["method"] != Method.COUNT and not least <= unit <= most:
             name, side = ("minimum", "below") if unit < least else ("limit", "above")
             self.add_error(name, f"Your unit of {money(unit)} is {side} this. Change one of them.")
+
+    def _check_against_typed_rules(self) -> None:
+        """Refuse a field that would silently overrule what the typed rules say."""
+        rules, chosen = self._rules, self.cleaned_data
+        cut = rules.penetration if rules.shuffle_point is ShufflePoint.CUT_CARD else None
+        names_shuffle = bool(self._typed & {"penetration", "shuffle_point"})
+        disagrees = {
+            "dealt": names_shuffle and chosen["dealt"] not in (None, cut),
+            "minimum": "min_bet" in self._typed and chosen["minimum"] != rules.min_bet,
+            "limit": "max_bet" in self._typed and chosen["limit"] != rules.max_bet,
+        }
+        for name in filter(disagrees.get, disagrees):
+            self.add_error(name, "The rules that you typed say otherwise. Change one of them.")
 
     def ramp_reading(self) -> str:
         """How the ramp was read and held to the limits, unless a field about betting is wrong."""

@@ -39,7 +39,10 @@ def new_run(request: HttpRequest) -> HttpResponse:
     """Show the form, filled in from the query and My game, or queue what it asks for."""
     sent = request.POST if request.method == "POST" else request.GET
     rules_form = RulesForm(sent, my_game(request))
-    form = OrderForm(sent, rules_form.chosen if rules_form.is_valid() else rules_form.base)
+    if rules_form.is_valid():
+        form = OrderForm(sent, rules_form.chosen, rules_form.typed_names)
+    else:
+        form = OrderForm(sent, rules_form.base)
     is_valid = all([rules_form.is_valid(), form.is_valid()])
     if request.method == "POST" and is_valid and (run := _start(request, rules_form, form)):
         return redirect(run)

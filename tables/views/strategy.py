@@ -79,7 +79,7 @@ def shorthand(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"error": form.errors.get(SHORTHAND, [first_error(form)])[0]})
     values = {"rules": form.base.key, **form_values(form.chosen)}
-    return JsonResponse({"reading": form.reading, "values": values})
+    return JsonResponse({"reading": form.reading, "values": values, "named": form.typed_names})
 
 
 @require_safe

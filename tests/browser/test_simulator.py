@@ -29,3 +29,15 @@ def test_a_visitor_on_a_phone_simulates_a_counter_and_tries_the_suggested_ramp(s
     page.get_by_text("Try this ramp").click()
     expect(page.get_by_label("Bet ramp")).to_have_value(ramp.replace(",", ", "))
     expect(page.get_by_label("Bankroll")).to_have_value("20000")
+
+
+def test_typed_rules_replace_the_penetration_and_the_limit_on_the_form(server, visit):
+    page = visit(f"{server.url}/simulator/?count=hilo&dealt=60", width=740, height=360)
+    page.locator("#id_shorthand").evaluate(
+        """field => {
+            field.value = "8D H17 85% pen max_bet=500";
+            field.dispatchEvent(new Event("change", { bubbles: true }));
+        }"""
+    )
+    expect(page.locator("#id_limit")).to_have_value("500")
+    expect(page.locator("#id_dealt")).to_have_value("")

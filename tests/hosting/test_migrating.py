@@ -70,3 +70,8 @@ def test_nothing_is_migrated_when_the_backup_fails_its_check(outdated):
     assert "was not migrated" in refusal
     assert "is damaged" in refusal
     assert (outdated.query(APPLIED), backups_of(outdated)) == (applied, [])
+
+
+@pytest.mark.parametrize("command", ["grade", "grade --watch"])
+def test_the_grader_leaves_data_alone_until_it_has_been_migrated(outdated, command):
+    assert "run `migrate` first" in outdated.refusal(*command.split())

@@ -232,3 +232,17 @@ def test_a_run_stored_without_limits_opens_with_its_own_bets(client):
     figures = client.get(f"{run.get_absolute_url()}results.json").json()
     assert (figures["average_bet"], figures["trip_risk"]) == (200, trips["ruined"])
     assert figures["trip_bankroll"] > 200 * 50
+
+
+@pytest.mark.parametrize(
+    ("typed", "field", "wrong", "right"),
+    [
+        ("8D 85% pen", "dealt", "60", "85"),
+        ("CSM", "dealt", "60", ""),
+        ("max_bet=50", "limit", "1,000", "50"),
+    ],
+)
+def test_no_field_silently_overrules_the_typed_rules(typed, field, wrong, right, client):
+    page = client.post("/simulator/", {"shorthand": typed, field: wrong})
+    assert "say otherwise" in page.context["form"].errors[field][0]
+    start(client, shorthand=typed, **{field: right})

@@ -15,6 +15,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import Error, connection, reset_queries
 from filelock import FileLock, Timeout
 
+from tables.management.commands.audit import need_current_tables
 from tables.services.grading import BATCH
 from tables.services.rebuild.grades import UpgradingGrader
 
@@ -42,6 +43,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         """Grade what is waiting, or go on doing so."""
+        # A database that is down is waited for below.
+        with suppress(Error):
+            need_current_tables()
         if options["watch"]:
             _watch()
         elif options["verbosity"]:

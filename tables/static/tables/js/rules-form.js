@@ -71,11 +71,11 @@ async function showPresetEdges() {
   }
 }
 
-function changed() {
+function changed(typed = {}) {
   hideIdleRules();
   // Browsers restore only some fields after Back, so the page keeps all of them itself.
   history.replaceState({ ...history.state, rules: current() }, "");
-  root.dispatchEvent(new Event("rules-changed", { bubbles: true }));
+  root.dispatchEvent(new CustomEvent("rules-changed", { bubbles: true, detail: typed }));
   showEdge();
 }
 
@@ -96,7 +96,7 @@ async function readShorthand(isFinished) {
   if (answer.error) return showReading(isFinished ? answer.error : "", isFinished);
   showReading(answer.reading);
   fill(answer.values);
-  changed();
+  changed(Object.fromEntries(answer.named.map((name) => [name, answer.values[name]])));
 }
 
 shorthand.addEventListener("input", () => {

@@ -8,7 +8,7 @@ const starters = embedded("starter-ramps");
 const tableLimits = embedded("table-limits");
 const reading = byId("ramp-reading");
 const { form } = byId("id_ramp");
-const { ramp, minimum, limit, shown } = form.elements;
+const { ramp, minimum, limit, dealt, shown } = form.elements;
 const betting = () => String(new URLSearchParams(BETTING.map((name) => [name, form.elements[name].value])));
 let usualLimits = tableLimits[shown.value];
 let typing;
@@ -38,10 +38,13 @@ form.addEventListener("change", ({ target }) => {
   if (BETTING.includes(target.name)) showReading(true);
 });
 
-form.addEventListener("rules-changed", () => {
+form.addEventListener("rules-changed", ({ detail: typed }) => {
   const isUnedited = minimum.value === usualLimits.minimum && limit.value === usualLimits.limit;
   usualLimits = tableLimits[shown.value];
   if (isUnedited) [minimum.value, limit.value] = [usualLimits.minimum, usualLimits.limit];
+  minimum.value = typed.min_bet ?? minimum.value;
+  limit.value = typed.max_bet ?? limit.value;
+  if (typed.penetration || typed.shuffle_point) dealt.value = "";
   showReading(true);
 });
 
