@@ -19,10 +19,8 @@ _DOING = {
 }
 
 
-def correction(
-    cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: Rules | None
-) -> str:
-    """The best move, and why it beats the one made. Without `rules`, no reason rests on them.
+def correction(cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: Rules) -> str:
+    """The best move, and why it beats the one made.
 
     >>> from tables.coach import advise, typed_situation
     >>> from tables.engine import LONDON
@@ -54,9 +52,9 @@ def _comparison(made: Move, advice: Advice) -> str:
     return f"it {ours}, while {_DOING[made]} {theirs.removesuffix(unit * ours.endswith(unit))}"
 
 
-def _risks_both_stakes(cell: Cell, best: Move, rules: Rules | None) -> bool:
+def _risks_both_stakes(cell: Cell, best: Move, rules: Rules) -> bool:
     """Whether this is a hand to double or split, but for a blackjack that nobody checked for."""
-    unchecked = rules is not None and not rules.hole_card and blackjack_partner(cell.up) is not None
+    unchecked = not rules.hole_card and blackjack_partner(cell.up) is not None
     is_pair = cell.section is Section.PAIR
     is_tempting = cell.row in (ACE, 8) if is_pair else cell[:2] == (Section.HARD, 11)
     return unchecked and is_tempting and best is Move.HIT

@@ -57,11 +57,11 @@ class RoundGrades(NamedTuple):
             any(grade.by is not Decider.PLAYER for grade in grades),
         )
 
-    def remark(self, *, net: int, currency: Currency, rules: Rules | None = None) -> Remark:
+    def remark(self, *, net: int, rules: Rules) -> Remark:
         """The line for a round that was played this way, and won or lost `net`."""
         if self.mistakes:
             worst = max(self.mistakes, key=lambda grade: grade.cost)
-            charge = f"{_doing(worst)} cost {cost_text(worst.cost, currency)} on average"
+            charge = f"{_doing(worst)} cost {cost_text(worst.cost, rules.currency)} on average"
             if net > 0:
                 charge = f"You won, but {charge[0].lower()}{charge[1:]}"
             return Remark(f"{charge}. {_instead(worst, rules)}", Tone.MISTAKE, worst.step)
@@ -79,11 +79,9 @@ class RoundGrades(NamedTuple):
         return Remark(f"Well played.{luck}", Tone.GOOD)
 
 
-def remark(
-    grades: Sequence[Grade], *, net: int, currency: Currency, rules: Rules | None = None
-) -> Remark:
+def remark(grades: Sequence[Grade], *, net: int, rules: Rules) -> Remark:
     """The line on one seat's round: that it was well played, or its costliest mistake."""
-    return RoundGrades.of(grades).remark(net=net, currency=currency, rules=rules)
+    return RoundGrades.of(grades).remark(net=net, rules=rules)
 
 
 def warning(grade: Grade, rules: Rules) -> str:
@@ -125,6 +123,6 @@ def _hand(cell: Cell) -> str:
     return f"a {cell.hand_name}" if cell.section is Section.PAIR else cell.hand_name
 
 
-def _instead(grade: Grade, rules: Rules | None) -> str:
+def _instead(grade: Grade, rules: Rules) -> str:
     """The best move, and why it beats the one made."""
     return correction(grade.cell, grade.move, grade.chart_move, grade.advice, rules)

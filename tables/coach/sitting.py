@@ -86,7 +86,7 @@ class SittingFigures:
         by_cell = {mistake.cell: mistake for mistake in sorted(self.worst + found)}
         self.worst = sorted(by_cell.values(), reverse=True)[:CELLS_KEPT]
         if played.round_id == self.last_round:
-            self.line = grades.remark(net=played.net, currency=rules.currency, rules=rules)
+            self.line = grades.remark(net=played.net, rules=rules)
 
     def to_text(self) -> str:
         """The stored form."""

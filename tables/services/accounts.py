@@ -77,7 +77,7 @@ def set_password(player: Player, password: str) -> None:
     with transaction.atomic():
         # Saving every field could undo a suspension that came during the hashing.
         player.save(update_fields=["password"])
-        _end_logins(player)
+        end_logins(player)
 
 
 def suspend(player: Player, reason: str = "") -> None:
@@ -95,11 +95,11 @@ def restore(player: Player) -> None:
     """Let a suspended player log in again. The logins that they had before stay ended."""
     suspended = Player.objects.filter(pk=player.pk, is_active=False)
     if suspended.update(is_active=True, suspension_reason=""):
-        _end_logins(player)
+        end_logins(player)
     player.is_active, player.suspension_reason = True, ""
 
 
-def _end_logins(player: Player) -> None:
+def end_logins(player: Player) -> None:
     """Make every session of a player invalid, and forget their failed logins."""
     Player.objects.filter(pk=player.pk).update(login_epoch=F("login_epoch") + 1)
     player.refresh_from_db(fields=["login_epoch"])

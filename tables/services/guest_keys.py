@@ -5,11 +5,11 @@ site on the host, so it can't be all that a guest has.
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from tables.models import Player
 from tables.models.guests import GuestKey, key_digest
+from tables.services import accounts
 
 KEY_LENGTH = 32
 
@@ -31,5 +31,4 @@ def find(keys: Iterable[str]) -> GuestKey | None:
 def revoke_all(guest: Player) -> None:
     """Stop every key and login of a guest from working."""
     guest.guest_keys.all().delete()
-    Player.objects.filter(pk=guest.pk).update(login_epoch=F("login_epoch") + 1)
-    guest.refresh_from_db(fields=["login_epoch"])
+    accounts.end_logins(guest)

@@ -126,7 +126,7 @@ def test_every_reason_answers_the_move_made_and_is_true(rules):
 )
 def test_the_line_on_a_lost_round_gives_an_average_and_answers_the_move(rules, script, line):
     graded = grades(play(rules, script))
-    assert re.fullmatch(line, remark(graded, net=-5, currency=rules.currency, rules=rules).text)
+    assert re.fullmatch(line, remark(graded, net=-5, rules=rules).text)
     assert re.fullmatch(line.replace(" cost", " would cost"), warning(graded[0], rules))
     assert " on average. Best: Hit." in summary(graded[0], rules.currency)
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from tables.coach.remarks import remark
 from tables.engine.cards import read_cards
 from tables.engine.inputs import Decider
-from tables.engine.money import Currency
 from tables.engine.rules import Rules
 from tables.engine.view import RoundView
 from tables.felt.frames import Frame, felt_frame
@@ -131,7 +130,7 @@ class _Frames:
 def _coach(grades_json: str, net: int, rules: Rules) -> Frame:
     """The coach's line on a graded hand. Here a stand by the clock counts as the player's own."""
     grades = [grade._replace(by=Decider.PLAYER) for grade in read_grades(grades_json)]
-    said = remark(grades, net=net, currency=Currency.CHIPS, rules=rules)
+    said = remark(grades, net=net, rules=rules)
     return {"text": said.text, "tone": said.tone}
 
 

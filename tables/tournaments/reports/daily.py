@@ -71,8 +71,13 @@ def record(player_id: int | None, today: date) -> Record:
     """A player's record. A visitor has none."""
     if player_id is None:
         return Record(None, 0)
-    entry = Entry.objects.competing().filter(player_id=player_id, tournament__day=today).first()
+    entry = attempt_on(player_id, today)
     return Record(entry, streak(costs_by_day(player_id), today), unfinished(player_id, today))
+
+
+def attempt_on(player_id: int | None, day: date) -> Entry | None:
+    """A player's real attempt at a day's deal."""
+    return Entry.objects.competing().filter(player_id=player_id or 0, tournament__day=day).first()
 
 
 def unfinished(player_id: int | None, today: date) -> Entry | None:

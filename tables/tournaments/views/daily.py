@@ -13,6 +13,7 @@ from tables.engine.errors import RefusalError
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.reports import daily
+from tables.tournaments.reports.standings import finishers
 from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.views.playing import play_page
@@ -27,9 +28,9 @@ PRACTICE = "practice"
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     """The way in, the felt, or the score, whichever the reader has reached."""
     if day is None and request.method != "POST":
-        record = daily.record(request.user.pk, today())
-        if record.unfinished and not record.entry:
-            return redirect(record.unfinished.tournament)
+        earlier = daily.unfinished(request.user.pk, today())
+        if earlier and not daily.attempt_on(request.user.pk, today()):
+            return redirect(earlier.tournament)
     tournament = daily_deal(day or today())
     if tournament is None:
         raise Http404
@@ -47,8 +48,11 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "attempt": attempt,
         "practice": practice,
         "is_practising": practice and tournament.is_playing(practice),
-        "spread": daily.spread(tournament, attempt),
     }
+    if entry and tournament.is_complete(entry):
+        context["spread"] = daily.spread(tournament, attempt)
+    else:
+        context["finishers"] = finishers(tournament)
     return render(request, "tournaments/daily.html", context)
 
 

@@ -1,6 +1,7 @@
 /** The rules form: fills in the chosen rule set, and shows what the rules do to the house edge. */
 
 import { all, byId, element, embedded } from "./page.js";
+import { readWhileTyping, showReading } from "./reading.js";
 
 const root = byId("rules-form");
 const ruleSets = embedded("rule-sets");
@@ -9,10 +10,8 @@ const control = (name) => root.querySelector(`[name="${name}"]`);
 const chosenKey = () => (root.querySelector('[name="rules"]:checked') ?? control("rules")).value;
 const current = () => ({ rules: chosenKey(), ...Object.fromEntries(fields.map(({ name, value }) => [name, value])) });
 const UNREACHABLE = { error: "The house edge can't be fetched just now." };
-const TYPING_PAUSE = 400;
 const shorthand = control("shorthand");
 let asking = false;
-let typing;
 
 function ask(address, query) {
   return fetch(`${address}?${new URLSearchParams(query)}`)
@@ -79,43 +78,34 @@ function changed(typed = {}) {
   showEdge();
 }
 
-function showReading(text, isError = false) {
-  shorthand.parentNode.querySelector(".errorlist")?.remove();
-  shorthand.setAttribute("aria-invalid", isError);
-  byId("rules-reading").textContent = text;
-  byId("rules-reading").classList.toggle("loss", isError);
-}
+const say = (text, isError) => showReading(shorthand, byId("rules-reading"), text, isError);
 
 /** Fill the fields from the shorthand. Text that is still being typed is not called wrong. */
 async function readShorthand(isFinished) {
-  clearTimeout(typing);
   const text = shorthand.value;
-  if (!text.trim()) return showReading("");
+  if (!text.trim()) return say("");
   const answer = await ask(root.dataset.shorthand, { ...current(), shown: chosenKey(), shorthand: text });
   if (text !== shorthand.value) return;
-  if (answer.error) return showReading(isFinished ? answer.error : "", isFinished);
-  showReading(answer.reading);
+  if (answer.error) return say(isFinished ? answer.error : "", isFinished);
+  say(answer.reading);
   fill(answer.values);
   changed(Object.fromEntries(answer.named.map((name) => [name, answer.values[name]])));
 }
 
-shorthand.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(readShorthand, TYPING_PAUSE, false);
-});
+const readNow = readWhileTyping(shorthand, readShorthand);
 
 // Enter shows how the rules were read, where it would otherwise open a table or start a run.
 shorthand.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || root.closest(".study-rules")) return;
   event.preventDefault();
-  readShorthand(true);
+  readNow();
 });
 
 root.addEventListener("change", ({ target }) => {
-  if (target === shorthand) return readShorthand(true);
+  if (target === shorthand) return readNow();
   // The server would take the shorthand over the fields.
   shorthand.value = "";
-  showReading("");
+  say("");
   if (target.name === "rules") fill({ rules: target.value });
   changed();
 });

@@ -1,8 +1,8 @@
 /** The simulator's form: shows how the ramp is read, and keeps unedited fields in step with choices. */
 
 import { byId, embedded } from "./page.js";
+import { readWhileTyping, showReading } from "./reading.js";
 
-const TYPING_PAUSE = 400;
 const BETTING = ["method", "unit", "count", "ramp", "sit_out_below", "minimum", "limit"];
 const starters = embedded("starter-ramps");
 const tableLimits = embedded("table-limits");
@@ -11,31 +11,23 @@ const { form } = byId("id_ramp");
 const { ramp, minimum, limit, dealt, shown } = form.elements;
 const betting = () => String(new URLSearchParams(BETTING.map((name) => [name, form.elements[name].value])));
 let usualLimits = tableLimits[shown.value];
-let typing;
 
 /** Show the bets that the ramp stands for. Text that is still being typed is not called wrong. */
-async function showReading(isFinished) {
-  clearTimeout(typing);
+async function readRamp(isFinished) {
   const asked = betting();
   const answer = await fetch(`${reading.dataset.address}?${asked}`)
     .then((response) => response.json())
     .catch(() => ({ reading: "", error: "" }));
   if (asked !== betting()) return;
   const error = isFinished ? answer.error : "";
-  ramp.parentNode.querySelector(".errorlist")?.remove();
-  ramp.setAttribute("aria-invalid", Boolean(error));
-  reading.textContent = error || answer.reading;
-  reading.classList.toggle("loss", Boolean(error));
+  showReading(ramp, reading, error || answer.reading, Boolean(error));
 }
 
-ramp.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(showReading, TYPING_PAUSE, false);
-});
+const readNow = readWhileTyping(ramp, readRamp);
 
 form.addEventListener("change", ({ target }) => {
   if (target.name === "count" && Object.values(starters).includes(ramp.value)) ramp.value = starters[target.value];
-  if (BETTING.includes(target.name)) showReading(true);
+  if (BETTING.includes(target.name)) readNow();
 });
 
 form.addEventListener("rules-changed", ({ detail: typed }) => {
@@ -45,7 +37,7 @@ form.addEventListener("rules-changed", ({ detail: typed }) => {
   minimum.value = typed.min_bet ?? minimum.value;
   limit.value = typed.max_bet ?? limit.value;
   if (typed.penetration || typed.shuffle_point) dealt.value = "";
-  showReading(true);
+  readNow();
 });
 
 document.querySelector('.order [aria-invalid="true"]')?.focus();
