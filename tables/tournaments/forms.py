@@ -132,7 +132,7 @@ class HomeworkForm(SettingsForm):
         label="Require accounts",
         required=False,
         initial=True,
-        help_text="A guest lives in one browser, so a pupil could lose the attempt, "
+        help_text="As a guest, a pupil could lose the attempt with their browser, "
         "or look at the hands under another name first.",
     )
     closes = forms.DateTimeField(

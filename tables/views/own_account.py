@@ -31,7 +31,9 @@ def account_settings(request: HttpRequest) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
     form = SettingsForm(sent, instance=player, request=request)
     if not form.is_valid():
-        context = {"form": form, "sends_mail": settings.MAIL_CONFIGURED}
+        # Staff who set a password could log in with it and dismiss the notice, so all are listed.
+        changes = player.staff_notices.exclude(administrator="").order_by("-pk")
+        context = {"form": form, "sends_mail": settings.MAIL_CONFIGURED, "changes": changes}
         return render(request, "accounts/settings.html", context)
     form.save_edits()
     messages.success(request, "Your settings are saved.")

@@ -142,3 +142,11 @@ def test_suspending_again_keeps_the_reason(ann, bob, admin_client, in_bulk):
     else:
         admin_client.post(step(ann, "suspend"))
     assert Player.objects.get(is_active=False, suspension_reason="Rude chat") == ann
+
+
+def test_a_notice_that_someone_else_dismissed_is_still_on_the_account_page(ann, admin_client):
+    admin_client.post(step(ann, "password"), NEW)
+    ann.refresh_from_db()
+    form_on(log_in(ann), "/", "Got it").send()
+    assert notices_on(log_in(ann)) == ""
+    assert "set your password" in log_in(ann).get("/accounts/settings/").text

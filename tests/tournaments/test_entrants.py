@@ -191,3 +191,10 @@ def test_a_qr_code_has_a_quiet_zone_of_four_modules(olga, client):
     event = Event(live(), olga)
     side, _ = segno.make_qr(f"http://testserver{event.url}").symbol_size(border=0)
     assert f'viewBox="0 0 {side + 8} {side + 8}"' in client.get(f"{event.url}qr.svg").text
+
+
+def test_word_of_being_let_back_in_does_not_hide_a_timeout(event, ann):
+    for removed in (True, False):
+        event.organise("remove", entry_id=event.entry(ann).pk, removed=removed)
+    event.run_out_the_clock()
+    assert event.frame(ann)["you"]["warning"].startswith("Time ran out")

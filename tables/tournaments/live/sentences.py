@@ -39,7 +39,8 @@ def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
 
 def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> str:
     """That a player is back in, or what the dealer does for one who does not answer."""
-    if entry.is_let_back and tournament.is_playing(entry) and not entry.is_away:
+    is_overtaken = entry.is_away or (play is not None and play.timed_out)
+    if entry.is_let_back and tournament.is_playing(entry) and not is_overtaken:
         return LET_BACK
     if not tournament.is_live or not tournament.is_playing(entry) or tournament.is_out(entry):
         return ""
