@@ -87,8 +87,12 @@ async def grade_rounds(code: str, player_id: int, rounds: Iterable[Ungraded]) ->
 
 async def _chart(rules: Rules) -> Chart:
     """The chart for some rules. Others may be waiting for it too, so it is never cancelled."""
-    known = table_charts.known(rules)
-    return known or await asyncio.shield(asyncio.wrap_future(table_charts.fetch(rules)))
+    if known := table_charts.known(rules):
+        return known
+    fetching = asyncio.wrap_future(table_charts.fetch(rules))
+    # It may fail after this socket has stopped waiting, which asyncio would log as a fault.
+    fetching.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return await asyncio.shield(fetching)
 
 
 async def _grade(faced: FacedDecision, chart: Chart) -> Grade:

@@ -1,6 +1,7 @@
 """One failure stays where it happened: a closing socket, an outage, a table or the solver."""
 
 import asyncio
+import gc
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
 
@@ -86,3 +87,22 @@ def test_a_coach_that_cannot_judge_a_move_says_so(ann, error, monkeypatch):
     monkeypatch.setattr(coach, "WARNING_SECONDS", 0.01)
     with pytest.raises(CoachUnavailableError, match="could not check"):
         run(coach.warning_message(faced, 1))
+
+
+def test_a_chart_that_fails_after_its_player_stopped_waiting_logs_nothing(ann, monkeypatch, caplog):
+    game, charts = Game(ann).stack("5 10 2 K").bet(), [Future()]
+    faced = coaching.doubt(**game.command(), move=Move.STAND)
+    monkeypatch.setattr(table_charts, "known", lambda rules: None)
+    monkeypatch.setattr(table_charts, "fetch", lambda rules: charts[0])
+    monkeypatch.setattr(coach, "WARNING_SECONDS", 0.01)
+
+    async def give_up_and_stop():
+        with pytest.raises(CoachUnavailableError, match="could not check"):
+            await coach.warning_message(faced, 1)
+        charts.pop().set_exception(CoachUnavailableError("The site is stopping."))
+        await asyncio.sleep(0.01)
+
+    run(give_up_and_stop())
+    # asyncio reports a failure that nobody heard as it frees the future.
+    gc.collect()
+    assert "never retrieved" not in caplog.text
