@@ -24,3 +24,11 @@ def test_the_source_has_no_break_or_continue():
 
 def test_every_module_class_and_function_opens_with_a_docstring():
     assert places(lambda node: isinstance(node, DEFINITIONS) and not ast.get_docstring(node)) == []
+
+
+def test_every_refusal_is_given_a_code():
+    def lacks_code(node):
+        is_refusal = isinstance(node, ast.Call) and ast.unparse(node.func) == "RefusalError"
+        return is_refusal and len(node.args) + len(node.keywords) < 2
+
+    assert places(lacks_code) == []

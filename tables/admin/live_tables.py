@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from tables.admin.base import HistoryAdmin, link, may, opens
 from tables.admin.steps import Step, StepsAdmin, note
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.forms.admin import VoidForm
 from tables.models import ChatLine, Player, RoundRecord, RoundStatus, Table
 from tables.models.live_table import LiveTable
@@ -37,7 +37,7 @@ def _void(request: HttpRequest, table: Table, answer: Any) -> str:
     """Void the round that the administrator saw, and never one that was dealt since."""
     round_id = LiveTable.load(table.code, lock=True).table.round_id
     if round_id and answer["round"] not in (None, round_id):
-        raise RefusalError(f"Round {answer['round']} is over, so nothing was voided.")
+        raise RefusalError(f"Round {answer['round']} is over, so nothing was voided.", Cause.STALE)
     closing.void_round(table.code)
     return note(request, table, f"Round {round_id} is void, and every stake is refunded.")
 

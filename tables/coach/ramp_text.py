@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tables.coach.systems import parse_whole_true_count, plain_signs, signed
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import MONEY_SIGNS, has_money_sign, parse_money, quoted
 
 LONGEST_TEXT = 2000
@@ -38,7 +38,9 @@ def parse_bets(text: str, level: int = 1) -> TypedBets:
     [{0: 1, 2: 4}, {1: 1, 2: 2, 3: 4}, {1: 1, 2: 3, 3: 6, 4: 9, 5: 12}]
     """
     if len(text) > LONGEST_TEXT:
-        raise RefusalError(f"That ramp is too long: at most {LONGEST_TEXT} characters.")
+        raise RefusalError(
+            f"That ramp is too long: at most {LONGEST_TEXT} characters.", Cause.BAD_STRATEGY
+        )
     text = _tidied(text)
     if spread := _SPREAD.fullmatch(text):
         words, rising = list(spread.groups()), _rising(*_ends(spread))
@@ -46,13 +48,18 @@ def parse_bets(text: str, level: int = 1) -> TypedBets:
     elif _is_list(words := re.split(r" ?[ ,;/-] ?", text.rstrip(",; "))):
         bets = {place * level: _bet(word) for place, word in enumerate(words, 1)}
         if len(bets) > LONGEST_LIST:
-            raise RefusalError(f"That list is too long: at most {LONGEST_LIST} bets.")
+            raise RefusalError(
+                f"That list is too long: at most {LONGEST_LIST} bets.", Cause.BAD_STRATEGY
+            )
     else:
         steps = re.findall(r"[^\s,;]+", text)
         words, bets = [step.rpartition(":")[2].lstrip("+-") for step in steps], _steps(steps)
     kinds = {has_money_sign(word) for word in words if _bet(word)}
     if len(kinds) > 1:
-        raise RefusalError("That ramp mixes money and units. Give every bet a money sign, or none.")
+        raise RefusalError(
+            "That ramp mixes money and units. Give every bet a money sign, or none.",
+            Cause.BAD_STRATEGY,
+        )
     return TypedBets(bets, any(kinds))
 
 
@@ -70,7 +77,10 @@ def check_one_reading(text: str) -> None:
             f"{count - 1}:{least}, {count}:{bet} to raise the bet at {signed(count)}",
             f"or 0:{bet} for flat bets",
         ]
-        raise RefusalError(f"Which does {quoted(text.strip())} mean? Type {'; '.join(readings)}.")
+        raise RefusalError(
+            f"Which does {quoted(text.strip())} mean? Type {'; '.join(readings)}.",
+            Cause.BAD_STRATEGY,
+        )
 
 
 def parse_spread(text: str) -> int:
@@ -82,11 +92,16 @@ def parse_spread(text: str) -> int:
     typed = _tidied(text[:LONGEST_TEXT]).replace(":", "-")
     spread = _SPREAD.fullmatch(typed) or _SPREAD.fullmatch(f"1-{typed}")
     if not spread or has_money_sign(typed):
-        raise RefusalError(f"{quoted(text)} is not a spread in units. Type one such as 1-12.")
+        raise RefusalError(
+            f"{quoted(text)} is not a spread in units. Type one such as 1-12.", Cause.BAD_STRATEGY
+        )
     low, high = _ends(spread)
     if low != 1 or high % 1:
         like = max(round(high / low), 1)
-        raise RefusalError(f"A spread runs from 1 unit to a whole number of them, as in 1-{like}.")
+        raise RefusalError(
+            f"A spread runs from 1 unit to a whole number of them, as in 1-{like}.",
+            Cause.BAD_STRATEGY,
+        )
     return int(high)
 
 
@@ -117,7 +132,8 @@ def _ends(spread: re.Match[str]) -> tuple[float, float]:
     low, high = map(_bet, spread.groups())
     if not 0 < low <= high:
         raise RefusalError(
-            f"{quoted(spread[0])} is not a spread, which rises from a bet above 0. {HELP}"
+            f"{quoted(spread[0])} is not a spread, which rises from a bet above 0. {HELP}",
+            Cause.BAD_STRATEGY,
         )
     return low, high
 
@@ -140,17 +156,22 @@ def _steps(words: list[str]) -> dict[int, float]:
     for word in words:
         step = _STEP.fullmatch(word)
         if not step:
-            raise RefusalError(f"{quoted(word)} is not a step of a ramp. {HELP}")
+            raise RefusalError(
+                f"{quoted(word)} is not a step of a ramp. {HELP}", Cause.BAD_STRATEGY
+            )
         count = parse_whole_true_count(step[2]) + {"<": -1, ">": 1}.get(step[1], 0)
         count = parse_whole_true_count(str(count))
         bet = -_bet(step[4]) if step[3] == "-" else _bet(step[4])
         if bets.setdefault(count, bet) != bet:
-            raise RefusalError(f"The ramp has two bets for a true count of {signed(count)}.")
+            raise RefusalError(
+                f"The ramp has two bets for a true count of {signed(count)}.", Cause.BAD_STRATEGY
+            )
         if step[1] in ("<", "≤"):
             lowest[count] = word
     if misplaced := [word for count, word in lowest.items() if count > min(bets)]:
         raise RefusalError(
             f"{quoted(misplaced[0])} is not the lowest step. "
-            "Type each of the others with the count where its bet starts, such as 2:4."
+            "Type each of the others with the count where its bet starts, such as 2:4.",
+            Cause.BAD_STRATEGY,
         )
     return bets

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tables.coach.ramp_text import HELP, STARTER_BETS, check_one_reading, parse_bets
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 
 MOST_UNITS = 1000
 
@@ -38,9 +38,11 @@ class Ramp:
         """The ramp with these bets by true count. A bet of 0 sits the round out."""
         for units in bets.values():
             if not (units == 0 or 0.01 <= units <= MOST_UNITS):
-                raise RefusalError(f"Bet 0.01 to {MOST_UNITS} units, or 0, not {units:g}.")
+                raise RefusalError(
+                    f"Bet 0.01 to {MOST_UNITS} units, or 0, not {units:g}.", Cause.BAD_STRATEGY
+                )
         if not any(bets.values()):
-            raise RefusalError(f"That ramp never bets. {HELP}")
+            raise RefusalError(f"That ramp never bets. {HELP}", Cause.BAD_STRATEGY)
         return Ramp(tuple(RampStep(*step) for step in sorted(bets.items())))
 
     @staticmethod

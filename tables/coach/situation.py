@@ -15,7 +15,7 @@ from tables.coach.counts import (
 )
 from tables.engine import legal
 from tables.engine.cards import TWENTY_ONE, Total
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.hand import Hand
 from tables.engine.inputs import EARLY_SURRENDER_MOVES, INSURANCE_MOVES, Move
 from tables.engine.round import DEALER_STANDS
@@ -160,7 +160,7 @@ def _seen_situation(
 ) -> Situation:
     """A seat's decision, from the face-up cards."""
     if not isinstance(view.need, DecisionNeed) or seat not in view.need.seats or not view.up_card:
-        raise RefusalError("You have no decision to make now.")
+        raise RefusalError("You have no decision to make now.", Cause.NOT_YOUR_TURN)
     held = view.seat(seat)
     shown = held.hands[view.need.hand]
     hand = Hand(shown.face_up, shown.orders, shown.stake, shown.from_split)

@@ -12,7 +12,7 @@ from tables.coach import hilo
 from tables.coach.counts import POINTS, Counts, full_shoe, without
 from tables.coach.situation import Situation
 from tables.engine.cards import DECK
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import quoted, tidy
 
 # True counts are followed this far each way. One that is further out counts as the limit.
@@ -105,7 +105,9 @@ def parse_system(text: str) -> CountSystem:
     """Read a system's key or name, however it is spaced: hilo, Hi-Lo, hi opt 2."""
     key = re.sub(r"[-_\s]", "", plain_signs(text).lower()).replace("ii", "2")
     if key not in SYSTEMS:
-        raise RefusalError(f"{quoted(text)} is not a count. Choose {', '.join(SYSTEMS)}.")
+        raise RefusalError(
+            f"{quoted(text)} is not a count. Choose {', '.join(SYSTEMS)}.", Cause.BAD_STRATEGY
+        )
     return SYSTEMS[key]
 
 
@@ -113,11 +115,15 @@ def parse_true_count(text: str) -> float:
     """Read a true count, such as +3, −1 or 2.5."""
     match = _TRUE_COUNT.fullmatch(plain_signs(text))
     if not match:
-        raise RefusalError(f"{quoted(text)} is not a true count. Type one such as +3, 0 or -1.")
+        raise RefusalError(
+            f"{quoted(text)} is not a true count. Type one such as +3, 0 or -1.", Cause.BAD_STRATEGY
+        )
     count = float(match[1] + match[2].replace(",", "."))
     if abs(count) > TRUE_COUNT_LIMIT:
         limits = f"{signed(-TRUE_COUNT_LIMIT)} to {signed(TRUE_COUNT_LIMIT)}"
-        raise RefusalError(f"A true count must be from {limits}, not {signed(count)}.")
+        raise RefusalError(
+            f"A true count must be from {limits}, not {signed(count)}.", Cause.BAD_STRATEGY
+        )
     return count
 
 
@@ -125,7 +131,7 @@ def parse_whole_true_count(text: str) -> int:
     """Read a true count that has been rounded, as a ramp's are."""
     count = parse_true_count(text)
     if not count.is_integer():
-        raise RefusalError(f"Use a whole true count here, not {signed(count)}.")
+        raise RefusalError(f"Use a whole true count here, not {signed(count)}.", Cause.BAD_STRATEGY)
     return int(count)
 
 
@@ -144,7 +150,10 @@ def shoe_at(system: CountSystem, decks: int, true: float, out: Sequence[int] = (
     half = [held * min(26 * decks / sum(most), 1) for held in most]
     ideal = tilted(system, half, true + system.count(out) * -52 / sum(most))
     if min(ideal) < 0:
-        raise RefusalError(f"A half-dealt shoe hardly ever reaches a true count of {signed(true)}.")
+        raise RefusalError(
+            f"A half-dealt shoe hardly ever reaches a true count of {signed(true)}.",
+            Cause.BAD_STRATEGY,
+        )
 
     def distance(counts: Counts) -> float:
         """How far whole cards are from the ideal. The true count matters most."""
@@ -156,7 +165,10 @@ def shoe_at(system: CountSystem, decks: int, true: float, out: Sequence[int] = (
     while (closer := min(_neighbours(best, most), key=distance)) != best:
         best = closer
     if abs(system.true(best) - true) > 1:
-        raise RefusalError(f"The cards that are left can't make a true count of {signed(true)}.")
+        raise RefusalError(
+            f"The cards that are left can't make a true count of {signed(true)}.",
+            Cause.BAD_STRATEGY,
+        )
     return best
 
 

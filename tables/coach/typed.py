@@ -7,7 +7,7 @@ from tables.coach.situation import Situation
 from tables.engine import legal
 from tables.engine.cards import Card, CardChoice, Rank, Suit
 from tables.engine.describe import decks_in_words
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.hand import Hand
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.parsing import parse_cards
@@ -32,7 +32,9 @@ def typed_situation(
     """
     held, shown, others = parse_cards(hand), parse_cards(dealer), parse_cards(seen)
     if len(shown) != 1:
-        raise RefusalError(f"Give the dealer's one face-up card, not {len(shown)} cards.")
+        raise RefusalError(
+            f"Give the dealer's one face-up card, not {len(shown)} cards.", Cause.BAD_CARDS
+        )
     aces_last = sorted(held, key=lambda choice: choice.rank is Rank.ACE)
     cards = tuple(Card(choice.rank, choice.suit or Suit.SPADES) for choice in aces_last)
     player = Hand(cards, from_split=hands > 1)
@@ -43,12 +45,17 @@ def typed_situation(
     unseen = without(full_shoe(rules.decks), (choice.rank.points for choice in out))
     if not any(unseen):
         second = "hole" if rules.hole_card else "second"
-        raise RefusalError(f"Those cards leave none for the dealer's {second} card.")
+        raise RefusalError(
+            f"Those cards leave none for the dealer's {second} card.", Cause.BAD_CARDS
+        )
     partner = blackjack_partner(up)
     if insurance:
         _check_insurance(rules, player, up)
     elif rules.hole_card and partner and unseen[partner - 1] == sum(unseen):
-        raise RefusalError("Every card left gives the dealer blackjack, so the hand is not played.")
+        raise RefusalError(
+            "Every card left gives the dealer blackjack, so the hand is not played.",
+            Cause.BAD_CARDS,
+        )
     allowed = legal.hand_moves(rules, player, hands=hands, funds=0, up=up) or (Move.STAND,)
     moves = tuple(move for move in allowed if may_split or move is not Move.SPLIT)
     return Situation(
@@ -93,23 +100,34 @@ def values_note(situation: Situation) -> str:
 def _check_hand(rules: Rules, hand: Hand, hands: int) -> None:
     """Refuse a hand that nobody could be asked about."""
     if len(hand.cards) < 2:
-        raise RefusalError(f"A hand has at least two cards, not {len(hand.cards)}.")
+        raise RefusalError(
+            f"A hand has at least two cards, not {len(hand.cards)}.", Cause.BAD_CARDS
+        )
     if hand.is_bust:
-        raise RefusalError(f"That hand is bust with {hand.total}, so there is nothing to decide.")
+        raise RefusalError(
+            f"That hand is bust with {hand.total}, so there is nothing to decide.", Cause.BAD_CARDS
+        )
     if rules.split_aces_one_card and hand.is_split_ace and len(hand.cards) > 2:
-        raise RefusalError(f"A split ace gets one card, so it can't hold {len(hand.cards)} aces.")
+        raise RefusalError(
+            f"A split ace gets one card, so it can't hold {len(hand.cards)} aces.", Cause.BAD_CARDS
+        )
     if hands < 1:
-        raise RefusalError(f"A player holds at least 1 hand, not {hands}.")
+        raise RefusalError(f"A player holds at least 1 hand, not {hands}.", Cause.BAD_CARDS)
     if rules.max_hands and hands > rules.max_hands:
-        raise RefusalError(f"These rules allow {rules.max_hands} hands, not {hands}.")
+        raise RefusalError(
+            f"These rules allow {rules.max_hands} hands, not {hands}.", Cause.BAD_CARDS
+        )
 
 
 def _check_insurance(rules: Rules, hand: Hand, up: int) -> None:
     """Refuse a question about insurance where none is offered."""
     if not rules.insurance:
-        raise RefusalError("These rules have no insurance.")
+        raise RefusalError("These rules have no insurance.", Cause.ILLEGAL_MOVE)
     if up != ACE or len(hand.cards) != 2 or hand.from_split:
-        raise RefusalError("Insurance is offered only before play, when the dealer shows an ace.")
+        raise RefusalError(
+            "Insurance is offered only before play, when the dealer shows an ace.",
+            Cause.ILLEGAL_MOVE,
+        )
 
 
 def _check_supply(rules: Rules, out: list[CardChoice]) -> None:
@@ -128,4 +146,7 @@ def _check_supply(rules: Rules, out: list[CardChoice]) -> None:
     for name, count, held in supplies:
         if count > held:
             shoe = decks_in_words(rules.decks)
-            raise RefusalError(f"That is {count} cards of {name}, but a shoe of {shoe} has {held}.")
+            raise RefusalError(
+                f"That is {count} cards of {name}, but a shoe of {shoe} has {held}.",
+                Cause.BAD_CARDS,
+            )

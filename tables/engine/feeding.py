@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from tables.engine.cards import Card, CardChoice, Suit
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import ShoeEvent
 from tables.engine.parsing import MAX_CARDS, parse_cards
 from tables.engine.rules import Rules, RunOut
@@ -66,7 +66,7 @@ class CardQueue:
         try:
             card = _take(supply, first, [*ahead, *self.choices])
         except RefusalError as refusal:
-            raise RefusalError(f"{refusal} Type another card.") from refusal
+            raise RefusalError(f"{refusal} Type another card.", refusal.code) from refusal
         self.choices[:0], self.has_gap = ahead, False
         return card
 
@@ -78,9 +78,13 @@ class CardQueue:
     def _check_room(self, typed: Sequence[CardChoice]) -> None:
         """Refuse no cards, or too many."""
         if not typed:
-            raise RefusalError("No card was given. Type one such as 10H, or a list of them.")
+            raise RefusalError(
+                "No card was given. Type one such as 10H, or a list of them.", Cause.BAD_CARDS
+            )
         if len(self.choices) + len(typed) > MAX_CARDS:
-            raise RefusalError(f"That is too many cards ahead: at most {MAX_CARDS}.")
+            raise RefusalError(
+                f"That is too many cards ahead: at most {MAX_CARDS}.", Cause.BAD_CARDS
+            )
 
 
 def next_input(

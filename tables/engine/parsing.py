@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tables.engine.cards import CardChoice, Rank, Suit
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import MAX_DECKS
 
 MAX_DIGITS = 15
@@ -86,21 +86,27 @@ def parse_amount(text: str) -> int:
     """
     text = plain(text)
     if not text:
-        raise RefusalError(f"No amount was given. {_AMOUNT_HELP}")
+        raise RefusalError(f"No amount was given. {_AMOUNT_HELP}", Cause.BAD_AMOUNT)
     match = _AMOUNT.fullmatch(text.lower())
     if not match:
-        raise RefusalError(f"{quoted(text)} is not an amount. {_AMOUNT_HELP}")
+        raise RefusalError(f"{quoted(text)} is not an amount. {_AMOUNT_HELP}", Cause.BAD_AMOUNT)
     if match["minus"]:
-        raise RefusalError(f"{quoted(text)} is negative. {_AMOUNT_HELP}")
+        raise RefusalError(f"{quoted(text)} is negative. {_AMOUNT_HELP}", Cause.BAD_AMOUNT)
     part, power = match["part"] or "", _POWERS.get(match["word"], 0)
     if part[power:].strip("0"):
-        raise RefusalError(f"{quoted(text)} is not a whole number. {_AMOUNT_HELP}")
+        raise RefusalError(
+            f"{quoted(text)} is not a whole number. {_AMOUNT_HELP}", Cause.BAD_AMOUNT
+        )
     if len(part) > 2:
         # In much of the world 1.000 is a thousand, so don't guess.
-        raise RefusalError(f"{quoted(text)} could mean two things. {_AMOUNT_HELP}")
+        raise RefusalError(
+            f"{quoted(text)} could mean two things. {_AMOUNT_HELP}", Cause.BAD_AMOUNT
+        )
     digits = (re.sub("[, ]", "", match["whole"]) + part[:power].ljust(power, "0")).lstrip("0")
     if len(digits) > MAX_DIGITS:
-        raise RefusalError(f"{quoted(text)} is too large: at most {MAX_DIGITS} digits.")
+        raise RefusalError(
+            f"{quoted(text)} is too large: at most {MAX_DIGITS} digits.", Cause.BAD_AMOUNT
+        )
     return int(digits or "0")
 
 
@@ -116,7 +122,8 @@ def parse_number(text: str, marks: str = "") -> float:
     if (value := _number(bare.strip())) is None:
         raise RefusalError(
             f"{quoted(text)} is not a number from 0 up with at most two decimals. "
-            "Type one such as 10, 2.5 or 1,000."
+            "Type one such as 10, 2.5 or 1,000.",
+            Cause.BAD_AMOUNT,
         )
     return float(value)
 
@@ -140,7 +147,8 @@ def parse_whole(text: str) -> int:
     text = plain(text)
     if (value := _number(text)) is None or value != int(value):
         raise RefusalError(
-            f"{quoted(text)} is not a whole number from 0 up. Type one such as 5, 1,000 or 10M."
+            f"{quoted(text)} is not a whole number from 0 up. Type one such as 5, 1,000 or 10M.",
+            Cause.BAD_AMOUNT,
         )
     return int(value)
 
@@ -158,9 +166,13 @@ def parse_decks(text: str) -> int:
     """Read a number of decks."""
     text = plain(text)
     if not text:
-        raise RefusalError(f"No number of decks was given. Choose 1 to {MAX_DECKS}.")
+        raise RefusalError(
+            f"No number of decks was given. Choose 1 to {MAX_DECKS}.", Cause.BAD_RULES
+        )
     if not re.fullmatch(r"[0-9]{1,3}", text) or not 1 <= int(text) <= MAX_DECKS:
-        raise RefusalError(f"{quoted(text)} is not a number of decks. Choose 1 to {MAX_DECKS}.")
+        raise RefusalError(
+            f"{quoted(text)} is not a number of decks. Choose 1 to {MAX_DECKS}.", Cause.BAD_RULES
+        )
     return int(text)
 
 
@@ -168,9 +180,11 @@ def parse_card(text: str) -> CardChoice:
     """Read one card, with or without its suit."""
     cards = parse_cards(text)
     if not cards:
-        raise RefusalError(f"No card was given. {_CARD_HELP}")
+        raise RefusalError(f"No card was given. {_CARD_HELP}", Cause.BAD_CARDS)
     if len(cards) > 1:
-        raise RefusalError(f"{quoted(plain(text))} is {len(cards)} cards. Type just one.")
+        raise RefusalError(
+            f"{quoted(plain(text))} is {len(cards)} cards. Type just one.", Cause.BAD_CARDS
+        )
     return cards[0]
 
 
@@ -183,16 +197,17 @@ def parse_cards(text: str) -> list[CardChoice]:
     text = plain(text)
     if _TOTAL.fullmatch(text):
         raise RefusalError(
-            f"{quoted(text)} is a total, so name the cards that make it. Type them as 10 6 or A 7."
+            f"{quoted(text)} is a total, so name the cards that make it. Type them as 10 6 or A 7.",
+            Cause.BAD_CARDS,
         )
     cards: list[CardChoice] = []
     for word in filter(None, _BETWEEN_CARDS.split(text)):
         # No rank is 0 or 1 and no suit is a rank, so a run of cards has only one reading.
         if not _RUN_TOGETHER.fullmatch(code := word.upper()):
-            raise RefusalError(f"{quoted(word)} is not a card. {_CARD_HELP}")
+            raise RefusalError(f"{quoted(word)} is not a card. {_CARD_HELP}", Cause.BAD_CARDS)
         cards += (CardChoice(_RANKS[rank], _SUITS.get(suit)) for rank, suit in _CARD.findall(code))
         if len(cards) > MAX_CARDS:
-            raise RefusalError(f"That is too many cards: at most {MAX_CARDS}.")
+            raise RefusalError(f"That is too many cards: at most {MAX_CARDS}.", Cause.BAD_CARDS)
     return cards
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tables.engine import shuffle
 from tables.engine.cards import DECK, Card, read_cards, write_cards
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import quoted
 from tables.engine.rules import MAX_DECKS, MAX_SEATS
 
@@ -41,9 +41,9 @@ class Receipt:
     def from_json(data: object) -> "Receipt":
         """Read any decoded JSON as a receipt, or refuse it and name the cause."""
         if not isinstance(data, dict):
-            raise RefusalError("A receipt must be a JSON object.")
+            raise RefusalError("A receipt must be a JSON object.", Cause.BAD_RECEIPT)
         if missing := [field.name for field in fields(Receipt) if field.name not in data]:
-            raise RefusalError(f"The receipt has no {', '.join(missing)}.")
+            raise RefusalError(f"The receipt has no {', '.join(missing)}.", Cause.BAD_RECEIPT)
         version, decks = data["version"], data["decks"]
         # JSON makes no difference between 1 and 1.0, but true is not a number there.
         if isinstance(version, bool) or version != shuffle.VERSION:
@@ -89,7 +89,7 @@ class Receipt:
 
 def _malformed(field: str, expected: str) -> RefusalError:
     """The refusal of a field that is not what it must be."""
-    return RefusalError(f"The receipt's {field} must be {expected}.")
+    return RefusalError(f"The receipt's {field} must be {expected}.", Cause.BAD_RECEIPT)
 
 
 def _read_hex(field: str, value: object) -> str:

@@ -1,11 +1,12 @@
 """A round: its rules, its bets and the log of inputs that moves it along."""
 
+import sys
 from collections.abc import Iterable
 from copy import copy
 
 from tables.engine import legal
 from tables.engine.cards import Card, Rank
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.hand import Hand
 from tables.engine.inputs import (
     EARLY_SURRENDER_MOVES,
@@ -41,7 +42,9 @@ class Round:
         self.rules = rules
         self.bets = {bet.seat: bet for bet in bets}
         if not bets or len(self.bets) < len(bets) or not set(self.bets) <= set(range(MAX_SEATS)):
-            raise RefusalError(f"A round takes one bet from each of 1 to {MAX_SEATS} seats.")
+            raise RefusalError(
+                f"A round takes one bet from each of 1 to {MAX_SEATS} seats.", Cause.INVALID
+            )
         for bet in bets:
             rules.check_bet(bet.amount, bet.amount + bet.funds)
         self.log: list[Input] = []
@@ -135,7 +138,7 @@ class Round:
         if isinstance(entry, Decision):
             self._decide(entry)
         elif not isinstance(self.need, CardNeed):
-            raise RefusalError("No card is needed now.")
+            raise RefusalError("No card is needed now.", Cause.NOT_NOW)
         elif isinstance(entry, Card):
             self._deal(entry, self.need)
         else:
@@ -161,6 +164,16 @@ class Round:
             bet, funds = self.bets[decision.seat].amount, decision.funds
             return legal.insurance_refusal(self.rules, decision.amount, bet=bet, funds=funds)
         return None if decision.move in INSURANCE_MOVES else "Take or decline insurance first."
+
+    def _cause(self, decision: Decision) -> Cause:
+        """The code of a refused decision."""
+        seat, move = decision.seat, decision.move
+        if not self.waits_for(seat):
+            return Cause.NOT_YOUR_TURN
+        if move in self.moves(seat, decision.funds):
+            return Cause.BAD_AMOUNT
+        is_legal = move in self.moves(seat, sys.maxsize)
+        return Cause.NOT_ENOUGH_MONEY if is_legal else Cause.ILLEGAL_MOVE
 
     def _whole_view(self) -> RoundView:
         """Work out the public view."""
@@ -210,7 +223,7 @@ class Round:
     def _empty_shoe(self, event: ShoeEvent) -> None:
         """Note a reshuffle, or end the round for want of cards."""
         if (event is ShoeEvent.RESHUFFLE) != (self.rules.run_out is RunOut.RESHUFFLE):
-            raise RefusalError(f"These rules have no {event}.")
+            raise RefusalError(f"These rules have no {event}.", Cause.INVALID)
         if event is ShoeEvent.RESHUFFLE:
             self._reshuffles += (self.cards_dealt,)
         else:
@@ -221,7 +234,7 @@ class Round:
         """Carry out a decision, if it is allowed."""
         reason = self.refusal(decision)
         if reason or self.need is None:
-            raise RefusalError(reason)
+            raise RefusalError(reason or "", self._cause(decision))
         hands, index = self._hands[decision.seat], self.need.hand
         hand = hands[index]
         match decision.move:

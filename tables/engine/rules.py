@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from tables.engine.cards import DECK
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 
 MAX_SEATS = 7
@@ -133,14 +133,23 @@ class Rules:
         """Refuse a first bet that is outside the limits or the player's means."""
         amount = self.currency.amount
         if bet < self.min_bet:
-            raise RefusalError(f"{amount(bet)} is below the smallest bet. Bet {self.limits}.")
+            raise RefusalError(
+                f"{amount(bet)} is below the smallest bet. Bet {self.limits}.", Cause.BAD_AMOUNT
+            )
         if self.max_bet is not None and bet > self.max_bet:
-            raise RefusalError(f"{amount(bet)} is above the largest bet. Bet {self.limits}.")
+            raise RefusalError(
+                f"{amount(bet)} is above the largest bet. Bet {self.limits}.", Cause.BAD_AMOUNT
+            )
         if bet % self.bet_step:
             step = amount(self.bet_step)
-            raise RefusalError(f"{amount(bet)} is not a multiple of {step}. Bet {self.limits}.")
+            raise RefusalError(
+                f"{amount(bet)} is not a multiple of {step}. Bet {self.limits}.", Cause.BAD_AMOUNT
+            )
         if bet > funds:
-            raise RefusalError(f"You can't bet {amount(bet)}: you have only {amount(funds)}.")
+            raise RefusalError(
+                f"You can't bet {amount(bet)}: you have only {amount(funds)}.",
+                Cause.NOT_ENOUGH_MONEY,
+            )
 
     def needs_shuffle(self, cards_left: int, seats: int = 1) -> bool:
         """Whether the shoe is too low for a round with this many betting seats."""
@@ -174,7 +183,9 @@ class Rules:
     def with_decks(self, decks: int) -> "Rules":
         """These rules with the number of decks that a player chose."""
         if not self.choose_decks and decks != self.decks:
-            raise RefusalError(f"These rules fix the number of decks at {self.decks}.")
+            raise RefusalError(
+                f"These rules fix the number of decks at {self.decks}.", Cause.BAD_RULES
+            )
         return replace(self, decks=decks).checked()
 
     def adjusted(self, **changes: Any) -> "Rules":
@@ -192,25 +203,33 @@ class Rules:
         """These rules, unless they make no sense."""
         limits = [self.min_bet] if self.max_bet is None else [self.min_bet, self.max_bet]
         if not 1 <= self.decks <= MAX_DECKS:
-            raise RefusalError(f"Choose 1 to {MAX_DECKS} decks, not {self.decks}.")
+            raise RefusalError(f"Choose 1 to {MAX_DECKS} decks, not {self.decks}.", Cause.BAD_RULES)
         if not all(1 <= limit <= MAX_BET_LIMIT for limit in [*limits, self.bet_step]):
-            raise RefusalError(f"Bet limits and steps must be from 1 to {MAX_BET_LIMIT}.")
+            raise RefusalError(
+                f"Bet limits and steps must be from 1 to {MAX_BET_LIMIT}.", Cause.BAD_RULES
+            )
         if limits != sorted(limits):
-            raise RefusalError("The largest bet can't be below the smallest.")
+            raise RefusalError("The largest bet can't be below the smallest.", Cause.BAD_RULES)
         if any(limit % self.bet_step for limit in limits):
-            raise RefusalError(f"The bet limits must be multiples of the step, {self.bet_step}.")
+            raise RefusalError(
+                f"The bet limits must be multiples of the step, {self.bet_step}.", Cause.BAD_RULES
+            )
         if self.max_hands is not None and self.max_hands < 2:
-            raise RefusalError("A split makes two hands, so allow at least 2.")
+            raise RefusalError("A split makes two hands, so allow at least 2.", Cause.BAD_RULES)
         if self.shuffle_point is ShufflePoint.WHEN_EMPTY and self.run_out is RunOut.HANDS_WIN:
             raise RefusalError(
-                "A shoe that is shuffled only when it is empty must reshuffle when it runs out."
+                "A shoe that is shuffled only when it is empty must reshuffle when it runs out.",
+                Cause.BAD_RULES,
             )
         if self.early_surrender is not EarlySurrender.NO and not self.surrender:
-            raise RefusalError("Early surrender needs surrender: allow both (surrender=yes).")
+            raise RefusalError(
+                "Early surrender needs surrender: allow both (surrender=yes).", Cause.BAD_RULES
+            )
         if self.penetration not in PENETRATIONS:
             raise RefusalError(
                 f"The cut card comes after {PENETRATIONS[0]} to {PENETRATIONS[-1]} percent "
-                f"of the shoe, not {self.penetration}."
+                f"of the shoe, not {self.penetration}.",
+                Cause.BAD_RULES,
             )
         return self
 

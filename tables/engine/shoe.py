@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tables.engine.cards import Card, CardChoice
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 
 
 class Shoe:
@@ -37,7 +37,7 @@ class Shoe:
     def draw(self) -> Card:
         """Deal the next card."""
         if not self.cards_left:
-            raise RefusalError("The shoe is empty.")
+            raise RefusalError("The shoe is empty.", Cause.BAD_CARDS)
         self._dealt += 1
         return self._cards[self._dealt - 1]
 
@@ -46,6 +46,8 @@ class Shoe:
         places = range(self._dealt, len(self._cards))
         place = next((place for place in places if choice.matches(self._cards[place])), None)
         if place is None:
-            raise RefusalError(f"The shoe holds no {choice}: every one has been dealt.")
+            raise RefusalError(
+                f"The shoe holds no {choice}: every one has been dealt.", Cause.BAD_CARDS
+            )
         self._cards.insert(self._dealt, self._cards.pop(place))
         return self.draw()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import plain, quoted
 from tables.engine.rules import NAMED_RULES, STRIP, Rules
 from tables.engine.variations import VARIATIONS, folded, named_rules, read_changes, vary
@@ -87,13 +87,15 @@ def parse_rules(text: str) -> TypedRules:
     """
     text = " ".join(plain(text).split())
     if len(text) > LONGEST_SHORTHAND:
-        raise RefusalError(f"Those rules are too long: at most {LONGEST_SHORTHAND} characters.")
+        raise RefusalError(
+            f"Those rules are too long: at most {LONGEST_SHORTHAND} characters.", Cause.BAD_RULES
+        )
     named = (rules for rules in NAMED_RULES.values() if folded(text) == folded(rules.name))
     if whole := next(named, None):
         return TypedRules(whole)
     terms = list(_terms(text))
     if not terms:
-        raise RefusalError(f"No rules were given. {_HELP}")
+        raise RefusalError(f"No rules were given. {_HELP}", Cause.BAD_RULES)
     bases, changes, setters = set(), list[str](), dict[str, tuple[str, object]]()
     for term, meanings in terms:
         if meanings[0].startswith("rules="):
@@ -103,9 +105,13 @@ def parse_rules(text: str) -> TypedRules:
             for name, value in read_changes(meanings).items():
                 earlier, held = setters.setdefault(name, (term, value))
                 if held != value:
-                    raise RefusalError(f"{quoted(earlier)} and {quoted(term)} disagree. Keep one.")
+                    raise RefusalError(
+                        f"{quoted(earlier)} and {quoted(term)} disagree. Keep one.", Cause.BAD_RULES
+                    )
     if len(bases) > 1:
-        raise RefusalError(f"{quoted(text)} names {len(bases)} rule sets. Keep one.")
+        raise RefusalError(
+            f"{quoted(text)} names {len(bases)} rule sets. Keep one.", Cause.BAD_RULES
+        )
     typed = TypedRules(next(iter(bases), STRIP), tuple(changes))
     typed.rules.checked()
     return typed
@@ -150,7 +156,9 @@ def _terms(text: str) -> Iterator[tuple[str, list[str]]]:
         match = next(filter(None, (pattern.match(lower, at) for pattern in _PATTERNS)), None)
         if not match:
             word = re.split("[ ,;]", text[at:])[0]
-            raise RefusalError(f"{quoted(word)} is not a rule set or a rule. {_HELP}")
+            raise RefusalError(
+                f"{quoted(word)} is not a rule set or a rule. {_HELP}", Cause.BAD_RULES
+            )
         yield text[at : match.end()], match.expand(_PATTERNS[match.re]).split("&")
         at = match.end()
 

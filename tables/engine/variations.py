@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_amount, parse_decks, plain, quoted
 from tables.engine.rules import (
     NAMED_RULES,
@@ -45,12 +45,13 @@ class Variation:
         if self.parse is None:
             right = ", ".join(self.words)
             raise RefusalError(
-                f"{quoted(text)} is not a value of {self.name}. Choose from: {right}."
+                f"{quoted(text)} is not a value of {self.name}. Choose from: {right}.",
+                Cause.BAD_RULES,
             )
         try:
             return self.parse(text)
         except RefusalError as refusal:
-            raise RefusalError(f"{self.name}: {refusal}") from None
+            raise RefusalError(f"{self.name}: {refusal}", Cause.BAD_RULES) from None
 
     def spelling(self, text: str) -> str:
         """The one of `words` that was typed, in any case or spacing. Other text is unchanged."""
@@ -78,7 +79,8 @@ def parse_penetration(text: str) -> int:
     if not PENETRATIONS[0] <= percent <= PENETRATIONS[-1]:
         raise RefusalError(
             f"{quoted(plain(text))} is not a place for the cut card. Choose {PENETRATIONS[0]} to "
-            f"{PENETRATIONS[-1]} percent dealt, typed as 75, 0.75 or 4.5/6."
+            f"{PENETRATIONS[-1]} percent dealt, typed as 75, 0.75 or 4.5/6.",
+            Cause.BAD_RULES,
         )
     return int(percent + Fraction(1, 2))
 
@@ -146,7 +148,9 @@ def named_rules(key: str) -> Rules:
     for rules in NAMED_RULES.values():
         if folded(key) in (rules.key, folded(rules.name)):
             return rules
-    raise RefusalError(f"{quoted(key)} is not a rule set. Choose from: {', '.join(NAMED_RULES)}.")
+    raise RefusalError(
+        f"{quoted(key)} is not a rule set. Choose from: {', '.join(NAMED_RULES)}.", Cause.BAD_RULES
+    )
 
 
 def vary(rules: Rules, changes: Iterable[str]) -> Rules:
@@ -167,14 +171,16 @@ def read_changes(changes: Iterable[str]) -> dict[str, Any]:
         variation, text = _split_change(change)
         value = variation.read(text)
         if values.setdefault(variation.name, value) != value:
-            raise RefusalError(f"{variation.name} is given twice, with different values.")
+            raise RefusalError(
+                f"{variation.name} is given twice, with different values.", Cause.BAD_RULES
+            )
         if variation.name == "penetration":
             implied.append(("penetration", "shuffle_point", ShufflePoint.CUT_CARD.value))
         if variation.name == "surrender" and (kind := folded(text)) in _SURRENDERS:
             implied.append((f"surrender={kind}", "early_surrender", _SURRENDERS[kind]))
     for cause, name, word in implied:
         if values.setdefault(name, VARIATIONS[name].words[word]) != word:
-            raise RefusalError(f"{cause} needs {name}={word}.")
+            raise RefusalError(f"{cause} needs {name}={word}.", Cause.BAD_RULES)
     return values
 
 
@@ -200,9 +206,12 @@ def _split_change(change: str) -> tuple[Variation, str]:
     variation = variation_named(name)
     if variation is None:
         raise RefusalError(
-            f"{quoted(name)} is not a rule. Give NAME=VALUE, with one of: {', '.join(VARIATIONS)}."
+            f"{quoted(name)} is not a rule. Give NAME=VALUE, with one of: {', '.join(VARIATIONS)}.",
+            Cause.BAD_RULES,
         )
     if not equals:
         values = "a number" if variation.parse else ", ".join(variation.words)
-        raise RefusalError(f"Give a value, as {variation.name}=VALUE. It takes: {values}.")
+        raise RefusalError(
+            f"Give a value, as {variation.name}=VALUE. It takes: {values}.", Cause.BAD_RULES
+        )
     return variation, text.strip()

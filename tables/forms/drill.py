@@ -9,7 +9,7 @@ from django.urls import reverse
 from tables.coach.cells import Cell
 from tables.coach.drills import Question
 from tables.engine.cards import Card, read_cards
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
 from tables.forms.rules import rules_query
@@ -31,11 +31,15 @@ def read_cells(text: str) -> list[Cell]:
     """The hands that a `cells` parameter lists, or a refusal."""
     keys = list(dict.fromkeys(text.lower().replace(",", " ").split()))
     if len(keys) > MOST_CELLS:
-        raise RefusalError(f"A drill lists at most {MOST_CELLS} hands, not {len(keys)}.")
+        raise RefusalError(
+            f"A drill lists at most {MOST_CELLS} hands, not {len(keys)}.", Cause.INVALID
+        )
     try:
         return [Cell.from_key(key) for key in keys]
     except ValueError as error:
-        raise RefusalError(f"{error}. Write one like hard-16-10, with 1 for an ace.") from None
+        raise RefusalError(
+            f"{error}. Write one like hard-16-10, with 1 for an ace.", Cause.INVALID
+        ) from None
 
 
 class DrillAnswerForm(forms.Form):

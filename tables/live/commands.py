@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from tables.coach.decisions import FacedDecision
 from tables.coach.situation import Situation
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards, quoted
 from tables.live.messages import Command
@@ -49,7 +49,10 @@ Reply = Panel | Barred | Doubt | Situation | None
 def carry_out(command: Command) -> Reply:
     """Do what a command asks. A hint gives the situation, which is solved in another process."""
     if command.name not in _HANDLERS:
-        raise RefusalError(f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.")
+        raise RefusalError(
+            f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.",
+            Cause.UNKNOWN_COMMAND,
+        )
     return _HANDLERS[command.name](command)
 
 
@@ -96,7 +99,10 @@ def _remove_computer(command: Command) -> None:
     """Remove the computer player at the seat named."""
     seat = command.seat()
     if seat is None:
-        raise RefusalError('That command needs "seat". To remove them all, send clear_computers.')
+        raise RefusalError(
+            'That command needs "seat". To remove them all, send clear_computers.',
+            Cause.BAD_MESSAGE,
+        )
     computers.remove(**command.sender, seat=seat)
 
 

@@ -11,6 +11,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.models.logins import read_credentials
 
@@ -72,8 +73,8 @@ def ended(logins: Collection[Login]) -> set[Login]:
     return over
 
 
-def why_ended(login: Login) -> str:
+def why_ended(login: Login) -> RefusalError:
     """What to tell a player whose login has ended."""
     if suspended := Player.objects.filter(pk=login.player_id, is_active=False).first():
-        return suspended.suspension_notice
-    return "You have been logged out. Log in again to go on."
+        return RefusalError(suspended.suspension_notice, Cause.SUSPENDED)
+    return RefusalError("You have been logged out. Log in again to go on.", Cause.LOGGED_OUT)

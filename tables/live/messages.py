@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_amount, parse_decks, tidy
 
 
@@ -36,9 +36,9 @@ class Command:
         try:
             fields = json.loads(text)
         except (ValueError, RecursionError):
-            raise RefusalError("That message is not valid JSON.") from None
+            raise RefusalError("That message is not valid JSON.", Cause.BAD_MESSAGE) from None
         if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
-            raise RefusalError('A message must be a JSON object with a "type".')
+            raise RefusalError('A message must be a JSON object with a "type".', Cause.BAD_MESSAGE)
         return Command(code, player_id, fields["type"], fields)
 
     @property
@@ -51,28 +51,32 @@ class Command:
         """Who sent it, and the turn that it names."""
         turn = self.fields.get("turn")
         if type(turn) is not int:
-            raise RefusalError('That command needs "turn": the number in your last table frame.')
+            raise RefusalError(
+                'That command needs "turn": the number in your last table frame.', Cause.BAD_MESSAGE
+            )
         return {**self.sender, "turn": turn}
 
     def text(self, name: str, default: str | None = None) -> str:
         """A field of text."""
         value = self.fields.get(name, default)
         if not isinstance(value, str):
-            raise RefusalError(f'That command needs "{name}", as text.')
+            raise RefusalError(f'That command needs "{name}", as text.', Cause.BAD_MESSAGE)
         return value
 
     def switch(self) -> bool:
         """The field that turns something on or off."""
         value = self.fields.get("on")
         if not isinstance(value, bool):
-            raise RefusalError('That command needs "on": true or false.')
+            raise RefusalError('That command needs "on": true or false.', Cause.BAD_MESSAGE)
         return value
 
     def seat(self) -> int | None:
         """The number of a seat, unless it was left out."""
         value = self.fields.get("seat")
         if value is not None and type(value) is not int:
-            raise RefusalError('That command needs "seat" as a whole number, from 0.')
+            raise RefusalError(
+                'That command needs "seat" as a whole number, from 0.', Cause.BAD_MESSAGE
+            )
         return value
 
     def amount(self) -> int | None:

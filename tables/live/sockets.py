@@ -12,7 +12,7 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import Error as DatabaseError
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.felt.picture import to_json
 from tables.live import limits
 from tables.live.database import in_database, in_shared_commit
@@ -95,13 +95,18 @@ class PlayerSocket(AsyncWebsocketConsumer):
         if not self.is_open:
             return
         if not self.allowance.spend():
-            await self.refuse(f"Too many messages: at most {limits.MESSAGES_A_SECOND} a second.")
+            await self.refuse(
+                f"Too many messages: at most {limits.MESSAGES_A_SECOND} a second.",
+                Cause.RATE_LIMITED,
+            )
             if self.allowance.is_flooded:
                 await self.close(CloseCode.OVER_LIMIT)
         elif text_data is None:
-            await self.refuse("A message must be text, not binary.")
+            await self.refuse("A message must be text, not binary.", Cause.BAD_MESSAGE)
         elif len(text_data) > limits.MESSAGE_CHARACTERS:
-            await self.refuse(f"That is too long: at most {limits.MESSAGE_CHARACTERS} characters.")
+            await self.refuse(
+                f"That is too long: at most {limits.MESSAGE_CHARACTERS} characters.", Cause.TOO_LONG
+            )
         elif text_data.replace(" ", "") == PING:
             await self.tell(PONG)
         else:
@@ -117,8 +122,8 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Say why the login has ended, and close."""
         if self.is_open:
             with suppress(DatabaseError):
-                text = await in_database(why_ended, self.login)
-                await self.tell(to_json({"type": "logged_out", "text": text}))
+                why = await in_database(why_ended, self.login)
+                await self.tell(to_json({"type": "logged_out", "code": why.code, "text": str(why)}))
             await self.close(CloseCode.LOGGED_OUT)
 
     async def tell(self, text: str) -> None:
@@ -126,9 +131,11 @@ class PlayerSocket(AsyncWebsocketConsumer):
         if self.is_open:
             await self._send({"type": "websocket.send", "text": text, "bytes": None})
 
-    async def refuse(self, text: str, command: str = "") -> None:
+    async def refuse(self, text: str, code: Cause, command: str = "") -> None:
         """Say why a message changed nothing."""
-        await self.tell(to_json({"type": "refusal", "text": text, "command": command}))
+        await self.tell(
+            to_json({"type": "refusal", "code": code, "text": text, "command": command})
+        )
 
     async def as_player(self, job: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
         """Run a command's job on the table thread, if its sender is still logged in."""
@@ -159,24 +166,24 @@ class PlayerSocket(AsyncWebsocketConsumer):
 
     async def obey(self, text: str) -> None:
         """Carry out a command."""
-        await self.refuse("This socket takes no commands.")
+        await self.refuse("This socket takes no commands.", Cause.UNKNOWN_COMMAND)
 
     async def attempt(self, work: Awaitable[None], command: str = "") -> None:
         """Do the work of a command, by default the latest, or say why it changed nothing."""
         try:
             await work
         except RefusalError as refusal:
-            await self.refuse(str(refusal), command or self.command_name)
+            await self.refuse(str(refusal), refusal.code, command or self.command_name)
         except LoggedOutError:
             await self.log_out()
         except DatabaseError as error:
             outages.note_failure()
             # The error's own text can quote a row, and so a face-down card.
             log.error("A command was not saved: the database failed (%s).", type(error).__name__)
-            await self.refuse(NOT_SAVED, command or self.command_name)
+            await self.refuse(NOT_SAVED, Cause.NOT_SAVED, command or self.command_name)
         except Exception:
             log.exception("A command failed.")
-            await self.refuse(FAULT, command or self.command_name)
+            await self.refuse(FAULT, Cause.SERVER_ERROR, command or self.command_name)
 
     async def _send(self, event: Any) -> None:
         """Pass an event to the server. A failure ends this socket, and never a loop over many."""
@@ -194,7 +201,10 @@ class PlayerSocket(AsyncWebsocketConsumer):
         self.login, self.is_open = login, True
         others = hub.players.get(login.player_id, set())
         if len(others) >= limits.SOCKETS_A_PLAYER:
-            await self.refuse(f"You have {len(others)} live pages open, the limit. Close one.")
+            await self.refuse(
+                f"You have {len(others)} live pages open, the limit. Close one.",
+                Cause.TOO_MANY_OPEN,
+            )
             await self.close(CloseCode.OVER_LIMIT)
             return
         self.allowance = next(iter(others)).allowance if others else limits.RateLimit()

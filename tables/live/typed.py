@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_command, quoted
 from tables.engine.view import CardNeed
@@ -32,17 +32,25 @@ def translate(command: Command) -> Command:
     in_round = sitter is not None and live.has_hand(sitter)
     word, argument = parse_command(_PHRASES.get(" ".join(text.lower().split()), text))
     if sitter is None and word not in _WATCHING:
-        raise RefusalError("You have no seat at this table. Type sit to take one.")
+        raise RefusalError(
+            "You have no seat at this table. Type sit to take one.", Cause.NOT_SEATED
+        )
     if in_round and live.game and isinstance(live.game.need, CardNeed) and word not in _HELP:
         return replace(command, name="cards", fields={**command.fields, "cards": text})
     name = (_IN_ROUND if in_round else _BETWEEN_ROUNDS if sitter else _WATCHING).get(word)
     if name is None:
         cause = f"{quoted(text.strip())} is not a command now." if word else "Nothing was typed."
-        raise RefusalError(f"{cause} Type one of: {letters_for(live, sitter)}")
+        raise RefusalError(
+            f"{cause} Type one of: {letters_for(live, sitter)}", Cause.UNKNOWN_COMMAND
+        )
     if name == "bet" and sitter and _is_broke(live, sitter):
-        raise RefusalError("You have too little left to bet. Type a to start again.")
+        raise RefusalError(
+            "You have too little left to bet. Type a to start again.", Cause.NOT_ENOUGH_MONEY
+        )
     if argument and name not in _ARGUMENTS:
-        raise RefusalError(f"{quoted(word)} takes nothing after it, not {quoted(argument)}.")
+        raise RefusalError(
+            f"{quoted(word)} takes nothing after it, not {quoted(argument)}.", Cause.UNKNOWN_COMMAND
+        )
     arguments = {_ARGUMENTS[name]: argument} if argument else {}
     return replace(command, name=name, fields={**command.fields, **arguments})
 

@@ -14,7 +14,7 @@ from django.db.models import F, ProtectedError, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Bankroll, Player
 from tables.models.admin_history import FormerStaffAction
 from tables.models.names import latin_look_alike, name_key
@@ -40,7 +40,7 @@ def check_name(name: str) -> None:
     try:
         Player._meta.get_field("username").run_validators(name)
     except ValidationError as error:
-        raise RefusalError(error.messages[0]) from None
+        raise RefusalError(error.messages[0], Cause.INVALID) from None
     check_name_is_free(name)
 
 
@@ -51,7 +51,9 @@ def check_name_is_free(name: str) -> None:
         others |= Player.objects.named(twin)
     if other := others.first():
         is_same = name_key(other.username) == name_key(name)
-        raise RefusalError(NAME_TAKEN if is_same else f"That name looks just like {other}'s.")
+        raise RefusalError(
+            NAME_TAKEN if is_same else f"That name looks just like {other}'s.", Cause.NAME_TAKEN
+        )
 
 
 def create(player: Player, *, password: str, address: str | None = None) -> None:
@@ -68,7 +70,7 @@ def store(player: Player, *, address: str | None = None) -> None:
                 allowances.spend(allowances.SIGNUPS, address)
             player.save()
     except IntegrityError:
-        raise RefusalError(NAME_TAKEN) from None
+        raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
 
 
 def set_password(player: Player, password: str) -> None:
@@ -113,15 +115,19 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
     """
     superusers = Player.objects.filter(is_superuser=True, is_staff=True, is_active=True)
     if player.is_superuser and list(superusers.values_list("pk", flat=True)) == [player.pk]:
-        raise RefusalError("This is the site's only administrator. Make another one first.")
+        raise RefusalError(
+            "This is the site's only administrator. Make another one first.", Cause.NOT_ALLOWED
+        )
     seating.leave_every_table(player)
     try:
         _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:
         # A seat protects its player, and the only seats left are those with unsettled hands.
-        raise RefusalError(STAKE_IN_PLAY) from None
+        raise RefusalError(STAKE_IN_PLAY, Cause.NOT_NOW) from None
     except IntegrityError:
-        raise RefusalError("The account was in use just then, so it stays. Try again.") from None
+        raise RefusalError(
+            "The account was in use just then, so it stays. Try again.", Cause.NOT_SAVED
+        ) from None
 
 
 @transaction.atomic
@@ -138,7 +144,9 @@ def _erase(player: Player, among: QuerySet[Player]) -> None:
         entries = LogEntry.objects.filter(content_type=kind, object_id__in=map(str, ids))
         entries.update(object_repr=DELETED)
     if not list(among.select_for_update().filter(pk=player.pk).values_list("pk")):
-        raise RefusalError("The account has just been used or deleted, so nothing was done.")
+        raise RefusalError(
+            "The account has just been used or deleted, so nothing was done.", Cause.STALE
+        )
     _keep_admin_history(player)
     Player.objects.filter(pk=player.pk).delete()
 

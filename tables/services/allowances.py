@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models.site import Allowance
 
 HOUR = timedelta(hours=1)
@@ -31,6 +31,8 @@ DOWNLOADS = Limit(10, "downloads of your data")
 
 class LimitError(RefusalError):
     """A limit is used up until `retry_at`."""
+
+    code = Cause.RATE_LIMITED
 
     def __init__(self, reason: str, retry_at: datetime) -> None:
         """Add to the reason how long the wait is."""

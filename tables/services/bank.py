@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 from tables.engine.parsing import MAX_DIGITS
 from tables.models import Bankroll, EntryKind, LedgerEntry, Player, RoundStatus
@@ -54,10 +54,12 @@ def restart(bankroll_id: int) -> Bankroll:
     bankroll = _lock(bankroll_id)
     currency = Currency(bankroll.currency)
     if has_stake_in_play(bankroll):
-        raise RefusalError("You can't start again while you have a stake in play.")
+        raise RefusalError("You can't start again while you have a stake in play.", Cause.NOT_NOW)
     if not bankroll.is_spent:
         left = currency.amount(bankroll.balance)
-        raise RefusalError(f"You can start again only when out of money, and you have {left}.")
+        raise RefusalError(
+            f"You can start again only when out of money, and you have {left}.", Cause.NOT_NOW
+        )
     _post(bankroll, EntryKind.RESTART, currency.opening - bankroll.balance)
     return bankroll
 
@@ -68,13 +70,15 @@ def adjust(*, bankroll_id: int, amount: int, reason: str, administrator: Player)
     bankroll = _lock(bankroll_id)
     money = Currency(bankroll.currency).amount
     if not amount:
-        raise RefusalError("An adjustment of 0 would change nothing.")
+        raise RefusalError("An adjustment of 0 would change nothing.", Cause.BAD_AMOUNT)
     if not reason.strip():
-        raise RefusalError("An adjustment needs a reason.")
+        raise RefusalError("An adjustment needs a reason.", Cause.INVALID)
     if bankroll.balance + amount < 0:
-        raise RefusalError(f"The balance is only {money(bankroll.balance)}.")
+        raise RefusalError(
+            f"The balance is only {money(bankroll.balance)}.", Cause.NOT_ENOUGH_MONEY
+        )
     if bankroll.balance + amount >= 10**MAX_DIGITS:
-        raise RefusalError(f"A balance may have at most {MAX_DIGITS} digits.")
+        raise RefusalError(f"A balance may have at most {MAX_DIGITS} digits.", Cause.BAD_AMOUNT)
     _post(bankroll, EntryKind.ADJUSTMENT, amount, reason.strip(), administrator.username)
     return bankroll
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Departure, TableKind, recent_rounds
 from tables.models.live_table import LiveTable, Sitter
 from tables.services import dealer, sittings
@@ -35,8 +35,10 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
         table = live.table
         if live.is_damaged:
             log.error("Round %s is damaged, so its table has stopped.", table.round_id)
-        if not even_if_stopped and (table.closed_at or live.is_damaged):
-            raise RefusalError("This table is closed." if table.closed_at else DAMAGED)
+        if table.closed_at and not even_if_stopped:
+            raise RefusalError("This table is closed.", Cause.CLOSED)
+        if live.is_damaged and not even_if_stopped:
+            raise RefusalError(DAMAGED, Cause.DAMAGED)
         before, listing = Progress(live), (len(live.sitters), table.closed_at)
         table.version += 1
         yield live
@@ -71,14 +73,14 @@ def seated(live: LiveTable, player_id: int) -> Sitter:
     """This player's seat at the table. Raise `RefusalError` if they have none."""
     sitter = live.sitter(player_id)
     if sitter is None:
-        raise RefusalError("You have no seat at this table. Sit down first.")
+        raise RefusalError("You have no seat at this table. Sit down first.", Cause.NOT_SEATED)
     return sitter
 
 
 def hosting(live: LiveTable, player_id: int, deed: str) -> None:
     """Raise `RefusalError` unless this player is the seated host. `deed` is what they tried."""
     if live.table.host_id != player_id or live.sitter(player_id) is None:
-        raise RefusalError(f"Only the host may {deed}.")
+        raise RefusalError(f"Only the host may {deed}.", Cause.NOT_HOST)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import ChatLine, Player, Table, TableKind
 from tables.models.chat import LINE_LENGTH
 from tables.models.live_table import Sitter
@@ -36,20 +36,25 @@ def say(*, code: str, player_id: int, text: str) -> None:
     """Add a line, and drop the oldest beyond those that are kept."""
     line = tidy_line(text)
     if not line:
-        raise RefusalError("Type something to say.")
+        raise RefusalError("Type something to say.", Cause.INVALID)
     if len(line) > LINE_LENGTH:
-        raise RefusalError(f"A chat line holds {LINE_LENGTH} characters, and that is {len(line)}.")
+        raise RefusalError(
+            f"A chat line holds {LINE_LENGTH} characters, and that is {len(line)}.", Cause.TOO_LONG
+        )
     table = Table.objects.select_for_update(no_key=True).get(code=code)
     if table.closed_at:
-        raise RefusalError("This table is closed.")
+        raise RefusalError("This table is closed.", Cause.CLOSED)
     if silenced := why_silenced(table, Player.objects.only("is_guest").get(pk=player_id)):
-        raise RefusalError(silenced)
+        raise RefusalError(silenced, Cause.ACCOUNT_NEEDED)
     if table.barred.filter(pk=player_id).exists():
-        raise RefusalError("The host removed you from this table, so you can't chat here.")
+        raise RefusalError(
+            "The host removed you from this table, so you can't chat here.", Cause.REMOVED
+        )
     recent = ChatLine.objects.filter(player_id=player_id, said_at__gt=timezone.now() - BURST)
     if recent.count() >= BURST_LINES:
         raise RefusalError(
-            f"You are chatting too fast: at most {BURST_LINES} lines in {BURST.seconds} seconds."
+            f"You are chatting too fast: at most {BURST_LINES} lines in {BURST.seconds} seconds.",
+            Cause.RATE_LIMITED,
         )
     table.chat_lines.create(player_id=player_id, text=line)
     surplus = table.chat_lines.order_by("-pk").values_list("pk", flat=True)[LINES_KEPT:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.services import accounts
 
@@ -51,6 +51,7 @@ def create_class(names: list[str], *, time_zone: str) -> Roll:
                 accounts.store(pupil)
             except RefusalError:
                 raise RefusalError(
-                    f"Somebody has just taken the name {pupil}, so no account was made."
+                    f"Somebody has just taken the name {pupil}, so no account was made.",
+                    Cause.NAME_TAKEN,
                 ) from None
     return Roll(roll.seed, [pupil.pk for pupil in pupils])

@@ -2,7 +2,7 @@
 
 from django.db.models import Sum
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Departure, EntryKind, LedgerEntry, RoundRecord, RoundStatus
 from tables.models.live_table import LiveTable
 from tables.services import bank, dealer, shoes
@@ -14,7 +14,7 @@ def close_table(code: str) -> None:
     """Close a table now. Open hands stand and are paid, and a damaged round is voided."""
     with changing(code, even_if_stopped=True) as live:
         if live.table.closed_at:
-            raise RefusalError("This table is already closed.")
+            raise RefusalError("This table is already closed.", Cause.CLOSED)
         close(live)
 
 
@@ -22,7 +22,7 @@ def void_round(code: str) -> None:
     """Call off the round in play at a table, and refund every stake in it."""
     with changing(code, even_if_stopped=True) as live:
         if not (live.record and live.in_play):
-            raise RefusalError("No round is in play at this table.")
+            raise RefusalError("No round is in play at this table.", Cause.NOT_NOW)
         _void(live, live.record)
 
 

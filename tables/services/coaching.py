@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tables.coach.decisions import FacedDecision, decisions
 from tables.coach.remarks import RoundGrades
 from tables.coach.sitting import Ungraded
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Decider, Move
 from tables.engine.log import read_log
 from tables.engine.rules import Rules
@@ -27,7 +27,9 @@ class Faced(NamedTuple):
 def choose(*, code: str, player_id: int, level: str) -> None:
     """Set when the coach speaks to a player, at every table."""
     if level not in Coaching.values:
-        raise RefusalError(f'That command needs "level": {", ".join(Coaching.values)}.')
+        raise RefusalError(
+            f'That command needs "level": {", ".join(Coaching.values)}.', Cause.BAD_MESSAGE
+        )
     # Before the table's lock is taken, since opening a table locks the player first.
     Player.objects.filter(pk=player_id).update(coaching=level)
     if Seat.objects.filter(table__code=code, player_id=player_id).exists():

@@ -6,7 +6,7 @@ no account, bankroll or result of its own, no statistic can count it.
 
 from collections.abc import Collection
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import MAX_SEATS
 from tables.services.change import changing, hosting
 
@@ -19,7 +19,7 @@ def add(*, code: str, player_id: int, seats: Collection[int] | None = None) -> N
         wanted = set(free if seats is None else seats) - set(table.computers)
         for seat in wanted - set(free):
             _check_number(seat)
-            raise RefusalError(f"Seat {seat + 1} is taken.")
+            raise RefusalError(f"Seat {seat + 1} is taken.", Cause.SEAT_TAKEN)
         table.computers = (*table.computers, *wanted)
 
 
@@ -28,7 +28,7 @@ def add_one(*, code: str, player_id: int) -> None:
     with changing(code) as live:
         hosting(live, player_id, "add computer players")
         if not live.free_seats:
-            raise RefusalError(f"All {MAX_SEATS} seats are taken.")
+            raise RefusalError(f"All {MAX_SEATS} seats are taken.", Cause.FULL)
         live.table.computers = (*live.table.computers, live.free_seats[0])
 
 
@@ -44,4 +44,4 @@ def remove(*, code: str, player_id: int, seat: int | None = None) -> None:
 def _check_number(seat: int) -> None:
     """Refuse a seat that no table has."""
     if seat not in range(MAX_SEATS):
-        raise RefusalError(f"Seats are numbered from 0 to {MAX_SEATS - 1}.")
+        raise RefusalError(f"Seats are numbered from 0 to {MAX_SEATS - 1}.", Cause.BAD_MESSAGE)

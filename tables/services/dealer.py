@@ -4,7 +4,7 @@ from tables.coach.computer import computer_bet, computer_decision
 from tables.coach.decisions import FacedDecision, chart_grade
 from tables.coach.situation import seat_situation
 from tables.engine.describe import shuffle_cause
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue, next_input
 from tables.engine.inputs import Bet, Decider, Decision, Input, Move
 from tables.engine.log import write_log
@@ -66,9 +66,9 @@ def decide(
     """Make one decision for a seat, and take any further stake."""
     seat, record, game = sitter.seat, live.record, live.game
     if not (record and game and live.in_play):
-        raise RefusalError("No round is in play. Place a bet first.")
+        raise RefusalError("No round is in play. Place a bet first.", Cause.NOT_YOUR_TURN)
     if not live.was_dealt_in(sitter):
-        raise RefusalError("You have no hand in this round.")
+        raise RefusalError("You have no hand in this round.", Cause.NOT_YOUR_TURN)
     decision = decision_of(live, sitter, move, amount, by)
     if by is Decider.PLAYER and seat.follows_chart and not game.refusal(decision):
         seat.follows_chart = is_charts_move(live, decision)

@@ -1,7 +1,7 @@
 """Choosing the cards at a demo table. No other table takes a typed card."""
 
 from tables.engine.cards import CardChoice
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue
 from tables.engine.view import CardNeed
 from tables.models.live_table import LiveTable
@@ -27,7 +27,7 @@ def draw_any(*, code: str, player_id: int, turn: int) -> None:
     with answering(code, player_id, turn) as (live, _):
         _need_demo(live)
         if not _needs_card(live):
-            raise RefusalError("No card is needed now.")
+            raise RefusalError("No card is needed now.", Cause.NOT_NOW)
         queue = CardQueue.from_text(live.table.cards_ahead)
         dealer.feed(live, queue.deal_any(shoes.TableShoe(live)))
         live.table.cards_ahead, live.table.notice = str(queue), ""
@@ -48,4 +48,4 @@ def _needs_card(live: LiveTable) -> bool:
 def _need_demo(live: LiveTable) -> None:
     """Refuse at a table whose shoe chooses the cards."""
     if not live.table.mode.cards_are_typed:
-        raise RefusalError("Only a demo table takes typed cards.")
+        raise RefusalError("Only a demo table takes typed cards.", Cause.NOT_ALLOWED)

@@ -12,7 +12,7 @@ from tables.coach.cells import Cell
 from tables.coach.chart import Chart
 from tables.coach.drills import Answer, Question, Score
 from tables.coach.mastery import Mastery
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 from tables.models import Player
@@ -29,7 +29,7 @@ def mark(*, rules: Rules, chart: Chart, question: Question, move: Move) -> Answe
     """Set a move beside the chart's and the solver's."""
     situation = question.situation(rules)
     if move not in situation.moves:
-        raise RefusalError(f"{move.label} is not allowed on that hand.")
+        raise RefusalError(f"{move.label} is not allowed on that hand.", Cause.ILLEGAL_MOVE)
     cell, chart_move = Cell.of(situation), chart.move(situation)
     is_fallback = chart_move is not chart.plays[cell].move
     return Answer(question, cell, move, chart_move, advice_for_page(situation), is_fallback)

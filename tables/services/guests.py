@@ -7,7 +7,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.models.player import NAME_TAKEN
 from tables.models.site import SiteSettings
@@ -23,7 +23,7 @@ NO_GUESTS = "This site doesn't admit guests. Log in to play."
 def new_guest() -> Player:
     """An unsaved guest with a free name. It only reads, so call it before any transaction."""
     if not SiteSettings.current().admits_guests:
-        raise RefusalError(NO_GUESTS)
+        raise RefusalError(NO_GUESTS, Cause.ACCOUNT_NEEDED)
     guest = Player(username=_free_name(), is_guest=True, last_login=timezone.now())
     guest.set_unusable_password()
     return guest
@@ -34,7 +34,7 @@ def admit(guest: Player, *, address: str) -> None:
     try:
         accounts.store(guest, address=address)
     except RefusalError as refusal:
-        if str(refusal) != NAME_TAKEN:
+        if refusal.code is not Cause.NAME_TAKEN:
             raise
         # Another visitor drew the same number at the same moment.
         guest.username = _free_name()
@@ -48,14 +48,14 @@ def sign_up(guest: Player, *, account: Player) -> None:
         with transaction.atomic():
             stored = Player.objects.select_for_update(no_key=True).filter(pk=guest.pk).first()
             if not (stored and stored.is_guest):
-                raise RefusalError("You have already signed up, in another tab.")
+                raise RefusalError("You have already signed up, in another tab.", Cause.STALE)
             for field in fields:
                 setattr(stored, field, getattr(account, field))
             stored.is_guest = False
             stored.save(update_fields=[*fields, "name_key", "is_guest"])
             stored.guest_keys.all().delete()
     except IntegrityError:
-        raise RefusalError(NAME_TAKEN) from None
+        raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
     guest.refresh_from_db()
     for bankroll in guest.bankrolls.all():
         seating.show_balance(bankroll)

@@ -1,7 +1,7 @@
 """The coach at the table: hints and the count."""
 
 from tables.coach.situation import Situation, seat_situation
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.services.change import StaleError, changing, hosting, seated, unannounced
 
@@ -14,9 +14,9 @@ def ask(*, code: str, player_id: int, turn: int) -> Situation:
         if turn != seat.turn:
             raise StaleError
         if not live.table.allows_hints:
-            raise RefusalError("The host has turned hints off at this table.")
+            raise RefusalError("The host has turned hints off at this table.", Cause.HINTS_OFF)
         if not (live.record and live.game and live.has_hand(sitter)):
-            raise RefusalError("You have no decision to make now.")
+            raise RefusalError("You have no decision to make now.", Cause.NOT_YOUR_TURN)
         seat.hinted_turn = turn
         view, counts = live.game.view(), live.record.counts
         return seat_situation(live.record.rules, view, counts, seat=seat.number, funds=funds)

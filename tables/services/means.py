@@ -1,6 +1,6 @@
 """Whether a player can meet a table's smallest bet."""
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 from tables.models import Player
 
@@ -16,5 +16,6 @@ def check_minimum(rules: Rules, player: Player | None) -> None:
     if rules.min_bet > funds:
         raise RefusalError(
             f"The smallest bet is {currency.amount(rules.min_bet)}, and you would have only "
-            f"{currency.amount(funds)} to play with. Choose a smaller one."
+            f"{currency.amount(funds)} to play with. Choose a smaller one.",
+            Cause.NOT_ENOUGH_MONEY,
         )

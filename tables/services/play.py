@@ -1,6 +1,6 @@
 """What a seated player does: bet, decide, shuffle, start again."""
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.legal import most_insurance
 from tables.engine.shuffle import PLAYER_SEED
@@ -13,12 +13,16 @@ from tables.services.change import answering, hosting
 def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed: str) -> None:
     """Stake a first bet, or the default one, and hand in a seed for the shoes to come."""
     if not PLAYER_SEED.fullmatch(seed):
-        raise RefusalError("A seed is 1 to 64 of the letters A to Z and a to z, digits, _ and -.")
+        raise RefusalError(
+            "A seed is 1 to 64 of the letters A to Z and a to z, digits, _ and -.", Cause.BAD_SEED
+        )
     with answering(code, player_id, turn) as (live, sitter):
         table, seat = live.table, sitter.seat
         _need_betting(live)
         if seat.bet:
-            raise RefusalError("Your bet is already placed. Take it back to change it.")
+            raise RefusalError(
+                "Your bet is already placed. Take it back to change it.", Cause.ALREADY_BET
+            )
         bet = seat.last_bet if amount is None else amount
         table.rules.check_bet(bet, sitter.bankroll.balance)
         if table.next_round_id is None:
@@ -39,7 +43,7 @@ def take_back(*, code: str, player_id: int, turn: int) -> None:
     with answering(code, player_id, turn) as (live, sitter):
         _need_betting(live)
         if not sitter.seat.bet:
-            raise RefusalError("You have no bet to take back.")
+            raise RefusalError("You have no bet to take back.", Cause.NO_BET)
         refund_bet(live, sitter)
 
 
@@ -84,10 +88,10 @@ def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -
     with answering(code, player_id, turn) as (live, _):
         hosting(live, player_id, "shuffle")
         if live.in_play:
-            raise RefusalError("You can shuffle only between rounds.")
+            raise RefusalError("You can shuffle only between rounds.", Cause.NOT_NOW)
         if live.bettors:
             # Their seeds were sent before the commitments that a shuffle would bring in.
-            raise RefusalError("You can't shuffle while bets are on the table.")
+            raise RefusalError("You can't shuffle while bets are on the table.", Cause.NOT_NOW)
         if decks is not None:
             live.table.rules = live.table.rules.with_decks(decks)
         shoes.shuffle(live)
@@ -104,4 +108,4 @@ def start_again(*, code: str, player_id: int, turn: int) -> None:
 def _need_betting(live: LiveTable) -> None:
     """Refuse unless the table is between rounds."""
     if live.in_play:
-        raise RefusalError("A round is in play. Bets open again when it ends.")
+        raise RefusalError("A round is in play. Bets open again when it ends.", Cause.NOT_NOW)

@@ -1,6 +1,6 @@
 """The host's removing of people from a table, and letting them back."""
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Departure, Player
 from tables.models.live_table import LiveTable
 from tables.models.sittings import LET_BACK
@@ -16,12 +16,14 @@ def remove(*, code: str, player_id: int, name: str, reason: str = "") -> None:
     """Bar someone from seat and chat, once their hands are settled. A repeat does nothing."""
     reason = tidy_line(reason)
     if len(reason) > REASON_LENGTH:
-        raise RefusalError(f"A reason holds {REASON_LENGTH} characters, and that is {len(reason)}.")
+        raise RefusalError(
+            f"A reason holds {REASON_LENGTH} characters, and that is {len(reason)}.", Cause.TOO_LONG
+        )
     with changing(code) as live:
         hosting(live, player_id, "remove a player")
         unwanted = _id_of(name)
         if unwanted == player_id:
-            raise RefusalError("To give up your own seat, press Leave.")
+            raise RefusalError("To give up your own seat, press Leave.", Cause.NOT_ALLOWED)
         if not live.table.barred.filter(pk=unwanted).exists():
             _bar(live, unwanted, f" The reason given: “{reason}”" if reason else "")
 
@@ -61,7 +63,9 @@ def _bar(live: LiveTable, player_id: int, reason: str) -> None:
     """Bar someone who is seated or has spoken, and leave them word of why."""
     sitter, text = live.sitter(player_id), f"{Departure.REMOVED.label}{reason}"
     if sitter is None and not live.table.chat_lines.filter(player_id=player_id).exists():
-        raise RefusalError("Nobody of that name is seated here, or has spoken here.")
+        raise RefusalError(
+            "Nobody of that name is seated here, or has spoken here.", Cause.NO_SUCH_PLAYER
+        )
     live.table.barred.add(player_id)
     if sitter is None:
         sittings.end(live, player_id, Departure.REMOVED, text)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from tables import modes
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import CUSTOM, MAX_SEATS, Rules
 from tables.models import Bankroll, Departure, Player, RoundStatus, Seat, Table, TableKind
 from tables.models.live_table import LiveTable, Sitter
@@ -24,7 +24,8 @@ def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = Tr
     if Table.objects.filter(host=host, closed_at=None).count() >= TABLES_A_PLAYER:
         raise RefusalError(
             f"You already host {TABLES_A_PLAYER} open tables. "
-            "Leave one: an empty table closes in a minute."
+            "Leave one: an empty table closes in a minute.",
+            Cause.TOO_MANY_OPEN,
         )
     table = Table(host=host, kind=kind, allows_hints=allows_hints)
     table.rules = rules.checked()
@@ -111,13 +112,21 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
     free = live.free_seats or table.computers[-1:]
     if not table.mode.seats_others and table.host_id != player.pk:
         name = table.mode.name.lower()
-        raise RefusalError(f"This {name} table seats only the person who opened it. You may watch.")
+        raise RefusalError(
+            f"This {name} table seats only the person who opened it. You may watch.",
+            Cause.NOT_ALLOWED,
+        )
     if table.barred.filter(pk=player.pk).exists():
-        raise RefusalError(Departure.REMOVED.label)
+        raise RefusalError(Departure.REMOVED.label, Cause.REMOVED)
     if not free:
-        raise RefusalError(f"All {MAX_SEATS} seats are taken. You may watch until one is free.")
+        raise RefusalError(
+            f"All {MAX_SEATS} seats are taken. You may watch until one is free.", Cause.FULL
+        )
     if player.seats.count() >= TABLES_A_PLAYER:
-        raise RefusalError(f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.")
+        raise RefusalError(
+            f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.",
+            Cause.TOO_MANY_OPEN,
+        )
     if table.mode.money_is_pretend:
         bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)
         bet = table.rules.default_bet

@@ -18,7 +18,7 @@ from tables.coach.advice import Advice, DealerEndings
 from tables.coach.chart import Chart
 from tables.coach.indices import IndexQuestion, Indices
 from tables.coach.situation import DealerQuestion, Situation
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 from tables.services.children import start_child
 
@@ -30,6 +30,8 @@ Answer = TypeVar("Answer")
 
 class CoachUnavailableError(RefusalError):
     """The question was sound, but the solver can't answer it just now."""
+
+    code = Cause.BUSY
 
 
 class Worker(Generic[Question, Answer]):

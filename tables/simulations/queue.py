@@ -7,7 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.services import allowances
 from tables.simulations.models import UNFINISHED, Run, RunStatus
 from tables.simulations.order import Order
@@ -35,10 +35,13 @@ def add(order: Order, *, query: str, address: str, own: Collection[str]) -> Run:
     waiting = set(Run.objects.filter(status__in=UNFINISHED).values_list("token", flat=True))
     if len(waiting & set(own)) >= MOST_QUEUED_EACH:
         raise RefusalError(
-            f"You already have {MOST_QUEUED_EACH} runs under way. Wait for one, or cancel it."
+            f"You already have {MOST_QUEUED_EACH} runs under way. Wait for one, or cancel it.",
+            Cause.TOO_MANY_OPEN,
         )
     if len(waiting) >= MOST_QUEUED:
-        raise RefusalError(f"The queue is full, with {MOST_QUEUED} runs. Try again in a minute.")
+        raise RefusalError(
+            f"The queue is full, with {MOST_QUEUED} runs. Try again in a minute.", Cause.BUSY
+        )
     return Run.objects.create(order_json=order.to_json(), query=query)
 
 

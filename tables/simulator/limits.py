@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tables.coach.ramps import in_units
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 
 
@@ -17,7 +17,9 @@ class TableLimits:
     def __post_init__(self) -> None:
         """Refuse limits that allow no bet."""
         if self.largest is not None and self.largest < self.smallest:
-            raise RefusalError("The table's largest bet can't be below its smallest.")
+            raise RefusalError(
+                "The table's largest bet can't be below its smallest.", Cause.BAD_RULES
+            )
 
     @staticmethod
     def of_money(smallest: float, largest: float | None, unit: float) -> "TableLimits":

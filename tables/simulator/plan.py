@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tables.coach.ramps import FLAT, MOST_UNITS, Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, TRUE_COUNT_LIMIT, CountSystem, Rounding
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_whole, plain
 from tables.engine.rules import MAX_SEATS, STRIP, Rules
 from tables.simulator.limits import NO_LIMITS, TableLimits
@@ -68,15 +68,23 @@ class Plan:
         if not 0 <= self.other_players <= MOST_OTHER_PLAYERS:
             raise RefusalError(
                 f"A table has room for 0 to {MOST_OTHER_PLAYERS} other players, "
-                f"not {self.other_players}."
+                f"not {self.other_players}.",
+                Cause.INVALID,
             )
         if self.deviations < 0:
-            raise RefusalError(f"Make 0 or more deviations, not {self.deviations}.")
+            raise RefusalError(
+                f"Make 0 or more deviations, not {self.deviations}.", Cause.BAD_STRATEGY
+            )
         if isinstance(self.betting, Martingale):
             if self.count:
-                raise RefusalError("The Martingale bets by the last result, so it takes no count.")
+                raise RefusalError(
+                    "The Martingale bets by the last result, so it takes no count.",
+                    Cause.BAD_STRATEGY,
+                )
             if not 1 <= self.betting.limit <= MOST_UNITS:
-                raise RefusalError(f"The Martingale's largest bet is 1 to {MOST_UNITS} units.")
+                raise RefusalError(
+                    f"The Martingale's largest bet is 1 to {MOST_UNITS} units.", Cause.BAD_STRATEGY
+                )
         self._check_limits()
         counted = {
             "A ramp needs": isinstance(self.betting, Ramp) and len(self.betting.steps) > 1,
@@ -85,9 +93,11 @@ class Plan:
         }
         for what in counted:
             if counted[what] and not self.count:
-                raise RefusalError(f"{what} a count, such as {HI_LO.key}.")
+                raise RefusalError(f"{what} a count, such as {HI_LO.key}.", Cause.BAD_STRATEGY)
         if isinstance(self.betting, Ramp) and not self.ramp_bets:
-            raise RefusalError("That ramp bets only at counts that you sit out.")
+            raise RefusalError(
+                "That ramp bets only at counts that you sit out.", Cause.BAD_STRATEGY
+            )
 
     def _check_limits(self) -> None:
         """Refuse a Martingale that leaves the limits, or a ramp that lies wholly outside them."""
@@ -99,7 +109,10 @@ class Plan:
             is_high = limits.hold(betting.smallest) < betting.smallest
         if is_low or is_high:
             side = "below the table's smallest" if is_low else "above the table's largest"
-            raise RefusalError(f"Your bets are {side}. Change your unit, or the table's limits.")
+            raise RefusalError(
+                f"Your bets are {side}. Change your unit, or the table's limits.",
+                Cause.BAD_STRATEGY,
+            )
 
     @property
     def ramp_bets(self) -> set[float]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.simulator.forecast import Forecast
 from tables.simulator.plan import Plan
 from tables.simulator.results import Result
@@ -28,6 +28,8 @@ NO_NUMBA = (
 
 class SimulatorUnavailableError(RefusalError):
     """This installation can't run the kernel."""
+
+    code = Cause.NOT_INSTALLED
 
 
 def check_available() -> None:
@@ -55,9 +57,9 @@ def estimates(
 ) -> Iterator[Result]:
     """The result so far, several times a second. The last is what `simulate` returns."""
     if not 1 <= rounds <= MOST_ROUNDS:
-        raise RefusalError(f"Simulate 1 to {MOST_ROUNDS:,} rounds, not {rounds:,}.")
+        raise RefusalError(f"Simulate 1 to {MOST_ROUNDS:,} rounds, not {rounds:,}.", Cause.INVALID)
     if not 1 <= threads <= MOST_THREADS:
-        raise RefusalError(f"Use 1 to {MOST_THREADS} threads, not {threads}.")
+        raise RefusalError(f"Use 1 to {MOST_THREADS} threads, not {threads}.", Cause.INVALID)
     seed = _checked(seed)
     return _dealer(plan).estimates(rounds, seed, threads)
 
@@ -80,7 +82,7 @@ def deal_suggested(result: Result, trip: Trip) -> DealtTrips | None:
 def _checked(seed: int | None) -> int:
     """The seed that was given, or a new one."""
     if seed is not None and seed < 0:
-        raise RefusalError(f"A seed is a whole number from 0 up, not {seed}.")
+        raise RefusalError(f"A seed is a whole number from 0 up, not {seed}.", Cause.INVALID)
     return new_seed() if seed is None else seed
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tables.coach.ramps import MOST_UNITS
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 
 USUAL_PACE = 100
 MOST_TRIP_ROUNDS = 100_000
@@ -28,16 +28,19 @@ class Trip:
     def __post_init__(self) -> None:
         """Refuse a trip that makes no sense."""
         if not self.bankroll >= 1:
-            raise RefusalError("The bankroll must cover a bet of one unit.")
+            raise RefusalError("The bankroll must cover a bet of one unit.", Cause.INVALID)
         if not (self.pace > 0 and 1 <= self.hours * self.pace <= MOST_TRIP_ROUNDS):
             raise RefusalError(
                 f"A trip must last 1 to {MOST_TRIP_ROUNDS:,} rounds, and {self.hours:,g} hours at "
-                f"{self.pace:,} rounds an hour make {self.hours * self.pace:,.0f}."
+                f"{self.pace:,} rounds an hour make {self.hours * self.pace:,.0f}.",
+                Cause.INVALID,
             )
         if not 0 < self.risk < 1:
-            raise RefusalError("The risk of ruin must be above 0% and below 100%.")
+            raise RefusalError("The risk of ruin must be above 0% and below 100%.", Cause.INVALID)
         if not 1 <= self.spread <= MOST_UNITS:
-            raise RefusalError(f"A suggested ramp's largest bet must be 1 to {MOST_UNITS} units.")
+            raise RefusalError(
+                f"A suggested ramp's largest bet must be 1 to {MOST_UNITS} units.", Cause.INVALID
+            )
 
     @property
     def rounds(self) -> int:

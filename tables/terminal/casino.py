@@ -1,6 +1,6 @@
 """The Casino dialogue between rounds: the mode, the name, the bet, and whether to go on."""
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.round import Round
 from tables.terminal.casino_round import RESHUFFLING, CasinoRound
 from tables.terminal.console import Console, Tone, printable
@@ -55,7 +55,8 @@ class CasinoDialogue:
         if HELP.answers_to(text.lower()):
             default = self._money(self._game.default_bet)
             raise RefusalError(
-                f"Type a bet, nothing to bet {default}, or {SHUFFLE.key} to {SHUFFLE.meaning}."
+                f"Type a bet, nothing to bet {default}, or {SHUFFLE.key} to {SHUFFLE.meaning}.",
+                Cause.BAD_AMOUNT,
             )
         if SHUFFLE.answers_to(text.lower()):
             self._shuffle()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_command, quoted
 
@@ -57,13 +57,15 @@ def choose(text: str, offered: Sequence[Option], known: Sequence[Option] = ()) -
     Help is a refusal too: it changes nothing, and the question is asked again.
     """
     if not text:
-        raise RefusalError(f"Nothing was typed. {reminder(offered)}")
+        raise RefusalError(f"Nothing was typed. {reminder(offered)}", Cause.UNKNOWN_COMMAND)
     word, argument = parse_command(text)
     if HELP.answers_to(word) and not argument:
-        raise RefusalError(explain(offered))
+        raise RefusalError(explain(offered), Cause.UNKNOWN_COMMAND)
     for option in (*offered, *known):
         if option.answers_to(" ".join(text.lower().split())):
             return Choice(option)
         if option.answers_to(word) and option.argument:
             return Choice(option, argument)
-    raise RefusalError(f"{quoted(text)} is not a choice here. {reminder(offered)}")
+    raise RefusalError(
+        f"{quoted(text)} is not a choice here. {reminder(offered)}", Cause.UNKNOWN_COMMAND
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tables.engine import legal
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.hand import Hand
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_amount
@@ -48,9 +48,11 @@ def read_move(game: Game, current: Round, options: Sequence[Option], text: str) 
     offered = offered_options(game, current, options)
     option = choose(text, offered, known=options).option
     if option.move is None:
-        raise RefusalError(reminder(offered))
+        raise RefusalError(reminder(offered), Cause.UNKNOWN_COMMAND)
     if option not in offered:
-        raise RefusalError(f"{_why_not(game, current, option.move)} {reminder(offered)}")
+        raise RefusalError(
+            f"{_why_not(game, current, option.move)} {reminder(offered)}", Cause.ILLEGAL_MOVE
+        )
     return option.move
 
 

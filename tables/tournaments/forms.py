@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
 from tables.forms.accounts import NameField
@@ -76,7 +76,8 @@ class SettingsForm(forms.Form):
         """The unsaved tournament of a valid form, or `RefusalError` if the rules don't suit one."""
         if rules.decks > limits.MOST_DECKS:
             raise RefusalError(
-                f"A tournament is dealt from at most {limits.MOST_DECKS} decks, not {rules.decks}."
+                f"A tournament is dealt from at most {limits.MOST_DECKS} decks, not {rules.decks}.",
+                Cause.BAD_RULES,
             )
         return self._build(rules, **self.cleaned_data)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tables.engine.cards import Card, read_cards, write_cards
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.receipt import Receipt
 from tables.tournaments.dealing import deal_of, kept_shoes, player_seed
 from tables.tournaments.limits import MOST_HANDS
@@ -30,7 +30,8 @@ class HandReceipt(NamedTuple):
             return HandReceipt(front, read_cards(data["dealer_draws"]))
         except (AttributeError, KeyError, ValueError):
             raise RefusalError(
-                "The receipt's dealer_draws must be cards separated by spaces, such as AS 10H."
+                "The receipt's dealer_draws must be cards separated by spaces, such as AS 10H.",
+                Cause.BAD_RECEIPT,
             ) from None
 
 
@@ -51,15 +52,18 @@ class TournamentReceipt:
         """Read a decoded JSON object as a tournament's receipt, or refuse it and name the cause."""
         is_self_paced, listed = data.get("self_paced"), data.get("hands")
         if not isinstance(is_self_paced, bool):
-            raise RefusalError("The receipt's self_paced must be true or false.")
+            raise RefusalError("The receipt's self_paced must be true or false.", Cause.BAD_RECEIPT)
         if not isinstance(listed, list) or not 1 <= len(listed) <= MOST_HANDS:
-            raise RefusalError(f"The receipt's hands must be a list of 1 to {MOST_HANDS} receipts.")
+            raise RefusalError(
+                f"The receipt's hands must be a list of 1 to {MOST_HANDS} receipts.",
+                Cause.BAD_RECEIPT,
+            )
         hands = []
         for number, hand in enumerate(listed, start=1):
             try:
                 hands.append(HandReceipt.from_json(hand))
             except RefusalError as refusal:
-                raise RefusalError(f"Hand {number}: {refusal}") from None
+                raise RefusalError(f"Hand {number}: {refusal}", Cause.BAD_RECEIPT) from None
         return TournamentReceipt(is_self_paced, tuple(hands))
 
     def differences(self) -> list[str]:

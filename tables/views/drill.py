@@ -17,7 +17,7 @@ from tables.coach.counts import card_name
 from tables.coach.drills import Answer, Question, askable_cells, deal_question
 from tables.coach.mastery import RUN_TO_MASTER, Mastery
 from tables.coach.sheet import TITLES
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.legal import HAND_MOVES
 from tables.engine.rules import Rules
@@ -50,7 +50,7 @@ def drill(request: HttpRequest) -> HttpResponse:
 def _drill(request: HttpRequest, form: StudyRulesForm) -> dict[str, Any]:
     """What the page shows. docs/learning.md lists the query's parameters."""
     if not form.is_valid():
-        raise RefusalError(first_error(form))
+        raise RefusalError(first_error(form), Cause.INVALID)
     rules, chart, learner = form.chosen, chart_for(form.chosen), Learner.of(request)
     only = next((part for part in TITLES if part == request.GET.get("only")), None)
     cells, wanted = askable_cells(rules, only), read_cells(request.GET.get("cells", ""))
@@ -131,7 +131,7 @@ def _answer(request: HttpRequest, learner: Learner, rules: Rules, chart: Chart) 
     """Mark and count the move that was sent."""
     form = DrillAnswerForm(request.POST)
     if not form.is_valid():
-        raise RefusalError(first_error(form))
+        raise RefusalError(first_error(form), Cause.INVALID)
     answer = mark(rules=rules, chart=chart, question=form.question, move=form.cleaned_data["move"])
     square = learner.mastery(rules, chart).square(answer.cell)
     learner.record(answer, deal=form.cleaned_data["deal"], square=square.key if square else "")

@@ -17,6 +17,7 @@ from tables.coach.situation import Situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
 from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
 from tables.engine.describe import play_rules
+from tables.engine.errors import Cause
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
 from tables.forms.coach import CalculatorForm, CountingForm, first_error
@@ -63,11 +64,11 @@ def edge(request: HttpRequest) -> HttpResponse:
     """The house edge of the rules in the query."""
     form = RulesForm(request.GET)
     if not form.is_valid():
-        return JsonResponse({"error": first_error(form)}, status=400)
+        return JsonResponse({"error": first_error(form), "code": Cause.BAD_RULES}, status=400)
     try:
         value = edge_for(form.chosen)
     except CoachUnavailableError as refusal:
-        return JsonResponse({"error": str(refusal)}, status=503)
+        return JsonResponse({"error": str(refusal), "code": refusal.code}, status=503)
     reading = {"reading": form.reading} if form.reading else {}
     return JsonResponse({"edge": edge_percent(value), "text": edge_sentence(value), **reading})
 
@@ -77,7 +78,8 @@ def shorthand(request: HttpRequest) -> HttpResponse:
     """For the rules form: typed rules in words, and what each field holds for them."""
     form = RulesForm(request.GET)
     if not form.is_valid():
-        return JsonResponse({"error": form.errors.get(SHORTHAND, [first_error(form)])[0]})
+        error = form.errors.get(SHORTHAND, [first_error(form)])[0]
+        return JsonResponse({"error": error, "code": Cause.BAD_RULES})
     values = {"rules": form.base.key, **form_values(form.chosen)}
     return JsonResponse({"reading": form.reading, "values": values, "named": form.typed_names})
 
@@ -87,12 +89,12 @@ def changes(request: HttpRequest) -> HttpResponse:
     """For the rules form: the name and edge of the rules in the query, and each change's effect."""
     form = RulesForm(request.GET)
     if not form.is_valid():
-        return JsonResponse({"error": first_error(form)})
+        return JsonResponse({"error": first_error(form), "code": Cause.BAD_RULES})
     rules = form.chosen
     try:
         value, effects = edge_for(rules), edge_changes(form.base, rules)
     except CoachUnavailableError as refusal:
-        return JsonResponse({"error": str(refusal)}, status=503)
+        return JsonResponse({"error": str(refusal), "code": refusal.code}, status=503)
     shown = {
         name: {"text": edge_change(change), "change": round(change, 4)}
         for name, change in effects.items()

@@ -5,7 +5,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.http import HttpRequest
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.services import allowances, guests
 
@@ -26,9 +26,9 @@ def player_or_guest(request: HttpRequest) -> Player:
     if isinstance(request.user, Player):
         return request.user
     if request.method != "POST":
-        raise RefusalError("Log in first.")
+        raise RefusalError("Log in first.", Cause.LOGGED_OUT)
     if suspended := suspended_player(request):
-        raise RefusalError(suspended.suspension_notice)
+        raise RefusalError(suspended.suspension_notice, Cause.SUSPENDED)
     guest = guests.new_guest()
     with transaction.atomic():
         guests.admit(guest, address=network(request))

@@ -40,9 +40,15 @@ def test_wrong_and_malformed_messages_get_their_cause_and_change_nothing(server,
         json.dumps({**bet, "amount": 15}): "not a multiple of $10",
         json.dumps({**bet, "seed": "a,b"}): "A seed is 1 to 64",
     }
+    codes = []
     for message, cause in causes.items():
         socket.connection.send(message)
-        assert cause in socket.expect("refusal")["text"]
+        refusal = socket.expect("refusal")
+        assert cause in refusal["text"]
+        codes.append(refusal["code"])
+    assert codes[3:7] == ["bad_message", "too_long", "bad_message", "unknown_command"]
+    assert codes[8] == "not_your_turn"
+    assert codes[-6:] == ["bad_amount"] * 5 + ["bad_seed"]
     assert (game.table.version, game.balance()) == (version, 1000)
 
 

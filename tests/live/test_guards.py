@@ -48,7 +48,9 @@ def test_an_expired_login_is_told_so_and_takes_no_command(server, ann):
     game = Game(ann)
     socket = Socket(server, game.code, ann).sync()
     Session.objects.update(expire_date=timezone.now())
-    assert "logged out" in socket.send("bet").expect("logged_out")["text"]
+    ended = socket.send("bet").expect("logged_out")
+    assert "logged out" in ended["text"]
+    assert ended["code"] == "logged_out"
     assert close_code(socket) == 4401
     assert game.table.round_id is None
 

@@ -55,7 +55,7 @@ def test_a_near_miss_gets_a_message_and_an_unrelated_name_does_not(reader, path)
 def test_no_edge_is_given_for_a_query_that_was_not_understood(reader):
     for query in ("h17=yes", "decks=2&decks=8", "decks=2&Decks=8", "rules=H17+S17"):
         answer = reader.get(f"/strategy/edge/?{query}")
-        assert (answer.status_code, list(answer.json())) == (400, ["error"])
+        assert (answer.status_code, list(answer.json())) == (400, ["error", "code"])
 
 
 def test_no_name_that_a_page_sends_beside_the_rules_is_a_near_miss():

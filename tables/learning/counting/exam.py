@@ -11,7 +11,7 @@ from tables.coach.indices import Indices
 from tables.coach.sheet import TOP_INDICES
 from tables.coach.situation import seat_situation
 from tables.coach.systems import signed
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import next_input
 from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.legal import most_insurance
@@ -78,7 +78,9 @@ class Exam:
         if self.game and self.game.need and command.type in list(Move):
             self._move(self.game, Move(command.type), command.amount)
         elif command.type not in self.commands:
-            raise RefusalError(f"{quoted(command.type)} is not what the exam asks for now.")
+            raise RefusalError(
+                f"{quoted(command.type)} is not what the exam asks for now.", Cause.NOT_NOW
+            )
         elif command.type == BET:
             self._bet(parse_amount(command.amount))
         else:

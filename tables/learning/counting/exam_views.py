@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from tables.coach.computer import computer_name
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.felt.frames import Frame, felt_frame
 from tables.felt.page import felt_context
 from tables.felt.status import Status, StatusCode
@@ -39,7 +39,7 @@ def table(request: HttpRequest) -> HttpResponse:
     except CoachUnavailableError as refusal:
         return unavailable(request, refusal)
     except RefusalError as refusal:
-        return JsonResponse({"type": "refusal", "text": str(refusal)})
+        return JsonResponse({"type": "refusal", "code": refusal.code, "text": str(refusal)})
     if attempt.is_over:
         return redirect("counting_report")
     study = attempt.study
@@ -78,7 +78,9 @@ def _command(request: HttpRequest, attempt: Attempt, exam: Exam) -> Frame:
     if request.POST.get("turn") == str(attempt.turn):
         amount = request.POST.get("amount", "").strip()
         if len(amount) > LONGEST_AMOUNT:
-            raise RefusalError(f"That is too long: type at most {LONGEST_AMOUNT} characters.")
+            raise RefusalError(
+                f"That is too long: type at most {LONGEST_AMOUNT} characters.", Cause.TOO_LONG
+            )
         command = ExamCommand(request.POST.get("type", ""), amount)
         exam.apply(command)
         attempt.add(command)

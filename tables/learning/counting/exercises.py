@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tables.coach.systems import plain_signs
 from tables.engine.cards import Card
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import quoted
 from tables.learning.counting.tray import Tray
@@ -17,7 +17,7 @@ def parse_count(text: str) -> int:
     match = re.fullmatch(r"([-+]?) ?([0-9]{1,4})", plain_signs(text).strip())
     if not match:
         what = f"{quoted(text)} is not a count." if text.strip() else "No count was given."
-        raise RefusalError(f"{what} Type a whole number, such as +3, 0 or -2.")
+        raise RefusalError(f"{what} Type a whole number, such as +3, 0 or -2.", Cause.INVALID)
     return int(match[1] + match[2])
 
 
@@ -61,7 +61,9 @@ class Exercise:
         if not offered:
             return str(parse_count(text))
         if text not in offered:
-            raise RefusalError(f"{quoted(text)} is not one of the answers. Press one of them.")
+            raise RefusalError(
+                f"{quoted(text)} is not one of the answers. Press one of them.", Cause.INVALID
+            )
         return text
 
 

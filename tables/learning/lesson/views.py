@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from tables.engine.errors import Cause
 from tables.engine.inputs import Move
 from tables.felt.frames import Frame, felt_frame
 from tables.felt.page import felt_context
@@ -58,7 +59,8 @@ def command(request: HttpRequest) -> HttpResponse:
     """Answer the right move with the next frame, and any other with the reason that it is wrong."""
     form = CommandForm(request.POST)
     if not form.is_valid():
-        return JsonResponse({"refusal": "That is no move of this lesson. Reload it."}, status=400)
+        text = "That is no move of this lesson. Reload it."
+        return JsonResponse({"refusal": text, "code": Cause.BAD_MESSAGE}, status=400)
     turn, sent = form.cleaned_data["turn"], form.cleaned_data["type"]
     scene = scenes()[turn]
     if sent != scene.way_on:

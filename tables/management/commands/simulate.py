@@ -18,7 +18,7 @@ from tables.coach.ramp_text import parse_bets, parse_spread
 from tables.coach.ramps import FLAT, Ramp
 from tables.coach.systems import SYSTEMS, Rounding, parse_system, parse_whole_true_count
 from tables.engine.describe import in_words, shuffle_in_words, summary
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import has_money_sign, parse_money, parse_number, parse_whole, tidy
 from tables.engine.shorthand import parse_rules
 from tables.management.options import add_rules_options, chosen_rules, option_reader
@@ -136,7 +136,7 @@ class Command(BaseCommand):
 def _unit(options: dict[str, Any]) -> float | None:
     """What a unit is worth: --unit, or the smallest bet of a ramp that is typed in money."""
     if options["unit"] == 0:
-        raise RefusalError("--unit must be above 0.")
+        raise RefusalError("--unit must be above 0.", Cause.INVALID)
     bets = parse_bets(options["ramp"] or "")
     return options["unit"] or (bets.smallest if bets.is_money else None)
 
@@ -146,7 +146,7 @@ def _plan(options: dict[str, Any], unit: float | None) -> Plan:
     rules, ramp = chosen_rules(options["rules"], options["changes"]), FLAT
     if options["ramp"] is not None:
         if options["martingale"]:
-            raise RefusalError("Give --martingale or --ramp, not both.")
+            raise RefusalError("Give --martingale or --ramp, not both.", Cause.INVALID)
         level = options["count"].level if options["count"] else 1
         ramp = Ramp.typed(options["ramp"], unit=unit, level=level)
     limits = TableLimits.above(rules, ramp.smallest)
@@ -169,14 +169,16 @@ def _trip(options: dict[str, Any], unit: float | None) -> Trip | None:
     names = ("bankroll", "hours", "risk", "spread")
     given = {name: options[name] for name in names if options[name] is not None}
     if not options["pace"]:
-        raise RefusalError("--pace must be at least 1 round an hour.")
+        raise RefusalError("--pace must be at least 1 round an hour.", Cause.INVALID)
     if given and "bankroll" not in given:
-        raise RefusalError(f"--{next(iter(given))} needs --bankroll.")
+        raise RefusalError(f"--{next(iter(given))} needs --bankroll.", Cause.INVALID)
     if not given:
         return None
     text = str(given.pop("bankroll"))
     if has_money_sign(text) and not unit:
-        raise RefusalError("A --bankroll in money needs --unit. Without a sign it is in units.")
+        raise RefusalError(
+            "A --bankroll in money needs --unit. Without a sign it is in units.", Cause.INVALID
+        )
     bankroll = parse_money(text) / (unit if unit and has_money_sign(text) else 1)
     return Trip(bankroll=bankroll, pace=options["pace"], **given)
 

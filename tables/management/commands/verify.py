@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tables.engine.describe import decks_in_words
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.receipt import Receipt
 from tables.tournaments.receipts import KIND, TournamentReceipt
 
@@ -56,7 +56,9 @@ def read_receipt(path: Path) -> Receipt | TournamentReceipt:
         with path.open("rb") as file:
             content = file.read(MAX_RECEIPT_BYTES + 1)
         if len(content) > MAX_RECEIPT_BYTES:
-            raise RefusalError("It is over a megabyte, far more than any shoe needs.")
+            raise RefusalError(
+                "It is over a megabyte, far more than any shoe needs.", Cause.BAD_RECEIPT
+            )
         # Given bytes, `json` itself recognises UTF-8, UTF-16 and their byte order marks.
         data = json.loads(content)
         is_tournament = isinstance(data, dict) and data.get("kind") == KIND

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import quoted
 from tables.live.messages import Command
@@ -13,9 +13,14 @@ from tables.tournaments.services import organising, play
 def carry_out(command: Command) -> None:
     """Do what a command asks."""
     if command.name == "hint":
-        raise RefusalError("A tournament has no hints. The coach speaks when the hand is over.")
+        raise RefusalError(
+            "A tournament has no hints. The coach speaks when the hand is over.", Cause.HINTS_OFF
+        )
     if command.name not in _HANDLERS:
-        raise RefusalError(f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.")
+        raise RefusalError(
+            f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.",
+            Cause.UNKNOWN_COMMAND,
+        )
     _HANDLERS[command.name](command)
 
 
@@ -32,7 +37,9 @@ def _next_hand(command: Command) -> None:
     elif type(hand) is int:
         organising.next_hand(**command.sender, hand=hand)
     else:
-        raise RefusalError('That command needs "hand": the number of the hand that is over.')
+        raise RefusalError(
+            'That command needs "hand": the number of the hand that is over.', Cause.BAD_MESSAGE
+        )
 
 
 _HANDLERS: dict[str, Callable[[Command], None]] = {

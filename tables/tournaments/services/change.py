@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db import models, transaction
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.live.hub import Message, hub
 from tables.models import Player
 from tables.models.rows import Rows
@@ -59,7 +59,7 @@ class Change:
         """Raise `RefusalError` if the tournament has ended, or its closing time has come."""
         tournament, closes = self.tournament, self.tournament.deadline
         if tournament.has_ended or (not tournament.is_live and closes and closes <= self.now):
-            raise RefusalError(ENDED)
+            raise RefusalError(ENDED, Cause.CLOSED)
 
     def message(self) -> Message:
         """What every process is told. It names who must be sent a frame, and holds no card."""
@@ -96,7 +96,7 @@ def organising(code: str, player_id: int) -> Iterator[Change]:
     """A change that only the organiser may make."""
     with changing(code) as change:
         if not change.tournament.is_organised_by(player_id):
-            raise RefusalError("Only the organiser may do that.")
+            raise RefusalError("Only the organiser may do that.", Cause.NOT_HOST)
         yield change
 
 
@@ -107,11 +107,11 @@ def answering(code: str, player_id: int, turn: int | None) -> Iterator[tuple[Cha
         tournament = change.tournament
         entry = load_entries(change.rows, tournament, [player_id]).get(player_id)
         if entry is None:
-            raise RefusalError("You are not in this tournament. Join it first.")
+            raise RefusalError("You are not in this tournament. Join it first.", Cause.NOT_SEATED)
         if turn not in (None, tournament.turn_of(entry)):
             raise StaleError
         if entry.is_removed:
-            raise RefusalError(REMOVED)
+            raise RefusalError(REMOVED, Cause.REMOVED)
         if not entry.is_practice:
             change.need_running()
         change.concerns(entry)

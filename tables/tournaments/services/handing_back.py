@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.core import signing
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.tournaments.models import Entry
 from tables.tournaments.services.change import changing
@@ -26,7 +26,7 @@ def check(entry: Entry, token: str) -> None:
         _signer(entry).unsign(token, max_age=TOKEN_LIFE)
         if entry.began_as_guest:
             return
-    raise RefusalError(USED_UP)
+    raise RefusalError(USED_UP, Cause.STALE)
 
 
 def claim(*, code: str, entry_id: int, token: str, player: Player) -> None:
@@ -35,16 +35,21 @@ def claim(*, code: str, entry_id: int, token: str, player: Player) -> None:
         tournament = change.tournament
         entry = tournament.entries.named().filter(pk=entry_id).first()
         if entry is None:
-            raise RefusalError(USED_UP)
+            raise RefusalError(USED_UP, Cause.STALE)
         if entry.player_id == player.pk:
             return
         check(entry, token)
         change.need_running()
         if tournament.is_organised_by(player.pk):
-            raise RefusalError(f"This link is for {entry.name} to open, on their own device.")
+            raise RefusalError(
+                f"This link is for {entry.name} to open, on their own device.", Cause.NOT_ALLOWED
+            )
         newer = tournament.entries.filter(player=player).first()
         if newer and not player.is_guest:
-            raise RefusalError("This account has an attempt of its own here, and that one stands.")
+            raise RefusalError(
+                "This account has an attempt of its own here, and that one stands.",
+                Cause.NOT_ALLOWED,
+            )
         if newer:
             # It keeps a name, so that the organiser can let it back in and hand it back too.
             newer.typed_name = newer.typed_name or player.username

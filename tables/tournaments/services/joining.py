@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.models.names import latin_look_alike, name_key
 from tables.tournaments.limits import MOST_ENTRANTS
@@ -14,13 +14,17 @@ from tables.tournaments.services.change import ENDED, changing
 def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") -> None:
     """Raise `RefusalError` unless a newcomer may join. Ask before making a guest for them."""
     if tournament.has_ended:
-        raise RefusalError(ENDED)
+        raise RefusalError(ENDED, Cause.CLOSED)
     if is_guest and tournament.needs_account:
-        raise RefusalError("The organiser asks everyone to join with an account.")
+        raise RefusalError(
+            "The organiser asks everyone to join with an account.", Cause.ACCOUNT_NEEDED
+        )
     if tournament.kind != Kind.DAILY and tournament.entrants >= MOST_ENTRANTS:
-        raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
+        raise RefusalError(
+            f"This tournament is full: the limit is {MOST_ENTRANTS} players.", Cause.FULL
+        )
     if tournament.is_live and tournament.first_open_hand > tournament.hands:
-        raise RefusalError("The last hand has been dealt, so it is too late to join.")
+        raise RefusalError("The last hand has been dealt, so it is too late to join.", Cause.CLOSED)
     if typed_name:
         _check_name_is_free(tournament, typed_name)
 
@@ -39,7 +43,8 @@ def _check_name_is_free(tournament: Tournament, name: str) -> None:
             )
             raise RefusalError(
                 f"Someone here is already called {name}. If that is you, {way_back}. "
-                "If not, add an initial."
+                "If not, add an initial.",
+                Cause.NAME_TAKEN,
             )
 
 
@@ -78,10 +83,14 @@ def practise(*, code: str, player: Player) -> None:
     with changing(code) as change:
         tournament = change.tournament
         if not (tournament.day and tournament.is_past(timezone.localdate())):
-            raise RefusalError("Only a past daily deal can be played for practice.")
+            raise RefusalError(
+                "Only a past daily deal can be played for practice.", Cause.NOT_ALLOWED
+            )
         attempt = tournament.entries.filter(player=player, is_practice=False).first()
         if attempt and tournament.is_playing(attempt):
-            raise RefusalError("Finish your attempt at this deal before you practise it.")
+            raise RefusalError(
+                "Finish your attempt at this deal before you practise it.", Cause.NOT_NOW
+            )
         entry, _ = tournament.entries.get_or_create(
             player=player, is_practice=True, defaults={"stack": tournament.stack}
         )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from tables.engine import shuffle
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.models import Player
 from tables.services import allowances
 from tables.services.change import StaleError
@@ -21,12 +21,15 @@ NEW_TOURNAMENTS = allowances.Limit(MOST_AN_HOUR, "new tournaments from one organ
 def create(tournament: Tournament, organiser: Player) -> Tournament:
     """Store a new tournament, within its organiser's limits."""
     if organiser.is_guest:
-        raise RefusalError("Sign up to organise a tournament. Your play so far is kept.")
+        raise RefusalError(
+            "Sign up to organise a tournament. Your play so far is kept.", Cause.ACCOUNT_NEEDED
+        )
     # This locks the organiser's count, so two requests can't both take the last place.
     allowances.spend(NEW_TOURNAMENTS, str(organiser.pk))
     if organiser.tournaments.exclude(stage=Stage.ENDED).count() >= MOST_OPEN:
         raise RefusalError(
-            f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first."
+            f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first.",
+            Cause.TOO_MANY_OPEN,
         )
     tournament.organiser = organiser
     seal(tournament).save()
@@ -48,7 +51,7 @@ def start(*, code: str, player_id: int) -> None:
         if not tournament.is_live or tournament.stage != Stage.OPEN:
             raise StaleError
         if not tournament.entrants:
-            raise RefusalError("Nobody has joined yet.")
+            raise RefusalError("Nobody has joined yet.", Cause.NOT_NOW)
         dealer.end_stage(change)
 
 
@@ -59,7 +62,7 @@ def next_hand(*, code: str, player_id: int, hand: int) -> None:
         if tournament.hand != hand or tournament.has_ended:
             raise StaleError
         if tournament.stage != Stage.RESULT:
-            raise RefusalError("This hand is still being played.")
+            raise RefusalError("This hand is still being played.", Cause.NOT_NOW)
         dealer.end_stage(change)
 
 
@@ -110,7 +113,7 @@ def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) ->
         change.need_running()
         entry = tournament.entries.filter(pk=entry_id, is_practice=False).first()
         if entry is None:
-            raise RefusalError("That player is not in this tournament.")
+            raise RefusalError("That player is not in this tournament.", Cause.NO_SUCH_PLAYER)
         set_removed(change, entry, removed)
 
 
@@ -120,7 +123,9 @@ def set_removed(change: Change, entry: Entry, removed: bool) -> None:
     if entry.is_removed == removed:
         return
     if not removed and tournament.entrants >= MOST_ENTRANTS:
-        raise RefusalError(f"This tournament is full: the limit is {MOST_ENTRANTS} players.")
+        raise RefusalError(
+            f"This tournament is full: the limit is {MOST_ENTRANTS} players.", Cause.FULL
+        )
     if tournament.stage == Stage.BETTING:
         entry.played_hands.filter(net=None).delete()
         entry.owes_answer = not (removed or tournament.is_out(entry))

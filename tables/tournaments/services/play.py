@@ -1,6 +1,6 @@
 """What an entrant does: bet, decide, go on to the next self-paced hand, leave and come back."""
 
-from tables.engine.errors import RefusalError
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
@@ -16,11 +16,13 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None) -> No
     with answering(code, player_id, turn) as (change, entry):
         tournament = change.tournament
         if tournament.stage != Stage.BETTING:
-            raise RefusalError("No bets are being taken now.")
+            raise RefusalError("No bets are being taken now.", Cause.NOT_NOW)
         if tournament.is_out(entry):
-            raise RefusalError("You are out of chips, so you can only watch.")
+            raise RefusalError(
+                "You are out of chips, so you can only watch.", Cause.NOT_ENOUGH_MONEY
+            )
         if not entry.owes_answer:
-            raise RefusalError("Your bet is placed. Take it back to change it.")
+            raise RefusalError("Your bet is placed. Take it back to change it.", Cause.ALREADY_BET)
         bet = tournament.default_bet(entry) if amount is None else amount
         tournament.rules.check_bet(bet, entry.stack)
         change.rows.add(hands.new_play(tournament, entry, tournament.hand, bet))
@@ -34,7 +36,7 @@ def take_back(*, code: str, player_id: int, turn: int) -> None:
         tournament = change.tournament
         bets = entry.played_hands.filter(number=tournament.hand)
         if tournament.stage != Stage.BETTING or not bets.delete()[0]:
-            raise RefusalError("You have no bet to take back.")
+            raise RefusalError("You have no bet to take back.", Cause.NO_BET)
         _answered(change, entry, owes_more=True)
 
 
@@ -45,7 +47,7 @@ def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | No
         play = load_plays(change.rows, tournament, [entry]).get(entry.pk)
         # The engine's own refusal could tell a player who waits what the dealer's check found.
         if play is None or not tournament.asks(play):
-            raise RefusalError(NOTHING_TO_DECIDE)
+            raise RefusalError(NOTHING_TO_DECIDE, Cause.NOT_YOUR_TURN)
         hands.decide(tournament, play, move, amount)
         if not tournament.is_live:
             _settle_if_over(tournament, entry, play)
@@ -58,11 +60,11 @@ def next_hand(*, code: str, player_id: int, turn: int) -> None:
     with answering(code, player_id, turn) as (change, entry):
         tournament = change.tournament
         if tournament.is_live:
-            raise RefusalError("Only the organiser may do that.")
+            raise RefusalError("Only the organiser may do that.", Cause.NOT_HOST)
         if entry.hands_played < entry.hand:
-            raise RefusalError("Finish this hand first.")
+            raise RefusalError("Finish this hand first.", Cause.NOT_NOW)
         if tournament.is_complete(entry):
-            raise RefusalError("You have played every hand.")
+            raise RefusalError("You have played every hand.", Cause.CLOSED)
         deal_next(tournament, entry)
         _answered(change, entry, owes_more=False)
 
@@ -80,7 +82,9 @@ def leave(*, code: str, player_id: int) -> None:
     with answering(code, player_id, None) as (change, entry):
         tournament = change.tournament
         if not tournament.is_live:
-            raise RefusalError("There is no need to leave: your attempt waits for you.")
+            raise RefusalError(
+                "There is no need to leave: your attempt waits for you.", Cause.NOT_ALLOWED
+            )
         change.changes_roster = True
         if tournament.stage == Stage.OPEN:
             entry.delete()
@@ -100,7 +104,7 @@ def come_back(*, code: str, player_id: int) -> None:
 def _answered(change: Change, entry: Entry, *, owes_more: bool) -> None:
     """Count a command as taken, which changes the entrant's turn, and let the dealer go on."""
     if change.tournament.is_paused:
-        raise RefusalError(PAUSED)
+        raise RefusalError(PAUSED, Cause.PAUSED)
     entry.answers += 1
     entry.owes_answer, entry.has_left, entry.missed = owes_more, False, 0
     entry.is_let_back = False
