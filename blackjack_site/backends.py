@@ -58,7 +58,12 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def _connection_parameters() -> dict[str, Any]:
-    """DATABASE_URL as libpq reads it, so that several hosts or a socket's folder can be named."""
+    """DATABASE_URL as libpq reads it, so that several hosts or a socket's folder can be named.
+
+    django-environ's `db_url_config` misreads three of the five forms in the tests: `one,two:5433`
+    gets one port for both hosts, an IPv6 host in a list keeps its brackets, and an encoded folder
+    stays encoded. Its error for an unencoded `/` in a password quotes the password.
+    """
     url, example = variable("DATABASE_URL"), "postgres://user:password@host:5432/name"
     if not url.startswith(("postgres://", "postgresql://")) or "#" in url:
         raise _unusable("DATABASE_URL", example)
@@ -118,6 +123,7 @@ def channel_layer() -> dict[str, Any]:
         number = parse_url(variable("REDIS_URL")).get("db", 0)  # type: ignore[no-untyped-call]
     except ValueError:
         raise _unusable("REDIS_URL", example) from None
+    # django-environ's `channels_url_config` refuses unix://, and gives no timeouts or prefix.
     host = {
         "address": variable("REDIS_URL"),
         "socket_connect_timeout": CONNECT_SECONDS,

@@ -1,7 +1,9 @@
 """The `blackjack` command, which `manage.py` runs too."""
 
 import os
+import signal
 import sys
+from collections.abc import Callable
 from importlib import import_module
 
 import django
@@ -10,8 +12,8 @@ from django.core.management import execute_from_command_line, load_command_class
 from django.db import DatabaseError
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
+from blackjack_site import __version__
 from blackjack_site.environment import SettingError, data_path
-from blackjack_site.hosting.hangup import on_hangup
 from blackjack_site.hosting.ownership import check_root_named_the_site, keeping_owner
 
 # These run with no settings, so they never touch a database or the data folder.
@@ -24,6 +26,9 @@ HUNG_UP, INTERRUPTED = 129, 130
 def main() -> None:
     """Run the management command named on the command line."""
     name = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if name in ("--version", "version"):
+        print(f"Blackjack {__version__} (Django {django.get_version()})")
+        return
     if name in OFFLINE_COMMANDS:
         settings.configure()
         load_command_class("tables", name).run_from_argv(sys.argv)
@@ -40,6 +45,22 @@ def main() -> None:
         sys.exit(str(refusal))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+def on_hangup(stop: Callable[[], object]) -> None:
+    """Have SIGHUP call `stop`, unless `nohup` has asked for it to be ignored."""
+    terminals = [output for output in (1, 2) if os.isatty(output)]
+
+    def hang_up(*details: object) -> None:
+        """Stop once. The shell and the kernel each send a signal."""
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        # Writing to a closed terminal fails, and Python would then exit with an error.
+        for output in terminals:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), output)
+        stop()
+
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, hang_up)
 
 
 def _run_on_site(name: str) -> None:

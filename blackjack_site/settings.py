@@ -54,7 +54,7 @@ MIDDLEWARE = [
     "blackjack_site.hosting.middleware.StaticMiddleware",
     "tables.views.once.finish_posts",
     "tables.views.crowds.queue_passwords",
-    "blackjack_site.hosting.middleware.take_turns",
+    "blackjack_site.hosting.middleware.limit_concurrent_pages",
     "tables.views.crowds.stagger_pages",
     "blackjack_site.hosting.middleware.PolicyMiddleware",
     "blackjack_site.hosting.middleware.OutageMiddleware",

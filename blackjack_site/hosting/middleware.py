@@ -32,7 +32,7 @@ log = logging.getLogger("blackjack_site.requests")
 
 
 @async_only_middleware
-def take_turns(get_response: Handler) -> Handler:
+def limit_concurrent_pages(get_response: Handler) -> Handler:
     """Log each page, and run only so many at once that a crowd leaves the tables connections."""
     turns = asyncio.Semaphore(PAGES_AT_ONCE)
 

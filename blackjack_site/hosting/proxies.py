@@ -1,11 +1,12 @@
-"""Who is really asking, and over which scheme, when a proxy stands in front."""
+"""Who is really asking, over which scheme and by what name, behind a proxy or on a network."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
+from django.http.request import split_domain_port
 
-from tables.services.addresses import parse_address
+from tables.services.addresses import in_url, own_names, parse_address
 
 Scope = dict[str, Any]
 Application = Callable[[Any, Any, Any], Awaitable[None]]
@@ -50,3 +51,22 @@ def _is_trusted(text: str) -> bool:
     """Whether an address is one of the operator's proxies."""
     address = parse_address(text)
     return address is not None and any(address in proxy for proxy in settings.TRUSTED_PROXIES)
+
+
+def allowing_own_hosts(application: Application) -> Application:
+    """An application whose pages and sockets answer to whatever the machine is called by now."""
+
+    async def admit(scope: Scope, receive: Any, send: Any) -> None:
+        """Pass one connection on."""
+        host, _ = split_domain_port(",".join(_values(scope, b"host")))
+        if host not in settings.ALLOWED_HOSTS and _is_own(host, scope):
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
+        await application(scope, receive, send)
+
+    return admit
+
+
+def _is_own(host: str, scope: Scope) -> bool:
+    """Whether a host is this machine. DNS is never asked, since any domain can point here."""
+    reached = in_url(str(parse_address(scope["server"][0])))
+    return host == reached or host in own_names(settings.LISTEN_HOST)

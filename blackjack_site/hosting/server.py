@@ -1,6 +1,7 @@
 """Daphne, set up to serve the site."""
 
 import asyncio
+import resource
 import signal
 import sys
 from collections.abc import Callable
@@ -11,15 +12,12 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop
 
-from blackjack_site.hosting.bodies import LimitedFactory
-from blackjack_site.hosting.hangup import on_hangup
-from blackjack_site.hosting.own_hosts import allowing_own_hosts
+from blackjack_site.hosting.body_limit import LimitedFactory
 from blackjack_site.hosting.page_threads import PageThreads
-from blackjack_site.hosting.proxies import behind_proxies
+from blackjack_site.hosting.proxies import allowing_own_hosts, behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
 from blackjack_site.hosting.static_cache import StaticCache
-from blackjack_site.hosting.streaming import StreamingServer
-from blackjack_site.hosting.transport import EagerTransport
+from blackjack_site.hosting.streaming import EagerTransport, StreamingServer
 
 # Daphne applies this to what it sends too, so it stands well above the largest frame.
 MESSAGE_BYTES = 1024 * 1024
@@ -33,7 +31,7 @@ STOPPING_SECONDS = 20
 
 
 class SiteServer(StreamingServer):
-    """Serves the ASGI application on one address until Ctrl-C, SIGTERM or SIGHUP."""
+    """Serves the ASGI application on one address until Ctrl-C or SIGTERM."""
 
     def __init__(self, host: str, port: int, on_ready: Callable[[int], None]) -> None:
         """Prepare to listen. `on_ready` is given the port once the reactor is running."""
@@ -58,7 +56,6 @@ class SiteServer(StreamingServer):
         sys.setswitchinterval(SWITCH_SECONDS)
         # A script's background job begins with this signal ignored, and Twisted would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        on_hangup(lambda: signal.raise_signal(signal.SIGTERM))
         super().run()
         # Python would otherwise wait at exit for a chart that is being computed.
         import_module("tables.services.solver").close_workers()
@@ -93,10 +90,8 @@ class SiteServer(StreamingServer):
 
 def _allow_many_sockets() -> None:
     """Raise the limit on open files, which is often lower than a club needs."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
-        with suppress(OSError, ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    # macOS refuses more than its own ceiling, whatever the hard limit says.
+    with suppress(OSError, ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

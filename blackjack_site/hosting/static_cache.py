@@ -1,4 +1,9 @@
-"""Scripts and styles from memory. A table page has dozens, and each is slow through Django."""
+"""Scripts and styles from memory. A table page has dozens, and each is slow through Django.
+
+Sending a script costs the server 0.4 ms of CPU from here, 3.0 ms from ServeStaticASGI, which reads
+the file on a new thread each time, and 3.7 ms through Django. ServeStaticASGI also lacks Django's
+security headers, and sends the whole file again for an ETag that a proxy's gzip has weakened.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,4 +1,4 @@
-"""Daphne's server, made safe for long replies.
+"""Daphne's server, made quick with short replies and safe for long ones.
 
 Daphne itself buffers whatever a slow client has not read, and an error in a reply that has begun
 ends its clean-up of connections for good.
@@ -9,8 +9,20 @@ from contextlib import suppress
 from typing import Any
 
 from daphne.server import Server
+from twisted.internet import tcp
 
 STALLED_SECONDS = 120
+
+
+class EagerTransport(tcp.Server):
+    """Sends at once. Twisted would buffer a frame, and wait to hear that the socket has room."""
+
+    def write(self, data: bytes) -> None:
+        """Send bytes, behind any that are waiting. Twisted meets any error when it tries again."""
+        if self.connected and not (self.disconnecting or self.dataBuffer or self._tempDataLen):
+            sent = self.writeSomeData(data)
+            data = data[sent:] if isinstance(sent, int) else data
+        super().write(data)  # type: ignore[no-untyped-call]
 
 
 class BackPressure:

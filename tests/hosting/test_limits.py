@@ -9,7 +9,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from blackjack_site.hosting.bodies import BODY_BYTES
+from blackjack_site.hosting.body_limit import BODY_BYTES
 from tests.hosting.sites import Site, fetch
 from tests.sockets import Socket
 

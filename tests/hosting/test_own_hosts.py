@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from django.core.exceptions import DisallowedHost
 
-from blackjack_site.hosting.own_hosts import allowing_own_hosts
+from blackjack_site.hosting.proxies import allowing_own_hosts
 from tables.live.logins import is_our_origin
 from tables.services import addresses
 

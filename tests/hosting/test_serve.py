@@ -9,6 +9,7 @@ from http.client import HTTPException
 import psutil
 import pytest
 
+from blackjack_site import __version__
 from tests.hosting.sites import PASSWORD, fetch, post, sign_up
 from tests.server import ROOT, is_listening, wait_until
 from tests.sockets import Socket
@@ -177,6 +178,12 @@ def test_an_administrator_can_be_made_before_the_first_start(site):
     words = ("createsuperuser", "--no-input", "--username", "boss")
     site.do(*words, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
     assert site.query("SELECT username FROM tables_player WHERE is_staff") == [("boss",)]
+
+
+def test_the_version_is_told_without_making_a_site_and_in_the_servers_first_line(site):
+    assert site.do("--version").startswith(f"Blackjack {__version__} ")
+    assert not site.database.exists()
+    assert f"(version {__version__}," in site.prepare().server().start().log.splitlines()[0]
 
 
 def test_importing_the_application_starts_nothing(site):

@@ -1,5 +1,6 @@
 """`serve`: run the whole site."""
 
+import signal
 from argparse import ArgumentParser
 from contextlib import suppress
 from functools import partial
@@ -9,6 +10,8 @@ from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connection
 
+from blackjack_site import __version__
+from blackjack_site.command import on_hangup
 from blackjack_site.hosting import startup
 from blackjack_site.hosting.server import SiteServer
 from tables.services import addresses
@@ -37,7 +40,9 @@ class Command(BaseCommand):
         startup.check_redis()
         self.claim = startup.claim_database()
         settings.LISTEN_HOST = host
-        SiteServer(host, port, on_ready=partial(self.greet, host)).run()
+        server = SiteServer(host, port, on_ready=partial(self.greet, host))
+        on_hangup(lambda: signal.raise_signal(signal.SIGTERM))
+        server.run()
         if connection.vendor == "sqlite":
             connection.empty_log()  # type: ignore[attr-defined]
         # A hang-up may have ended the program that was reading this, such as `tee`.
@@ -47,7 +52,7 @@ class Command(BaseCommand):
     def greet(self, host: str, port: int) -> None:
         """Say where the site is, and what deserves the operator's attention."""
         here = addresses.in_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
-        lines = [f"Blackjack is at http://{here}:{port}/ (Ctrl-C stops it)"]
+        lines = [f"Blackjack is at http://{here}:{port}/ (version {__version__}, Ctrl-C stops it)"]
         nearby = [f"http://{name}:{port}" for name in addresses.network_addresses(host)]
         lines += [f"Other devices can open {url}/" for url in settings.PUBLIC_ORIGINS or nearby]
         if connection.vendor == "sqlite":
