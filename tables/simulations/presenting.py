@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from tables.coach.ramps import Ramp
+from tables.common.line_chart import Level, Line, LineChart, Point, evenly_spaced, round_levels
 from tables.engine.describe import in_words, shuffle_in_words, summary
 from tables.engine.rules import CUSTOM
 from tables.simulations import queue
 from tables.simulations.forms import Method
-from tables.simulations.graph import TripGraph
 from tables.simulations.models import Run, RunStatus
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
@@ -75,19 +75,50 @@ def findings(run: Run) -> dict[str, Any]:
     forecast, units = run.forecast, wording.Units(run.order.unit)
     if not (forecast and forecast.dealt):
         return {}
-    result, trip = forecast.result, forecast.trip
+    result, trip, risks = forecast.result, forecast.trip, list(wording.risks(forecast, units))
     return {
         "verdict": wording.verdict(result, trip.pace, units, forecast.dealt),
         "forecast": forecast,
         "figures": list(wording.figures(result, trip.pace, units)),
-        "risks": list(wording.risks(forecast, units)),
+        "risks": risks,
         "lifetime": list(wording.lifetime(forecast, units)),
-        "graph": TripGraph(forecast.dealt, trip, run.order.unit),
-        "hours": wording.counted(trip.hours, "hour"),
+        "chart": _trip_chart(forecast, run.order.unit, risks[0]),
         "has_ramp": isinstance(result.plan.betting, Ramp),
         "counts": _count_rows(list(wording.count_lines(result, units))),
         **(_suggestion(run, forecast, units) if run.is_finished else {}),
     }
+
+
+def _trip_chart(forecast: Forecast, unit: float, spread: wording.Figure) -> LineChart:
+    """The win so far in dollars, from the start of a trip to its end."""
+    dealt, hours = forecast.dealt, wording.counted(forecast.trip.hours, "hour")
+
+    def points(wins: list[float]) -> list[Point]:
+        """Wins in units, as dollars."""
+        return evenly_spaced(win * unit for win in wins)
+
+    outline = [*points(dealt.high), *reversed(points(dealt.low))]
+    band = Line(outline, "band", f"9 in 10 of {dealt.trips:,} simulated trips")
+    median = Line(points(dealt.middle), name="The median")
+    samples = [Line(points(sample), "sample") for sample in dealt.samples]
+    # Even a trip that only wins, or only loses, is drawn with room on both sides of the baseline.
+    wins = [-0.01, 0.01, *(point.y for line in (band, *samples) for point in line.points)]
+    return LineChart(
+        description=f"The win or loss over {hours}. {spread.name} at the end: {spread.value}.",
+        lines=[band, *samples, median],
+        grid=round_levels(min(wins), max(wins), _axis_dollars, finest=0.01, gaps=6),
+        x_labels=["Start", hours],
+        baseline=0,
+        limit=Level(-forecast.trip.bankroll * unit, "Bankroll gone"),
+        legend=[band, median, Line([], "sample", f"{len(samples)} of those trips")],
+    )
+
+
+def _axis_dollars(dollars: float) -> str:
+    """A round amount on the axis, such as +$500 or −$2.5k."""
+    suffixes = ((10**9, "B"), (10**6, "M"), (10**3, "k"))
+    size, suffix = next((each for each in suffixes if abs(dollars) >= each[0]), (1, ""))
+    return f"{'+' if dollars > 0 else '−' if dollars else ''}${abs(dollars) / size:g}{suffix}"
 
 
 def _count_rows(lines: list[wording.CountLine]) -> list[CountRow]:

@@ -1,99 +1,83 @@
-"""The picture of a bankroll over time. Places are percentages, so that it fits any width."""
+"""A bankroll over time, as a line chart and as a table."""
 
-from itertools import count
-from typing import NamedTuple
+import re
+from datetime import datetime
 
+from django.template.defaultfilters import date
+from django.utils.timezone import localtime
+
+from tables.common.line_chart import Dot, Line, LineChart, evenly_spaced, round_levels
+from tables.engine.money import Currency
 from tables.reports.statistics import Point
 
-MOST_GRID_LINES = 5
 TABLE_ROWS = 12
 
 
-class GridLine(NamedTuple):
-    """A level line at a round amount."""
-
-    y: str
-    amount: int
-
-
-class Dot(NamedTuple):
-    """A marked point."""
-
-    x: str
-    y: str
-    point: Point
-
-
 class BankrollGraph:
-    """A line through two points or more, spaced evenly by rounds played and not by the clock."""
+    """Two points or more, spaced evenly by rounds played and not by the clock."""
 
-    def __init__(self, course: list[Point]) -> None:
-        """Choose a scale of round amounts that holds every balance."""
-        self.course = course
-        self.first, self.middle, self.last = course[0], course[len(course) // 2], course[-1]
+    def __init__(self, course: list[Point], currency: Currency) -> None:
+        """Find the ends and the extremes."""
+        self._course, self._currency = course, currency
+        self.first, self.last = course[0], course[-1]
         self.high = max(course, key=lambda point: point.balance)
         self.low = min(course, key=lambda point: point.balance)
-        spread = self.high.balance - self.low.balance
-        steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        self._step: int = next(step for step in steps if step * MOST_GRID_LINES >= spread)
-        self._bottom = self.low.balance - self.low.balance % self._step
-        self._top: int = max(self.high.balance + -self.high.balance % self._step, self._bottom + 1)
+        self.has_events = any(point.event for point in course)
 
     @property
-    def line(self) -> str:
-        """The points of the polyline."""
-        return " ".join(f"{dot.x},{dot.y}" for dot in self._dots())
-
-    @property
-    def grid(self) -> list[GridLine]:
-        """The level lines, from the bottom."""
-        amounts = range(self._bottom, self._top + 1, self._step)
-        return [GridLine(self._y(amount), amount) for amount in amounts]
-
-    @property
-    def has_long_labels(self) -> bool:
-        """Whether the amounts need a wider margin."""
-        return self._top >= 100_000 or self._bottom <= -10_000
-
-    @property
-    def start_y(self) -> str:
-        """The height of the first balance."""
-        return self._y(self.first.balance)
-
-    @property
-    def events(self) -> list[Dot]:
-        """The restarts and adjustments."""
-        return [dot for dot in self._dots() if dot.point.event]
-
-    @property
-    def end(self) -> Dot:
-        """Where the line ends."""
-        return Dot("100", self._y(self.last.balance), self.last)
-
-    @property
-    def is_one_day(self) -> bool:
-        """Whether times of day say more than dates."""
-        return (self.last.at - self.first.at).days == 0
+    def chart(self) -> LineChart:
+        """The line, with a ring at each restart or adjustment."""
+        course, points = self._course, evenly_spaced(point.balance for point in self._course)
+        rings = [
+            Dot(place, "ring", f"{event.capitalize()} to {self._money(balance)}, {_when(at)}")
+            for place, (at, balance, event) in zip(points, course, strict=True)
+            if event
+        ]
+        pattern = "j M Y" if (self.last.at - self.first.at).days else "j M H:i"
+        return LineChart(
+            description=(
+                f"From {self._money(self.first.balance)} to {self._money(self.last.balance)}. "
+                "The figures follow in a table."
+            ),
+            lines=[Line(points)],
+            dots=[Dot(points[-1]), *rings],
+            grid=round_levels(self.low.balance, self.high.balance, _compact),
+            x_labels=[_when(course[place].at, pattern) for place in (0, len(course) // 2, -1)],
+            baseline=self.first.balance,
+            is_shaded=True,
+        )
 
     @property
     def table(self) -> list[Point]:
         """The points of the text equivalent: evenly spaced ones, the extremes and the events."""
-        last = len(self.course) - 1
+        last = len(self._course) - 1
         places = {last * row // TABLE_ROWS for row in range(TABLE_ROWS + 1)}
         return [
             point
-            for place, point in enumerate(self.course)
+            for place, point in enumerate(self._course)
             if place in places or point.event or point is self.high or point is self.low
         ]
 
-    def _dots(self) -> list[Dot]:
-        """Every point in its place."""
-        last = len(self.course) - 1
-        return [
-            Dot(f"{100 * place / last:.2f}", self._y(point.balance), point)
-            for place, point in enumerate(self.course)
-        ]
+    def _money(self, amount: int) -> str:
+        """An amount in words."""
+        return grouped(self._currency.amount(amount)).replace("-", "−")
 
-    def _y(self, balance: int) -> str:
-        """How far down a balance is drawn."""
-        return f"{100 * (self._top - balance) / (self._top - self._bottom):.2f}"
+
+def grouped(amount: str) -> str:
+    """An amount in words, with commas from five digits up. The rules write $1000 without one."""
+    return re.sub(r"\d{5,}", lambda digits: f"{int(digits[0]):,}", amount)
+
+
+def _compact(amount: float) -> str:
+    """A round amount on an axis, such as 1500 or 25k, with no digit lost."""
+    short = (
+        f"{amount / size:g}{letter}"
+        for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k"))
+        if abs(amount) >= max(size, 10_000) and amount % (size // 10) == 0
+    )
+    return next(short, grouped(str(amount))).replace("-", "−")
+
+
+def _when(moment: datetime, pattern: str = "j M Y, H:i") -> str:
+    """A moment in the reader's time zone."""
+    return date(localtime(moment), pattern)

@@ -2,22 +2,24 @@
 
 from datetime import datetime
 from decimal import Decimal
+from math import floor
 from typing import Any
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.urls import reverse
 
 from tables.coach.corrections import correction
 from tables.coach.drills import Answer
 from tables.coach.edge import edge_percent
 from tables.coach.grade import Grade
+from tables.common.line_chart import Dot, Level, Line, LineChart, evenly_spaced
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
 from tables.forms.drill import drill_address, write_cells
 from tables.forms.rules import rules_query
 from tables.models import Player
 from tables.reports import coaching
-from tables.templatetags.accuracy_graph import AccuracyGraph
 from tables.templatetags.figures import history_link
 from tables.views.visitors import may_open_any_round
 
@@ -100,10 +102,26 @@ def coach_report(
     return {
         "report": report,
         "currency": currency,
-        "graph": AccuracyGraph(report.trend) if len(report.trend) > 1 else None,
+        "graph": _accuracy_chart(report) if len(report.trend) > 1 else None,
         "largest": max(map(abs, report.parts)),
         "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,
         "is_own": reader == player,
         "history": context.get("may_study") and history_link(context, show="mistakes"),
         "may_replay": reader == player or may_open_any_round(reader),
     }
+
+
+def _accuracy_chart(report: coaching.CoachReport) -> LineChart:
+    """A dot for each stretch of rounds, on a scale from a round figure below the worst to 100%."""
+    points = evenly_spaced(stretch.accuracy for stretch in report.trend)
+    lowest = min(floor(min(point.y for point in points) * 10) * 10, 90)
+    return LineChart(
+        description=(
+            f"Accuracy went from {accuracy(points[0].y)} to {accuracy(points[-1].y)}. "
+            "The figures follow in a table."
+        ),
+        lines=[Line(points)],
+        dots=[Dot(point, name=accuracy(point.y)) for point in points],
+        grid=[Level(level / 100, f"{level}%") for level in (lowest, (100 + lowest) // 2, 100)],
+        x_labels=["First decision", f"{ordinal(report.total.decisions)} decision"],
+    )

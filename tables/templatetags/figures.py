@@ -1,12 +1,12 @@
 """Statistics in templates: `{% load figures %}`."""
 
-import re
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
 
+from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
 from tables.engine.rules import rules_name
 from tables.models.figures import Results, Summary, Topic
@@ -14,11 +14,12 @@ from tables.reports.result_course import ResultCourse
 from tables.reports.selection import games_for
 from tables.reports.statistics import Statistics
 from tables.templatetags import heat_map
-from tables.templatetags.bankroll_graph import BankrollGraph
+from tables.templatetags.bankroll_graph import BankrollGraph, grouped
 
 register = template.Library()
 register.filter(games_for)
 register.filter(rules_name)
+register.filter(grouped)
 register.filter(heat_map.starting_hand)
 
 NOTABLE_HANDS = 3
@@ -51,23 +52,6 @@ class MoveLine(NamedTuple):
 
 
 @register.filter
-def grouped(amount: str) -> str:
-    """An amount in words, with commas from five digits up. The rules write $1000 without one."""
-    return re.sub(r"\d{5,}", lambda digits: f"{int(digits[0]):,}", amount)
-
-
-@register.filter
-def compact(amount: int) -> str:
-    """A round amount on an axis, such as 1500 or 25k, with no digit lost."""
-    short = (
-        f"{amount / size:g}{letter}"
-        for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k"))
-        if abs(amount) >= max(size, 10_000) and amount % (size // 10) == 0
-    )
-    return next(short, grouped(str(amount))).replace("-", "−")
-
-
-@register.filter
 def percent(share: float) -> str:
     """A share, such as 43.2%."""
     return f"{share:.1%}"
@@ -94,9 +78,11 @@ def history_link(context: template.Context, **more: str) -> str:
 
 
 @register.simple_tag
-def bankroll_graph(statistics: Statistics, result: ResultCourse | None = None) -> BankrollGraph:
-    """The picture of the bankroll, or of the result under one of the rule sets that share it."""
-    return BankrollGraph(result.points if result else statistics.course)
+def bankroll_graph(
+    statistics: Statistics, result: ResultCourse | None, currency: str
+) -> BankrollGraph:
+    """The bankroll, or the result under one of the rule sets that share it."""
+    return BankrollGraph(result.points if result else statistics.course, Currency(currency))
 
 
 @register.simple_tag

@@ -20,7 +20,7 @@ def test_a_visitor_on_a_phone_simulates_a_counter_and_tries_the_suggested_ramp(s
     expect(page.locator("#status")).to_contain_text("Dealt 10,000,000 rounds.", timeout=180_000)
     expect(page.locator("#verdict")).to_contain_text("With no mistakes, you win about $")
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
-    assert page.locator(".trip-graph polyline").count() == 9
+    assert page.locator(".line-chart polyline:not(.band)").count() == 9
     assert_well_made(page)
 
     with page.expect_download() as saving:

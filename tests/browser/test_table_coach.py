@@ -33,7 +33,7 @@ def test_the_coach_speaks_after_each_round_and_leaving_shows_a_recap(server, vis
     expect(coach).to_contain_text("Well played.")
     for name, text in {"rounds": "2", "net": "−$40", "accuracy": "50%"}.items():
         expect(figure(page, name)).to_have_text(text)
-    assert len(figure(page, "trail").get_attribute("points").split()) == 3
+    assert len(page.locator("#sitting polyline").get_attribute("points").split()) == 3
 
     press(page, "Leave")
     recap = page.get_by_role("region", name="Your sitting")

@@ -192,10 +192,11 @@ def test_the_results_show_places_best_played_the_chart_and_each_players_grades(e
         ("ann", 2),
     ]
     assert [line.entry.name for line in page.context["podium"].best_played] == ["007"]
-    assert [line.points for line in page.context["chart"].named] == [
-        "0,0.0 1000,40.0",
-        "0,0.0 1000,400.0",
+    assert [line.points for line in page.context["chart"].legend] == [
+        [(0, 1000), (1, 990)],
+        [(0, 1000), (1, 900)],
     ]
+    assert all(f'points="0,0 100,{down}"' in page.text for down in (10, 100))
     [poll] = page.context["recaps"][0].polls
     assert [(choice.move, choice.players) for choice in poll.choices][:2] == [
         ("stand", 1),

@@ -3,8 +3,6 @@
 import { byId, element } from "../page.js";
 
 const NOTHING_YET = { rounds: 0, net: 0, net_text: "–", trail: [], accuracy: null, cost: 0, cost_text: "–" };
-const WIDTH = 100;
-const HEIGHT = 24;
 
 /** Fill one copy of table/sitting.html. */
 function fill(root, { rounds, net, net_text, trail, accuracy, cost_text }) {
@@ -19,11 +17,11 @@ function fill(root, { rounds, net, net_text, trail, accuracy, cost_text }) {
 
   const results = trail.length > 1 ? trail : [0, trail[0] ?? 0];
   const [low, high] = [Math.min(0, ...results), Math.max(0, ...results)];
-  const y = (result) => (high === low ? HEIGHT / 2 : (HEIGHT * (high - result)) / (high - low));
-  const points = results.map((result, index) => `${(WIDTH * index) / (results.length - 1)},${y(result)}`);
-  part("trail").setAttribute("points", points.join(" "));
-  part("trail").setAttribute("class", trend);
-  part("even").setAttribute("d", `M0 ${y(0)}H${WIDTH}`);
+  const y = (result) => (high === low ? 50 : (100 * (high - result)) / (high - low));
+  const points = results.map((result, index) => `${(100 * index) / (results.length - 1)},${y(result)}`);
+  root.querySelector("polyline").setAttribute("points", points.join(" "));
+  root.querySelector("polyline").setAttribute("class", trend);
+  root.querySelector(".baseline").setAttribute("d", `M0 ${y(0)}H100`);
 }
 
 function drawHand({ text, url }) {
