@@ -1,5 +1,7 @@
 """A shoe's page and receipt. Anyone may verify a shoe, so none of this needs a login."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -16,8 +18,7 @@ SHOES_A_PAGE = 50
 def shoe_page(request: HttpRequest, pk: int) -> HttpResponse:
     """A live shoe's commitment, or all about a retired one."""
     shoe = _report(pk)
-    receipt = shoe.receipt.to_json() if shoe.receipt else None
-    context = {"shoe": shoe, "receipt": receipt, "open_rounds": _open_rounds(request, shoe)}
+    context = {"shoe": shoe, "receipt": shoe.receipt, "open_rounds": _open_rounds(request, shoe)}
     return render(request, "shoes/shoe.html", context)
 
 
@@ -26,11 +27,13 @@ def receipt(request: HttpRequest, pk: int) -> HttpResponse:
     shoe = _report(pk)
     if shoe.receipt is None:
         raise PermissionDenied("This shoe is still in play. Its receipt comes when it is retired.")
-    return JsonResponse(
-        shoe.receipt.to_json(),
-        json_dumps_params={"indent": 2},
-        headers={"Content-Disposition": f'attachment; filename="shoe-{pk}.json"'},
-    )
+    return receipt_download(shoe.receipt.to_json(), f"shoe-{pk}.json")
+
+
+def receipt_download(receipt: dict[str, Any], filename: str) -> HttpResponse:
+    """A shoe's or a tournament's receipt, as the file that `verify` reads."""
+    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return JsonResponse(receipt, json_dumps_params={"indent": 2}, headers=headers)
 
 
 def table_shoes(request: HttpRequest, code: str) -> HttpResponse:

@@ -3,9 +3,8 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 
 from tables.tournaments.models import Entry, Tournament
@@ -16,6 +15,7 @@ from tables.tournaments.reports.receipt import receipt_of
 from tables.tournaments.reports.stacks import stack_chart
 from tables.tournaments.views.finding import find, find_own
 from tables.views.downloads import download
+from tables.views.shoes import receipt_download
 
 
 @never_cache
@@ -86,7 +86,7 @@ def verify_page(request: HttpRequest, code: str) -> HttpResponse:
     """The commitment, and once the tournament has ended its seed, receipts and Verify."""
     tournament = find(code)
     receipt = receipt_of(tournament) if tournament.has_ended else None
-    context = {"tournament": tournament, "receipt": receipt, "data": receipt and receipt.to_json()}
+    context = {"tournament": tournament, "receipt": receipt}
     return render(request, "tournaments/verify.html", context)
 
 
@@ -95,10 +95,7 @@ def receipt_file(request: HttpRequest, code: str) -> HttpResponse:
     tournament = find(code)
     if not tournament.has_ended:
         raise Http404
-    response = JsonResponse(receipt_of(tournament).to_json(), json_dumps_params={"indent": 2})
-    name = f"tournament-{tournament.code}.json"
-    response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
-    return response
+    return receipt_download(receipt_of(tournament).to_json(), f"tournament-{tournament.code}.json")
 
 
 def _may_read(request: HttpRequest, tournament: Tournament, own: Entry | None) -> bool:

@@ -1,28 +1,38 @@
-/** The table's clock. It counts from when a frame arrived, so this computer's time never matters. */
+/** The clock of a table or a big screen. It counts from when a frame arrived, so this computer's time never matters. */
 
-import { byId, showText } from "./page.js";
+import { showText } from "./page.js";
 
-const HURRY_SECONDS = 10;
-const clock = byId("clock");
-let ticking = 0;
+const TICK_MS = 100;
 
-/** Show a frame's clock, and call `onHurry` once when little time is left. */
-export function runClock(frame, onHurry) {
-  let before = Infinity;
-  const tick = () => {
-    const left = Math.max(0, Math.ceil(frame.clock - (performance.now() - frame.arrivedAt) / 1000));
-    showText(clock, `${left}`);
-    clock.classList.toggle("hurry", left <= HURRY_SECONDS);
-    if (left === HURRY_SECONDS && before === HURRY_SECONDS + 1) onHurry(`${left} seconds left.`);
-    before = left;
-  };
-  stopClock();
-  if (typeof frame.clock !== "number") return;
-  tick();
-  ticking = setInterval(tick, 200);
-}
+export class Clock {
+  #ticking = 0;
 
-export function stopClock() {
-  clearInterval(ticking);
-  clock.hidden = true;
+  /** `face` is shown while the clock runs, and `digits` holds the seconds. The last `hurrySeconds` are marked. */
+  constructor(face, { digits = face, hurrySeconds }) {
+    Object.assign(this, { face, digits, hurrySeconds });
+  }
+
+  /** Show a frame's clock. `onTick` gets the exact seconds left, and `onHurry` is called once, as the hurry begins. */
+  run({ clock, arrivedAt }, { onTick, onHurry }) {
+    let before = Infinity;
+    const tick = () => {
+      const exact = Math.max(0, clock - (performance.now() - arrivedAt) / 1000);
+      const left = Math.ceil(exact);
+      showText(this.digits, `${left}`);
+      this.face.classList.toggle("hurry", left <= this.hurrySeconds);
+      onTick?.(exact);
+      if (left === this.hurrySeconds && before === left + 1) onHurry?.(left);
+      before = left;
+    };
+    this.stop();
+    if (typeof clock !== "number") return;
+    this.face.hidden = false;
+    tick();
+    this.#ticking = setInterval(tick, TICK_MS);
+  }
+
+  stop() {
+    clearInterval(this.#ticking);
+    this.face.hidden = true;
+  }
 }

@@ -17,12 +17,19 @@ const OFFLINE = "Offline. Reconnecting …";
 const DELAYED = "No answer from the site. Still trying …";
 const GONE = "This game no longer exists.";
 
+/** A page that names its release reloads once the site has been upgraded. The game resumes where it was. */
+function reloadIfUpgraded(release) {
+  const own = document.querySelector("[data-release]")?.dataset.release;
+  if (own && own !== release) location.reload();
+}
+
 export class Connection {
   #socket = null;
   #timer = 0;
   #pause = FIRST_PAUSE_MS;
   #attempt = 0;
-  #isWatching = false;
+  #isClockRunning = false;
+  #wasCutOff = false;
   #isWaiting = false;
   #isDelayed = false;
   #isLoggedOut = false;
@@ -30,9 +37,10 @@ export class Connection {
 
   /**
    * `onTrouble` gets a sentence whenever the connection is down. `onDelay` gets one while an answer is
-   * overdue on a socket that may yet recover, and "" if it does.
+   * overdue on a socket that may yet recover, and "" if it does. A page with `onDelay` also has the line
+   * checked after every short silence while a frame's clock runs, so that nobody waits on a dead one.
    */
-  constructor(path, { onMessage, onTrouble = () => {}, onDelay = () => {} }) {
+  constructor(path, { onMessage, onTrouble, onDelay }) {
     this.url = new URL(path, location.href.replace(/^http/, "ws"));
     Object.assign(this, { onMessage, onTrouble, onDelay });
     addEventListener("offline", () => this.#isLoggedOut || this.#lost());
@@ -50,11 +58,6 @@ export class Connection {
     return isOpen;
   }
 
-  /** Whether to check the line after every short silence, and not only after a command. */
-  keepWatch(isWatching) {
-    this.#isWatching = isWatching;
-  }
-
   #open() {
     this.#socket = new WebSocket(this.url);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
@@ -65,11 +68,13 @@ export class Connection {
   #receive(message) {
     if (message.type !== "refusal") this.#pause = FIRST_PAUSE_MS;
     if (message.type === "logged_out") this.#whyLoggedOut = message.text;
-    if (this.#isDelayed) this.onDelay("");
+    if (message.type === "welcome" && this.#wasCutOff) reloadIfUpgraded(message.release);
+    if ("clock" in message) this.#isClockRunning = Boolean(message.clock);
+    if (this.#isDelayed) this.onDelay?.("");
     this.#isWaiting = this.#isDelayed = false;
     this.#after(HEARTBEATS_MS, () => this.#lost());
     if (message.command !== "ping") this.onMessage(message);
-    if (this.#isWatching && !document.hidden && !this.#isWaiting) this.#expectAnswer();
+    if (this.onDelay && this.#isClockRunning && !document.hidden && !this.#isWaiting) this.#expectAnswer();
   }
 
   #expectAnswer() {
@@ -78,7 +83,7 @@ export class Connection {
       this.send({ type: "ping" });
       this.#after(PONG_WITHIN_MS, () => {
         this.#isDelayed = true;
-        this.onDelay(DELAYED);
+        this.onDelay?.(DELAYED);
         this.#after(GIVE_UP_MS, () => this.#lost());
       });
     });
@@ -92,14 +97,15 @@ export class Connection {
   #lost(code) {
     clearTimeout(this.#timer);
     this.#attempt += 1;
+    this.#wasCutOff = true;
     this.#isWaiting = this.#isDelayed = false;
     if (this.#socket) {
       this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = null;
     }
-    if (code === NOT_FOUND) return this.onTrouble(GONE);
-    this.onTrouble(OFFLINE);
+    if (code === NOT_FOUND) return this.onTrouble?.(GONE);
+    this.onTrouble?.(OFFLINE);
     // A new password ends this login, but the same browser is about to get another.
     if (code === LOGIN_ENDED) this.#pause = NEW_LOGIN_MS;
     this.#after(this.#pause * (1 + Math.random() / 4), () => this.#probe());
@@ -119,7 +125,7 @@ export class Connection {
       this.#lost();
     } else if (!answer.logged_in) {
       this.#isLoggedOut = true;
-      this.onTrouble(this.#whyLoggedOut);
+      this.onTrouble?.(this.#whyLoggedOut);
     } else {
       this.#open();
     }

@@ -1,6 +1,6 @@
 /** Everything round the felt that a frame changes. Controls are never replaced, so focus stays put. */
 
-import { runClock, stopClock } from "./clock.js";
+import { Clock } from "./clock.js";
 import { all, byId, element, showText } from "./page.js";
 import { chipSound } from "./sounds.js";
 
@@ -8,6 +8,7 @@ const ANNOUNCEMENTS_KEPT = 20;
 const QUESTIONS = ["decide", "insurance", "early_surrender"];
 const NO_MONEY = ["out_of_money", "short_of_money", "staked_elsewhere"];
 const plainTitle = document.title;
+const countdown = new Clock(byId("clock"), { hurrySeconds: 10 });
 let shown = null;
 let cardsLeft = null;
 let heldPanel = null;
@@ -64,7 +65,7 @@ export function showDealing(frame) {
     showPanel(you.status_code === "card" ? "card" : "moves");
     markOffered(["hit", "stand"]);
   }
-  stopClock();
+  countdown.stop();
 }
 
 export function showCardsLeft(unlanded) {
@@ -86,7 +87,7 @@ export function showFrame(frame, words) {
 
   const isMyTurn = QUESTIONS.includes(you.status_code) || (you.status_code === "bet" && Boolean(frame.clock));
   document.title = isMyTurn ? `● Your turn · ${plainTitle}` : plainTitle;
-  runClock(frame, (warning) => isMyTurn && announce(warning));
+  countdown.run(frame, { onHurry: (left) => isMyTurn && announce(`${left} seconds left.`) });
   const isNewResult = you.result && (frame.round !== before?.round || before.phase !== "betting");
   if (isNewResult && before) chipSound(4);
   const news = [

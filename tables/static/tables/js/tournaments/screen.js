@@ -1,10 +1,10 @@
 /** The big screen, and the same picture on the organiser's page. */
 
+import { Clock } from "../clock.js";
 import { Connection } from "../connection.js";
 import { Dealing } from "../dealing.js";
 import { all, byId, element, embedded, showText } from "../page.js";
 import { wireRemote } from "./remote.js";
-import { runTimer } from "./timer.js";
 import { witness } from "./witness.js";
 
 const HEADLINES = {
@@ -19,8 +19,8 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const show = byId("show");
 const first = embedded("first-frame");
 const drawn = new Map();
+const countdown = new Clock(byId("timer"), { digits: byId("seconds"), hurrySeconds: 5 });
 let progressVersion = 0;
-let wasCutOff = false;
 
 /** Replace a part's markup only if it differs, so that its animations run once. */
 function draw(id, html) {
@@ -69,6 +69,10 @@ function showProgress({ version, progress: { answered, asked, waiting } }) {
     waiting.length && answered ? `Waiting for ${new Intl.ListFormat("en-GB").format(waiting)}` : "";
 }
 
+function emptyRing(shareLeft) {
+  byId("ring").style.strokeDashoffset = 1 - Math.min(1, shareLeft);
+}
+
 /** Once a frame's cards have landed, so that no figure gives the dealer's hand away. */
 function showFrame(frame) {
   const { stage, paused, hand, hands, entrants } = frame.tournament;
@@ -82,7 +86,7 @@ function showFrame(frame) {
   for (const part of all("[data-once-ended]")) part.hidden = stage !== "ended";
   for (const part of all("[data-until-ended]")) part.hidden = stage === "ended";
   showProgress(frame);
-  runTimer(frame);
+  countdown.run(frame, { onTick: (left) => emptyRing(left / frame.seconds) });
   remote.offer(frame);
 }
 
@@ -101,19 +105,16 @@ const dealing = new Dealing(byId("felt"), { onStart: beginDealing, onEnd: showFr
 const handlers = {
   screen(frame) {
     showText(byId("trouble"), "");
-    connection.keepWatch(Boolean(frame.clock));
     remote.setOnline(true);
     receive(frame);
   },
   progress: showProgress,
   refusal: ({ text }) => remote.refuse(text),
-  welcome: ({ release }) => wasCutOff && release !== show.dataset.release && location.reload(),
 };
 const connection = new Connection(`/ws/tournaments/${first.tournament.code}/screen/`, {
   onMessage: (message) => handlers[message.type]?.(message),
   onDelay: (text) => showText(byId("trouble"), text),
   onTrouble(text) {
-    wasCutOff = true;
     showText(byId("trouble"), text);
     remote.setOnline(false);
   },

@@ -1,7 +1,7 @@
-/** The Verify button of a tournament. It mirrors tables/tournaments/dealing.py and receipts.py. */
+/** What Verify checks of a tournament. It mirrors tables/tournaments/dealing.py and receipts.py. */
 
-import { byId, element, embedded } from "../page.js";
 import { differences, fairShuffle } from "../shuffle.js";
+import { commitmentCheck, failed, held, noted, receiptChecks, wireVerify } from "../verify.js";
 import { witnessed } from "./witness.js";
 
 const FIRST_DRAW = 4;
@@ -44,44 +44,33 @@ function sightings({ player, dealer }, { cards }) {
   return pairs.filter(([card]) => card);
 }
 
-function memoryChecks(memory, commitment, dealt) {
-  if (!memory) return [["noted", "This browser did not see the tournament, so only the receipt was checked."]];
+function memoryChecks(memory, first, dealt) {
+  if (!memory) return [noted("This browser did not see the tournament, so only the receipt was checked.")];
   const seen = Object.entries(memory.hands).flatMap(([hand, cards]) =>
     sightings(cards, dealt[hand - 1]).map(([card, due]) => ({ hand, card, due })),
   );
-  const wrong = seen.find(({ card, due }) => card !== due);
-  return [
-    memory.commitment === commitment
-      ? ["held", "This is the commitment that you were shown."]
-      : ["failed", `You were shown another commitment: ${memory.commitment}.`],
-    wrong
-      ? ["failed", `In hand ${wrong.hand} you saw ${wrong.card}, where the seed gives ${wrong.due}.`]
-      : seen.length
-        ? ["held", `You saw ${seen.length} cards, and each is in its place.`]
-        : ["noted", "This browser saw no card."],
-  ];
+  return [commitmentCheck(memory, first, "This is the commitment that you were shown."), sightingsCheck(seen)];
 }
 
-function checksOf(receipt, memory) {
+function sightingsCheck(seen) {
+  const wrong = seen.find(({ card, due }) => card !== due);
+  if (wrong) return failed(`In hand ${wrong.hand} you saw ${wrong.card}, where the seed gives ${wrong.due}.`);
+  if (!seen.length) return noted("This browser saw no card.");
+  return held(`You saw ${seen.length} cards, and each is in its place.`);
+}
+
+function checksOf(receipt, code) {
   const [first] = receipt.hands;
   const source = shoes(receipt);
   // A hand that was called off has no receipt, but its cards may have been seen.
   const dealt = Array.from({ length: receipt.hands.length + 1 }, () => source.next().value);
   const faults = receipt.hands.flatMap((hand, index) =>
-    handFaults(hand, first, dealt[index]).map((text) => ["failed", `Hand ${index + 1}: ${text}`]),
+    handFaults(hand, first, dealt[index]).map((text) => `Hand ${index + 1}: ${text}`),
   );
-  const held = [
-    ["held", "The server seed matches the commitment."],
-    ["held", "The seed gives exactly the cards of every hand."],
+  return [
+    ...receiptChecks(faults, () => held("The seed gives exactly the cards of every hand.")),
+    ...memoryChecks(witnessed(code), first, dealt),
   ];
-  return [...(faults.length ? faults : held), ...memoryChecks(memory, first.commitment, dealt)];
 }
 
-byId("verify").addEventListener("click", ({ currentTarget }) => {
-  const checks = checksOf(embedded("receipt"), witnessed(currentTarget.dataset.code));
-  const failed = checks.some(([outcome]) => outcome === "failed");
-  const list = element("ul", "", "checks");
-  list.append(...checks.map(([outcome, text]) => element("li", text, outcome)));
-  const heading = failed ? "This tournament does not verify" : "Verified in your browser";
-  byId("verdict").replaceChildren(element("h2", heading, failed ? "loss" : "gain"), list);
-});
+wireVerify(checksOf, "This tournament does not verify");
