@@ -7,32 +7,19 @@ from typing import Any, NamedTuple
 from tables.coach.cells import UP_CARDS, Cell, Section
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
-from tables.engine.rules import EarlySurrender, Rules
+from tables.engine.rules import Rules
 
 # Raise this when the method or the stored form changes, so that cached charts are made again.
 CHART_VERSION = 1
+# Stored keys end with these rules' parts, in this order.
+_LAST_IN_KEY = {"blackjack_pays": 1, "hole_card": 2, "early_surrender": 3, "resplit_aces": 4}
 
 
 def chart_key(rules: Rules) -> str:
     """A cache key made of just the rules that can change a chart or its edge."""
-    parts = (
-        f"v{CHART_VERSION}",
-        f"decks{rules.decks}",
-        "h17" if rules.dealer_hits_soft_17 else "s17",
-        rules.double_on,
-        "das" if rules.double_after_split else "nodas",
-        f"hands{rules.max_hands or 'any'}",
-        "aces1" if rules.split_aces_one_card else "acesfree",
-        "surrender" if rules.surrender else "nosurrender",
-        rules.blackjack_pays.replace(" ", ""),
-    )
-    early = rules.early_surrender
-    added = {
-        "nohole": not rules.hole_card,
-        f"early_{early}": early is not EarlySurrender.NO,
-        "resplitaces": rules.resplit_aces and rules.split_aces_one_card,
-    }
-    return "-".join([*parts, *(part for part in added if added[part])])
+    ordered = sorted(rules.in_force(), key=lambda variation: _LAST_IN_KEY.get(variation.name, 0))
+    parts = (variation.option(rules).key for variation in ordered)
+    return "-".join([f"v{CHART_VERSION}", *filter(None, parts)])
 
 
 class ChartEntry(NamedTuple):
@@ -55,9 +42,6 @@ class ChartEntry(NamedTuple):
         """Whether to hit or stand when the move is another one, and is not allowed."""
         plain = next((move for move in self.moves if move in (Move.HIT, Move.STAND)), None)
         return None if plain is self.move else plain
-
-
-Play = ChartEntry  # Its name in release 1.
 
 
 @dataclass(frozen=True, slots=True)

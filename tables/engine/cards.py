@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 FACE_DOWN = "XX"
 TWENTY_ONE = 21
+MAX_DECKS = 100
 
 
 class Suit(StrEnum):

@@ -2,44 +2,16 @@
 
 from typing import NamedTuple
 
+from tables.engine.cards import MAX_DECKS
+from tables.engine.declaring import Group
 from tables.engine.outcomes import Outcome
-from tables.engine.rules import (
-    LOW_CARDS,
-    MAX_DECKS,
-    DoubleOn,
-    EarlySurrender,
-    Payout,
-    Rules,
-    RunOut,
-    ShufflePoint,
-)
+from tables.engine.rules import VARIATIONS, DoubleOn, EarlySurrender, Payout, Rules, ShufflePoint
 from tables.engine.view import HandView, RoundView
 
-SHUFFLE_POINTS = {
-    ShufflePoint.LOW_CARDS: f"After a round that leaves {LOW_CARDS} cards or fewer",
-    ShufflePoint.WHEN_EMPTY: "Only when a card is needed and none is left",
-    ShufflePoint.QUARTER: "After a round that leaves a quarter or less",
-    ShufflePoint.CUT_CARD: "After the round that reaches the cut card",
-    ShufflePoint.EVERY_ROUND: "After every round, like a shuffling machine",
-}
-RUN_OUTS = {
-    RunOut.HANDS_WIN: "Every undecided hand wins its stake",
-    RunOut.RESHUFFLE: "A new shoe comes, and play goes on",
-}
-DOUBLES = {
-    DoubleOn.NINE_TO_ELEVEN: "A total of 9, 10 or 11",
-    DoubleOn.ANY_TWO: "Any two cards",
-    DoubleOn.TEN_TO_ELEVEN: "A total of 10 or 11",
-}
 _SHORT_DOUBLES = {
     DoubleOn.NINE_TO_ELEVEN: "Double on 9 to 11",
     DoubleOn.ANY_TWO: "Double on any two",
     DoubleOn.TEN_TO_ELEVEN: "Double on 10 or 11",
-}
-_SURRENDERS = {
-    EarlySurrender.NO: "Yes",
-    EarlySurrender.NOT_ACE: "Early, but never against an ace",
-    EarlySurrender.ANY: "Early, against any card",
 }
 
 
@@ -57,33 +29,20 @@ def decks_in_words(decks: int) -> str:
 
 def describe(rules: Rules) -> list[RuleLine]:
     """Every rule that can vary, in the same order for any rule set."""
-    choice = f"; the player may choose 1 to {MAX_DECKS}" if rules.choose_decks else ""
-    one_card = "One card each, may resplit" if rules.resplit_aces else "One card each, no resplit"
-    aces = one_card if rules.split_aces_one_card else "Play as any hand"
-    shuffle = SHUFFLE_POINTS[rules.shuffle_point]
-    if rules.shuffle_point is ShufflePoint.CUT_CARD:
-        shuffle += f", {rules.penetration}% of the way in"
-    at_21 = "Stands by itself" if rules.stands_on_21 else "The player still decides"
-    return [
-        RuleLine("Bankroll at the start", rules.currency.amount(rules.currency.opening)),
-        RuleLine("Bet", rules.limits),
-        RuleLine("Decks", f"{rules.decks}{choice}"),
-        RuleLine("Automatic shuffle", shuffle),
-        RuleLine("When the shoe runs out", RUN_OUTS[rules.run_out]),
-        RuleLine("Blackjack pays", rules.blackjack_pays),
-        RuleLine("Hole card", "Yes, checked for blackjack" if rules.hole_card else "No"),
-        RuleLine("Dealer on soft 17", "Hits" if rules.dealer_hits_soft_17 else "Stands"),
-        RuleLine("Double on", DOUBLES[rules.double_on]),
-        RuleLine("Double after a split", _yes(rules.double_after_split)),
-        RuleLine(
-            "Doubled card", "Face down until the end" if rules.double_face_down else "Face up"
+    lines = {
+        "currency": RuleLine(
+            "Bankroll at the start", rules.currency.amount(rules.currency.opening)
         ),
-        RuleLine("Hands after splits", str(rules.max_hands or "No limit")),
-        RuleLine("Split aces", aces),
-        RuleLine("Insurance", _yes(rules.insurance)),
-        RuleLine("Surrender", _SURRENDERS[rules.early_surrender] if rules.surrender else "No"),
-        RuleLine("A hand at 21", at_21),
-    ]
+        "limits": RuleLine("Bet", rules.limits),
+    }
+    for variation in rules.in_force():
+        if variation.group is not Group.BETS:
+            name = variation.needs.partition("=")[0] or variation.name
+            lines[name] = RuleLine(VARIATIONS[name].label, variation.wording(rules))
+    if rules.choose_decks:
+        choice = f"{rules.decks}; the player may choose 1 to {MAX_DECKS}"
+        lines["decks"] = lines["decks"]._replace(text=choice)
+    return list(lines.values())
 
 
 def highlights(rules: Rules) -> list[str]:
@@ -122,7 +81,7 @@ def shuffle_in_words(rules: Rules) -> str:
     """When the shoe is shuffled, such as "Shuffled once 80% is dealt"."""
     if rules.shuffle_point is ShufflePoint.CUT_CARD:
         return f"Shuffled once {rules.penetration}% is dealt"
-    return f"Shuffled {SHUFFLE_POINTS[rules.shuffle_point].lower()}"
+    return f"Shuffled {VARIATIONS['shuffle_point'].wording(rules).lower()}"
 
 
 def in_words(rules: Rules) -> str:
@@ -179,8 +138,3 @@ def why_ended(view: RoundView, hand: HandView) -> str:
         f"Dealer's {dealers} beats {mine}": mine < dealers,
     }
     return next((words for words, applies in causes.items() if applies), f"Both have {mine}")
-
-
-def _yes(allowed: bool) -> str:
-    """Yes or No."""
-    return "Yes" if allowed else "No"

@@ -6,13 +6,14 @@ Any text gives a value or a RefusalError that names the cause, in time linear in
 import re
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
-from tables.engine.cards import CardChoice, Rank, Suit
+from tables.engine.cards import MAX_DECKS, CardChoice, Rank, Suit
 from tables.engine.errors import Cause, RefusalError
-from tables.engine.rules import MAX_DECKS
 
 MAX_DIGITS = 15
+PENETRATIONS = range(50, 91)
 MAX_CARDS = MAX_DECKS * 52
 _QUOTED_LENGTH = 20
 # All money is play money, so these signs mean the same.
@@ -30,6 +31,8 @@ _DIGITS = (
     r"(?P<whole>[1-9][0-9]{0,2}(?:[, _][0-9]{3}){1,6}|[0-9]{0,20})(?:[.,](?P<part>[0-9]{1,2}))?"
 )
 _NUMBER = re.compile(rf"{_DIGITS}(?: ?e\+?(?P<power>[0-9]{{1,2}})|{_POWER})")
+_DECIMAL = r"[0-9]{0,3}[.,][0-9]{1,20}|[0-9]{1,3}"
+_PENETRATION = re.compile(rf"({_DECIMAL}) ?(?:(%|percent)|(?:/|of) ?([1-9][0-9]{{0,3}}))?")
 _AMOUNT_HELP = "Type a whole number, such as 50, $50, 1,000 or 10k."
 _CARD_HELP = "Type a rank (A, 2 to 10, J, Q, K) and, if you like, a suit (C, D, H, S), such as 10H."
 _RANKS = {rank.value: rank for rank in Rank} | {"T": Rank.TEN}
@@ -70,6 +73,11 @@ def tidy(text: str) -> str:
 def plain(text: str) -> str:
     """Tidy text, with full-width characters and unusual spaces as their plain forms."""
     return text.translate(_PLAIN).strip()
+
+
+def folded(text: str) -> str:
+    """A name or value without its case and separators, so that 6:5 reads as "6 to 5"."""
+    return re.sub(r"[\s_–-]+", "", plain(text).lower().replace(":", "to"))
 
 
 def quoted(text: str) -> str:
@@ -176,16 +184,24 @@ def parse_decks(text: str) -> int:
     return int(text)
 
 
-def parse_card(text: str) -> CardChoice:
-    """Read one card, with or without its suit."""
-    cards = parse_cards(text)
-    if not cards:
-        raise RefusalError(f"No card was given. {_CARD_HELP}", Cause.BAD_CARDS)
-    if len(cards) > 1:
+def parse_penetration(text: str) -> int:
+    """Read how much of the shoe is dealt before the cut card, to the nearest whole percent.
+
+    >>> [parse_penetration(text) for text in ("75", "0.75", "75.00%", "83.3", "5/6", "4.5/6")]
+    [75, 75, 75, 83, 83, 75]
+    """
+    percent = Fraction(0)
+    if match := _PENETRATION.fullmatch(plain(text).lower()):
+        number = Fraction(match[1].replace(",", "."))
+        is_share = match[3] or (number < 1 and not match[2])
+        percent = 100 * number / int(match[3] or 1) if is_share else number
+    if not PENETRATIONS[0] <= percent <= PENETRATIONS[-1]:
         raise RefusalError(
-            f"{quoted(plain(text))} is {len(cards)} cards. Type just one.", Cause.BAD_CARDS
+            f"{quoted(plain(text))} is not a place for the cut card. Choose {PENETRATIONS[0]} to "
+            f"{PENETRATIONS[-1]} percent dealt, typed as 75, 0.75 or 4.5/6.",
+            Cause.BAD_RULES,
         )
-    return cards[0]
+    return int(percent + Fraction(1, 2))
 
 
 def parse_cards(text: str) -> list[CardChoice]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from tables.engine import shuffle
-from tables.engine.cards import DECK, Card, read_cards, write_cards
+from tables.engine.cards import DECK, MAX_DECKS, Card, read_cards, write_cards
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import quoted
-from tables.engine.rules import MAX_DECKS, MAX_SEATS
+from tables.engine.rules import MAX_SEATS
 
 LISTED_CARDS = 5
 _HEX_DIGITS = re.compile(r"[0-9a-fA-F]{64}")

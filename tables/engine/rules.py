@@ -1,22 +1,39 @@
 """Rule sets as data: Classic, Casino, Strip, the presets, and whatever a host makes of them."""
 
+# ruff: noqa: RUF009 (`rule` gives a field, not a default.)
+
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from enum import StrEnum
+from dataclasses import asdict, dataclass, fields, replace
+from enum import EnumType, StrEnum
 from typing import Any
 
-from tables.engine.cards import DECK
+from tables.engine.cards import DECK, MAX_DECKS
+from tables.engine.declaring import (
+    ANY_VALUE,
+    VARIATION,
+    WAYS_TO_SAY_NO,
+    Group,
+    Option,
+    Variation,
+    no,
+    no_limit,
+    rule,
+    yes,
+)
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
+from tables.engine.parsing import PENETRATIONS, parse_amount, parse_decks, parse_penetration
 
 MAX_SEATS = 7
-MAX_DECKS = 100
 MAX_BET_LIMIT = 1_000_000
 CUSTOM = "custom"
 LOW_CARDS = 10
 LOW_CARDS_PER_SEAT = 5
-PENETRATIONS = range(50, 91)
 USUAL_PENETRATION = 75
+# Parts of the shorthand's patterns.
+_NOT = "(?:no?|no[ -])"
+_PEN = "pen(?:etration)?"
+_SHARE = r"([0-9.]+/[0-9]+|[0-9]*[.,]?[0-9]+ ?%?)"
 
 
 class ShufflePoint(StrEnum):
@@ -79,7 +96,8 @@ class Payout(StrEnum):
 class Rules:
     """One rule set. `max_bet` and `max_hands` are None where there is no limit.
 
-    `penetration` is the percentage of the shoe that is dealt before a cut card.
+    `penetration` is the percentage of the shoe that is dealt before a cut card. Each `rule` is
+    its whole declaration: forms, `--with`, shorthand, the rules page and cache keys follow from it.
 
     >>> eight_decks = STRIP.adjusted(decks=8)
     >>> eight_decks.name, eight_decks.limits
@@ -88,27 +106,192 @@ class Rules:
 
     key: str
     currency: Currency
-    min_bet: int
-    max_bet: int | None
-    bet_step: int
-    decks: int
     choose_decks: bool
-    shuffle_point: ShufflePoint
-    run_out: RunOut
-    double_on: DoubleOn
-    double_face_down: bool
-    max_hands: int | None
-    split_aces_one_card: bool
-    insurance: bool
-    surrender: bool
-    stands_on_21: bool
-    dealer_hits_soft_17: bool = False
-    double_after_split: bool = True
-    blackjack_pays: Payout = Payout.THREE_TO_TWO
-    hole_card: bool = True
-    early_surrender: EarlySurrender = EarlySurrender.NO
-    resplit_aces: bool = False
-    penetration: int = USUAL_PENETRATION
+    min_bet: int = rule("Smallest bet", Group.BETS, parse=parse_amount, synonyms=("tablemin",))
+    max_bet: int | None = rule(
+        "Largest bet", Group.BETS, no_limit(), parse=parse_amount, synonyms=("tablemax",)
+    )
+    bet_step: int = rule("Bets in steps of", Group.BETS, parse=parse_amount)
+    decks: int = rule(
+        "Decks",
+        Group.SHOE,
+        parse=parse_decks,
+        key="decks{}",
+        terms={
+            "([0-9]+)[ -]?(?:decks?|dk|d)": r"\1",
+            "sd|single[ -]deck": "1",
+            "dd|double[ -]deck": "2",
+        },
+    )
+    shuffle_point: ShufflePoint = rule(
+        "Automatic shuffle",
+        Group.SHOE,
+        Option(
+            ShufflePoint.QUARTER,
+            "With a quarter left",
+            "After a round that leaves a quarter or less",
+        ),
+        Option(ShufflePoint.CUT_CARD, "At a cut card"),
+        Option(
+            ShufflePoint.EVERY_ROUND,
+            "After every round",
+            "After every round, like a shuffling machine",
+        ),
+        Option(
+            ShufflePoint.LOW_CARDS,
+            f"At {LOW_CARDS} cards or fewer",
+            f"After a round that leaves {LOW_CARDS} cards or fewer",
+        ),
+        Option(
+            ShufflePoint.WHEN_EMPTY,
+            "Only when empty",
+            "Only when a card is needed and none is left",
+        ),
+        terms={"csm": "every_round"},
+        synonyms=("shuffle", "cutcard"),
+    )
+    penetration: int = rule(
+        "Percent dealt before the cut card",
+        Group.SHOE,
+        default=USUAL_PENETRATION,
+        parse=parse_penetration,
+        text="After the round that reaches the cut card, {}% of the way in",
+        needs="shuffle_point=cut_card",
+        implies={ANY_VALUE: "shuffle_point=cut_card"},
+        terms={
+            f"{_PEN}[ :=]*{_SHARE}": r"\1",
+            f"{_SHARE} ?{_PEN}": r"\1",
+            "([0-9.]+/[0-9]+|[0-9]+(?:[.,][0-9]+)? ?%)": r"\1",
+        },
+        synonyms=("pen",),
+    )
+    run_out: RunOut = rule(
+        "When the shoe runs out",
+        Group.SHOE,
+        Option(RunOut.RESHUFFLE, "A new shoe comes", "A new shoe comes, and play goes on"),
+        Option(RunOut.HANDS_WIN, "Undecided hands win", "Every undecided hand wins its stake"),
+    )
+    blackjack_pays: Payout = rule(
+        "Blackjack pays",
+        Group.DEALER,
+        *(Option(payout, payout.value, key=payout.replace(" ", "")) for payout in Payout),
+        default=Payout.THREE_TO_TWO,
+        terms={"(?:bj ?)?([0-9]) ?(?::|to) ?([0-9])(?: ?bj)?": r"\1:\2"},
+        synonyms=("bj", "bjpays", "payout", "pays"),
+    )
+    hole_card: bool = rule(
+        "Hole card",
+        Group.DEALER,
+        yes("Yes, checked first", "Yes, checked for blackjack"),
+        no("No, dealt after play", "No", key="nohole"),
+        default=True,
+        terms={"e?nhc|no hole card": "no", "peek": "yes"},
+        synonyms=("hole",),
+        place=1,
+    )
+    dealer_hits_soft_17: bool = rule(
+        "Dealer on soft 17",
+        Group.DEALER,
+        yes("Hits", key="h17"),
+        no("Stands", key="s17"),
+        default=False,
+        terms={"h[ -]?17": "yes", "s[ -]?17": "no"},
+        synonyms=("soft17", "hitsoft17", "standsoft17"),
+    )
+    double_on: DoubleOn = rule(
+        "Double on",
+        Group.DOUBLING,
+        Option(
+            DoubleOn.NINE_TO_ELEVEN,
+            "A total of 9, 10 or 11",
+            key="nine_to_eleven",
+            aliases=("9-11", "9 to 11", "9,10,11"),
+        ),
+        Option(DoubleOn.ANY_TWO, "Any two cards", key="any_two", aliases=("any", "any 2")),
+        Option(
+            DoubleOn.TEN_TO_ELEVEN,
+            "A total of 10 or 11",
+            key="ten_to_eleven",
+            aliases=("10-11", "10 to 11", "10,11"),
+        ),
+        terms={
+            "doa|da2": "any_two",
+            "d9(?:[-–]11)?": "nine_to_eleven",
+            "d10(?:[-–]11)?": "ten_to_eleven",
+        },
+        synonyms=("double",),
+    )
+    double_after_split: bool = rule(
+        "Double after a split",
+        Group.DOUBLING,
+        yes(key="das"),
+        no(key="nodas"),
+        default=True,
+        terms={"das": "yes", f"{_NOT}das": "no"},
+    )
+    double_face_down: bool = rule(
+        "Doubled card", Group.DOUBLING, yes("Face down", "Face down until the end"), no("Face up")
+    )
+    max_hands: int | None = rule(
+        "Hands after splits",
+        Group.SPLITTING,
+        *(Option(n, str(n), key=f"hands{n}") for n in (2, 3, 4)),
+        no_limit(key="handsany"),
+        key="hands{}",
+        terms={"sp([2-4])": r"\1"},
+        synonyms=("split", "splits", "maxsplits"),
+    )
+    split_aces_one_card: bool = rule(
+        "Split aces",
+        Group.SPLITTING,
+        yes("One card each", key="aces1"),
+        no("Play as any hand", key="acesfree"),
+        terms={"hsa": "no", f"{_NOT}hsa": "yes"},
+    )
+    resplit_aces: bool = rule(
+        "Resplit aces",
+        Group.SPLITTING,
+        yes(text="One card each, may resplit", key="resplitaces"),
+        no(text="One card each, no resplit"),
+        default=False,
+        needs="split_aces_one_card=yes",
+        terms={"rsa": "yes", f"{_NOT}rsa": "no"},
+    )
+    insurance: bool = rule("Insurance", Group.DEALER, yes(), no(), place=1)
+    surrender: bool = rule(
+        "Surrender",
+        Group.ENDING,
+        yes(key="surrender", aliases=("late", "early")),
+        no(key="nosurrender"),
+        implies={"late": "early_surrender=no", "early": "early_surrender=any"},
+        terms={
+            "lsr?|late surrender": "late",
+            f"{_NOT}(?:s|sr|ls|surrender)": "no",
+            r"esr|es(?![ -]?10\b)|early surrender": "early",
+        },
+        synonyms=("surr",),
+    )
+    early_surrender: EarlySurrender = rule(
+        "Early surrender",
+        Group.ENDING,
+        Option(EarlySurrender.NO, "No", "Yes", aliases=WAYS_TO_SAY_NO),
+        Option(
+            EarlySurrender.NOT_ACE,
+            "Not against an ace",
+            "Early, but never against an ace",
+            key="early_not_ace",
+        ),
+        Option(EarlySurrender.ANY, "Against any card", "Early, against any card", key="early_any"),
+        default=EarlySurrender.NO,
+        needs="surrender=yes",
+        terms={"es[ -]?10": "not_ace&surrender=yes"},
+    )
+    stands_on_21: bool = rule(
+        "A hand at 21",
+        Group.ENDING,
+        yes("Stands by itself"),
+        no("You still decide", "The player still decides"),
+    )
 
     @property
     def name(self) -> str:
@@ -233,6 +416,11 @@ class Rules:
             )
         return self
 
+    def in_force(self) -> list[Variation]:
+        """The variations that mean something here, since what each needs holds."""
+        held = {"", *(f"{name}={each.word(self)}" for name, each in VARIATIONS.items())}
+        return [each for each in VARIATIONS.values() if each.needs in held]
+
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
         return asdict(self)
@@ -244,13 +432,13 @@ class Rules:
         return Rules(**{**stored, **enums})
 
 
-_ENUM_FIELDS: dict[str, type[StrEnum]] = {
-    "currency": Currency,
-    "shuffle_point": ShufflePoint,
-    "run_out": RunOut,
-    "double_on": DoubleOn,
-    "blackjack_pays": Payout,
-    "early_surrender": EarlySurrender,
+VARIATIONS: dict[str, Variation] = {
+    field.name: replace(field.metadata[VARIATION], name=field.name)
+    for field in fields(Rules)
+    if field.metadata
+}
+_ENUM_FIELDS = {
+    field.name: field.type for field in fields(Rules) if isinstance(field.type, EnumType)
 }
 
 CLASSIC = Rules(

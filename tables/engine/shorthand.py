@@ -6,61 +6,26 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from tables.engine.errors import Cause, RefusalError
-from tables.engine.parsing import plain, quoted
-from tables.engine.rules import NAMED_RULES, STRIP, Rules
-from tables.engine.variations import VARIATIONS, folded, named_rules, read_changes, vary
+from tables.engine.parsing import folded, plain, quoted
+from tables.engine.rules import NAMED_RULES, STRIP, VARIATIONS, Rules
+from tables.engine.variations import named_rules, read_changes, vary
 
 LONGEST_SHORTHAND = 400
 _HELP = f"Choose {', '.join(NAMED_RULES)}, or type rules such as 6D H17 DAS LS RSA 75% pen."
-_NOT = "(?:no?|no[ -])"
-_SHARE = r"([0-9.]+/[0-9]+|[0-9]*[.,]?[0-9]+ ?%?)"
-_PEN = "pen(?:etration)?"
 # Each term as a pattern, with the changes that it stands for. The first that fits is taken.
 _TERMS = {
-    rf"{_PEN}[ :=]*{_SHARE}": r"penetration=\1",
-    rf"{_SHARE} ?{_PEN}": r"penetration=\1",
-    r"([0-9.]+/[0-9]+|[0-9]+(?:[.,][0-9]+)? ?%)": r"penetration=\1",
-    r"([a-z][\w-]*=(?:[0-9]{1,3}(?:,[0-9]{3})+(?!\w)|[^ ,;]+))": r"\1",
-    r"([0-9]+)[ -]?(?:decks?|dk|d)": r"decks=\1",
-    "sd|single[ -]deck": "decks=1",
-    "dd|double[ -]deck": "decks=2",
-    "h[ -]?17": "dealer_hits_soft_17=yes",
-    "s[ -]?17": "dealer_hits_soft_17=no",
-    "das": "double_after_split=yes",
-    f"{_NOT}das": "double_after_split=no",
-    "doa|da2": "double_on=any_two",
-    "d9(?:[-–]11)?": "double_on=nine_to_eleven",
-    "d10(?:[-–]11)?": "double_on=ten_to_eleven",
-    "lsr?|late surrender": "surrender=late",
-    f"{_NOT}(?:s|sr|ls|surrender)": "surrender=no",
-    "es[ -]?10": "surrender=yes&early_surrender=not_ace",
-    "esr?|early surrender": "surrender=early",
-    "rsa": "resplit_aces=yes",
-    f"{_NOT}rsa": "resplit_aces=no",
-    "hsa": "split_aces_one_card=no",
-    f"{_NOT}hsa": "split_aces_one_card=yes",
-    "sp([2-4])": r"max_hands=\1",
-    "e?nhc|no hole card": "hole_card=no",
-    "peek": "hole_card=yes",
-    r"(?:bj ?)?([0-9]) ?(?::|to) ?([0-9])(?: ?bj)?": r"blackjack_pays=\1:\2",
-    "csm": "shuffle_point=every_round",
+    **{
+        term: f"{name}={value}"
+        for name, variation in VARIATIONS.items()
+        for term, value in variation.terms.items()
+    },
     f"(las vegas|{'|'.join(NAMED_RULES)})": r"rules=\1",
+    r"([a-z][\w-]*=(?:[0-9]{1,3}(?:,[0-9]{3})+(?!\w)|[^ ,;]+))": r"\1",
 }
-_PATTERNS = {re.compile(rf"(?:{term})(?![\w%])"): meaning for term, meaning in _TERMS.items()}
+_PATTERNS = {re.compile(rf"(?:{term})(?![\w%=])"): meaning for term, meaning in _TERMS.items()}
 _BETWEEN = re.compile(r"[ ,;/|+·]*")
-# Other words for a rule, which are too far from its name to be taken for a slip.
-_SYNONYMS = {
-    "rules": ("ruleset", "preset"),
-    "min_bet": ("tablemin",),
-    "max_bet": ("tablemax",),
-    "shuffle_point": ("shuffle", "cutcard"),
-    "penetration": ("pen",),
-    "blackjack_pays": ("bj", "bjpays", "payout", "pays"),
-    "hole_card": ("hole",),
-    "dealer_hits_soft_17": ("soft17", "hitsoft17", "standsoft17"),
-    "double_on": ("double",),
-    "max_hands": ("split", "splits", "maxsplits"),
-    "surrender": ("surr",),
+_SYNONYMS = {"rules": ("ruleset", "preset")} | {
+    name: each.synonyms for name, each in VARIATIONS.items()
 }
 _NAMES = {folded(name): name for name in ("rules", *VARIATIONS)}
 _SHORTEST_PART = 7
@@ -137,7 +102,7 @@ def _meant(name: str) -> str | None:
         return None
     for pattern, meaning in _PATTERNS.items():
         if not meaning.startswith(("\\", "rules=")) and pattern.fullmatch(word):
-            return meaning.rpartition("&")[2].partition("=")[0]
+            return meaning.partition("=")[0]
     parts = (
         rule
         for rule in VARIATIONS

@@ -11,20 +11,11 @@ from tables.coach.systems import HI_LO, CountSystem, at_true_count
 from tables.coach.typed import typed_situation
 from tables.engine.errors import RefusalError
 from tables.engine.rules import Rules
-from tables.forms.drill import DrillAnswerForm as DrillAnswerForm  # Its home in release 1.
 from tables.forms.fields import CardsField, SystemField, TrueCountField
-from tables.forms.rules import BET_FIELDS, RulesForm
+from tables.forms.rules import RulesForm
 
 
-class StudyRulesForm(RulesForm):
-    """Rules to study. The bet limits don't bear on play, so its pages leave them out."""
-
-    def play_variations(self) -> list[forms.BoundField]:
-        """The fields that vary how a hand is played."""
-        return [field for field in self.variations() if field.name not in BET_FIELDS]
-
-
-class CountingForm(StudyRulesForm):
+class CountingForm(RulesForm):
     """Rules to study, and perhaps a count to study them with."""
 
     count = SystemField(label="Count", required=False)

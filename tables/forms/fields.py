@@ -8,8 +8,7 @@ from django.core.exceptions import ValidationError
 
 from tables.coach.systems import parse_system, parse_true_count
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import parse_amount, parse_cards, parse_decks, tidy
-from tables.engine.variations import parse_penetration
+from tables.engine.parsing import parse_amount, parse_cards, tidy
 
 
 class ParsedField(forms.Field):
@@ -31,24 +30,6 @@ class AmountField(ParsedField):
 
     parse = staticmethod(parse_amount)
     widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off"})
-
-
-class DecksField(AmountField):
-    """A number of decks."""
-
-    parse = staticmethod(parse_decks)
-
-
-class PenetrationField(AmountField):
-    """How many percent of a shoe are dealt before the cut card."""
-
-    parse = staticmethod(parse_penetration)
-    # A phone's number pad has no slash for 5/6.
-    widget = forms.TextInput(attrs={"autocomplete": "off"})
-
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        """The page shows the field only with a cut card."""
-        return {"data-needs": "shuffle_point=cut_card"}
 
 
 class SystemField(ParsedField):

@@ -2,68 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from tables.engine import describe
+from tables.engine.declaring import NO_LIMIT, Group, Variation
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import tidy
-from tables.engine.rules import (
-    CUSTOM,
-    NAMED_RULES,
-    STRIP,
-    EarlySurrender,
-    Payout,
-    Rules,
-    RunOut,
-    ShufflePoint,
-)
+from tables.engine.parsing import folded, parse_penetration, tidy
+from tables.engine.rules import CUSTOM, NAMED_RULES, STRIP, VARIATIONS, Rules, ShufflePoint
 from tables.engine.shorthand import LONGEST_SHORTHAND, near_miss, parse_rules
-from tables.engine.variations import (
-    NO_LIMIT,
-    VARIATIONS,
-    differences,
-    folded,
-    nearest_named,
-    read_changes,
-    variation_named,
-)
-from tables.forms.fields import AmountField, DecksField, PenetrationField
+from tables.engine.variations import differences, nearest_named, read_changes, variation_named
+from tables.forms.fields import ParsedField
 
-BET_FIELDS = ("min_bet", "max_bet", "bet_step")
+_BY_PLACE = sorted(VARIATIONS.values(), key=lambda variation: variation.place)
+# The names of the fields under each heading.
+GROUPS = {group: [each.name for each in _BY_PLACE if each.group is group] for group in Group}
+BET_FIELDS = GROUPS[Group.BETS]
 # Names the rule set that the detailed fields were filled from.
 SHOWN = "shown"
 SHORTHAND = "shorthand"
 
 
-class FieldGroup(NamedTuple):
-    """Some fields of the rules form, under a heading."""
+class VariationChoice(forms.ChoiceField):
+    """A choice among one rule's options. Unlike a checkbox it is always sent."""
 
-    title: str
-    names: tuple[str, ...]
-
-
-GROUPS = (
-    FieldGroup("The dealer", ("blackjack_pays", "dealer_hits_soft_17", "hole_card", "insurance")),
-    FieldGroup("Doubling", ("double_on", "double_after_split", "double_face_down")),
-    FieldGroup("Splitting", ("max_hands", "split_aces_one_card", "resplit_aces")),
-    FieldGroup("Ending a hand", ("surrender", "early_surrender", "stands_on_21")),
-    FieldGroup("The shoe", ("decks", "shuffle_point", "penetration", "run_out")),
-    FieldGroup("Bets", BET_FIELDS),
-)
-
-
-class VariationField(forms.ChoiceField):
-    """A choice among the words of one variation. Its labels are short enough for any phone."""
-
-    def __init__(self, name: str, label: str, words: Mapping[Any, str], needs: str = "") -> None:
-        """Offer these words. The page shows the field only while NAME=VALUE in `needs` holds."""
-        widget = forms.Select(attrs={"autocomplete": "off", "data-needs": needs or False})
-        super().__init__(label=label, choices=list(words.items()), widget=widget)
-        self.variation = VARIATIONS[name]
+    def __init__(self, variation: Variation, attrs: dict[str, Any]) -> None:
+        """Offer the options under their labels."""
+        choices = [(option.word, option.label) for option in variation.options]
+        super().__init__(label=variation.label, choices=choices, widget=forms.Select(attrs))
+        self.variation = variation
 
     def clean(self, value: Any) -> Any:
         """The rule's value."""
@@ -73,11 +43,22 @@ class VariationField(forms.ChoiceField):
             raise ValidationError(str(refusal)) from None
 
 
-def _switch(
-    name: str, label: str, on: str = "Yes", off: str = "No", needs: str = ""
-) -> forms.Field:
-    """A yes or no. Unlike a checkbox it is always sent, so a missing one can mean "as usual"."""
-    return VariationField(name, label, {"yes": on, "no": off}, needs)
+def _field(variation: Variation) -> forms.Field:
+    """A rule's field. The page shows it only while the NAME=VALUE that it needs holds."""
+    attrs: dict[str, Any] = {"autocomplete": "off", "data-needs": variation.needs or False}
+    if variation.parse is None:
+        return VariationChoice(variation, attrs)
+    # A phone's number pad has no slash for 5/6.
+    keypad = {} if variation.parse is parse_penetration else {"inputmode": "numeric"}
+    may_be_blank = NO_LIMIT in variation.words
+    field = ParsedField(
+        label=variation.label,
+        required=not may_be_blank,
+        help_text="Blank for no limit." if may_be_blank else "",
+        widget=forms.TextInput(keypad | attrs),
+    )
+    field.parse = variation.parse
+    return field
 
 
 def form_values(rules: Rules) -> dict[str, str]:
@@ -112,55 +93,6 @@ class RulesForm(forms.Form):
             }
         ),
     )
-    min_bet = AmountField(label="Smallest bet")
-    max_bet = AmountField(label="Largest bet", required=False, help_text="Blank for no limit.")
-    bet_step = AmountField(label="Bets in steps of")
-    decks = DecksField(label="Decks")
-    shuffle_point = VariationField(
-        "shuffle_point",
-        "Automatic shuffle",
-        {
-            ShufflePoint.QUARTER: "With a quarter left",
-            ShufflePoint.CUT_CARD: "At a cut card",
-            ShufflePoint.EVERY_ROUND: "After every round",
-            ShufflePoint.LOW_CARDS: "At 10 cards or fewer",
-            ShufflePoint.WHEN_EMPTY: "Only when empty",
-        },
-    )
-    penetration = PenetrationField(label="Percent dealt before the cut card")
-    run_out = VariationField(
-        "run_out",
-        "When the shoe runs out",
-        {RunOut.RESHUFFLE: "A new shoe comes", RunOut.HANDS_WIN: "Undecided hands win"},
-    )
-    blackjack_pays = VariationField(
-        "blackjack_pays", "Blackjack pays", {payout: payout.value for payout in Payout}
-    )
-    hole_card = _switch("hole_card", "Hole card", "Yes, checked first", "No, dealt after play")
-    dealer_hits_soft_17 = _switch("dealer_hits_soft_17", "Dealer on soft 17", "Hits", "Stands")
-    double_on = VariationField("double_on", "Double on", describe.DOUBLES)
-    double_after_split = _switch("double_after_split", "Double after a split")
-    double_face_down = _switch("double_face_down", "Doubled card", "Face down", "Face up")
-    max_hands = VariationField(
-        "max_hands", "Hands after splits", {"2": "2", "3": "3", "4": "4", NO_LIMIT: "No limit"}
-    )
-    split_aces_one_card = _switch(
-        "split_aces_one_card", "Split aces", "One card each", "Play as any hand"
-    )
-    resplit_aces = _switch("resplit_aces", "Resplit aces", needs="split_aces_one_card=yes")
-    insurance = _switch("insurance", "Insurance")
-    surrender = _switch("surrender", "Surrender")
-    early_surrender = VariationField(
-        "early_surrender",
-        "Early surrender",
-        {
-            EarlySurrender.NO: "No",
-            EarlySurrender.NOT_ACE: "Not against an ace",
-            EarlySurrender.ANY: "Against any card",
-        },
-        needs="surrender=yes",
-    )
-    stands_on_21 = _switch("stands_on_21", "A hand at 21", "Stands by itself", "You still decide")
 
     chosen: Rules
 
@@ -204,10 +136,6 @@ class RulesForm(forms.Form):
         """Whether what is wrong lies in the form's fields, and not only in the address."""
         errors = sum(map(len, self.errors.values()))
         return errors > sum(name != SHORTHAND for name, _ in self._faults)
-
-    def variations(self) -> list[forms.BoundField]:
-        """The fields that adjust the rule set."""
-        return [self[name] for name in VARIATIONS]
 
     def clean(self) -> None:
         """Set `chosen`, if the rules make sense together."""
@@ -277,6 +205,9 @@ class RulesForm(forms.Form):
         if sent.keys() & BET_FIELDS:
             kept |= {name: sent.get(name, form_values(shown)[name]) for name in BET_FIELDS}
         return kept | named
+
+
+RulesForm.declared_fields.update({name: _field(each) for name, each in VARIATIONS.items()})
 
 
 def _changes_only(sent: dict[str, Any]) -> dict[str, Any]:

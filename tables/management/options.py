@@ -7,9 +7,9 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from tables.engine.errors import RefusalError
-from tables.engine.rules import NAMED_RULES, Rules
+from tables.engine.rules import NAMED_RULES, VARIATIONS, Rules
 from tables.engine.shorthand import parse_rules
-from tables.engine.variations import VARIATIONS, vary
+from tables.engine.variations import vary
 
 RULES_HELP = f"{', '.join(NAMED_RULES)}, or shorthand such as 6D H17 DAS LS 75%% pen"
 

@@ -35,9 +35,9 @@ class Tab(NamedTuple):
 def rules_chooser(form: RulesForm, bets: bool = True, presets: bool = True) -> dict[str, Any]:
     """The fields of a `RulesForm`, to go inside a page's own <form>."""
     groups = [
-        (group.title, [form[name] for name in group.names])
-        for group in GROUPS
-        if bets or group.names != BET_FIELDS
+        (group.value, [form[name] for name in names])
+        for group, names in GROUPS.items()
+        if bets or names != BET_FIELDS
     ]
     named = NAMED_RULES.values() if presets else ()
     usual = form_values(form.base)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from tables.engine.cards import MAX_DECKS
 from tables.engine.describe import decks_in_words, shuffle_cause
 from tables.engine.inputs import Move, ShoeEvent
 from tables.engine.outcomes import Outcome
 from tables.engine.parsing import parse_decks
 from tables.engine.round import Round
-from tables.engine.rules import MAX_DECKS
 from tables.engine.view import CardNeed, HandView, RoundView
 from tables.terminal.casino_round import NOTICES
 from tables.terminal.console import Console, Tone

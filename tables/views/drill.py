@@ -22,8 +22,9 @@ from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.legal import HAND_MOVES
 from tables.engine.rules import Rules
 from tables.felt.frames import felt_frame
-from tables.forms.coach import StudyRulesForm, first_error
+from tables.forms.coach import first_error
 from tables.forms.drill import DrillAnswerForm, read_cells, write_cells
+from tables.forms.rules import RulesForm
 from tables.services.charts import chart_for
 from tables.services.drills import Learner, mark
 from tables.services.solver import CoachUnavailableError
@@ -36,7 +37,7 @@ WEAK_SPOTS_SHOWN = 5
 @require_http_methods(["GET", "HEAD", "POST"])
 def drill(request: HttpRequest) -> HttpResponse:
     """Deal a question, or mark an answer. A right one brings the next question with it."""
-    form = StudyRulesForm(request.GET, my_game(request))
+    form = RulesForm(request.GET, my_game(request))
     is_step = request.headers.get("X-Drill") == "step"
     try:
         context = _drill(request, form)
@@ -47,7 +48,7 @@ def drill(request: HttpRequest) -> HttpResponse:
     return render(request, "coach/drill_step.html" if is_step else "coach/drill.html", context)
 
 
-def _drill(request: HttpRequest, form: StudyRulesForm) -> dict[str, Any]:
+def _drill(request: HttpRequest, form: RulesForm) -> dict[str, Any]:
     """What the page shows. docs/learning.md lists the query's parameters."""
     if not form.is_valid():
         raise RefusalError(first_error(form), Cause.INVALID)

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tables.engine.variations import VARIATIONS
+from tables.engine.rules import VARIATIONS
 from tests.server import ROOT
 
 WITH_EXAMPLES = [

@@ -25,7 +25,8 @@ from tables.engine import (
     vary,
 )
 from tables.engine.describe import why_ended
-from tables.engine.variations import VARIATIONS, differences
+from tables.engine.rules import VARIATIONS
+from tables.engine.variations import differences
 
 
 def played(changes, script, seats=(0,)):

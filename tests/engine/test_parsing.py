@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tables.engine import parsing
 from tables.engine.cards import DECK, CardChoice
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import parse_amount, parse_card, parse_cards, parse_command, parse_decks
+from tables.engine.parsing import parse_amount, parse_cards, parse_command, parse_decks
 
 MEGABYTE = 2**20
 ANY_TEXT = st.text(st.characters(exclude_categories=())) | st.text("0123456789$,.- aTjqKsH♠\r\n")
@@ -13,7 +13,6 @@ PADDING = st.text(" \t\r\n\u00a0\ufeff\u200b", max_size=3)
 SOUND = {
     parse_amount: lambda amount: type(amount) is int and 0 <= amount < 10**parsing.MAX_DIGITS,
     parse_decks: lambda decks: 1 <= decks <= 100,
-    parse_card: lambda choice: any(map(choice.matches, DECK)),
     parse_cards: lambda choices: all(isinstance(choice, CardChoice) for choice in choices),
     parse_command: lambda command: command.argument == command.argument.strip(),
 }
@@ -88,9 +87,10 @@ def test_a_wrong_amount_names_its_cause(text, cause):
 @pytest.mark.parametrize("card", DECK, ids=str)
 def test_a_card_reads_the_same_in_every_allowed_form(card):
     for rank in (card.rank, card.rank.replace("10", "T")):
-        assert parse_card(rank.lower()) == CardChoice(card.rank)
+        assert parse_cards(rank.lower()) == [CardChoice(card.rank)]
         for suit in (card.suit, card.suit.lower(), card.suit.symbol, card.suit.symbol + "\ufe0f"):
-            assert parse_card(rank + suit) == parse_card(rank.lower() + suit) == CardChoice(*card)
+            assert parse_cards(rank + suit) == [CardChoice(*card)]
+            assert parse_cards(rank.lower() + suit) == [CardChoice(*card)]
 
 
 @given(st.lists(st.sampled_from(DECK)), st.sampled_from([" ", ",", ", ", " , ", "\t", "\r\n"]))
@@ -127,10 +127,6 @@ def test_cards_may_be_run_together_or_joined(text, cards):
 @pytest.mark.parametrize("text", ["16", "soft 18", "Hard 9", "hard12", "21", "11", "１６"])
 def test_a_total_is_told_to_name_the_cards(text):
     assert "is a total, so name the cards" in reading(parse_cards, text)
-
-
-def test_two_cards_are_not_one():
-    assert reading(parse_card, "A7") == '"A7" is 2 cards. Type just one.'
 
 
 @pytest.mark.parametrize("text", ["1 000", "1\u00a0000", "1\u202f000 $", "１，０００", "＄1000"])

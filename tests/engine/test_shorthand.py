@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tables.engine import parsing, shorthand, variations
 from tables.engine.describe import in_words
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import parse_amount, parse_money
+from tables.engine.parsing import parse_amount, parse_money, parse_penetration
 from tables.engine.rules import NAMED_RULES, STRIP, VEGAS
 from tables.engine.shorthand import near_miss, parse_rules
-from tables.engine.variations import parse_penetration, vary
+from tables.engine.variations import vary
 
 
 @pytest.mark.parametrize("module", [parsing, shorthand, variations])

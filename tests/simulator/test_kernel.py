@@ -6,8 +6,8 @@ import pytest
 
 from tables.coach.systems import HI_LO, OMEGA_II, TRUE_COUNT_LIMIT, ZEN, Rounding
 from tables.engine.inputs import Decision, Move, ShoeEvent
-from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP
-from tables.engine.variations import VARIATIONS, vary
+from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, VARIATIONS
+from tables.engine.variations import vary
 from tables.simulator import ALL_DEVIATIONS, Plan, kernel
 from tables.simulator.dealing import Dealer
 from tables.simulator.game import deviations_of

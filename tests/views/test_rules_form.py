@@ -5,8 +5,17 @@ import re
 import pytest
 
 from tables.engine.money import Currency
-from tables.engine.rules import CLASSIC, LONDON, NAMED_RULES, STRIP, VEGAS, Payout, ShufflePoint
-from tables.engine.variations import VARIATIONS, vary
+from tables.engine.rules import (
+    CLASSIC,
+    LONDON,
+    NAMED_RULES,
+    STRIP,
+    VARIATIONS,
+    VEGAS,
+    Payout,
+    ShufflePoint,
+)
+from tables.engine.variations import vary
 from tables.forms.rules import GROUPS, RulesForm, form_values, rules_query
 from tables.models import Table
 from tables.services import bank
@@ -32,7 +41,7 @@ def host(client, ann):
 
 
 def test_the_form_shows_every_variation_once():
-    assert sorted(name for group in GROUPS for name in group.names) == sorted(VARIATIONS)
+    assert sorted(name for names in GROUPS.values() for name in names) == sorted(VARIATIONS)
 
 
 @pytest.mark.parametrize(
