@@ -14,7 +14,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 PASSWORD_HASHERS = [
-    "tables.services.hashing.BackgroundHasher",
+    "tables.accounts.hashing.BackgroundHasher",
     *global_settings.PASSWORD_HASHERS[1:],
 ]
 PASSWORD_RESET_TIMEOUT = 2 * 60 * 60
@@ -28,8 +28,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_USERNAME_CALLABLE = "tables.services.logins.throttled_name"
-AXES_LOCKOUT_CALLABLE = "tables.views.accounts.locked_out"
+AXES_USERNAME_CALLABLE = "tables.accounts.services.throttled_name"
+AXES_LOCKOUT_CALLABLE = "tables.accounts.views.logins.locked_out"
 # The site keeps no record of who logged in from where.
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False

@@ -11,8 +11,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
 pages = get_asgi_application()
 
 # These use the models, which exist only once Django is set up.
-from tables.live import background  # noqa: E402
-from tables.live.routes import routes  # noqa: E402
+from tables.realtime import sweeper  # noqa: E402
+from tables.realtime.routes import routes  # noqa: E402
 
 _router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes)})
 
@@ -20,7 +20,7 @@ _router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes)})
 @cache
 def start_background() -> None:
     """Start the clocks, the broadcasts and the grader on the running event loop, once."""
-    background.start()
+    sweeper.start()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

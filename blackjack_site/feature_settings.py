@@ -1,17 +1,11 @@
 """The feature packages, and the lists of dotted names through which the core reaches them."""
 
-# Each has a `urls` module, which the site includes.
-FEATURE_APPS = ["tables.tournaments", "tables.learning", "tables.simulations"]
-
-# Each takes nothing, and yields a sentence for every fault that it finds.
-AUDIT_CHECKS: list[str] = ["tables.tournaments.audit.audit_tournaments"]
-
 # Each takes nothing, and runs on the table thread of every server, with this pause in seconds.
 SWEEPER_JOBS: dict[str, float] = {
-    "tables.services.idle_guests.remove_idle": 5,
-    "tables.services.housekeeping.clear_closed_tables": 30,
-    "tables.services.housekeeping.clear_expired_logins": 30,
-    "tables.services.submissions.clear_old": 60,
+    "tables.accounts.guests.remove_idle": 5,
+    "tables.play.services.closing.clear_closed_tables": 30,
+    "tables.accounts.services.clear_expired_logins": 30,
+    "tables.common.once.clear_old_submissions": 60,
     "tables.simulations.queue.clear_old": 600,
     "tables.simulations.runner.wake": 5,
     "tables.tournaments.services.clock.sweep": 0.5,
@@ -35,10 +29,10 @@ OWN_DATA_SECTIONS: dict[str, str] = {
 
 # Each is a `Belongings`: what a guest brings along to the account that they log in to.
 GUEST_BELONGINGS: list[str] = [
-    "tables.tournaments.services.accounts.BELONGINGS",
-    "tables.learning.belongings.BELONGINGS",
-    "tables.views.my_game.BELONGINGS",
+    "tables.tournaments.holdings.BELONGINGS",
+    "tables.learning.holdings.BELONGINGS",
+    "tables.strategy.my_game.BELONGINGS",
 ]
 
 # Each takes nothing, and gives rows whose `player` is not to be removed as an idle guest.
-GUESTS_TO_SPARE: list[str] = ["tables.tournaments.services.accounts.open_entries"]
+GUESTS_TO_SPARE: list[str] = ["tables.tournaments.holdings.open_entries"]

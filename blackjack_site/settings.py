@@ -38,7 +38,9 @@ INSTALLED_APPS = [
     "daphne",
     "blackjack_site",
     "tables",
-    *FEATURE_APPS,  # noqa: F405
+    "tables.tournaments",
+    "tables.learning",
+    "tables.simulations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -52,22 +54,22 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "blackjack_site.hosting.middleware.StaticMiddleware",
-    "tables.views.once.finish_posts",
-    "tables.views.crowds.queue_passwords",
+    "tables.common.once.finish_posts",
+    "tables.accounts.hashing.queue_passwords",
     "blackjack_site.hosting.middleware.limit_concurrent_pages",
-    "tables.views.crowds.stagger_pages",
+    "tables.common.middleware.page_throttle",
     "blackjack_site.hosting.middleware.PolicyMiddleware",
     "blackjack_site.hosting.middleware.OutageMiddleware",
-    "tables.views.fresh.never_store_pages",
-    "tables.views.once.OnceMiddleware",
+    "tables.common.middleware.no_store",
+    "tables.common.once.OnceMiddleware",
     "blackjack_site.hosting.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tables.views.guests.GuestMiddleware",
-    "tables.views.time_zones.TimeZoneMiddleware",
+    "tables.accounts.guest_logins.GuestMiddleware",
+    "tables.accounts.time_zones.TimeZoneMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "blackjack_site.urls"
@@ -83,7 +85,25 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "tables.templatetags.game"],
+            "builtins": [
+                "django.templatetags.static",
+                "tables.common.templatetags",
+                "tables.felt.templatetags",
+            ],
+            "libraries": {
+                "admin_links": "tables.common.admin.templatetags",
+                **{
+                    feature: f"tables.{feature}.templatetags"
+                    for feature in (
+                        "accounts",
+                        "strategy",
+                        "play",
+                        "history",
+                        "tournaments",
+                        "home",
+                    )
+                },
+            },
         },
     }
 ]

@@ -13,5 +13,6 @@ class TablesConfig(AppConfig):
 
     def ready(self) -> None:
         """Connect the receivers that open a new player's bankrolls and tell sockets of changes."""
-        import_module("tables.services.accounts")
-        import_module("tables.live.broadcast")
+        import_module("tables.accounts.services")
+        import_module("tables.play.sockets.broadcast")
+        import_module("tables.home.sockets")

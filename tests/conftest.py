@@ -5,7 +5,9 @@ import pytest
 from django.db import connection
 from hypothesis import settings
 
-from tables.engine.rules import STRIP
+from tables.engine.rules import RULE_SETS, STRIP
+from tables.strategy.charts import store_chart
+from tests.coach import chart_for
 from tests.playing import new_player, with_chart
 from tests.server import Server
 
@@ -33,6 +35,13 @@ def bob(db):
 @pytest.fixture
 def cat(db):
     return new_player("cat")
+
+
+@pytest.fixture
+def charts(db):
+    """The built-in charts, already cached, for tests that are not about computing them."""
+    for rules in RULE_SETS.values():
+        store_chart(chart_for(rules))
 
 
 @pytest.fixture

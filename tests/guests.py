@@ -5,8 +5,7 @@ from datetime import timedelta
 from django.contrib.auth import get_user
 from django.utils import timezone
 
-from tables.models import Player
-from tables.models.guests import RunningDay
+from tables.accounts.models import Player, RunningDay
 from tests.forms import form_on
 from tests.playing import PASSWORD
 

@@ -4,17 +4,19 @@ from itertools import islice
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from tables.bank import services as bank
+from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.inputs import Decider, Move
-from tables.models import EntryKind, LedgerEntry, RoundRecord
-from tables.services import bank, dealer
-from tables.services.change import changing
+from tables.play.models.rounds import RoundRecord
+from tables.play.services import dealer
+from tables.play.services.change import changing
 
 ROUNDS_A_TRANSACTION = 25
 
 
 def seeded_shoes(rng):
     """While this is in force, new shoes take their seeds from `rng`."""
-    return patch("tables.services.shoes.secrets", SimpleNamespace(token_bytes=rng.randbytes))
+    return patch("tables.play.shoes.services.secrets", SimpleNamespace(token_bytes=rng.randbytes))
 
 
 def play_history(game, moments, rng, whim=0.25):

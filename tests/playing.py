@@ -5,16 +5,20 @@ from functools import cache
 
 from django.utils import timezone
 
+from tables.accounts.models import Player
+from tables.bank import services as bank
 from tables.coach.strategy import compute_chart
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
 from tables.engine.rules import STRIP
 from tables.engine.shoe import Shoe
-from tables.models import Player, Table, TableKind
-from tables.models.live_table import LiveTable
-from tables.services import bank, clock, play, seating, table_charts
-from tables.services.charts import store_chart
+from tables.play.live_table import LiveTable
+from tables.play.models.tables import Table, TableKind
+from tables.play.services import clock, seating
+from tables.play.services import moves as play
+from tables.strategy import table_charts
+from tables.strategy.charts import store_chart
 
 PASSWORD = "green felt 21"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 
-from tables.models import RoundRecord
+from tables.play.models.rounds import RoundRecord
 
 
 def value(card):

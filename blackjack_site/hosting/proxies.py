@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.http.request import split_domain_port
 
-from tables.services.addresses import in_url, own_names, parse_address
+from tables.common.links import in_url, own_names, parse_address
 
 Scope = dict[str, Any]
 Application = Callable[[Any, Any, Any], Awaitable[None]]

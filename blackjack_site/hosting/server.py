@@ -58,14 +58,14 @@ class SiteServer(StreamingServer):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         super().run()
         # Python would otherwise wait at exit for a chart that is being computed.
-        import_module("tables.services.solver").close_workers()
+        import_module("tables.strategy.solver").close_workers()
         twisted_loop.run_until_complete(self._wind_down())
         if self.listen_failure:
             raise cannot_listen(self.host, self.port, self.listen_failure)
 
     async def _wind_down(self) -> None:
         """End what is still running. A page's thread needs the loop, and would wait for ever."""
-        stopping = asyncio.create_task(import_module("tables.live.background").stop())
+        stopping = asyncio.create_task(import_module("tables.realtime.sweeper").stop())
         await asyncio.wait([stopping], timeout=STOPPING_SECONDS)
         if tasks := asyncio.all_tasks() - {asyncio.current_task()}:
             for task in tasks:

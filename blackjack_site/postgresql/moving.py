@@ -7,7 +7,8 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
 
-from tables.models import Player, Table
+from tables.accounts.models import Player
+from tables.play.models.tables import Table
 
 
 def is_in_use() -> bool:

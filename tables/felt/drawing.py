@@ -1,4 +1,4 @@
-"""The felt as HTML, drawn from the public view alone.
+"""The felt as HTML, drawn from the public view alone: hands, lettering and results.
 
 A move changes a seat or two, and little in those, so every fragment is cached once drawn.
 """
@@ -10,12 +10,15 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
+from tables.engine import describe
 from tables.engine.cards import Card
+from tables.engine.describe import why_ended
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
-from tables.engine.view import HandView
+from tables.engine.rules import Rules
+from tables.engine.view import HandView, RoundView, SeatView
 from tables.felt.chips import largest_chip
-from tables.felt.places import Place
+from tables.felt.facts import Place
 
 
 class DrawnHand(NamedTuple):
@@ -157,3 +160,57 @@ def _draw_outcome(outcome: Outcome | None, net: int | None, currency: Currency) 
     """How a hand ended, and what it won or lost once the round is settled."""
     context = {"outcome": outcome, "net": "" if net is None else _signed(net, currency)}
     return render_to_string("felt/outcome.html", context)
+
+
+class Lettering(NamedTuple):
+    """The felt's three lines, from the largest to the smallest, and the limits in its corner."""
+
+    payout: str
+    band: str
+    extras: str
+    limits: str
+
+
+def lettering(rules: Rules) -> Lettering:
+    """What a felt says under these rules."""
+    payout, dealer, *others = describe.lettering(rules)
+    # The band has room for two rules, and the rarer ones go under it.
+    band, extras = " · ".join([dealer, *others[-1:]]), " · ".join(others[:-1])
+    least, most = (figure(bet or 0, rules.currency) for bet in (rules.min_bet, rules.max_bet))
+    limits = f"{least} to {most}" if rules.max_bet else f"from {least}"
+    return Lettering(payout, band, extras, limits)
+
+
+def verdict(view: RoundView, seat: SeatView) -> str:
+    """Why a seat's round ended as it did, such as "Dealer busts with 24. You win."."""
+    dealer, hand = view.dealer, seat.hands[0]
+    outcomes = {hand.outcome for hand in seat.hands}
+    if outcomes == {Outcome.BLACKJACK}:
+        return "Blackjack! You win."
+    if outcomes == {Outcome.SURRENDER}:
+        return "You surrender."
+    if outcomes == {Outcome.BUST}:
+        return f"You bust with {hand.total}." if len(seat.hands) == 1 else "Every hand busts."
+    if dealer.is_blackjack:
+        return "Both have blackjack. Push." if hand.is_blackjack else "Dealer has blackjack."
+    net = sum(hand.net for hand in seat.hands)
+    even = "Push." if outcomes == {Outcome.PUSH} else "You break even."
+    winner = "You win." if net > 0 else "Dealer wins." if net else even
+    if len(seat.hands) > 1 and not (dealer.is_bust or view.ran_out):
+        return f"Dealer has {dealer.total.points}. {winner}"
+    standing = next(hand for hand in seat.hands if not hand.is_bust)
+    return f"{why_ended(view, standing)}. {winner}"
+
+
+@lru_cache(maxsize=1024)
+def draw_result(words: str, seat: SeatView, currency: Currency, balance: int) -> SafeString:
+    """A verdict, with what the player bet and won, and their balance."""
+    context = {
+        "verdict": words,
+        "seat": seat,
+        "insurance_won": seat.insurance_returned - seat.insurance,
+        "lost": -seat.net,
+        "currency": currency,
+        "balance": balance,
+    }
+    return render_to_string("felt/result.html", context)

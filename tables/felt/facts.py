@@ -1,13 +1,28 @@
-"""The felt as data: rules, hands, stakes and results. Each record is cached, so never change it."""
+"""The felt as data: places, hands, stakes and results. Records are cached, so never change one."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tables.engine.cards import Card, Total
+from tables.engine.money import Currency
 from tables.engine.rules import Rules
-from tables.engine.view import HandView
-from tables.felt.places import Place
+from tables.engine.view import HandView, SeatView
+
+
+class Place(NamedTuple):
+    """All that the felt shows at one seat. `bet` is on the next round, and `view` on this one."""
+
+    number: int
+    name: str
+    currency: Currency
+    view: SeatView | None = None
+    bet: int = 0
+    note: str = ""
+    is_awaited: bool = False
+    doubles_face_down: bool = False
+    is_computer: bool = False
+    is_guest: bool = False
 
 
 @lru_cache(maxsize=256)

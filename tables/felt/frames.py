@@ -6,10 +6,8 @@ from typing import Any
 from tables.engine.legal import most_insurance
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, Phase, RoundView
-from tables.felt.drawing import draw_dealer, draw_place
-from tables.felt.facts import dealer_facts, place_facts, rules_facts
-from tables.felt.places import Place
-from tables.felt.results import draw_result, verdict
+from tables.felt.drawing import draw_dealer, draw_place, draw_result, verdict
+from tables.felt.facts import Place, dealer_facts, place_facts, rules_facts
 from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
 
 Frame = dict[str, Any]

@@ -1,5 +1,8 @@
 """What felt/page.html needs from a view."""
 
+import hashlib
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from tables.engine.inputs import Move
@@ -7,7 +10,15 @@ from tables.engine.legal import HAND_MOVES
 from tables.engine.rules import Rules
 from tables.felt.chips import chip_rack
 from tables.felt.frames import Frame
-from tables.felt.release import release
+
+_STATIC = Path(__file__).parent.parent / "static"
+
+
+@cache
+def release() -> str:
+    """A short digest of the static files."""
+    files = sorted(path for path in _STATIC.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
 def felt_context(rules: Rules, frame: Frame) -> dict[str, Any]:

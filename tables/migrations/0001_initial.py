@@ -7,8 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import tables.models.player
-import tables.models.table
+import tables.accounts.models
+import tables.play.models.tables
 
 
 class Migration(migrations.Migration):
@@ -245,7 +245,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             managers=[
-                ("objects", tables.models.player.PlayerManager()),
+                ("objects", tables.accounts.models.PlayerManager()),
             ],
         ),
         migrations.CreateModel(
@@ -692,7 +692,7 @@ class Migration(migrations.Migration):
                 (
                     "code",
                     models.CharField(
-                        default=tables.models.table.new_code, max_length=16, unique=True
+                        default=tables.play.models.tables.new_code, max_length=16, unique=True
                     ),
                 ),
                 (

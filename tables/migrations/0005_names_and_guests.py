@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from tables.models import names
+from tables.accounts import names
 
 MODERATOR = {
     "view_player": "Can view user",

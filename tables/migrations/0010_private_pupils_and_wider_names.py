@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.admin.models import ADDITION
 from django.db import migrations
 
-from tables.models import names
+from tables.accounts import names
 
 
 def make_pupils_private(apps: Any, schema_editor: Any) -> None:

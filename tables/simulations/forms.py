@@ -13,11 +13,11 @@ from django.core.exceptions import ValidationError
 from tables.coach.ramp_text import parse_spread
 from tables.coach.ramps import FLAT, Ramp, starter_ramp
 from tables.coach.systems import HI_LO, SYSTEMS, Rounding, parse_system, parse_whole_true_count
+from tables.common.fields import ParsedField
 from tables.engine.declaring import NO_LIMIT
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import MONEY_SIGNS, parse_number, parse_penetration, parse_whole, plain
 from tables.engine.rules import STRIP, VARIATIONS, Rules, ShufflePoint
-from tables.forms.fields import ParsedField
 from tables.simulations.order import Order
 from tables.simulations.queue import MOST_ROUNDS
 from tables.simulator import wording

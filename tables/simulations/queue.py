@@ -7,8 +7,8 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from tables.common import allowances
 from tables.engine.errors import Cause, RefusalError
-from tables.services import allowances
 from tables.simulations.models import UNFINISHED, Run, RunStatus
 from tables.simulations.order import Order
 from tables.simulator.running import check_available

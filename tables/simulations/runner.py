@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db import Error, connection
 
-from tables.services.children import start_child
+from tables.common.children import start_child
 from tables.simulations import queue
 from tables.simulations.models import Run, RunStatus
 

@@ -13,10 +13,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from tables.accounts.visitors import network
 from tables.coach.ramp_text import LONGEST_TEXT
+from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.engine.rules import NAMED_RULES
-from tables.forms.rules import RulesForm
 from tables.simulations import presenting, queue, runner
 from tables.simulations.forms import STARTERS, OrderForm, limit_texts
 from tables.simulations.models import Run
@@ -24,9 +25,8 @@ from tables.simulator.export import count_rows, forecast_json
 from tables.simulator.forecast import Forecast
 from tables.simulator.running import SimulatorUnavailableError, check_available
 from tables.simulator.wording import HONESTY
-from tables.views.links import link_for_others
-from tables.views.my_game import my_game
-from tables.views.visitors import network
+from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import RulesForm
 
 # The session holds the tokens of a visitor's latest runs, which they alone may cancel.
 OWN_RUNS = "simulations"

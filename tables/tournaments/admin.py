@@ -6,8 +6,8 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from tables.admin.base import HistoryAdmin, may
-from tables.admin.steps import Step, StepsAdmin, note
+from tables.common.admin.base import HistoryAdmin, may
+from tables.common.admin.steps import Step, StepsAdmin, note
 from tables.tournaments.models import Tournament
 from tables.tournaments.services.organising import end_as_admin
 

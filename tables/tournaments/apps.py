@@ -13,6 +13,6 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         """Listen for accounts being deleted."""
-        from tables.tournaments.services.accounts import before_deletion
+        from tables.tournaments.holdings import before_deletion
 
         pre_delete.connect(before_deletion, sender=settings.AUTH_USER_MODEL)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
+from tables.common.reading import in_batches
 from tables.engine import shuffle
 from tables.engine.cards import write_cards
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Decision
 from tables.engine.log import write_log
 from tables.engine.round import Round
-from tables.reports.batches import in_batches
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
 from tables.tournaments.ranking import cost_of

@@ -12,12 +12,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
 
+from tables.accounts.forms import NameField
+from tables.accounts.names import LONGEST, validate_name
+from tables.common.fields import AmountField
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
-from tables.forms.accounts import NameField
-from tables.forms.fields import AmountField
-from tables.models.names import LONGEST, validate_name
 from tables.tournaments import limits
 from tables.tournaments.models import CODE_LENGTH, Kind, Tournament
 from tables.tournaments.services.daily import self_paced

@@ -11,9 +11,10 @@ from django.db import transaction
 
 def tables(count, seats):
     """Seat new players, and return each table's code and logins."""
+    from tables.accounts.models import Player
     from tables.engine.rules import STRIP
-    from tables.models import Player, TableKind
-    from tables.services import seating
+    from tables.play.models.tables import TableKind
+    from tables.play.services import seating
     from tests.playing import with_chart
     from tests.sockets import session_of
 

@@ -13,16 +13,17 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from tables.accounts.models import Player, SiteSettings
+from tables.bank.models import LedgerEntry
 from tables.coach.advice import Advice
 from tables.coach.cells import Cell
 from tables.coach.grade import Grade, Verdict
+from tables.common.reading import in_batches
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.models import LedgerEntry, Play, Player
-from tables.models.batches import in_batches
-from tables.models.play_grades import PlayGrades
-from tables.models.site import SiteSettings
-from tables.services import grading
+from tables.history.grading import grader
+from tables.history.grading.sums import PlayGrades
+from tables.history.models.plays import Play
 from tests.histories import play_history, seeded_shoes
 from tests.playing import Game, new_player
 
@@ -39,7 +40,7 @@ def fill(rounds):
     with seeded_shoes(rng):
         _play(rounds, rng)
     for plays in in_batches(Play.objects.all()):
-        grading.store([_made_up_grades(play, rng) for play in plays])
+        grader.store([_made_up_grades(play, rng) for play in plays])
     if connection.vendor == "postgresql":
         # Autovacuum would long since have done this on a site of that age.
         connection.cursor().execute("VACUUM ANALYZE")

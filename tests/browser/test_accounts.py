@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tables.models import Player
-from tables.services import chat
+from tables.accounts.models import Player
+from tables.play.chat import services as chat
 from tests.browser.checks import assert_well_made
 from tests.playing import PASSWORD, Game, new_player
 from tests.server import wait_until

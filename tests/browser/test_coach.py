@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tables.services.grading import grade_waiting
+from tables.history.grading.grader import grade_waiting
 from tests.browser.checks import assert_well_made
 from tests.playing import Game
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tables.models import Player
+from tables.accounts.models import Player
 from tests.browser.tables import button, deal, my_cards, press
 from tests.playing import PASSWORD, Game
 

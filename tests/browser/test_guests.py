@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from tables.models import Player
+from tables.accounts.models import Player
 from tables.tournaments.models import Tournament
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from tables.history.grading.grader import grade_waiting
 from tables.learning.lesson.scenes import scenes
-from tables.services.grading import grade_waiting
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, press
 from tests.playing import Game, new_player

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tables.models import Player, Table
+from tables.accounts.models import Player
+from tables.play.models.tables import Table
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, press
 from tests.playing import PASSWORD, Game

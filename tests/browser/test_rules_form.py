@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tables.engine.rules import NAMED_RULES
-from tables.services.charts import store_chart
+from tables.strategy.charts import store_chart
 from tests.browser.checks import assert_well_made
 from tests.coach import chart_for
 

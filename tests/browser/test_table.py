@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tables.engine.rules import CASINO, CLASSIC, LONDON, STRIP
 from tables.engine.variations import vary
-from tables.models import TableKind
+from tables.play.models.tables import TableKind
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, my_cards, open_table, press, type_command, unfold
 from tests.playing import Game

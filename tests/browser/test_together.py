@@ -2,9 +2,10 @@ import re
 
 from playwright.sync_api import expect
 
+from tables.accounts.models import Player
 from tables.engine.rules import STRIP
 from tables.engine.variations import vary
-from tables.models import Player, TableKind
+from tables.play.models.tables import TableKind
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, open_table, press, unfold
 from tests.playing import Game, new_player

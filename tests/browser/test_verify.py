@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tables.engine.cards import write_cards
 from tables.engine.rules import CASINO
 from tables.engine.shuffle import commitment, fair_shuffle
-from tables.models import ShoeRecord
+from tables.play.models.shoes import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
 from tests.browser.tables import button, deal, open_table, press, unfold

@@ -6,7 +6,7 @@ import pytest
 
 from tables.coach.grading import grade_round
 from tables.engine.log import read_log
-from tables.reports.coaching import coach_report
+from tables.history.queries.coaching import coach_report
 from tests.coach import chart_for
 
 

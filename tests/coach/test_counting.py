@@ -21,8 +21,8 @@ from tables.coach.typed import typed_situation
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, EUROPEAN, STRIP
-from tables.services import indices as service
-from tables.services.solver import INDICES
+from tables.strategy import indices as service
+from tables.strategy.solver import INDICES
 from tests.coach import chart_for
 
 indices_for = cache(compute_indices)

@@ -5,9 +5,9 @@ import pytest
 
 from tables.engine.rules import CASINO, CLASSIC, LONDON, NAMED_RULES, STRIP
 from tables.felt.chips import chip_rack
+from tables.felt.drawing import verdict
 from tables.felt.frames import felt_frame
-from tables.felt.results import verdict
-from tables.live.fragments import read_table
+from tables.play.sockets.greeting import read_table
 from tests.playing import Game
 
 

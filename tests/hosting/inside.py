@@ -9,8 +9,9 @@ from django.apps import apps
 from django.core.management import call_command
 from django.urls import reverse
 
+from tables.accounts.models import Player
 from tables.engine.rules import NAMED_RULES
-from tables.models import Player, RoundRecord
+from tables.play.models.rounds import RoundRecord
 from tables.simulations.models import Run
 from tables.tournaments.models import Tournament
 from tests.playing import Game, new_player, with_chart

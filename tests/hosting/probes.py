@@ -28,7 +28,7 @@ def probe(request, name):
     from django.db import connection
 
     from blackjack_site.hosting.server import SiteServer
-    from tables.views.downloads import download
+    from tables.common.downloads import download
 
     files = {"long": long_lines(), "ledger_last": chain(repeat(LINE, 1000), ledger_lines())}
     if name in files:

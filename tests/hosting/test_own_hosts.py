@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import DisallowedHost
 
 from blackjack_site.hosting.proxies import allowing_own_hosts
-from tables.live.logins import is_our_origin
-from tables.services import addresses
+from tables.common import links
+from tables.realtime.logins import is_our_origin
 
 
 @pytest.fixture
@@ -30,8 +30,8 @@ def is_answered(rf, settings):
 
 def test_an_address_is_answered_from_the_moment_that_the_machine_has_it(is_answered, monkeypatch):
     assert is_answered("192.0.2.7:8000") == [False, False]
-    gained = [("wlan0", addresses.parse_address("192.0.2.7"))]
-    monkeypatch.setattr(addresses, "_interface_addresses", lambda host: gained)
+    gained = [("wlan0", links.parse_address("192.0.2.7"))]
+    monkeypatch.setattr(links, "_interface_addresses", lambda host: gained)
     assert is_answered("192.0.2.7:8000") == [True, True]
     assert is_answered("192.0.2.8:8000", reached="::ffff:192.0.2.8") == [True, True]
 

@@ -8,8 +8,8 @@ from tables.coach.index_search import compute_indices
 from tables.coach.ramps import starter_ramp
 from tables.engine.cards import Card
 from tables.engine.inputs import Move
-from tables.services.charts import store_chart
-from tables.services.indices import store_indices
+from tables.strategy.charts import store_chart
+from tables.strategy.indices import store_indices
 from tests.coach import chart_for
 
 indices_for = cache(compute_indices)

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
+from tables.bank.models import LedgerEntry
 from tables.coach.systems import HI_LO, ZEN
 from tables.engine.rules import CASINO, STRIP, EarlySurrender
-from tables.forms.rules import rules_query
 from tables.learning.models import CourseResult
-from tables.models import LedgerEntry, RoundRecord
+from tables.play.models.rounds import RoundRecord
+from tables.strategy.rules_form import rules_query
 from tests.learning.counters import Counter, cache_strategy
 
 pytestmark = pytest.mark.django_db

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tables.accounts.export import own_data_lines
+from tables.accounts.models import Player
 from tables.coach.counts import full_shoe
 from tables.coach.situation import seat_situation
 from tables.engine.cards import read_cards
@@ -10,9 +12,7 @@ from tables.learning.lesson.progress import bring_along
 from tables.learning.lesson.scenes import scenes
 from tables.learning.lesson.script import RULES
 from tables.learning.models import LessonProgress
-from tables.models import Player
-from tables.reports.own_data import own_data_lines
-from tables.services.charts import store_chart
+from tables.strategy.charts import store_chart
 from tests.coach import chart_for
 from tests.playing import PASSWORD
 from tests.sockets import log_in

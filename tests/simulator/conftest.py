@@ -5,7 +5,6 @@ NEED_NUMBA = [
     "test_kernel.py",
     "test_results.py",
     "test_command.py",
-    "test_runs.py",
     "test_trips.py",
 ]
 collect_ignore = [] if find_spec("numba") else NEED_NUMBA

@@ -9,10 +9,10 @@ from django.core.management import call_command
 from django.db import transaction
 from django.utils import timezone
 
+from tables.accounts.models import Player
 from tables.engine.inputs import Move
 from tables.engine.money import Currency
 from tables.engine.rules import STRIP
-from tables.models import Player
 from tables.tournaments.live.player_frames import read_frames
 from tables.tournaments.models import Kind, Stage, Tournament
 from tables.tournaments.services import clock, grading, joining, organising, play

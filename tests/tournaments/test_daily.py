@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from tables.accounts.models import Player
 from tables.engine.errors import RefusalError
-from tables.models import Player
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.reports import daily as reports

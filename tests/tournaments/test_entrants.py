@@ -9,7 +9,7 @@ import segno
 from django.contrib.auth import get_user
 from django.test import Client
 
-from tables.services import accounts
+from tables.accounts import services as accounts
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.live.screen_frames import read_screen
 from tables.tournaments.reports.hands import csv_lines

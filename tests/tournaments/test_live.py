@@ -5,15 +5,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from tables.bank.models import LedgerEntry
 from tables.coach.counts import full_shoe
 from tables.coach.grading import grade_round
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.log import read_log
 from tables.engine.rules import CASINO, LONDON, STRIP, EarlySurrender
-from tables.models import LedgerEntry, RoundRecord
-from tables.services import outages
-from tables.services.change import StaleError
+from tables.play.models.rounds import RoundRecord
+from tables.play.services.change import StaleError
+from tables.realtime import outages
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.live.screen_frames import read_screen
 from tables.tournaments.models import Stage

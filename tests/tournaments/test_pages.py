@@ -9,18 +9,19 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
+from tables.accounts import guests
+from tables.accounts import services as accounts
+from tables.accounts.models import Player
 from tables.engine.rules import VEGAS
-from tables.models import Player
-from tables.services import accounts, idle_guests
 from tables.tournaments import limits
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
 from tables.tournaments.reports.hands import as_text
 from tables.tournaments.services import joining
+from tests.accounts.staff import staff
 from tests.guests import stay_away
 from tests.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework, live
-from tests.views.staff import staff
 
 NEW = "/tournaments/new/"
 SETTINGS = {
@@ -275,7 +276,7 @@ def test_deleting_accounts_leaves_the_results_whole_and_without_their_names(ende
 
 def test_a_guest_removed_for_idleness_keeps_their_name_in_the_results(ended, client):
     stay_away(32)
-    idle_guests.remove_idle()
+    guests.remove_idle()
     assert not Player.objects.filter(is_guest=True).exists()
     assert client.get(ended.url).context["lines"][0].entry.name == "007"
 

@@ -14,7 +14,7 @@ from blackjack_site import __version__
 from blackjack_site.command import on_hangup
 from blackjack_site.hosting import startup
 from blackjack_site.hosting.server import SiteServer
-from tables.services import addresses
+from tables.common import links
 
 
 class Command(BaseCommand):
@@ -51,9 +51,9 @@ class Command(BaseCommand):
 
     def greet(self, host: str, port: int) -> None:
         """Say where the site is, and what deserves the operator's attention."""
-        here = addresses.in_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
+        here = links.in_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
         lines = [f"Blackjack is at http://{here}:{port}/ (version {__version__}, Ctrl-C stops it)"]
-        nearby = [f"http://{name}:{port}" for name in addresses.network_addresses(host)]
+        nearby = [f"http://{name}:{port}" for name in links.network_addresses(host)]
         lines += [f"Other devices can open {url}/" for url in settings.PUBLIC_ORIGINS or nearby]
         if connection.vendor == "sqlite":
             lines.append(f"Its data is in {settings.DATA_DIR}")

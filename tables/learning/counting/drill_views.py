@@ -12,7 +12,7 @@ from tables.learning.counting import progress
 from tables.learning.counting.attempts import Attempt
 from tables.learning.counting.exercises import Exercise
 from tables.learning.counting.views import step_context, step_named, unavailable
-from tables.services.solver import CoachUnavailableError
+from tables.strategy.solver import CoachUnavailableError
 
 
 @never_cache
@@ -28,14 +28,14 @@ def drill(request: HttpRequest, key: str) -> HttpResponse:
         return unavailable(request, refusal)
     context = _context(attempt, exercises, pauses="marked" in request.GET)
     if request.method != "POST":
-        return render(request, "counting/drill.html", context)
+        return render(request, "learning/counting/drill.html", context)
     if request.POST.get("turn") == str(attempt.turn) and not attempt.is_over:
         typed = request.POST.get("answer") or request.POST.get("move", "")
         try:
             _answer(request, attempt, exercises, typed)
         except RefusalError as refusal:
             context = _context(attempt, exercises) | {"error": refusal, "typed": typed}
-            return render(request, "counting/drill.html", context, status=400)
+            return render(request, "learning/counting/drill.html", context, status=400)
     return redirect(f"{request.path}?marked")
 
 

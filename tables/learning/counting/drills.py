@@ -15,8 +15,8 @@ from tables.engine.inputs import INSURANCE_MOVES
 from tables.learning.counting.exercises import Choice, Exercise, Figure
 from tables.learning.counting.study import Study, decks_figure
 from tables.learning.counting.tray import Tray
-from tables.services.charts import chart_for
-from tables.services.indices import indices_for
+from tables.strategy.charts import chart_for
+from tables.strategy.indices import indices_for
 
 # The keys that answer with each tag.
 _TAG_KEYS = {-2: "ArrowDown", -1: "ArrowLeft -", 0: "0", 1: "ArrowRight + =", 2: "ArrowUp"}

@@ -18,9 +18,9 @@ from tables.learning.counting.exam_report import ExamPart
 from tables.learning.counting.lessons import ramp_rows, tag_groups
 from tables.learning.counting.steps import EXAM
 from tables.learning.counting.views import step_context, unavailable
-from tables.services.charts import chart_for
-from tables.services.indices import indices_for
-from tables.services.solver import CoachUnavailableError
+from tables.strategy.charts import chart_for
+from tables.strategy.indices import indices_for
+from tables.strategy.solver import CoachUnavailableError
 
 LONGEST_AMOUNT = 40
 
@@ -45,7 +45,7 @@ def table(request: HttpRequest) -> HttpResponse:
     study = attempt.study
     aids = {"ramp": ramp_rows(study), "tag_groups": tag_groups(study.system)}
     context = step_context(EXAM, study) | felt_context(study.rules, _frame(attempt, exam)) | aids
-    return render(request, "counting/exam.html", context)
+    return render(request, "learning/counting/exam.html", context)
 
 
 @never_cache
@@ -60,7 +60,7 @@ def report(request: HttpRequest) -> HttpResponse:
     except CoachUnavailableError as refusal:
         return unavailable(request, refusal)
     context = step_context(EXAM, attempt.study) | {"report": found, "score": found.score}
-    return render(request, "counting/report.html", context)
+    return render(request, "learning/counting/report.html", context)
 
 
 def _replayed(attempt: Attempt) -> Exam:
@@ -122,7 +122,7 @@ def _frame(attempt: Attempt, exam: Exam) -> Frame:
         "notice": next((words for words, applies in notices.items() if applies), ""),
         "exam": {
             "round": f"Round {min(exam.round + ('bet' in exam.commands), ROUNDS)} of {ROUNDS}",
-            "tray": render_to_string("counting/tray.html", {"tray": exam.tray}),
+            "tray": render_to_string("learning/counting/tray.html", {"tray": exam.tray}),
             "remark": {"text": told[0].text, "is_right": told[0].is_right} if told else None,
         },
     }

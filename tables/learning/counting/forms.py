@@ -6,7 +6,7 @@ from tables.coach.ramps import Ramp, starter_ramp
 from tables.coach.systems import HI_LO, CountSystem
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import tidy
-from tables.forms.coach import CountingForm
+from tables.strategy.forms import CountingForm
 
 
 class CourseForm(CountingForm):

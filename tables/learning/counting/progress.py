@@ -9,11 +9,11 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
+from tables.accounts.models import Player
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
 from tables.learning.counting.exercises import CourseScore
 from tables.learning.counting.steps import STEPS, CourseStep
 from tables.learning.models import CourseResult
-from tables.models import Player
 
 _SESSION_KEY = "counting_results"
 

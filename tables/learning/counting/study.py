@@ -8,7 +8,7 @@ from tables.coach.ramps import Ramp, starter_ramp
 from tables.coach.systems import SYSTEMS, CountSystem, Rounding
 from tables.engine.cards import DECK
 from tables.engine.rules import Rules
-from tables.forms.rules import rules_query
+from tables.strategy.rules_form import rules_query
 
 
 class Study(NamedTuple):

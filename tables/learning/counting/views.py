@@ -11,15 +11,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from tables.coach.systems import SYSTEMS
 from tables.engine.rules import ShufflePoint
-from tables.forms.coach import first_error
 from tables.learning.counting import lessons
 from tables.learning.counting.attempts import Attempt
 from tables.learning.counting.forms import CourseForm
 from tables.learning.counting.progress import course_progress
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep
 from tables.learning.counting.study import Study
-from tables.services.solver import CoachUnavailableError
-from tables.views.my_game import my_game
+from tables.strategy.forms import first_error
+from tables.strategy.my_game import my_game
+from tables.strategy.solver import CoachUnavailableError
 
 
 @never_cache
@@ -38,7 +38,7 @@ def course(request: HttpRequest) -> HttpResponse:
         "systems": SYSTEMS.values(),
         "rules_query": urlencode(form.query),
     }
-    return render(request, "counting/course.html", context)
+    return render(request, "learning/counting/course.html", context)
 
 
 @never_cache
@@ -60,10 +60,10 @@ def lesson(request: HttpRequest, key: str) -> HttpResponse:
     context = step_context(step, study) | {
         "form": form,
         "best": course_progress(request, study.system).scores.get(key),
-        "lesson": f"counting/steps/{key}.html",
+        "lesson": f"learning/counting/steps/{key}.html",
         "resume": attempt_address(step) if open_try and open_try.is_under_way(study) else None,
     }
-    return render(request, "counting/lesson.html", context | taught)
+    return render(request, "learning/counting/lesson.html", context | taught)
 
 
 def step_named(key: str) -> CourseStep:
@@ -102,7 +102,7 @@ def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
 
 def unavailable(request: HttpRequest, refusal: CoachUnavailableError) -> HttpResponse:
     """Say that the solver can't work out the indices just now."""
-    return render(request, "counting/refusal.html", {"error": refusal}, status=503)
+    return render(request, "learning/counting/refusal.html", {"error": refusal}, status=503)
 
 
 def _study(request: HttpRequest, form: CourseForm) -> Study:
@@ -115,4 +115,4 @@ def _refuse(request: HttpRequest, form: CourseForm) -> HttpResponse:
     """Say what is wrong with the query, and keep what was typed."""
     kept = {name: text for name, text in request.GET.items() if name != "ramp"}
     context = {"form": form, "error": first_error(form), "kept": kept}
-    return render(request, "counting/refusal.html", context, status=400)
+    return render(request, "learning/counting/refusal.html", context, status=400)

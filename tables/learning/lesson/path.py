@@ -8,10 +8,10 @@ from django.urls import reverse
 from tables.coach.cells import Section
 from tables.coach.mastery import Mastery, MasteryTable
 from tables.engine.rules import Rules
-from tables.forms.rules import rules_query
 from tables.learning.counting.progress import course_progress
 from tables.learning.lesson.progress import finished_hands
 from tables.learning.lesson.script import HANDS
+from tables.strategy.rules_form import rules_query
 
 _ABOUT = {
     Section.HARD: "Hands with no ace that counts 11. Most decisions are these.",

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from tables.learning.models.lesson import LessonProgress
-from tables.models import Player
+from tables.accounts.models import Player
+from tables.learning.models import LessonProgress
 
 _DONE_KEY = "lesson_hands_done"
 _LATER_KEY = "lesson_later_hands"

@@ -10,15 +10,15 @@ from tables.engine.errors import Cause
 from tables.engine.inputs import Move
 from tables.felt.frames import Frame, felt_frame
 from tables.felt.page import felt_context
-from tables.forms.rules import rules_query
+from tables.learning.drill.services import Learner
 from tables.learning.lesson import progress
 from tables.learning.lesson.path import next_stage, stages
 from tables.learning.lesson.scenes import NEXT_HAND, first_scene, scenes
 from tables.learning.lesson.script import HANDS, RULES
-from tables.services.charts import chart_for
-from tables.services.drills import Learner
-from tables.services.solver import CoachUnavailableError
-from tables.views.my_game import my_game
+from tables.strategy.charts import chart_for
+from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import rules_query
+from tables.strategy.solver import CoachUnavailableError
 
 
 class CommandForm(forms.Form):

@@ -7,7 +7,12 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.template.defaultfilters import pluralize
 
-from tables.reports.audit import audit
+from tables.bank.audit import audit_ledger
+from tables.common.reading import snapshot
+from tables.history.audit.rounds import audit_rounds
+from tables.history.audit.summaries import audit_grades, audit_totals
+from tables.play.shoes.audit import audit_shoes
+from tables.tournaments.audit import audit_tournaments
 
 
 class Command(BaseCommand):
@@ -41,3 +46,16 @@ def need_current_tables() -> None:
             "The database is empty or from an earlier version. "
             "Check BLACKJACK_DATA_DIR and DATABASE_URL, or run `migrate` first."
         )
+
+
+def audit(*, shoes: bool = True) -> list[str]:
+    """Everything that differs from what it should be. Tests that rig a shoe leave `shoes` out."""
+    with snapshot():
+        return [
+            *audit_ledger(),
+            *audit_rounds(),
+            *audit_totals(),
+            *audit_grades(),
+            *(audit_shoes() if shoes else ()),
+            *audit_tournaments(),
+        ]

@@ -15,9 +15,9 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import Error, connection, reset_queries
 from filelock import FileLock, Timeout
 
+from tables.history.grading.grader import BATCH
+from tables.history.grading.rebuild import UpgradingGrader
 from tables.management.commands.audit import need_current_tables
-from tables.services.grading import BATCH
-from tables.services.rebuild.grades import UpgradingGrader
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from django.db import DatabaseError
 from django.template.defaultfilters import pluralize
 from tqdm import tqdm
 
+from tables.history.models.plays import Play
+from tables.history.rebuild import PASSES, rebuild
 from tables.management.commands.audit import need_current_tables
-from tables.models import Play
-from tables.services.rebuild import PASSES, rebuild
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import quoted
-from tables.live.messages import Command
+from tables.realtime.messages import Command
 from tables.tournaments.models import Kind, Tournament
 from tables.tournaments.services import organising, play
 

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 from tables.coach.remarks import remark
+from tables.common.reading import snapshot
+from tables.common.rows import Rows
 from tables.engine.cards import read_cards
 from tables.engine.inputs import Decider
 from tables.engine.rules import Rules
 from tables.engine.view import RoundView
 from tables.felt.frames import Frame, felt_frame
-from tables.models.rows import Rows
-from tables.models.snapshot import snapshot
 from tables.tournaments.dealing import SEAT, covered, with_dealer
 from tables.tournaments.live import room, sentences
 from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament, read_grades

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
+from tables.common.reading import snapshot
 from tables.felt.frames import Frame, felt_part, seat_places
-from tables.models.snapshot import snapshot
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.live import room
 from tables.tournaments.models import Kind, Stage, Tournament

@@ -11,14 +11,13 @@ from functools import partial
 from typing import Self
 
 from tables.felt.frames import Frame
-from tables.felt.release import release
-from tables.live.database import in_database
-from tables.live.errands import run_errand
-from tables.live.frames import to_json
-from tables.live.hub import Message
-from tables.live.messages import Command
-from tables.live.sockets import CloseCode, PlayerSocket
-from tables.services.change import StaleError
+from tables.felt.page import release
+from tables.play.services.change import StaleError
+from tables.realtime.background_tasks import run_errand
+from tables.realtime.hub import Message
+from tables.realtime.messages import Command, to_json
+from tables.realtime.sockets import CloseCode, PlayerSocket
+from tables.realtime.table_thread import in_database
 from tables.tournaments.live.commands import carry_out
 from tables.tournaments.live.player_frames import read_frames
 from tables.tournaments.live.screen_frames import read_progress, read_screen

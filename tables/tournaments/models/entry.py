@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from tables.models import Player
+from tables.accounts.models import Player
 from tables.tournaments.ranking import in_bets
 
 MISSED_HANDS_ALLOWED = 2

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from tables.models import Player
-from tables.models.rows import Rows, marks, shape_of
+from tables.accounts.models import Player
+from tables.common.rows import Rows, marks, shape_of
 from tables.tournaments.models.entry import MISSED_HANDS_ALLOWED, Entry
 from tables.tournaments.models.played_hand import PlayedHand
 from tables.tournaments.models.tournament import Tournament

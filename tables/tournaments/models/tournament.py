@@ -7,10 +7,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from tables.accounts.models import Player
+from tables.common.models import HasRules
 from tables.engine import shuffle
 from tables.engine.cards import Card
-from tables.models import Player
-from tables.models.ruled import Ruled
 from tables.tournaments.dealing import Deal, deal_of, kept_shoes
 from tables.tournaments.models.entry import Entry
 from tables.tournaments.models.played_hand import PlayedHand
@@ -31,7 +31,7 @@ def new_seed() -> str:
     return secrets.token_hex(shuffle.SEED_BYTES)
 
 
-class Tournament(Ruled):
+class Tournament(HasRules):
     """An event in which everyone gets the same cards. Its row is the lock for every change."""
 
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)

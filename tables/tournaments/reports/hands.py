@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from tables.accounts.models import Player
 from tables.coach.grade import Grade
+from tables.common.reading import in_batches
 from tables.engine.cards import Card, write_cards
 from tables.engine.inputs import Decider
 from tables.engine.round import DEALER_STANDS
 from tables.engine.view import HandView, SeatView
-from tables.models import Player
-from tables.reports.batches import in_batches
 from tables.tournaments.dealing import SEAT, with_dealer
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.ranking import in_bets

@@ -9,11 +9,11 @@ from typing import TypeVar
 from django.db import models, transaction
 from django.utils import timezone
 
+from tables.accounts.models import Player
+from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
-from tables.live.hub import Message, hub
-from tables.models import Player
-from tables.models.rows import Rows
-from tables.services.change import StaleError
+from tables.play.services.change import StaleError
+from tables.realtime.hub import Message, hub
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.models.queries import load_entries, load_tournament
 

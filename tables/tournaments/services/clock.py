@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db import OperationalError
 from django.utils import timezone
 
-from tables.services.change import StaleError
-from tables.services.outages import fresh_deadline
+from tables.play.services.change import StaleError
+from tables.realtime.outages import fresh_deadline
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import dealer
 from tables.tournaments.services.change import Change, changing

@@ -22,8 +22,8 @@ from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.log import read_log
 from tables.engine.rules import Rules
-from tables.services.charts import chart_for
-from tables.services.solver import CoachUnavailableError, advice_for_page
+from tables.strategy.charts import chart_for
+from tables.strategy.solver import CoachUnavailableError, advice_for_page
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.questions import opening
 from tables.tournaments.ranking import cost_of

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from django.core import signing
 
+from tables.accounts.models import Player
 from tables.engine.errors import Cause, RefusalError
-from tables.models import Player
 from tables.tournaments.models import Entry
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import set_removed

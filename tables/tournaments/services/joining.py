@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
+from tables.accounts.models import Player
+from tables.accounts.names import latin_look_alike, name_key
 from tables.engine.errors import Cause, RefusalError
-from tables.models import Player
-from tables.models.names import latin_look_alike, name_key
 from tables.tournaments.limits import MOST_ENTRANTS
 from tables.tournaments.models import Entry, Kind, Stage, Tournament
 from tables.tournaments.services import dealer, play

@@ -9,6 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.visitors import player_or_guest
+from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Entry, Tournament
@@ -18,8 +20,6 @@ from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.views.playing import play_page
 from tables.tournaments.views.results import review_context
-from tables.views.links import link_for_others
-from tables.views.visitors import player_or_guest
 
 PRACTICE = "practice"
 

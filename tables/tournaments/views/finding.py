@@ -4,8 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
+from tables.common.links import link_for_others
 from tables.tournaments.models import Tournament
-from tables.views.links import link_for_others
 
 
 def find(code: str) -> Tournament:

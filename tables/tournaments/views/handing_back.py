@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from tables.accounts.visitors import player_or_guest
+from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.tournaments.services import handing_back
 from tables.tournaments.views.finding import find, find_own
-from tables.views.links import link_for_others
-from tables.views.visitors import player_or_guest
 
 
 @login_required

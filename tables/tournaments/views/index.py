@@ -5,16 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.visitors import player_of
 from tables.engine.errors import RefusalError
 from tables.engine.rules import Rules
-from tables.forms.rules import BET_FIELDS, RulesForm, rules_query
+from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import BET_FIELDS, RulesForm, rules_query
 from tables.tournaments import limits
 from tables.tournaments.forms import CodeForm, HomeworkForm, LiveForm, SettingsForm
 from tables.tournaments.models import Kind, Tournament
 from tables.tournaments.reports.listing import tournaments_of
 from tables.tournaments.services import grading, organising
-from tables.views.my_game import my_game
-from tables.views.visitors import player_of
 
 
 @never_cache

@@ -10,16 +10,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 
+from tables.accounts.visitors import player_of
+from tables.common.templatetags import qr_svg
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
-from tables.templatetags.qr import qr_svg
 from tables.tournaments.live.screen_frames import draw_roster, read_screen
 from tables.tournaments.models import Tournament
 from tables.tournaments.reports.recaps import hardest, recaps
 from tables.tournaments.reports.standings import finishers
 from tables.tournaments.services import organising
 from tables.tournaments.views.finding import find, find_own, link_to
-from tables.views.visitors import player_of
 
 
 @never_cache

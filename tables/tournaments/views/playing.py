@@ -4,10 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.models import Player
+from tables.accounts.visitors import player_of, player_or_guest
 from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
-from tables.models import Player
 from tables.tournaments.forms import JoinForm
 from tables.tournaments.live.player_frames import read_frames
 from tables.tournaments.live.room import draw_leaders
@@ -17,7 +18,6 @@ from tables.tournaments.services.change import REMOVED
 from tables.tournaments.views.finding import find
 from tables.tournaments.views.organiser import organiser_page
 from tables.tournaments.views.results import results_page
-from tables.views.visitors import player_of, player_or_guest
 
 
 @never_cache

@@ -7,6 +7,8 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.common.downloads import download
+from tables.play.shoes.views import receipt_download
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.reports import standings
 from tables.tournaments.reports.hands import csv_lines, hands_of
@@ -14,8 +16,6 @@ from tables.tournaments.reports.recaps import hardest, recaps
 from tables.tournaments.reports.receipt import receipt_of
 from tables.tournaments.reports.stacks import stack_chart
 from tables.tournaments.views.finding import find, find_own
-from tables.views.downloads import download
-from tables.views.shoes import receipt_download
 
 
 @never_cache

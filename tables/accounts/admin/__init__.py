@@ -1,0 +1,1 @@
+"""Players, classes, permissions and the site's switches in the admin."""

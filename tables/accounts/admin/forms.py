@@ -1,0 +1,104 @@
+"""The admin's forms for players, permissions and the site's switches."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import Permission
+from django.db.models import Case, Q, QuerySet, When
+
+from tables.accounts.forms import NewPlayerForm
+from tables.accounts.models import Player, SiteSettings
+from tables.accounts.time_zones import time_zones
+from tables.common.forms import EditForm, M
+
+OFFERED = {
+    "view_player": "See players and their email addresses",
+    "add_player": "Create accounts and classes",
+    "change_player": "Suspend and restore players, and set their passwords and settings",
+    "delete_player": "Delete accounts",
+    "view_table": "See the tables",
+    "change_table": "Close tables",
+    "change_roundrecord": "Void a round in play",
+    "view_tournament": "See the tournaments",
+    "change_tournament": "End tournaments",
+    "view_chatline": "Read all chat",
+    "delete_chatline": "Remove chat lines",
+    "view_play": "See and export anyone's history and statistics, private ones too",
+    "view_roundrecord": "See and replay any round",
+    "view_bankroll": "See balances",
+    "change_bankroll": "Adjust players' balances",
+    "view_ledgerentry": "See the ledger and the house's result",
+    "view_sitesettings": "See the site's settings",
+    "change_sitesettings": "Open and close the site to sign-ups and guests",
+}
+
+
+class PermissionsField(forms.ModelMultipleChoiceField[Permission]):
+    """A tick box for each permission."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def label_from_instance(self, obj: Permission) -> str:
+        """What the permission allows."""
+        return OFFERED.get(obj.codename, f"{obj.name} (no longer offered)")
+
+
+class GrantForm(EditForm[M]):
+    """Offers `OFFERED`, and also whatever else the row holds, so that it can be taken away."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Fill in the choices."""
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if isinstance(field, PermissionsField):
+                field.queryset = _choices(field.prepare_value(self[name].initial or []))
+
+
+def _choices(held: Any) -> QuerySet[Permission]:
+    """The offered permissions in their order, and then any others that are held."""
+    places = [When(codename=codename, then=place) for place, codename in enumerate(OFFERED)]
+    return Permission.objects.filter(Q(codename__in=OFFERED) | Q(pk__in=held)).order_by(
+        Case(*places, default=len(OFFERED))
+    )
+
+
+class AddPlayerForm(NewPlayerForm):
+    """An account made by an administrator."""
+
+    class Meta(NewPlayerForm.Meta):
+        """An email address may come with it."""
+
+        fields = ["username", "email"]
+        labels = {"email": "Email address (optional)"}
+
+
+class EditPlayerForm(GrantForm[Player]):
+    """A player's settings, as an administrator changes them."""
+
+    time_zone = forms.ChoiceField(label="Time zone", choices=time_zones)
+
+    class Meta:
+        """Plainer words than Django's."""
+
+        help_texts = {
+            "is_staff": "They can open the admin, and do there what is ticked below.",
+            "is_superuser": "They can do everything, and hand out these powers.",
+        }
+
+
+class SiteSettingsForm(EditForm[SiteSettings]):
+    """The site's switches."""
+
+    @property
+    def edited(self) -> list[str]:
+        """A script that knows only of sign-ups must not turn guests off by leaving that box out."""
+        is_named = "shown" in self.data or "guests_allowed" in self.data
+        return [name for name in super().edited if is_named or name != "guests_allowed"]
+
+
+class SuspensionForm(forms.Form):
+    """Why a player is suspended."""
+
+    reason = forms.CharField(
+        label="Reason (optional)", required=False, max_length=200, help_text="The player sees this."
+    )

@@ -1,0 +1,149 @@
+"""A guest's life: admitted with no password, known by a key, and signed up or removed.
+
+Guests' keys. A session is signed with the site's secret key, and its cookie is shared by every
+site on the host, so it can't be all that a guest has.
+"""
+
+import logging
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, time, timedelta
+from itertools import count
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.module_loading import import_string
+
+from tables.accounts import services as accounts
+from tables.accounts.models import (
+    NAME_TAKEN,
+    GuestKey,
+    Player,
+    RunningDay,
+    SiteSettings,
+    key_digest,
+)
+from tables.engine.errors import Cause, RefusalError
+from tables.play.models.tables import Seat
+from tables.play.services import seating
+
+IDLE_DAYS = 30
+VISITS_NOTED_EVERY = timedelta(hours=1)
+# A program that plays as a guest may keep only the session, so that outlasts them too.
+LOGIN_SECONDS = int(timedelta(days=IDLE_DAYS + 7).total_seconds())
+KEY_LENGTH = 32
+REMOVED_AT_ONCE = 2
+log = logging.getLogger(__name__)
+NO_GUESTS = "This site doesn't admit guests. Log in to play."
+
+
+def new_guest() -> Player:
+    """An unsaved guest with a free name. It only reads, so call it before any transaction."""
+    if not SiteSettings.current().admits_guests:
+        raise RefusalError(NO_GUESTS, Cause.ACCOUNT_NEEDED)
+    guest = Player(username=_free_name(), is_guest=True, last_login=timezone.now())
+    guest.set_unusable_password()
+    return guest
+
+
+def admit(guest: Player, *, address: str) -> None:
+    """Store a new guest, who counts against their address's limit on sign-ups."""
+    try:
+        accounts.store(guest, address=address)
+    except RefusalError as refusal:
+        if refusal.code is not Cause.NAME_TAKEN:
+            raise
+        # Another visitor drew the same number at the same moment.
+        guest.username = _free_name()
+        accounts.store(guest, address=address)
+
+
+def sign_up(guest: Player, *, account: Player) -> None:
+    """Give a guest the name, hashed password and zone of an unsaved account. All else stays."""
+    fields = ["username", "password", "time_zone"]
+    try:
+        with transaction.atomic():
+            stored = Player.objects.select_for_update(no_key=True).filter(pk=guest.pk).first()
+            if not (stored and stored.is_guest):
+                raise RefusalError("You have already signed up, in another tab.", Cause.STALE)
+            for field in fields:
+                setattr(stored, field, getattr(account, field))
+            stored.is_guest = False
+            stored.save(update_fields=[*fields, "name_key", "is_guest"])
+            stored.guest_keys.all().delete()
+    except IntegrityError:
+        raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
+    guest.refresh_from_db()
+    for bankroll in guest.bankrolls.all():
+        seating.show_balance(bankroll)
+
+
+def note_visit(guest: Player) -> bool:
+    """Record that a guest is not idle, unless that was done lately. Return whether it wrote."""
+    now = timezone.now()
+    if guest.last_login and now - guest.last_login < VISITS_NOTED_EVERY:
+        return False
+    Player.objects.filter(pk=guest.pk).update(last_login=now)
+    return True
+
+
+def _free_name() -> str:
+    """A name such as Guest 4821. The number grows longer as the short ones fill up."""
+    drawn = (f"Guest {1000 + secrets.randbelow(9000 * 2**tries)}" for tries in count())
+    return next(name for name in drawn if not Player.objects.named(name).exists())
+
+
+def issue_key(guest: Player, *, session_key: str) -> str:
+    """The key for one login. It is the same each time, so a lost answer leaves no spare behind."""
+    key = salted_hmac(__name__, f"{guest.pk} {session_key}", algorithm="sha256").hexdigest()
+    GuestKey.objects.get_or_create(player=guest, digest=key_digest(key[:KEY_LENGTH]))
+    return key[:KEY_LENGTH]
+
+
+def find_key(keys: Iterable[str]) -> GuestKey | None:
+    """The newest of some keys that belongs to a guest of this site."""
+    stored = GuestKey.objects.filter(digest__in=list(map(key_digest, keys)), player__is_guest=True)
+    return stored.select_related("player").order_by("pk").last()
+
+
+@transaction.atomic
+def revoke_keys(guest: Player) -> None:
+    """Stop every key and login of a guest from working."""
+    guest.guest_keys.all().delete()
+    accounts.end_logins(guest)
+
+
+def remove_idle() -> None:
+    """Note that the site ran today, and delete a few idle guests. The sweeper calls this."""
+    if (since := _start_of_idle_days()) is None:
+        return
+    idle = _idle(since)
+    # One who has left a round that is still open must not hold up those behind them.
+    leaving = Seat.objects.filter(player=OuterRef("pk")).exclude(departure="")
+    for guest in idle.exclude(Exists(leaving)).order_by("last_login")[:REMOVED_AT_ONCE]:
+        with suppress(RefusalError):
+            accounts.delete(guest, among=idle)
+            log.info("Removed %s, an idle guest, last seen on %s.", guest, f"{guest.last_login:%F}")
+
+
+def _start_of_idle_days() -> datetime | None:
+    """When the last `IDLE_DAYS` running days before today began, if there have been so many."""
+    today = timezone.now().astimezone(UTC).date()
+    _, is_new_day = RunningDay.objects.get_or_create(day=today)
+    earlier = RunningDay.objects.filter(day__lt=today).order_by("-day")
+    first = earlier[IDLE_DAYS - 1 :].first()
+    if first and is_new_day:
+        RunningDay.objects.filter(day__lt=first.day).delete()
+    return datetime.combine(first.day, time(), UTC) if first else None
+
+
+def _idle(since: datetime) -> QuerySet[Player]:
+    """The guests who have opened no page or socket since then, and whom no feature still needs."""
+    idle = Player.objects.filter(is_guest=True, last_login__lt=since)
+    for name in settings.GUESTS_TO_SPARE:
+        idle = idle.exclude(Exists(import_string(name)().filter(player=OuterRef("pk"))))
+    return idle.exclude(online_until__gte=since)

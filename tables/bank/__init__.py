@@ -1,0 +1,1 @@
+"""Bankrolls and the ledger."""

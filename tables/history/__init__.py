@@ -1,0 +1,1 @@
+"""What was played: plays, grades, statistics, replays, exports and leaderboards."""

@@ -1,0 +1,1 @@
+"""The audit of history. Findings name rows, and never a card or a seed."""

@@ -1,0 +1,148 @@
+"""A player's history as rows, and as lines of CSV or JSON. All of it is read a batch at a time.
+
+No row of the CSV holds anything that a person typed, so no cell can be taken for a formula.
+"""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import chain, zip_longest
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from tables.accounts.models import Player
+from tables.coach.grade import Grade
+from tables.common.reading import in_batches
+from tables.engine.inputs import Decider
+from tables.history.models.plays import Play
+from tables.history.queries.plays import graded_plays_of
+from tables.history.queries.selection import EVERYTHING, Selection
+
+MOST_ROUNDS = 200_000
+
+
+class HandRow(NamedTuple):
+    """A row of the CSV. A round's first hand carries its insurance, in `net` too."""
+
+    round: int
+    time: str
+    rules: str
+    currency: str
+    hand: int
+    cards: str
+    dealer_cards: str
+    stake: int
+    insurance: int
+    outcome: str
+    net: int
+    balance: int
+    moves: str
+    verdicts: str = ""
+    costs: str = ""
+
+
+def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[HandRow]:
+    """A row for each hand, oldest first."""
+    for play, grades in graded_plays_of(player, selection):
+        time = _local(play.ended_at, player)
+        for number, hand in enumerate(play.hands, start=1):
+            is_first = number == 1
+            yield HandRow(
+                round=play.round_id,
+                time=time,
+                rules=play.rules_key,
+                currency=play.currency,
+                hand=number,
+                cards=hand.cards,
+                dealer_cards=play.dealer_cards,
+                stake=hand.stake,
+                insurance=play.insurance * is_first,
+                outcome=hand.outcome,
+                net=hand.net + play.insurance_net * is_first,
+                balance=play.balance,
+                moves=_moves_in_words(play) * is_first,
+                verdicts=" ".join(grade.verdict for grade in grades) * is_first,
+                costs=" ".join(f"{_cost(grade):.2f}" for grade in grades) * is_first,
+            )
+
+
+def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[dict[str, Any]]:
+    """A JSON object for each round, oldest first."""
+    for play, grades in graded_plays_of(player, selection):
+        yield {
+            "round": play.round_id,
+            "time": _local(play.ended_at, player),
+            "rules": play.rules_key,
+            "currency": play.currency,
+            "seat": play.seat + 1,
+            "bet": play.bet,
+            "hands": [hand._asdict() for hand in play.hands],
+            "dealer_cards": play.dealer_cards,
+            "decisions": [
+                move._asdict() | _judgement(grade)
+                for move, grade in zip_longest(play.moves, grades[: len(play.moves)])
+            ],
+            "insurance": play.insurance,
+            "insurance_net": play.insurance_net,
+            "staked": play.staked,
+            "net": play.net,
+            "balance": play.balance,
+        }
+
+
+def ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
+    """A JSON object for each ledger entry, one bankroll after another, oldest first."""
+    for bankroll in player.bankrolls.order_by("id"):
+        for entry in chain.from_iterable(in_batches(bankroll.entries.all())):
+            yield {
+                "time": _local(entry.created_at, player),
+                "currency": bankroll.currency,
+                "kind": entry.kind,
+                "amount": entry.amount,
+                "balance": entry.balance,
+                "round": entry.round_id,
+                "reason": entry.reason,
+            }
+
+
+def csv_lines(rows: Iterable[HandRow]) -> Iterator[str]:
+    """The heading, and a line for each row."""
+    line = io.StringIO()
+    writer = csv.writer(line)
+    for row in chain([HandRow._fields], rows):
+        writer.writerow(row)
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """A line for each object."""
+    return (json.dumps(row) + "\n" for row in rows)
+
+
+def _judgement(grade: Grade | None) -> dict[str, Any]:
+    """A decision's verdict, the chart's move and the cost, or nulls if it has no grade yet."""
+    if grade is None:
+        return {"verdict": None, "chart_move": None, "cost": None}
+    return {"verdict": grade.verdict, "chart_move": grade.chart_move, "cost": _cost(grade)}
+
+
+def _cost(grade: Grade) -> float:
+    """What a decision cost the player. One that the table made is not held against them."""
+    return grade.cost if grade.is_charged else 0.0
+
+
+def _local(moment: datetime, player: Player) -> str:
+    """A time in ISO 8601, in the player's zone."""
+    return moment.astimezone(ZoneInfo(player.time_zone)).isoformat(timespec="seconds")
+
+
+def _moves_in_words(play: Play) -> str:
+    """A round's decisions, such as `hit(hinted) stand(clock)`."""
+    return " ".join(
+        move + "(hinted)" * hinted + f"({by})" * (by is not Decider.PLAYER)
+        for move, by, hinted in play.moves
+    )

@@ -1,0 +1,1 @@
+"""Grading stored plays, and keeping the sums of their grades."""

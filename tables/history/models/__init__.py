@@ -1,0 +1,1 @@
+"""What is stored of plays, their summaries and their grades."""

@@ -1,0 +1,1 @@
+"""Everything that only reads history."""

@@ -1,0 +1,91 @@
+"""The games that a player has played, and which of their plays a page or an export is about."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from tables.accounts.models import Player
+from tables.engine.money import Currency
+from tables.engine.rules import CUSTOM, NAMED_RULES, rules_name
+from tables.history.models.summaries import ALL_TIME, Standing
+
+# What each rule set is offered for today, to label choices with. Searches never rely on it: each
+# play and standing records its own currency.
+CURRENCY_OF_RULES = {key: rules.currency for key, rules in NAMED_RULES.items()} | {
+    CUSTOM: Currency.CHIPS
+}
+
+
+class PlayedGame(NamedTuple):
+    """A rule set in one currency, and how many rounds of it a player has had."""
+
+    rules_key: str
+    currency: Currency
+    rounds: int
+
+    @property
+    def name(self) -> str:
+        """The name that players see."""
+        return rules_name(self.rules_key)
+
+
+def games_played(player: Player) -> list[PlayedGame]:
+    """A player's games, the most played first."""
+    standings = Standing.objects.filter(player=player, week=ALL_TIME).order_by("-rounds", "pk")
+    rows = standings.values_list("rules_key", "currency", "rounds")
+    return [PlayedGame(key, Currency(currency), rounds) for key, currency, rounds in rows]
+
+
+def usual_named_game(player: Player) -> str | None:
+    """The key of the named rule set that a player played last, or else most."""
+    latest = player.plays.order_by("-id").values_list("rules_key", flat=True).first()
+    if latest is None or latest in NAMED_RULES:
+        return latest
+    return next((g.rules_key for g in games_played(player) if g.rules_key in NAMED_RULES), None)
+
+
+def games_for(currency: str) -> str:
+    """The rule sets that are offered for a currency, such as "Casino and Strip"."""
+    return listed(
+        [rules_name(key) for key, money in CURRENCY_OF_RULES.items() if money == currency]
+    )
+
+
+def listed(names: list[str]) -> str:
+    """Names with commas between them, and "and" before the last."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    """Plays from `start` until just before `end` that have all of `marks`. Blank means any.
+
+    `only_mistakes` keeps the plays with a mistake, and orders them by what their mistakes cost.
+    """
+
+    rules_key: str = ""
+    currency: Currency | None = None
+    start: datetime | None = None
+    end: datetime | None = None
+    marks: int = 0
+    cell: str = ""
+    only_mistakes: bool = False
+
+    @property
+    def rules_keys(self) -> list[str]:
+        """The rule sets on offer that this selection takes in."""
+        return [
+            key
+            for key, currency in CURRENCY_OF_RULES.items()
+            if self.rules_key in ("", key) and self.currency in (None, currency)
+        ]
+
+    def during(self, field: str = "ended_at") -> Q:
+        """The condition that a row's time is in the period."""
+        bounds = {f"{field}__gte": self.start, f"{field}__lt": self.end}
+        return Q(**{lookup: moment for lookup, moment in bounds.items() if moment})
+
+
+EVERYTHING = Selection()

@@ -1,0 +1,131 @@
+"""A player's figures in one currency, from a few stored summaries and the plays at either end."""
+
+from datetime import datetime
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from django.db.models import Q, Subquery
+
+from tables.accounts.models import Player
+from tables.bank.models import EntryKind, LedgerEntry
+from tables.engine.money import Currency
+from tables.history.models.figures import Level, Summary
+from tables.history.models.plays import Play
+from tables.history.models.summaries import BLOCK_SIZES, Block, summarise
+from tables.history.queries.selection import Selection
+
+MOST_POINTS = 240
+MOST_EVENTS = 24
+
+
+class Run(NamedTuple):
+    """Blocks of one size that follow one another. A size of 1 stands for single plays."""
+
+    size: int
+    start: int
+    stop: int
+
+
+class Point(NamedTuple):
+    """A balance at a moment, after a round unless `event` names another cause."""
+
+    at: datetime
+    balance: int
+    event: str = ""
+
+
+class Statistics(NamedTuple):
+    """`summary` keeps to the selected rules. `course` is the bankroll's, which they may share."""
+
+    summary: Summary
+    restarts: int
+    course: list[Point]
+    bankroll_rounds: int
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the course leaves some rounds out."""
+        return self.bankroll_rounds > MOST_POINTS + 1
+
+
+def latest_currency(player: Player) -> Currency | None:
+    """The currency of the player's last round."""
+    latest = player.plays.order_by("-id").values_list("currency", flat=True).first()
+    return Currency(latest) if latest else None
+
+
+def statistics(player: Player, selection: Selection) -> Statistics:
+    """The figures for a selection's currency, rules and period."""
+    assert selection.currency is not None, "currencies are never mixed"
+    owner = Q(player=player, currency=selection.currency)
+    entries = LedgerEntry.objects.filter(
+        selection.during("created_at"),
+        bankroll=Subquery(player.bankrolls.filter(currency=selection.currency).values("id")),
+        round=None,
+    )
+    restarts = entries.filter(kind=EntryKind.RESTART).count()
+    numbers = _numbers(owner & selection.during())
+    if not numbers:
+        return Statistics(Summary(), restarts, [], 0)
+    parts = _parts(owner, numbers)
+    summary = summarise(parts, selection.rules_key)
+    course = _course(owner, numbers, parts)
+    events = entries.filter(created_at__gt=course[0].at).exclude(kind=EntryKind.OPENING)
+    events = events.order_by("-created_at")
+    found = [*events.values_list("created_at", "balance", "kind")[: MOST_EVENTS + 1]]
+    # Too many to mark are left to the line itself, but the last says where the bankroll stands.
+    shown = found if len(found) <= MOST_EVENTS else [f for f in found if f[0] > course[-1].at]
+    course = sorted([*course, *map(Point._make, shown)], key=lambda point: point.at)
+    return Statistics(summary, restarts, course, len(numbers))
+
+
+def cover(numbers: range) -> list[Run]:
+    """The fewest blocks and single plays that make up a range of numbers. A run may be empty."""
+    runs, start, stop = [], numbers.start, numbers.stop
+    sizes = (1, *BLOCK_SIZES)
+    for size, larger in zip(sizes, BLOCK_SIZES, strict=False):
+        inner_start = min(start + -start % larger, stop)
+        inner_stop = max(stop - stop % larger, inner_start)
+        runs += [Run(size, start, inner_start), Run(size, inner_stop, stop)]
+        start, stop = inner_start, inner_stop
+    return [*runs, Run(sizes[-1], start, stop)]
+
+
+def _numbers(which: Q) -> range:
+    """The numbers of one bankroll's plays in a period."""
+    numbers = Play.objects.filter(which).order_by("ended_at", "id").values_list("number", flat=True)
+    first, last = numbers.first(), numbers.last()
+    return range(0) if first is None or last is None else range(first, last + 1)
+
+
+def _parts(owner: Q, numbers: range) -> list[Play | Block]:
+    """The plays and blocks that make up a range of numbers, in order."""
+    runs = cover(numbers)
+    singles = (owner & Q(number__gte=r.start, number__lt=r.stop) for r in runs if r.size == 1)
+    blocks = (
+        owner & Q(size=r.size, first__gte=r.start, first__lt=r.stop) for r in runs if r.size > 1
+    )
+    parts: dict[int, Play | Block] = {
+        p.number: p for p in Play.objects.filter(reduce(or_, singles))
+    }
+    parts |= {block.first: block for block in Block.objects.filter(reduce(or_, blocks))}
+    return [parts[number] for number in sorted(parts)]
+
+
+def _course(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Point]:
+    """The balance before the first play, after evenly spaced ones, and at its high and low."""
+    last = len(numbers) - 1
+    chosen = {numbers[last * step // MOST_POINTS] for step in range(MOST_POINTS + 1)}
+    levels = [
+        level
+        for part in parts
+        for level in (
+            part.levels if isinstance(part, Block) else [Level(part.balance, part.number)]
+        )
+    ]
+    chosen |= {min(levels).number, max(levels).number}
+    plays = Play.objects.filter(owner, number__in=sorted(chosen)).order_by("number")
+    rows = list(plays.values_list("ended_at", "balance", "net"))
+    at, balance, net = rows[0]
+    return [Point(at, balance - net), *(Point(at, balance) for at, balance, _ in rows)]

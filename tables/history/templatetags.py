@@ -1,0 +1,188 @@
+"""Statistics and the coach's report in templates: `{% load history %}`."""
+
+from datetime import datetime
+from math import floor
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.urls import reverse
+
+from tables.accounts.models import Player
+from tables.accounts.visitors import may_open_any_round
+from tables.common.line_chart import Dot, Level, Line, LineChart, evenly_spaced
+from tables.engine.money import Currency
+from tables.engine.outcomes import Outcome
+from tables.engine.rules import rules_name
+from tables.history import heat_map
+from tables.history.bankroll_graph import BankrollGraph, grouped
+from tables.history.models.figures import Results, Summary, Topic
+from tables.history.queries import coaching
+from tables.history.queries.result_course import ResultCourse
+from tables.history.queries.selection import games_for
+from tables.history.queries.statistics import Statistics
+from tables.strategy.links import drill_address
+from tables.strategy.rules_form import rules_query
+from tables.strategy.templatetags import accuracy
+
+register = template.Library()
+NOTABLE_HANDS = 3
+_OUTCOMES = {
+    Outcome.BLACKJACK: "Won with blackjack",
+    Outcome.WIN: "Other wins",
+    Outcome.PUSH: "Pushes",
+    Outcome.SURRENDER: "Surrenders",
+    Outcome.BUST: "Busts",
+    Outcome.LOSS: "Other losses",
+}
+register.filter(games_for)
+register.filter(rules_name)
+register.filter(grouped)
+register.filter(heat_map.starting_hand)
+
+
+class Slice(NamedTuple):
+    """An outcome's part of the ring, whose length is 100."""
+
+    outcome: Outcome
+    label: str
+    hands: int
+    share: float
+    dashes: str
+
+
+class MoveLine(NamedTuple):
+    """How one kind of move turned out, and the history's name for it."""
+
+    label: str
+    move: str
+    results: Results
+
+
+@register.filter
+def percent(share: float) -> str:
+    """A share, such as 43.2%."""
+    return f"{share:.1%}"
+
+
+@register.filter
+def signed_percent(share: float | None) -> str:
+    """A gain or loss as a share, such as −0.52%."""
+    return f"{share:+z.2%}".replace("-", "−") if share else "0%"
+
+
+@register.filter
+def bets(number: float, places: int = 2) -> str:
+    """A number of bets won or lost, such as +12.5."""
+    figure = f"{number:+,.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
+    return figure if round(number, places) else "0"
+
+
+@register.simple_tag(takes_context=True)
+def history_link(context: template.Context, **more: str) -> str:
+    """The address of the hands behind a figure, or nothing if the reader may not see them."""
+    address = reverse("history", args=[context["player"].username])
+    return f"{address}?{urlencode(context['filters'] | more)}" if context["may_study"] else ""
+
+
+@register.simple_tag
+def bankroll_graph(
+    statistics: Statistics, result: ResultCourse | None, currency: str
+) -> BankrollGraph:
+    """The bankroll, or the result under one of the rule sets that share it."""
+    return BankrollGraph(result.points if result else statistics.course, Currency(currency))
+
+
+@register.simple_tag
+def outcome_slices(summary: Summary) -> list[Slice]:
+    """The split of outcomes, from best to worst."""
+    slices, begun, played = [], 0.0, summary.hands.played
+    for outcome, label in _OUTCOMES.items():
+        hands = summary.about(outcome).played
+        length = 100 * hands / played
+        slices.append(
+            Slice(outcome, label, hands, hands / played, f"0 {begun:.2f} {length:.2f} 100")
+        )
+        begun += length
+    return slices
+
+
+@register.simple_tag
+def move_lines(summary: Summary) -> list[MoveLine]:
+    """The moves that change a stake."""
+    return [
+        MoveLine("Doubled hands", "double", summary.about(Topic.DOUBLES)),
+        MoveLine("Split hands", "split", summary.about(Topic.SPLITS)),
+        MoveLine("Insurance bets", "insure", summary.about(Topic.INSURANCE)),
+        MoveLine("Surrenders", "surrender", summary.about(Outcome.SURRENDER)),
+    ]
+
+
+@register.simple_tag
+def starting_hands(summary: Summary) -> dict[str, Any]:
+    """The heat map, and the cells that won and lost most, blackjacks aside."""
+    sheets = heat_map.sheets(summary)
+    squares = [square for sheet in sheets for row in sheet.rows for square in row.squares]
+    squares = [square for square in squares if not heat_map.is_blackjack(square.cell)]
+    squares.sort(key=lambda square: square.results.bets)
+    return {
+        "sheets": sheets,
+        "best": [square for square in squares[::-1][:NOTABLE_HANDS] if square.results.bets > 0],
+        "worst": [square for square in squares[:NOTABLE_HANDS] if square.results.bets < 0],
+    }
+
+
+@register.filter
+def drill_url(habit: coaching.Habit) -> str:
+    """The drill that begins with a recurring mistake, under the rules that it was made under."""
+    return reverse("drill", query={**rules_query(habit.rules), "cell": habit.cell.key})
+
+
+@register.filter
+def practice_url(report: coaching.CoachReport) -> str:
+    """The drill of a report's costliest mistakes, under the rules of the first of them."""
+    rules = report.habits[0].rules if report.habits else report.blunders[0].rules
+    return drill_address(rules, report.to_practise)
+
+
+@register.inclusion_tag("history/coach/report.html", takes_context=True)
+def coach_report(
+    context: template.Context,
+    player: Player,
+    rules_key: str,
+    currency: str,
+    start: datetime | None,
+    end: datetime | None,
+) -> dict[str, Any]:
+    """The coach's section of a player's page, for rounds that ended from `start` up to `end`."""
+    report = coaching.coach_report(
+        player=player, rules_key=rules_key, currency=currency, start=start, end=end
+    )
+    reader = context["user"]
+    return {
+        "report": report,
+        "currency": currency,
+        "graph": _accuracy_chart(report) if len(report.trend) > 1 else None,
+        "largest": max(map(abs, report.parts)),
+        "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,
+        "is_own": reader == player,
+        "history": context.get("may_study") and history_link(context, show="mistakes"),
+        "may_replay": reader == player or may_open_any_round(reader),
+    }
+
+
+def _accuracy_chart(report: coaching.CoachReport) -> LineChart:
+    """A dot for each stretch of rounds, on a scale from a round figure below the worst to 100%."""
+    points = evenly_spaced(stretch.accuracy for stretch in report.trend)
+    lowest = min(floor(min(point.y for point in points) * 10) * 10, 90)
+    return LineChart(
+        description=(
+            f"Accuracy went from {accuracy(points[0].y)} to {accuracy(points[-1].y)}. "
+            "The figures follow in a table."
+        ),
+        lines=[Line(points)],
+        dots=[Dot(point, name=accuracy(point.y)) for point in points],
+        grid=[Level(level / 100, f"{level}%") for level in (lowest, (100 + lowest) // 2, 100)],
+        x_labels=["First decision", f"{ordinal(report.total.decisions)} decision"],
+    )

@@ -1,0 +1,97 @@
+"""A player's hand history and its exports, for the player and for staff who may view plays."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tables.accounts.models import Player
+from tables.accounts.visitors import may_open_any_round
+from tables.coach.cells import Cell
+from tables.common.downloads import download
+from tables.history import exports
+from tables.history.forms import HistoryFilter
+from tables.history.models.plays import Play
+from tables.history.queries.grades import mistakes_in
+from tables.history.queries.plays import has_more_than, history_page
+from tables.history.views.players import find_player, may_study
+
+OLDEST = "start"
+
+
+@never_cache
+@require_safe
+@login_required
+def history(request: HttpRequest, name: str) -> HttpResponse:
+    """A page of rounds. `before` or `after` names the round that it is next to."""
+    return _history(request, _owner(request, name), HistoryFilter(request.GET))
+
+
+@require_safe
+@login_required
+def export(request: HttpRequest, name: str, *, extension: str) -> HttpResponseBase:
+    """The rounds that the same filters select, as CSV or JSON Lines."""
+    player, form = _owner(request, name), HistoryFilter(request.GET)
+    if form.is_valid() and has_more_than(player, form.selection(), exports.MOST_ROUNDS):
+        most = f"{exports.MOST_ROUNDS:,}"
+        form.add_error(None, f"One file holds at most {most} rounds. Choose a shorter period.")
+    if form.errors:
+        return _history(request, player, form)
+    if extension == "csv":
+        lines = exports.csv_lines(exports.hand_rows(player, form.selection()))
+        content_type = "text/csv; charset=utf-8"
+    else:
+        lines = exports.json_lines(exports.round_rows(player, form.selection()))
+        content_type = "application/jsonl"
+    filename = f"blackjack-{player.username}.{extension}"
+    return download(lines, filename=filename, content_type=content_type)
+
+
+def _owner(request: HttpRequest, name: str) -> Player:
+    """The player whose history this is, if the reader may see it."""
+    player = find_player(name)
+    if not may_study(request, player):
+        raise PermissionDenied("A hand history is open only to its player.")
+    return player
+
+
+def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpResponse:
+    """The page, with the rounds that the form selects or with its errors."""
+    context: dict[str, Any] = {
+        "player": player,
+        "is_own": request.user == player,
+        "may_study": True,
+        "may_replay": request.user == player or may_open_any_round(request.user),
+        "form": form,
+    }
+    if form.is_valid():
+        selection, after = form.selection(), request.GET.get("after", "")
+        cursor = "" if after == OLDEST else after or request.GET.get("before", "")
+        beyond = _play_in(cursor, player) if cursor else None
+        page = history_page(player, selection, beyond=beyond, forwards=bool(after))
+        mistakes = mistakes_in(play.pk for play in page.plays)
+        context |= {
+            "page": page,
+            "rows": [(play, mistakes.get(play.pk)) for play in page.plays],
+            "cell": Cell.from_key(selection.cell) if selection.cell else None,
+            "is_filtered": form.has_changed() or beyond is not None,
+            "is_narrowed": bool(set(form.changed_data) - {"show", "hand"}),
+            "oldest": OLDEST,
+            "by_cost": selection.only_mistakes,
+            "most_rounds": exports.MOST_ROUNDS,
+        }
+    return render(request, "history/history.html", context, status=400 if form.errors else 200)
+
+
+def _play_in(round_id: str, player: Player) -> Play:
+    """The player's part in the round that a link names."""
+    is_id = round_id.isascii() and round_id.isdigit() and len(round_id) < 19
+    plays = Play.objects.filter(round_id=int(round_id)) if is_id else Play.objects.none()
+    play = next((play for play in plays if play.player_id == player.pk), None)
+    if play is None:
+        raise Http404
+    return play

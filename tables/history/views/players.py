@@ -1,0 +1,120 @@
+"""A player's page: their bankrolls and statistics."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tables.accounts import visitors
+from tables.accounts.models import Player
+from tables.engine.money import Currency
+from tables.history.forms import RULES_CHOICES, StatisticsFilter
+from tables.history.queries.result_course import result_course
+from tables.history.queries.selection import PlayedGame, games_played, listed
+from tables.history.queries.statistics import latest_currency, statistics
+
+_PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30}
+
+
+class Shortcut(NamedTuple):
+    """A period that is one click away."""
+
+    label: str
+    since: str | None
+    is_current: bool
+
+
+def find_player(name: str) -> Player:
+    """The player of a name in an address, in any letter case."""
+    player = Player.objects.named(name).first() if name.isprintable() else None
+    if player is None:
+        raise Http404
+    return player
+
+
+def may_study(request: HttpRequest, player: Player) -> bool:
+    """Whether the reader may see a player's rounds, and their page even if it is private."""
+    return visitors.may_study(request.user, player)
+
+
+@never_cache
+@require_safe
+def player_page(request: HttpRequest, name: str) -> HttpResponse:
+    """The page. With no rule set chosen, it shows the currency that was played last."""
+    player = find_player(name)
+    if player.is_private and not may_study(request, player):
+        raise PermissionDenied("This player keeps their page private.")
+    games, query = games_played(player), request.GET.copy()
+    query["rules"] = query.get("rules") or _whole_of(latest_currency(player), games)
+    form = StatisticsFilter(query)
+    bankrolls = {bankroll.currency: bankroll for bankroll in player.bankrolls.all()}
+    currencies = dict.fromkeys(game.currency for game in games if game.currency in bankrolls)
+    context: dict[str, Any] = {
+        "player": player,
+        "is_own": request.user == player,
+        "may_study": may_study(request, player),
+        "may_replay": request.user == player or visitors.may_open_any_round(request.user),
+        "bankrolls": [(bankrolls[currency], _names(currency, games)) for currency in currencies],
+        # Counts that a bankroll's own panel shows are not repeated among the statistics.
+        "whole_tallies": [bankroll.tally for bankroll in bankrolls.values()],
+        "games": _choices(games),
+        "has_played": bool(games),
+        "form": form,
+    }
+    if form.is_valid():
+        context |= _figures(player, form, games)
+    return render(request, "history/player.html", context, status=400 if form.errors else 200)
+
+
+def _figures(player: Player, form: StatisticsFilter, games: list[PlayedGame]) -> dict[str, Any]:
+    """What the page shows for a valid filter."""
+    selection, choice = form.selection(), form.cleaned_data["rules"]
+    played_for = (game.currency for game in games if game.rules_key == selection.rules_key)
+    selection = replace(selection, currency=next(played_for, selection.currency))
+    found, shortcuts = statistics(player, selection), _shortcuts(form)
+    rounds = found.summary.rounds
+    is_shared = 0 < rounds.played < found.bankroll_rounds
+    return {
+        "selection": selection,
+        "title": _choices(games).get(choice) or dict(RULES_CHOICES)[choice],
+        "shortcuts": shortcuts,
+        "has_own_dates": not any(shortcut.is_current for shortcut in shortcuts),
+        "statistics": found,
+        "result_course": is_shared
+        and result_course(player, selection, rounds=rounds.played, net=rounds.net),
+        "filters": {name: str(value) for name, value in form.cleaned_data.items() if value},
+    }
+
+
+def _names(currency: Currency, games: list[PlayedGame]) -> str:
+    """The games that were played for a currency, in words."""
+    return listed(sorted(game.name for game in games if game.currency == currency))
+
+
+def _whole_of(currency: Currency | None, games: list[PlayedGame]) -> str:
+    """The choice of rules that takes in all of a player's rounds in a currency."""
+    keys = [game.rules_key for game in games if game.currency == currency]
+    return currency.value if currency and len(keys) > 1 else next(iter(keys), RULES_CHOICES[0][0])
+
+
+def _choices(games: list[PlayedGame]) -> dict[str, str]:
+    """The choices of rules that have rounds to show, with their names."""
+    together = {_whole_of(game.currency, games): _names(game.currency, games) for game in games}
+    return together | {game.rules_key: game.name for game in games}
+
+
+def _shortcuts(form: StatisticsFilter) -> list[Shortcut]:
+    """The usual periods, each running up to now."""
+    today = timezone.localdate()
+    chosen = form.cleaned_data["since"], form.cleaned_data["until"]
+    starts = {label: today - timedelta(days=days - 1) for label, days in _PERIODS.items()}
+    return [
+        Shortcut("All time", None, chosen == (None, None)),
+        *(Shortcut(label, str(day), chosen == (day, None)) for label, day in starts.items()),
+    ]

@@ -1,0 +1,160 @@
+"""The replay of a round, and sharing it."""
+
+import secrets
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tables.accounts.models import Player
+from tables.accounts.visitors import may_open_any_round, player_of
+from tables.coach.computer import computer_name
+from tables.common.links import link_for_others
+from tables.felt.frames import Frame, felt_frame
+from tables.history.models.plays import Play, ShareLink
+from tables.history.queries.grades import valued_grades
+from tables.history.queries.plays import next_costliest
+from tables.history.queries.replay import ReplayStep, replay_steps
+from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
+from tables.play.models.shoes import ShoeRecord
+from tables.strategy.links import drill_address
+
+_DRAWN = ("dealer", "seats", "dealer_hand", "places")
+_NO_REPLAY = {
+    RoundStatus.BETTING: "This round has not been dealt yet.",
+    RoundStatus.PLAYING: "This round is still in play. Its replay comes when it is settled.",
+    RoundStatus.VOID: "This round was called off, and every stake in it was refunded.",
+    RoundStatus.SETTLED: "This round was played at a demo table, which keeps no history.",
+}
+
+
+def share_link(*, player: Player, record: RoundRecord) -> None:
+    """Make the player's link to a round, unless they have one."""
+    token = secrets.token_urlsafe(16)
+    ShareLink.objects.get_or_create(player=player, round=record, defaults={"token": token})
+
+
+def withdraw_link(*, player: Player, record: RoundRecord) -> None:
+    """Stop the player's link to a round from working."""
+    ShareLink.objects.filter(player=player, round=record).delete()
+
+
+@never_cache
+def round_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """A round, for its players, for staff who may view rounds, and for anyone with a share link."""
+    record = get_object_or_404(RoundRecord, pk=pk)
+    plays = list(record.plays.select_related("player").order_by("seat"))
+    user, token = request.user, request.GET.get("share", "")
+    own = next((play for play in plays if user.pk and play.player_id == user.pk), None)
+    play = _shared_play(record, plays, token) or own
+    # A round with no plays has only its ledger entries to say who was in it.
+    stakes = record.entries.filter(bankroll__player=user.pk or 0)
+    is_overseer = may_open_any_round(user)
+    is_insider = bool(is_overseer or own or (not plays and stakes.exists()))
+    if not (play or is_insider):
+        if token:
+            return render(request, "history/replay/withdrawn.html", {"round_id": pk}, status=403)
+        if not user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        raise PermissionDenied("Only those who played in a round can open it, or share it by link.")
+    if not plays:
+        return _no_replay(request, record, _NO_REPLAY[RoundStatus(record.status)])
+    if is_overseer:
+        play = next((p for p in plays if str(p.seat) == request.GET.get("seat")), play)
+    play = play or plays[0]
+    names = {p.seat: _name(p, shown=is_insider or p is play) for p in plays}
+    try:
+        return _replay(request, record, play, names, own=own)
+    except DamagedRoundError:
+        return _no_replay(request, record, "This round's record is damaged, so it can't be shown.")
+
+
+@require_POST
+@login_required
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    """Make or withdraw the player's link to a round that they played in."""
+    player = player_of(request)
+    record = get_object_or_404(RoundRecord, pk=pk)
+    if not record.plays.filter(player=player).exists():
+        raise PermissionDenied("Only those who played in a round can share it.")
+    change = withdraw_link if "withdraw" in request.POST else share_link
+    change(player=player, record=record)
+    return redirect(f"{record.get_absolute_url()}#share")
+
+
+def _replay(
+    request: HttpRequest,
+    record: RoundRecord,
+    play: Play,
+    names: dict[int, str],
+    *,
+    own: Play | None,
+) -> HttpResponse:
+    """The page that follows one seat through a round."""
+    grades, is_own = valued_grades(play), play is own
+    everyone = names | {seat: computer_name(seat) for seat in record.computers}
+    steps = replay_steps(play, everyone, grades or [])
+    # A graded decision is shown as it was faced, before the move changed the table.
+    shown = [steps[place - 1] if step.grade else step for place, step in enumerate(steps)]
+    mistakes = [grade for grade in grades or [] if grade.is_charged]
+    link = record.share_links.filter(player=play.player).first() if is_own else None
+    later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
+    context = {
+        "round_id": record.pk,
+        "rules": record.rules,
+        "play": play,
+        "names": names,
+        "name": names[play.seat],
+        "is_own": is_own,
+        "took_part": own is not None,
+        "may_follow_any": may_open_any_round(request.user),
+        "is_graded": grades is not None,
+        "steps": steps,
+        "frames": [_frame(record, step, everyone) for step in shown],
+        "first_step": _first_step(request, steps),
+        "mistakes": mistakes,
+        "next_play": is_own and mistakes and next_costliest(player_of(request), play),
+        "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
+        "shoes": sorted({record.shoe_id or 0, *later_shoes}),
+        "link": link_for_others(request, link.get_absolute_url()) if link else "",
+    }
+    return render(request, "history/replay/replay.html", context)
+
+
+def _no_replay(request: HttpRequest, record: RoundRecord, reason: str) -> HttpResponse:
+    """The page of a round that has nothing to show."""
+    return render(
+        request, "history/replay/no_replay.html", {"round_id": record.pk, "reason": reason}
+    )
+
+
+def _frame(record: RoundRecord, step: ReplayStep, names: dict[int, str]) -> Frame:
+    """What the page needs to draw one step."""
+    frame = felt_frame(record.rules, step.view, names=names, seat=None, computers=record.computers)
+    balance = record.rules.currency.amount(step.balance)
+    return {part: frame[part] for part in _DRAWN} | {"balance_text": balance}
+
+
+def _first_step(request: HttpRequest, steps: list[ReplayStep]) -> int:
+    """Where to open: on the decision that `step` names by its place in the log, or at the end."""
+    decisions = {str(place - 1): place for place, step in enumerate(steps) if step.move}
+    return decisions.get(request.GET.get("step", ""), len(steps) - 1)
+
+
+def _shared_play(record: RoundRecord, plays: list[Play], token: str) -> Play | None:
+    """The play of whoever made the link with this token."""
+    links = record.share_links.all() if token else []
+    sharers = [link.player_id for link in links if constant_time_compare(link.token, token)]
+    return next((play for play in plays if play.player_id in sharers), None)
+
+
+def _name(play: Play, *, shown: bool) -> str:
+    """A seat's name. One who keeps their page private is not named to outsiders."""
+    if play.player is None:
+        return "Deleted player"
+    return play.player.username if shown or not play.player.is_private else f"Seat {play.seat + 1}"

@@ -1,0 +1,1 @@
+"""The lobby, which shows something of every feature."""

@@ -1,0 +1,36 @@
+"""The site's navigation, with the reader's present section marked: `{% load home %}`."""
+
+from typing import NamedTuple
+
+from django import template
+from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+
+register = template.Library()
+
+LEARNING = ("/learn/", "/strategy/", "/drill/", "/counting/", "/simulator/", "/rules/")
+
+
+class Section(NamedTuple):
+    """A link in the navigation."""
+
+    name: str
+    address: str
+    is_current: bool
+
+
+@register.simple_tag(takes_context=True)
+def site_sections(context: template.Context) -> list[Section]:
+    """The links of the navigation. An error page has no request, and so marks none."""
+    request, user = context.get("request"), context.get("user")
+    path = escape_uri_path(request.path) if request else ""
+    sections = [
+        Section("Play", "/", path == "/" or path.startswith("/tables/")),
+        Section("Learn", "/learn/", path.startswith(LEARNING)),
+        Section("Tournaments", "/tournaments/", path.startswith(("/tournaments/", "/daily/"))),
+        Section("Leaderboard", "/leaderboard/", path == "/leaderboard/"),
+    ]
+    if user and user.is_authenticated:
+        own_page = reverse("player", args=[user.username])
+        sections.append(Section("My play", own_page, path.startswith(own_page)))
+    return sections

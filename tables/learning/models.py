@@ -1,0 +1,62 @@
+"""What learners have achieved in the lesson, the drill and the counting course."""
+
+from django.conf import settings
+from django.db import models
+
+
+class LessonProgress(models.Model):
+    """The hands of the first lesson that a player has finished."""
+
+    player = models.OneToOneField(
+        "tables.Player", models.CASCADE, primary_key=True, related_name="+"
+    )
+    hands_done = models.PositiveSmallIntegerField(help_text="How many, unbroken from the first.")
+    later_hands = models.JSONField(default=list, help_text="The numbers of those after a gap.")
+
+    def __str__(self) -> str:
+        """Whose progress."""
+        return f"Lesson progress of player {self.pk}"
+
+
+class CourseResult(models.Model):
+    """A player's best score at one step of the course, in one counting system."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="course_results", db_index=False
+    )
+    system = models.CharField(max_length=20)
+    step = models.CharField(max_length=20)
+    passed = models.BooleanField()
+    right = models.PositiveSmallIntegerField()
+    asked = models.PositiveSmallIntegerField()
+    seconds = models.FloatField(null=True, help_text="Only where the step is timed.")
+    tried_at = models.DateTimeField(help_text="The last try, whether or not it was the best.")
+
+    class Meta:
+        """Only the best is kept."""
+
+        constraints = [
+            models.UniqueConstraint(fields=["player", "system", "step"], name="one_course_result")
+        ]
+
+    def __str__(self) -> str:
+        """The step and the system."""
+        return f"{self.step} in {self.system}"
+
+
+class DrillProgress(models.Model):
+    """The squares of the chart that a player has answered rightly in drills."""
+
+    player = models.OneToOneField(
+        "tables.Player", models.CASCADE, primary_key=True, related_name="+"
+    )
+    runs = models.JSONField(default=dict, help_text="Right answers in a row, by cell and move.")
+    last_deal = models.CharField(max_length=32, blank=True, default="")
+
+    class Meta:
+        # Its table is older than this app.
+        app_label = "tables"
+
+    def __str__(self) -> str:
+        """Whose progress."""
+        return f"Drill progress of player {self.pk}"

@@ -1,1 +1,0 @@
-"""The websockets: their consumers, their messages, and broadcasting."""

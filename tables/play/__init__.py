@@ -1,0 +1,1 @@
+"""Tables: seats, the dealer, clocks, modes, chat, shoes and the coach at the table."""

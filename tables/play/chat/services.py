@@ -1,0 +1,101 @@
+"""Table chat."""
+
+import unicodedata
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from tables.accounts.models import Player
+from tables.engine.errors import Cause, RefusalError
+from tables.play.chat.models import LINE_LENGTH, ChatLine
+from tables.play.live_table import Sitter
+from tables.play.models.tables import Table, TableKind
+from tables.play.signals import announce, chat_changed
+from tables.realtime.messages import to_json
+
+LINES_KEPT = 50
+BURST_LINES = 5
+BURST = timedelta(seconds=10)
+# These would let one line reverse the text around it.
+_DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+def tidy_line(text: str) -> str:
+    """Someone's words as one line, with no control codes."""
+    return " ".join("".join(map(_visible, text)).split())
+
+
+def why_silenced(table: Table, person: Player | Sitter) -> str:
+    """Why someone may not chat at a table of this kind, or nothing if they may."""
+    is_silenced = person.is_guest and table.kind == TableKind.PUBLIC
+    return "Guests can't chat at public tables. Sign up to chat." if is_silenced else ""
+
+
+@transaction.atomic
+def say(*, code: str, player_id: int, text: str) -> None:
+    """Add a line, and drop the oldest beyond those that are kept."""
+    line = tidy_line(text)
+    if not line:
+        raise RefusalError("Type something to say.", Cause.INVALID)
+    if len(line) > LINE_LENGTH:
+        raise RefusalError(
+            f"A chat line holds {LINE_LENGTH} characters, and that is {len(line)}.", Cause.TOO_LONG
+        )
+    table = Table.objects.select_for_update(no_key=True).get(code=code)
+    if table.closed_at:
+        raise RefusalError("This table is closed.", Cause.CLOSED)
+    if silenced := why_silenced(table, Player.objects.only("is_guest").get(pk=player_id)):
+        raise RefusalError(silenced, Cause.ACCOUNT_NEEDED)
+    if table.barred.filter(pk=player_id).exists():
+        raise RefusalError(
+            "The host removed you from this table, so you can't chat here.", Cause.REMOVED
+        )
+    recent = ChatLine.objects.filter(player_id=player_id, said_at__gt=timezone.now() - BURST)
+    if recent.count() >= BURST_LINES:
+        raise RefusalError(
+            f"You are chatting too fast: at most {BURST_LINES} lines in {BURST.seconds} seconds.",
+            Cause.RATE_LIMITED,
+        )
+    table.chat_lines.create(player_id=player_id, text=line)
+    surplus = table.chat_lines.order_by("-pk").values_list("pk", flat=True)[LINES_KEPT:]
+    table.chat_lines.filter(pk__in=list(surplus)).delete()
+    _publish(code)
+
+
+@transaction.atomic
+def remove_line(line: ChatLine) -> None:
+    """Take a line away from everyone who can see it."""
+    _publish(line.table.code)
+    line.delete()
+
+
+def _publish(code: str) -> None:
+    """Raise the chat's version and announce it. The table's own version stays as it is."""
+    Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
+    announce(chat_changed, code=code)
+
+
+def _visible(character: str) -> str:
+    """A character, or a space in place of a control code."""
+    hidden = unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_MARKS
+    return " " if hidden else character
+
+
+class Chat(NamedTuple):
+    """A table's whole chat as a message, and its number."""
+
+    version: int
+    frame: str
+
+
+def read_chat(code: str) -> Chat:
+    """A table's chat as it stands."""
+    table_id, version = Table.objects.values_list("pk", "chat_version").get(code=code)
+    lines = ChatLine.objects.filter(table_id=table_id).order_by("pk")
+    rows = lines.values("pk", "text", "player__username")
+    html = render_to_string("play/chat_lines.html", {"lines": rows})
+    return Chat(version, to_json({"type": "chat", "version": version, "html": html}))

@@ -1,0 +1,1 @@
+"""The coach at the table: hints, warnings, the count and the line after a round."""

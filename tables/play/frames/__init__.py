@@ -1,0 +1,1 @@
+"""A table as the frames that its sockets send."""

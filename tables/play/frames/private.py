@@ -1,0 +1,121 @@
+"""The part of a frame that is for one person: their money, their moves and their result."""
+
+from typing import Any
+
+from tables.bank.services import has_stake_in_play
+from tables.coach.hilo import HiLo
+from tables.engine.inputs import Move
+from tables.engine.rules import MAX_SEATS
+from tables.engine.view import CardNeed, RoundView
+from tables.felt.frames import player_part, status_part
+from tables.play.chat.services import why_silenced
+from tables.play.frames import sentences
+from tables.play.live_table import LiveTable, Sitter
+
+_LETTERS = {move.value: move.key for move in Move}
+_LETTERS |= {"bet": "d [bet]", "start_again": "a (start again)", "shuffle": "s"}
+
+
+def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
+    """For someone without a seat, with the reason if they have just lost one."""
+    return {
+        "seat": None,
+        "commands": ["sit"] if _may_sit(live) else [],
+        "letters": letters_for(live, None),
+        **status_part(sentences.watcher_status(live)),
+        "farewell": sentences.farewell(live, gone) if gone else "",
+    }
+
+
+def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[str, Any]:
+    """For a seated player."""
+    seat, commands = sitter.seat, _commands(live, sitter)
+    own_round = view if live.was_dealt_in(sitter) else None
+    part: dict[str, Any] = {
+        "seat": seat.number,
+        "turn": seat.turn,
+        "is_host": seat.player_id == live.table.host_id,
+        "default_bet": seat.last_bet,
+        "seed": seat.seed,
+        "coaching": sitter.coaching,
+        "no_chat": why_silenced(live.table, sitter),
+        "commands": commands,
+        "letters": _letters(live, sitter, commands),
+        **status_part(sentences.seat_status(live, view, sitter, commands)),
+        **player_part(live.table.rules, own_round, seat.number, sitter.bankroll.balance),
+    }
+    if seat.bet and "result" in part:
+        del part["result"], part["unpaid_text"]
+    if warning := sentences.warning(live, seat):
+        part["warning"] = warning
+    if seat.news and not seat.departure:
+        part["news"] = seat.news
+    if not live.table.allows_hints:
+        part["hints_off"] = sentences.HINTS_OFF
+    if part["is_host"]:
+        part["computers"] = {"free": live.free_seats}
+    if live.table.mode.cards_are_typed:
+        part["cards_ahead"] = live.table.cards_ahead
+    if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
+        part["count"] = _count(live, view)._asdict()
+    return part
+
+
+def letters_for(live: LiveTable, sitter: Sitter | None) -> str:
+    """What the command box takes from someone now."""
+    if sitter:
+        return _letters(live, sitter, _commands(live, sitter))
+    return "sit, ?" if _may_sit(live) else "?"
+
+
+def _may_sit(live: LiveTable) -> bool:
+    """Whether the table has room for one more person."""
+    return not (live.table.closed_at or live.is_damaged) and len(live.sitters) < MAX_SEATS
+
+
+def _commands(live: LiveTable, sitter: Sitter) -> list[str]:
+    """What a seated player may send now."""
+    seat, table, game = sitter.seat, live.table, live.game
+    commands = ["report"] if seat.is_absent else ["report", "leave"]
+    if live.is_damaged:
+        return commands
+    if table.mode.cards_are_typed:
+        commands += ["cards", "draw"] if game and isinstance(game.need, CardNeed) else ["cards"]
+    if game and live.in_play:
+        moves = game.moves(seat.number, sitter.bankroll.balance) if live.has_hand(sitter) else ()
+        return [*commands, *moves, *(["hint"] if moves and table.allows_hints else [])]
+    commands += _money_commands(live, sitter)
+    if len(live.sitters) > 1 and not seat.sits_out:
+        commands.append("sit_out")
+    if seat.player_id == table.host_id and not live.bettors:
+        commands.append("shuffle")
+    return commands
+
+
+def _money_commands(live: LiveTable, sitter: Sitter) -> list[str]:
+    """What a player may do with their money between rounds. At a low minimum, they may choose."""
+    bankroll = sitter.bankroll
+    if sitter.seat.bet:
+        return ["take_back"]
+    if not bankroll.is_spent or has_stake_in_play(bankroll):
+        return ["bet"]
+    return (
+        ["bet", "start_again"] if bankroll.balance >= live.table.rules.min_bet else ["start_again"]
+    )
+
+
+def _letters(live: LiveTable, sitter: Sitter, commands: list[str]) -> str:
+    """What the command box takes now."""
+    letters = [_LETTERS[command] for command in commands if command in _LETTERS]
+    if "shuffle" in commands and live.table.rules.choose_decks:
+        letters[-1] += " [decks]"
+    if "draw" in commands:
+        letters.append("a card")
+    return ", ".join([*letters, "?"] if live.has_hand(sitter) else [*letters, "i", "q", "?"])
+
+
+def _count(live: LiveTable, view: RoundView | None) -> HiLo:
+    """The Hi-Lo count of the cards that have been shown."""
+    if view and live.record and live.in_play:
+        return HiLo.in_round(live.record.rules, view, live.record.counts)
+    return HiLo.of(live.shoe.shoe().counts())

@@ -1,0 +1,173 @@
+"""A table with everything at it, loaded together."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.utils import timezone
+
+from tables.accounts.models import Coaching, Player
+from tables.bank.models import Bankroll
+from tables.common.rows import Rows, shape_of
+from tables.engine.round import Round
+from tables.engine.rules import MAX_SEATS
+from tables.engine.view import CardNeed, DecisionNeed
+from tables.play.models import rounds
+from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
+from tables.play.models.shoes import ShoeRecord
+from tables.play.models.sittings import Sitting
+from tables.play.models.tables import Seat, Table
+
+
+@dataclass(slots=True)
+class Sitter:
+    """A seated player: their seat, their money, their name and their choices."""
+
+    seat: Seat
+    bankroll: Bankroll
+    name: str
+    shows_count: bool
+    is_guest: bool = False
+    coaching: str = Coaching.AFTER
+
+
+@dataclass(slots=True)
+class LiveTable:
+    """A table as one moment found it. It holds secrets, so templates never get it.
+
+    `game` is the round on the felt, replayed. `gone` holds those unseated by this change, and
+    `sittings` the sittings that it has changed, by the player's id.
+    """
+
+    rows: Rows
+    now: datetime
+    table: Table
+    sitters: list[Sitter]
+    shoe: ShoeRecord
+    next_shoe: ShoeRecord
+    record: RoundRecord | None = None
+    game: Round | None = None
+    gone: list[Sitter] = field(default_factory=list)
+    sittings: dict[int, Sitting] = field(default_factory=dict)
+
+    @staticmethod
+    def load(code: str, *, lock: bool = False) -> "LiveTable":
+        """Read a table. With `lock`, lock it first and then its bankrolls in id order."""
+        live = LiveTable._read(code, lock=lock)
+        # A change that commits between the reads would mix two moments. A shoe that has dealt,
+        # beside a table that is still betting, would put the hole card into the count.
+        while not lock and live._is_outdated():
+            live = LiveTable._read(code, lock=False)
+        return live
+
+    def _is_outdated(self) -> bool:
+        """Whether the table has changed since its row was read."""
+        sql = f"SELECT version FROM {Table._meta.db_table} WHERE id = %s"
+        return self.rows.query(sql, [self.table.pk]) != [(self.table.version,)]
+
+    @staticmethod
+    def _read(code: str, *, lock: bool) -> "LiveTable":
+        """Read a table's rows, its own first."""
+        rows = Rows()
+        found = rows.select(Table, "code = %s", [code], lock=lock)
+        if not found:
+            raise Table.DoesNotExist
+        table = found[0]
+        sitters = _load_sitters(rows, table, lock=lock)
+        shoes = rows.select(ShoeRecord, "id IN (%s, %s)", [table.shoe_id, table.next_shoe_id])
+        shoes.sort(key=lambda shoe: shoe.pk)
+        # A closed table loses the shoes that it never dealt from.
+        blank = ShoeRecord(table_id=table.pk, decks=table.rules.decks) if len(shoes) < 2 else None
+        shoes += [blank] if blank else []
+        live = LiveTable(rows, timezone.now(), table, sitters, shoes[0], shoes[-1])
+        if table.round_id:
+            [live.record] = rows.select(RoundRecord, "id = %s", [table.round_id])
+            live.game = _replay(live.record, table, live.shoe)
+        return live
+
+    @property
+    def in_play(self) -> bool:
+        """Whether a round has been dealt and not yet ended."""
+        return self.record is not None and self.record.status == RoundStatus.PLAYING
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether the round in play can't be replayed, which stops the table."""
+        return self.in_play and self.game is None
+
+    @property
+    def bettors(self) -> list[Sitter]:
+        """Those with a bet on the next round."""
+        return [sitter for sitter in self.sitters if sitter.seat.bet]
+
+    @property
+    def free_seats(self) -> list[int]:
+        """The seats that neither a person nor a computer player has, from the left."""
+        taken = {*self.table.computers, *(sitter.seat.number for sitter in self.sitters)}
+        return [number for number in range(MAX_SEATS) if number not in taken]
+
+    def sitter(self, player_id: int | None) -> Sitter | None:
+        """This player's place at the table, if they have one."""
+        return next((s for s in self.sitters if s.seat.player_id == player_id), None)
+
+    def was_dealt_in(self, sitter: Sitter) -> bool:
+        """Whether the round on the felt includes this player."""
+        return self.record is not None and sitter.seat.round_id == self.record.id
+
+    def has_hand(self, sitter: Sitter) -> bool:
+        """Whether this player has a hand that is not yet settled."""
+        return self.in_play and self.was_dealt_in(sitter)
+
+    def awaited(self) -> list[Sitter]:
+        """Those whose decision the round is waiting for."""
+        seats = self._awaited_seats()
+        return [s for s in self.sitters if s.seat.number in seats and self.was_dealt_in(s)]
+
+    def awaited_computer(self) -> int | None:
+        """The seat of a computer player whose decision the round is waiting for, if any."""
+        computers = self.record.computers if self.record else ()
+        return next((seat for seat in self._awaited_seats() if seat in computers), None)
+
+    def _awaited_seats(self) -> tuple[int, ...]:
+        """The seats that have a decision to make."""
+        need = self.game and self.game.need
+        return need.seats if isinstance(need, DecisionNeed) else ()
+
+
+def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
+    """Everyone seated at a table, from the left."""
+    seats, bankrolls, players = shape_of(Seat), shape_of(Bankroll), Player._meta.db_table
+    found = rows.query(
+        f"SELECT {seats.columns}, {bankrolls.columns}, username, shows_count, is_guest, coaching"
+        f" FROM {seats.table}"
+        f" JOIN {bankrolls.table} ON {bankrolls.table}.id = bankroll_id"
+        f" JOIN {players} ON {players}.id = {seats.table}.player_id"
+        f" WHERE table_id = %s ORDER BY bankroll_id{rows.lock_clause(Bankroll) if lock else ''}",
+        [table.pk],
+    )
+    width = len(seats.names)
+    sitters = [
+        Sitter(
+            rows.adopt(Seat, row),
+            rows.adopt(Bankroll, row[width:]),
+            name,
+            bool(count),
+            bool(guest),
+            coaching,
+        )
+        for *row, name, count, guest, coaching in found
+    ]
+    return sorted(sitters, key=lambda sitter: sitter.seat.number)
+
+
+def _replay(record: RoundRecord, table: Table, shoe: ShoeRecord) -> Round | None:
+    """The round, or None if its log is damaged or stops where no round in play can."""
+    try:
+        game = rounds.replay(record)
+    except DamagedRoundError:
+        return None
+    if record.status != RoundStatus.PLAYING:
+        return game
+    if game.need is None or (isinstance(game.need, CardNeed) and not table.mode.cards_are_typed):
+        return None
+    fits = shoe.pk != record.shoe_id or shoe.dealt == record.first_card + game.cards_dealt
+    return game if fits else None

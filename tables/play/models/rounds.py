@@ -1,0 +1,127 @@
+"""Every round, stored as the inputs that replay it, and those that were replayed lately.
+
+A remembered round is used only if the stored one begins with exactly the same text, so the
+database still decides everything.
+"""
+
+from typing import NamedTuple
+
+from django.db import models
+from django.urls import reverse
+
+from tables.common.models import HasRules
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Bet
+from tables.engine.log import read_log
+from tables.engine.round import Round
+
+TABLES_KEPT = 1000
+
+
+class DamagedRoundError(Exception):
+    """A stored round does not replay. The text names the round, and never a card."""
+
+
+class RoundStatus(models.TextChoices):
+    """Where a stored round stands."""
+
+    BETTING = "betting"
+    PLAYING = "playing"
+    SETTLED = "settled"
+    VOID = "void"
+
+
+class RoundRecord(HasRules):
+    """A round, from its first bet on. `log` holds face-down cards until the round is settled."""
+
+    table = models.ForeignKey("Table", models.PROTECT, related_name="rounds")
+    status = models.CharField(max_length=10, choices=RoundStatus, default=RoundStatus.BETTING)
+    bets_text = models.TextField(blank=True, editable=False, help_text="seat:amount:funds, each.")
+    log = models.TextField(blank=True, editable=False)
+    shoe = models.ForeignKey("ShoeRecord", models.PROTECT, null=True, related_name="rounds")
+    first_card = models.PositiveIntegerField(default=0, help_text="Its place in the shoe, from 0.")
+    counts_text = models.CharField(max_length=60, blank=True, editable=False)
+    dealt_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        """Players know it as a round."""
+
+        verbose_name = "round"
+
+    def __str__(self) -> str:
+        """The round's number."""
+        return f"Round {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        """The round's replay."""
+        return reverse("round", args=[self.pk])
+
+    @property
+    def bets(self) -> list[Bet]:
+        """The bets that were dealt to."""
+        return [Bet(*map(int, word.split(":"))) for word in self.bets_text.split()]
+
+    @bets.setter
+    def bets(self, bets: list[Bet]) -> None:
+        """Store the bets."""
+        self.bets_text = " ".join(":".join(map(str, bet)) for bet in bets)
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """What the shoe held before the first card: how many of each point value, aces first."""
+        return tuple(map(int, self.counts_text.split()))
+
+    @counts.setter
+    def counts(self, counts: tuple[int, ...]) -> None:
+        """Store the counts."""
+        self.counts_text = " ".join(map(str, counts))
+
+    def replay(self, start: Round | None = None) -> Round:
+        """The round as its log leaves it. `start` is the round after a first part of the log."""
+        try:
+            game = start or Round(self.rules, self.bets)
+            return game.play_on(read_log(self.log, skip=len(game.log)))
+        except (KeyError, RefusalError, TypeError, ValueError):
+            # The cause could quote a face-down card, so it stays out of tracebacks.
+            raise DamagedRoundError(f"Round {self.pk} does not replay.") from None
+
+
+class Replayed(NamedTuple):
+    """A round's stored text, and the round that it led to, which is never played on."""
+
+    text: str
+    game: Round
+
+
+_recent: dict[int, Replayed] = {}
+
+
+def replay(record: RoundRecord) -> Round:
+    """The round as its log leaves it, for the caller to play on."""
+    text = _text(record)
+    known = _recent.get(record.table_id)
+    if known is None or known.text != text:
+        start = known.game.fork() if known and text.startswith(known.text) else None
+        known = remember(record, record.replay(start))
+    return known.game.fork()
+
+
+def remember(record: RoundRecord, game: Round) -> Replayed:
+    """Keep a copy of the round that a record's log leads to."""
+    # Forks share the view, which the next frame and the next decision both need.
+    game.view()
+    if len(_recent) >= TABLES_KEPT and record.table_id not in _recent:
+        _recent.clear()
+    known = _recent[record.table_id] = Replayed(_text(record), game.fork())
+    return known
+
+
+def forget(table_id: int) -> None:
+    """Drop the round of a table that has closed."""
+    _recent.pop(table_id, None)
+
+
+def _text(record: RoundRecord) -> str:
+    """All of a stored round that its replay depends on."""
+    return f"{record.rules_json}|{record.bets_text}|{record.log} "

@@ -1,0 +1,51 @@
+"""What a table remembers of each person: their latest sitting, and how it ended."""
+
+from collections.abc import Collection
+
+from django.db import models
+
+from tables.coach.sitting import SittingFigures
+from tables.common.rows import Rows, marks
+
+LET_BACK = "let_back"
+
+
+class Sitting(models.Model):
+    """A player's latest stay at a table. It outlasts the seat, so that a reload still tells of it.
+
+    Change it only while the table is locked.
+    """
+
+    table = models.ForeignKey("Table", models.CASCADE, related_name="sittings", db_index=False)
+    player = models.ForeignKey("Player", models.CASCADE, related_name="+")
+    revision = models.PositiveBigIntegerField(default=0, help_text="Rises with each change.")
+    version = models.PositiveBigIntegerField(default=0, help_text="The table's, at its last round.")
+    played_at = models.DateTimeField(null=True)
+    figures_json = models.TextField(blank=True, editable=False)
+    ending = models.CharField(max_length=12, blank=True, help_text="A departure, or let_back.")
+    farewell = models.TextField(blank=True, help_text="Why it ended, as the player is told.")
+
+    class Meta:
+        """One to a player at a table."""
+
+        constraints = [models.UniqueConstraint(fields=["table", "player"], name="one_sitting")]
+
+    def __str__(self) -> str:
+        """The player and the table, by their numbers."""
+        return f"Sitting of player {self.player_id} at table {self.table_id}"
+
+    @property
+    def figures(self) -> SittingFigures:
+        """A copy of the totals so far."""
+        return SittingFigures.from_text(self.figures_json)
+
+    @figures.setter
+    def figures(self, figures: SittingFigures) -> None:
+        """Store the totals."""
+        self.figures_json = figures.to_text()
+
+
+def load_sittings(rows: Rows, table_id: int, player_ids: Collection[int]) -> dict[int, Sitting]:
+    """The stored sittings of one or more players at a table, by the player's id."""
+    where = f"table_id = %s AND player_id IN ({marks(len(player_ids))})"
+    return {row.player_id: row for row in rows.select(Sitting, where, [table_id, *player_ids])}

@@ -1,0 +1,181 @@
+"""Tables and the seats at them."""
+
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from tables.accounts.models import Player
+from tables.common.models import HasRules
+from tables.engine.rules import MAX_SEATS, rules_name
+from tables.play.modes import DEMO, Mode, mode_of
+
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_code() -> str:
+    """A table code that is easy to read aloud and too long to guess."""
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
+
+
+class TableKind(models.TextChoices):
+    """How a table came about, and so who finds it."""
+
+    OWN = "own", "A player's own"
+    LINK = "link", "By link only"
+    PUBLIC = "public", "Public"
+    DEMO = "demo", "Demo"
+
+
+class Clock(models.TextChoices):
+    """What happens at a table's deadline."""
+
+    STOPPED = "stopped"
+    BETTING = "betting"
+    DECISION = "decision"
+    CLOSING = "closing"
+    CHART = "chart", "Computer players wait for their chart"
+
+
+class Table(HasRules):
+    """A table. Its row is the lock for everything that happens at it."""
+
+    code = models.CharField(max_length=16, unique=True, default=new_code)
+    kind = models.CharField(max_length=10, choices=TableKind)
+    allows_hints = models.BooleanField(default=True)
+    host = models.ForeignKey("Player", models.SET_NULL, null=True, related_name="+")
+    barred = models.ManyToManyField(Player, related_name="+", blank=True)
+    version = models.PositiveBigIntegerField(default=0)
+    chat_version = models.PositiveBigIntegerField(default=0)
+    shoe = models.ForeignKey(
+        "ShoeRecord", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    next_shoe = models.ForeignKey(
+        "ShoeRecord", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    round = models.ForeignKey(
+        "RoundRecord",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The round on the felt: in play, or the last one played.",
+    )
+    next_round = models.ForeignKey(
+        "RoundRecord",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The round that is taking bets.",
+    )
+    clock = models.CharField(max_length=10, choices=Clock, default=Clock.STOPPED)
+    deadline = models.DateTimeField(null=True, db_index=True)
+    cards_land_at = models.DateTimeField(
+        default=timezone.now, help_text="When browsers will have shown the last card dealt."
+    )
+    notice = models.TextField(blank=True, help_text="What the dealer last announced.")
+    cards_ahead = models.TextField(blank=True, help_text="Cards typed ahead at a demo table.")
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        """Open tables, and closed ones with a shoe to clear, are few among many."""
+
+        indexes = [
+            models.Index(fields=["kind"], condition=models.Q(closed_at=None), name="open_tables"),
+            models.Index(
+                fields=["closed_at"],
+                condition=models.Q(next_shoe__isnull=False),
+                name="tables_to_clear",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        """The rules and the code."""
+        return f"{rules_name(self.rules_key)} table {self.code}"
+
+    def get_absolute_url(self) -> str:
+        """The table's page."""
+        return reverse("table", args=[self.code])
+
+    @property
+    def mode(self) -> Mode:
+        """Where the cards come from, whose money is staked, and what is recorded and revealed."""
+        return mode_of(self.kind)
+
+    @property
+    def is_demo(self) -> bool:
+        """Whether this is a demo table. To choose what to do, ask `mode` for the trait instead."""
+        return self.mode is DEMO
+
+
+class Departure(models.TextChoices):
+    """Why a seat will be given up once its hands are settled."""
+
+    LEFT = "left", "You left the table."
+    TIMED_OUT = "timed_out", "You lost your seat: time ran out twice in a row."
+    MISSED_BETS = "missed_bets", "You lost your seat: you missed three bets in a row."
+    REMOVED = "removed", "The host removed you from this table."
+
+
+class Seat(models.Model):
+    """A player's place at a table. The row goes when they do."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats", db_index=False)
+    player = models.ForeignKey("Player", models.PROTECT, related_name="seats")
+    bankroll = models.ForeignKey("Bankroll", models.RESTRICT, related_name="seats")
+    number = models.PositiveSmallIntegerField(help_text="From 0, at the left.")
+    turn = models.PositiveBigIntegerField(help_text="What this seat's next command must name.")
+    hinted_turn = models.PositiveBigIntegerField(default=0)
+    bet = models.PositiveBigIntegerField(default=0, help_text="Placed on the next round.")
+    last_bet = models.PositiveBigIntegerField()
+    round = models.ForeignKey(
+        "RoundRecord",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The last round that this seat was dealt into.",
+    )
+    sits_out = models.BooleanField(default=False)
+    departure = models.CharField(max_length=12, choices=Departure, blank=True)
+    news = models.TextField(blank=True, help_text="Why they are the host, or were removed.")
+    follows_chart = models.BooleanField(
+        default=False, help_text="Whether each move so far in this round was the chart's."
+    )
+    timeouts = models.PositiveSmallIntegerField(default=0)
+    missed_bets = models.PositiveSmallIntegerField(default=0)
+    seed = models.CharField(max_length=64, blank=True)
+    seed_shoe = models.PositiveBigIntegerField(
+        default=0, help_text="The newest shoe whose commitment was shown before the seed came."
+    )
+
+    class Meta:
+        """Seven seats, one to a player."""
+
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="one_player_a_seat"),
+            models.UniqueConstraint(fields=["table", "player"], name="one_seat_a_player"),
+            models.CheckConstraint(condition=models.Q(number__lt=MAX_SEATS), name="seven_seats"),
+        ]
+
+    def __str__(self) -> str:
+        """The seat as players count it."""
+        return f"Seat {self.number + 1}"
+
+    @property
+    def was_removed(self) -> bool:
+        """Whether the host has removed this player, who may already have been leaving."""
+        return self.news.startswith(str(Departure.REMOVED.label))
+
+    @property
+    def parting(self) -> str:
+        """Why a departing player loses the seat, as they are told."""
+        return self.news if self.was_removed else str(Departure(self.departure).label)
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether the table stands for this seat. One whom the host removed still plays on."""
+        return self.departure not in ("", Departure.REMOVED)

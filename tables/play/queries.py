@@ -1,0 +1,111 @@
+"""Which tables are open, who sits at them, and where a player left off."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+
+from tables.accounts.models import Player
+from tables.engine.describe import highlights
+from tables.engine.rules import MAX_SEATS, NAMED_RULES, Rules
+from tables.play.models.rounds import RoundStatus
+from tables.play.models.tables import Table, TableKind
+from tables.play.modes import Mode, mode_of
+
+MOST_LISTED = 100
+
+
+class Listing(NamedTuple):
+    """A table in the lobby or in an invitation."""
+
+    code: str
+    rules: Rules
+    highlights: list[str]
+    kind: str
+    host: str
+    seated: int
+    awaits_you: bool = False
+
+    @property
+    def free_seats(self) -> int:
+        """How many more may sit down."""
+        return MAX_SEATS - self.seated
+
+    @property
+    def mode(self) -> Mode:
+        """Where its cards come from, and whose money is staked."""
+        return mode_of(self.kind)
+
+
+class Invitation(NamedTuple):
+    """What the link to an open table tells a visitor."""
+
+    table: Listing
+    players: list[str]
+
+    @property
+    def has_seat(self) -> bool:
+        """Whether the visitor could sit down now."""
+        return self.table.free_seats > 0 and self.table.mode.seats_others
+
+
+class LeftOff(NamedTuple):
+    """The game that a player was playing, and their table if they still have its seat."""
+
+    rules: Rules
+    table: Listing | None
+
+
+class TableVersion(NamedTuple):
+    """The numbers of a table's latest picture and chat."""
+
+    code: str
+    version: int
+    chat_version: int
+
+
+def public_tables() -> list[Listing]:
+    """The open public tables, oldest first so that the list holds still."""
+    return _listings(Q(kind=TableKind.PUBLIC, closed_at=None))
+
+
+def tables_of(player: Player) -> list[Listing]:
+    """The tables where a player has a seat."""
+    seats = player.seats.all()
+    staked = seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING))
+    unfinished = set(staked.values_list("table__code", flat=True))
+    listings = _listings(Q(pk__in=seats.values("table")))
+    return [listing._replace(awaits_you=listing.code in unfinished) for listing in listings]
+
+
+def left_off(player: Player) -> LeftOff | None:
+    """An unfinished round, else the table or game of the last round, else the newest seat."""
+    staying = set(player.seats.filter(departure="").values_list("table__code", flat=True))
+    tables = [t for t in reversed(tables_of(player)) if t.code in staying and t.mode.is_recorded]
+    last = player.plays.select_related("round__table").order_by("-pk").first()
+    last_code = last.round.table.code if last else ""
+    if tables:
+        table = max(tables, key=lambda each: (each.awaits_you, each.code == last_code))
+        return LeftOff(table.rules, table)
+    return LeftOff(NAMED_RULES.get(last.rules_key, last.round.rules), None) if last else None
+
+
+def invitation(code: str) -> Invitation | None:
+    """Who is playing what at a table, unless it is closed or unknown."""
+    tables = _listings(Q(code=code, closed_at=None))
+    seated = Player.objects.filter(seats__table__code=code).order_by("seats__number")
+    return Invitation(tables[0], [player.username for player in seated]) if tables else None
+
+
+def table_versions(codes: list[str]) -> list[TableVersion]:
+    """Where each of some tables stands."""
+    rows = Table.objects.filter(code__in=codes).values_list(*TableVersion._fields)
+    return [TableVersion(*row) for row in rows]
+
+
+def _listings(condition: Q) -> list[Listing]:
+    """The tables that meet a condition."""
+    tables = Table.objects.filter(condition).select_related("host").annotate(seated=Count("seats"))
+    return [
+        Listing(t.code, t.rules, highlights(t.rules), t.kind, str(t.host or ""), t.seated)
+        for t in tables.order_by("pk")[:MOST_LISTED]
+    ]

@@ -1,0 +1,128 @@
+"""One command, one transaction: locking, saving and announcing a change to a table."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from tables.engine.errors import Cause, RefusalError
+from tables.play.live_table import LiveTable, Sitter
+from tables.play.models import rounds
+from tables.play.models.tables import Departure, TableKind
+from tables.play.services import dealer, sittings
+from tables.play.services.deadlines import Progress, wind_clock
+from tables.play.signals import announce, lobby_changed, sittings_changed, table_changed
+
+DAMAGED = (
+    "This table has stopped, because its round is damaged. "
+    "Ask an administrator to void the round, which refunds every stake."
+)
+log = logging.getLogger(__name__)
+
+
+class StaleError(Exception):
+    """A command named a turn that has passed, so it changed nothing."""
+
+
+@contextmanager
+def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]:
+    """Lock a table for a change; then let the dealer act, save it all, and announce it.
+
+    An exception undoes everything. A closed or damaged table refuses unless `even_if_stopped`.
+    """
+    with transaction.atomic():
+        live = LiveTable.load(code, lock=True)
+        table = live.table
+        if live.is_damaged:
+            log.error("Round %s is damaged, so its table has stopped.", table.round_id)
+        if table.closed_at and not even_if_stopped:
+            raise RefusalError("This table is closed.", Cause.CLOSED)
+        if live.is_damaged and not even_if_stopped:
+            raise RefusalError(DAMAGED, Cause.DAMAGED)
+        before, listing = Progress(live), (len(live.sitters), table.closed_at)
+        table.version += 1
+        yield live
+        _clear_seats(live)
+        dealer.advance(live)
+        _clear_seats(live)
+        wind_clock(live, before)
+        live.rows.flush()
+        if table.closed_at:
+            rounds.forget(table.pk)
+        elif live.record and live.game:
+            rounds.remember(live.record, live.game)
+        announce(table_changed, live=live)
+        if live.sittings:
+            announce(sittings_changed, live=live)
+        if table.kind == TableKind.PUBLIC and listing != (len(live.sitters), table.closed_at):
+            announce(lobby_changed)
+
+
+@contextmanager
+def unannounced(code: str) -> Iterator[LiveTable]:
+    """Lock a table for a change that shows in no frame, and save it."""
+    with transaction.atomic():
+        live = LiveTable.load(code, lock=True)
+        yield live
+        live.rows.flush()
+        if live.sittings:
+            announce(sittings_changed, live=live)
+
+
+def seated(live: LiveTable, player_id: int) -> Sitter:
+    """This player's seat at the table. Raise `RefusalError` if they have none."""
+    sitter = live.sitter(player_id)
+    if sitter is None:
+        raise RefusalError("You have no seat at this table. Sit down first.", Cause.NOT_SEATED)
+    return sitter
+
+
+def hosting(live: LiveTable, player_id: int, deed: str) -> None:
+    """Raise `RefusalError` unless this player is the seated host. `deed` is what they tried."""
+    if live.table.host_id != player_id or live.sitter(player_id) is None:
+        raise RefusalError(f"Only the host may {deed}.", Cause.NOT_HOST)
+
+
+@contextmanager
+def answering(code: str, player_id: int, turn: int) -> Iterator[tuple[LiveTable, Sitter]]:
+    """A change by a seated player that names their turn, and so can happen only once."""
+    with changing(code) as live:
+        sitter = seated(live, player_id)
+        if turn != sitter.seat.turn:
+            raise StaleError
+        yield live, sitter
+        sitter.seat.turn = live.table.version
+
+
+def _clear_seats(live: LiveTable) -> None:
+    """Give up the seats of those departing who have no hand, and pass on the host's role."""
+    for sitter in [s for s in live.sitters if s.seat.departure and not live.has_hand(s)]:
+        live.sitters.remove(sitter)
+        live.gone.append(sitter)
+        _end_sitting(live, sitter)
+        sitter.seat.delete()
+        if sitter.bankroll.is_pretend:
+            sitter.bankroll.delete()
+    staying = [sitter.seat for sitter in live.sitters if not sitter.seat.departure]
+    if staying and all(seat.player_id != live.table.host_id for seat in staying):
+        heir = min(staying, key=lambda seat: seat.pk)
+        heir.news = f"You are now the host, because {_why_host_went(live)}."
+        live.table.host_id = heir.player_id
+
+
+def _end_sitting(live: LiveTable, sitter: Sitter) -> None:
+    """Leave word of why a player has gone, for them to find after a reload too."""
+    seat = sitter.seat
+    ending = Departure.REMOVED if seat.was_removed else seat.departure
+    is_closing = live.table.closed_at and not seat.was_removed
+    sittings.end(live, seat.player_id, ending, "" if is_closing else seat.parting)
+
+
+def _why_host_went(live: LiveTable) -> str:
+    """What became of the host, to follow "because". It is stored, so it names nobody."""
+    seats = (sitter.seat for sitter in live.sitters + live.gone)
+    departure = next((seat.departure for seat in seats if seat.player_id == live.table.host_id), "")
+    if departure in (Departure.TIMED_OUT, Departure.MISSED_BETS):
+        return "the last host stopped answering and lost their seat"
+    return "the last host left"

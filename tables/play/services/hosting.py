@@ -1,0 +1,119 @@
+"""What a host decides: who is removed or let back, and how many computer players sit.
+
+A computer player is only a seat number on the table and on each round that it is dealt into. With
+no account, bankroll or result of its own, no statistic can count it.
+"""
+
+from collections.abc import Collection
+
+from tables.accounts.models import Player
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.rules import MAX_SEATS
+from tables.play.chat.services import tidy_line
+from tables.play.live_table import LiveTable
+from tables.play.models.sittings import LET_BACK
+from tables.play.models.tables import Departure
+from tables.play.services import sittings
+from tables.play.services.change import changing, hosting
+from tables.play.services.moves import send_off
+
+REASON_LENGTH = 200
+
+
+def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> None:
+    """Bar someone from seat and chat, once their hands are settled. A repeat does nothing."""
+    reason = tidy_line(reason)
+    if len(reason) > REASON_LENGTH:
+        raise RefusalError(
+            f"A reason holds {REASON_LENGTH} characters, and that is {len(reason)}.", Cause.TOO_LONG
+        )
+    with changing(code) as live:
+        hosting(live, player_id, "remove a player")
+        unwanted = _id_of(name)
+        if unwanted == player_id:
+            raise RefusalError("To give up your own seat, press Leave.", Cause.NOT_ALLOWED)
+        if not live.table.barred.filter(pk=unwanted).exists():
+            _bar(live, unwanted, f" The reason given: “{reason}”" if reason else "")
+
+
+def let_back(*, code: str, player_id: int, name: str) -> None:
+    """Let someone who was removed sit and chat again. A repeat does nothing."""
+    with changing(code) as live:
+        hosting(live, player_id, "let a player back")
+        welcome = _id_of(name)
+        if not live.table.barred.filter(pk=welcome).exists():
+            return
+        live.table.barred.remove(welcome)
+        sitter = live.sitter(welcome)
+        if sitter is None:
+            sittings.end(
+                live, welcome, LET_BACK, "The host has let you back. You may sit down again."
+            )
+        else:
+            sitter.seat.news = ""
+            if sitter.seat.departure == Departure.REMOVED:
+                sitter.seat.departure = ""
+
+
+def barred_names(*, code: str, player_id: int) -> list[str]:
+    """The names of those removed from a table, which only its host may read."""
+    live = LiveTable.load(code)
+    hosting(live, player_id, "see who was removed")
+    return list(live.table.barred.order_by("name_key").values_list("username", flat=True))
+
+
+def _id_of(name: str) -> int:
+    """The id of the player of this name, or 0."""
+    return Player.objects.named(name).values_list("pk", flat=True).first() or 0
+
+
+def _bar(live: LiveTable, player_id: int, reason: str) -> None:
+    """Bar someone who is seated or has spoken, and leave them word of why."""
+    sitter, text = live.sitter(player_id), f"{Departure.REMOVED.label}{reason}"
+    if sitter is None and not live.table.chat_lines.filter(player_id=player_id).exists():
+        raise RefusalError(
+            "Nobody of that name is seated here, or has spoken here.", Cause.NO_SUCH_PLAYER
+        )
+    live.table.barred.add(player_id)
+    if sitter is None:
+        sittings.end(live, player_id, Departure.REMOVED, text)
+    else:
+        sitter.seat.news = text
+        if not sitter.seat.departure:
+            send_off(live, sitter, Departure.REMOVED)
+
+
+def add_computers(*, code: str, player_id: int, seats: Collection[int] | None = None) -> None:
+    """Have the host put computer players in these seats from the next deal, or in all free ones."""
+    with changing(code) as live:
+        hosting(live, player_id, "add computer players")
+        table, free = live.table, live.free_seats
+        wanted = set(free if seats is None else seats) - set(table.computers)
+        for seat in wanted - set(free):
+            _check_number(seat)
+            raise RefusalError(f"Seat {seat + 1} is taken.", Cause.SEAT_TAKEN)
+        table.computers = (*table.computers, *wanted)
+
+
+def add_computer(*, code: str, player_id: int) -> None:
+    """Have the host put a computer player in the leftmost free seat."""
+    with changing(code) as live:
+        hosting(live, player_id, "add computer players")
+        if not live.free_seats:
+            raise RefusalError(f"All {MAX_SEATS} seats are taken.", Cause.FULL)
+        live.table.computers = (*live.table.computers, live.free_seats[0])
+
+
+def remove_computers(*, code: str, player_id: int, seat: int | None = None) -> None:
+    """Have the host take away one computer player, or all. Any hands of theirs are played out."""
+    with changing(code) as live:
+        hosting(live, player_id, "remove computer players")
+        if seat is not None:
+            _check_number(seat)
+        live.table.computers = tuple(n for n in live.table.computers if seat not in (None, n))
+
+
+def _check_number(seat: int) -> None:
+    """Refuse a seat that no table has."""
+    if seat not in range(MAX_SEATS):
+        raise RefusalError(f"Seats are numbered from 0 to {MAX_SEATS - 1}.", Cause.BAD_MESSAGE)

@@ -1,0 +1,115 @@
+"""What a seated player does: bet, decide, shuffle, start again."""
+
+from tables.bank import services as bank
+from tables.bank.models import EntryKind
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.inputs import Move
+from tables.engine.legal import most_insurance
+from tables.engine.shuffle import PLAYER_SEED
+from tables.play.live_table import LiveTable, Sitter
+from tables.play.models.rounds import RoundRecord
+from tables.play.models.tables import Departure
+from tables.play.services import dealer
+from tables.play.services.change import answering, hosting
+from tables.play.shoes import services as shoes
+
+
+def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed: str) -> None:
+    """Stake a first bet, or the default one, and hand in a seed for the shoes to come."""
+    if not PLAYER_SEED.fullmatch(seed):
+        raise RefusalError(
+            "A seed is 1 to 64 of the letters A to Z and a to z, digits, _ and -.", Cause.BAD_SEED
+        )
+    with answering(code, player_id, turn) as (live, sitter):
+        table, seat = live.table, sitter.seat
+        _need_betting(live)
+        if seat.bet:
+            raise RefusalError(
+                "Your bet is already placed. Take it back to change it.", Cause.ALREADY_BET
+            )
+        bet = seat.last_bet if amount is None else amount
+        table.rules.check_bet(bet, sitter.bankroll.balance)
+        if table.next_round_id is None:
+            record = RoundRecord(table_id=table.pk)
+            record.rules = table.rules
+            table.next_round_id = live.rows.create(record).pk
+        seat.bet, seat.sits_out, seat.news = bet, False, ""
+        if table.notice == shoes.RESHUFFLING:
+            table.notice = ""
+        seat.seed, seat.seed_shoe = seed, live.next_shoe.pk
+        bank.move_stake(
+            live, sitter.bankroll, kind=EntryKind.BET, amount=-bet, round_id=table.next_round_id
+        )
+
+
+def take_back(*, code: str, player_id: int, turn: int) -> None:
+    """Take a bet back before the deal."""
+    with answering(code, player_id, turn) as (live, sitter):
+        _need_betting(live)
+        if not sitter.seat.bet:
+            raise RefusalError("You have no bet to take back.", Cause.NO_BET)
+        refund_bet(live, sitter)
+
+
+def sit_out(*, code: str, player_id: int, turn: int) -> None:
+    """Let the next round go ahead without this player."""
+    with answering(code, player_id, turn) as (live, sitter):
+        _need_betting(live)
+        refund_bet(live, sitter)
+        sitter.seat.sits_out = True
+
+
+def refund_bet(live: LiveTable, sitter: Sitter) -> None:
+    """Give back a bet that has not been dealt to, if there is one."""
+    bet, sitter.seat.bet = sitter.seat.bet, 0
+    round_id = live.table.next_round_id
+    bank.move_stake(live, sitter.bankroll, kind=EntryKind.REFUND, amount=bet, round_id=round_id)
+
+
+def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
+    """Mark a seat to be given up, and return a bet that has not been dealt to."""
+    refund_bet(live, sitter)
+    sitter.seat.departure = departure
+
+
+def stake_of(sitter: Sitter, move: Move, amount: int | None) -> int:
+    """The amount that goes with a move. Insurance with no amount is the most allowed."""
+    if move is not Move.INSURE:
+        return 0
+    most = most_insurance(sitter.seat.last_bet, sitter.bankroll.balance)
+    return most if amount is None else amount
+
+
+def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | None = None) -> None:
+    """Make a move. Insurance with no amount is the most allowed."""
+    with answering(code, player_id, turn) as (live, sitter):
+        dealer.decide(live, sitter, move, amount=stake_of(sitter, move, amount))
+        sitter.seat.timeouts = 0
+
+
+def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -> None:
+    """Let the host shuffle between rounds, with a new number of decks if the rules allow."""
+    with answering(code, player_id, turn) as (live, _):
+        hosting(live, player_id, "shuffle")
+        if live.in_play:
+            raise RefusalError("You can shuffle only between rounds.", Cause.NOT_NOW)
+        if live.bettors:
+            # Their seeds were sent before the commitments that a shuffle would bring in.
+            raise RefusalError("You can't shuffle while bets are on the table.", Cause.NOT_NOW)
+        if decks is not None:
+            live.table.rules = live.table.rules.with_decks(decks)
+        shoes.shuffle(live)
+
+
+def start_again(*, code: str, player_id: int, turn: int) -> None:
+    """Put the seat's spent bankroll back to the opening amount."""
+    with answering(code, player_id, turn) as (live, sitter):
+        sitter.bankroll = bank.restart(sitter.bankroll.pk)
+        # A new game: the bet that lost everything is no longer the default, nor on the felt.
+        sitter.seat.last_bet, sitter.seat.round_id = live.table.rules.default_bet, None
+
+
+def _need_betting(live: LiveTable) -> None:
+    """Refuse unless the table is between rounds."""
+    if live.in_play:
+        raise RefusalError("A round is in play. Bets open again when it ends.", Cause.NOT_NOW)

@@ -1,0 +1,161 @@
+"""Opening tables, sitting down at them, and leaving."""
+
+from contextlib import suppress
+from itertools import chain
+
+from django.db import transaction
+from django.db.models import Q
+
+from tables.accounts.models import Player
+from tables.bank import services as bank
+from tables.bank.models import Bankroll
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.rules import CUSTOM, MAX_SEATS, Rules
+from tables.play import modes
+from tables.play.live_table import LiveTable, Sitter
+from tables.play.models.rounds import RoundStatus
+from tables.play.models.tables import Departure, Seat, Table, TableKind
+from tables.play.services import closing, hosting, sittings
+from tables.play.services.change import changing, seated
+from tables.play.services.moves import send_off
+from tables.play.shoes import services as shoes
+
+TABLES_A_PLAYER = 20
+
+
+@transaction.atomic
+def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = True) -> Table:
+    """Open a table with its first two shoes committed, and seat its host."""
+    if Table.objects.filter(host=host, closed_at=None).count() >= TABLES_A_PLAYER:
+        raise RefusalError(
+            f"You already host {TABLES_A_PLAYER} open tables. "
+            "Leave one: an empty table closes in a minute.",
+            Cause.TOO_MANY_OPEN,
+        )
+    table = Table(host=host, kind=kind, allows_hints=allows_hints)
+    table.rules = rules.checked()
+    table.save()
+    table.shoe, table.next_shoe = shoes.committed_shoe(table), shoes.committed_shoe(table)
+    table.shoe.save()
+    table.next_shoe.save()
+    table.save()
+    sit_down(code=table.code, player=host)
+    return table
+
+
+@transaction.atomic
+def own_table(*, player: Player, rules: Rules) -> Table:
+    """The player's unfinished round under these rules, else a table of their own."""
+    # Two quick clicks on Play must not open two tables.
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    seats = player.seats.filter(table__rules_key=rules.key, departure="").select_related("table")
+    seats = seats.filter(table__kind__in=modes.REAL.kinds)
+    staked = seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING))
+    tables = (
+        seat.table
+        for seat in chain(staked, seats.filter(table__kind=TableKind.OWN, table__host=player))
+    )
+    # Custom rule sets all share one key.
+    table = next((t for t in tables if rules.key != CUSTOM or t.rules == rules), None)
+    return table or open_table(host=player, rules=rules, kind=TableKind.OWN)
+
+
+def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
+    """A table for one player. With pretend money it is new, and replaces any like it of theirs."""
+    if mode is modes.REAL:
+        return own_table(player=player, rules=rules)
+    seats = player.seats.filter(table__kind__in=mode.kinds, table__rules_key=rules.key)
+    for code in list(seats.values_list("table__code", flat=True)):
+        with suppress(RefusalError):
+            closing.close_table(code)
+    return open_table(host=player, rules=rules, kind=mode.kinds[0])
+
+
+def demo_table(*, player: Player, rules: Rules) -> Table:
+    """A new demo table, in place of any that the player has under the same rules."""
+    return table_for(player=player, rules=rules, mode=modes.DEMO)
+
+
+def sit_down(*, code: str, player: Player) -> None:
+    """Take a seat, to play from the next deal. Sitting twice changes nothing."""
+    with changing(code) as live:
+        if live.sitter(player.pk) is None:
+            live.sitters.append(_new_sitter(live, player))
+            live.sitters.sort(key=lambda sitter: sitter.seat.number)
+            sittings.begin(live, player.pk)
+
+
+def leave(*, code: str, player_id: int) -> None:
+    """Give up a seat: at once between rounds, else standing on every hand until it is paid."""
+    with changing(code, even_if_stopped=True) as live:
+        send_off(live, seated(live, player_id), Departure.LEFT)
+
+
+def leave_every_table(player: Player) -> None:
+    """Give up all of a player's seats. Call it outside a transaction, as it locks each table."""
+    for code in list(player.seats.values_list("table__code", flat=True)):
+        # The clock may have taken the seat meanwhile.
+        with suppress(RefusalError):
+            leave(code=code, player_id=player.pk)
+
+
+def show_balance(bankroll: Bankroll) -> None:
+    """Redraw the tables where this bankroll sits, after a change made away from them."""
+    for code in list(bankroll.seats.values_list("table__code", flat=True)):
+        with changing(code, even_if_stopped=True):
+            pass
+
+
+def remove(*, code: str, player_id: int, name: str) -> None:
+    """Have the host bar someone, with no reason given. `removal.remove` takes one."""
+    hosting.remove_player(code=code, player_id=player_id, name=name)
+
+
+def _new_sitter(live: LiveTable, player: Player) -> Sitter:
+    """The leftmost free seat or else a computer player's, unless this player may not have one."""
+    table, currency = live.table, live.table.rules.currency
+    free = live.free_seats or table.computers[-1:]
+    if not table.mode.seats_others and table.host_id != player.pk:
+        name = table.mode.name.lower()
+        raise RefusalError(
+            f"This {name} table seats only the person who opened it. You may watch.",
+            Cause.NOT_ALLOWED,
+        )
+    if table.barred.filter(pk=player.pk).exists():
+        raise RefusalError(Departure.REMOVED.label, Cause.REMOVED)
+    if not free:
+        raise RefusalError(
+            f"All {MAX_SEATS} seats are taken. You may watch until one is free.", Cause.FULL
+        )
+    if player.seats.count() >= TABLES_A_PLAYER:
+        raise RefusalError(
+            f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.",
+            Cause.TOO_MANY_OPEN,
+        )
+    if table.mode.money_is_pretend:
+        bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)
+        bet = table.rules.default_bet
+    else:
+        bankroll, bet = bank.bankroll_for(player, currency), _usual_bet(player, table.rules)
+    table.computers = tuple(number for number in table.computers if number != free[0])
+    seat = Seat(
+        table_id=table.pk,
+        player_id=player.pk,
+        bankroll_id=bankroll.pk,
+        number=free[0],
+        turn=table.version,
+        last_bet=bet,
+    )
+    choices = player.shows_count, player.is_guest, player.coaching
+    return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
+
+
+def _usual_bet(player: Player, rules: Rules) -> int:
+    """The player's last first bet in this currency, if these limits allow it."""
+    plays = player.plays.filter(currency=rules.currency).order_by("-number")
+    bet = plays.values_list("bet", flat=True).first() or rules.default_bet
+    try:
+        rules.check_bet(bet, funds=bet)
+    except RefusalError:
+        return rules.default_bet
+    return bet

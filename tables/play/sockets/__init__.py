@@ -1,0 +1,1 @@
+"""A table's socket, its commands, and broadcasting."""

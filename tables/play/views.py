@@ -1,0 +1,98 @@
+"""A table's page, opening a table, and accepting an invitation to one."""
+
+import json
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from tables.accounts.models import Player
+from tables.accounts.visitors import admitted, player_of
+from tables.bank.services import check_can_afford_minimum
+from tables.common.links import link_for_others
+from tables.engine.cards import Rank, Suit
+from tables.engine.describe import describe
+from tables.engine.errors import RefusalError
+from tables.felt.page import felt_context
+from tables.play.chat.services import why_silenced
+from tables.play.forms import NewTableForm
+from tables.play.frames.picture import Picture
+from tables.play.live_table import LiveTable
+from tables.play.models.tables import Table, TableKind
+from tables.play.modes import mode_of
+from tables.play.queries import invitation
+from tables.play.services import seating
+from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import rules_query
+
+
+@never_cache
+@login_required
+def table_page(request: HttpRequest, code: str) -> HttpResponse:
+    """The table, drawn from the same frame that its socket would send."""
+    try:
+        live = LiveTable.load(code)
+    except Table.DoesNotExist:
+        raise Http404 from None
+    table, rules = live.table, live.table.rules
+    player = player_of(request)
+    frame = json.loads(Picture.of(live).frame_for(player.pk))
+    context = felt_context(rules, frame) | {
+        "code": code,
+        "mode": table.mode,
+        "no_chat": why_silenced(table, player),
+        "rule_lines": describe(rules),
+        "strategy_url": reverse("strategy", query=rules_query(rules)),
+        "ranks": list(Rank),
+        "suits": list(Suit),
+        "link": link_for_others(request, table.get_absolute_url()),
+    }
+    return render(request, "play/table.html", context)
+
+
+@never_cache
+def connection(request: HttpRequest) -> JsonResponse:
+    """Tell a page whose socket is down that the site is back, and whether its login holds."""
+    return JsonResponse({"logged_in": request.user.is_authenticated})
+
+
+@login_required
+def new_table(request: HttpRequest) -> HttpResponse:
+    """Let a host choose the rules and open a table."""
+    opening, host = request.method == "POST", player_of(request)
+    # A guest can't chat at a public table.
+    kind = TableKind.LINK if host.is_guest else TableKind.PUBLIC
+    usual = {"kind": kind.value, "allows_hints": "on"}
+    if opening:
+        form = NewTableForm(request.POST)
+    else:
+        form = NewTableForm({**usual, **request.GET.dict()}, my_game(request))
+    if opening and form.is_valid():
+        try:
+            return redirect(_open(form, host))
+        except RefusalError as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "play/new_table.html", {"form": form})
+
+
+def _open(form: NewTableForm, host: Player) -> Table:
+    """Open the table, unless its host could not bet there."""
+    kind, hints = form.cleaned_data["kind"], form.cleaned_data["allows_hints"]
+    check_can_afford_minimum(form.chosen, None if mode_of(kind).money_is_pretend else host)
+    return seating.open_table(host=host, rules=form.chosen, kind=kind, allows_hints=hints)
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """Accept an invitation: take a seat, or watch if there is none to take."""
+    table = reverse("table", args=[code])
+    invited = invitation(code) if request.method == "POST" else None
+    player = admitted(request) if invited else None
+    if invited and player and invited.table.mode.seats_others:
+        try:
+            seating.sit_down(code=code, player=player)
+        except RefusalError as refusal:
+            messages.warning(request, str(refusal))
+    return redirect(table)

@@ -1,0 +1,1 @@
+"""What all live pages share: the hub, the base socket, the table thread and the sweeper."""

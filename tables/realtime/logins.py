@@ -1,0 +1,105 @@
+"""Who is behind a socket, and whether they are still logged in."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest, parse_cookie
+from django.http.request import split_domain_port, validate_host
+from django.utils import timezone
+
+from tables.accounts.models import Player
+from tables.common.rows import Rows, marks
+from tables.engine.errors import Cause, RefusalError
+
+LOGINS_A_QUERY = 1000
+
+
+class Credentials(NamedTuple):
+    """The keys of unexpired sessions, and each active player's password hash and login epoch."""
+
+    session_keys: set[str]
+    accounts: dict[int, tuple[str, int]]
+
+
+def read_credentials(session_keys: Collection[str], player_ids: Collection[int]) -> Credentials:
+    """What is still in force among these sessions and players. Give at least one of each."""
+    rows = Rows()
+    found = rows.query(
+        f"SELECT 0, session_key, 0 FROM {Session._meta.db_table}"
+        f" WHERE expire_date > %s AND session_key IN ({marks(len(session_keys))})"
+        f" UNION ALL SELECT id, password, login_epoch FROM {Player._meta.db_table}"
+        f" WHERE is_active AND id IN ({marks(len(player_ids))})",
+        [rows.moment(timezone.now()), *session_keys, *player_ids],
+    )
+    return Credentials(
+        {text for player_id, text, _ in found if not player_id},
+        {player_id: (text, epoch) for player_id, text, epoch in found if player_id},
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    """A session, with the password hash and the login epoch that it was made under."""
+
+    player_id: int
+    session_key: str = field(repr=False)
+    password: str = field(repr=False)
+    epoch: int = 0
+
+    def holds(self) -> bool:
+        """Whether the player is still logged in with this session. Every command asks."""
+        return not ended([self])
+
+
+def header(scope: Mapping[str, Any], name: bytes) -> str:
+    """A header of the request that opened a socket."""
+    return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
+
+
+def is_our_origin(scope: Mapping[str, Any]) -> bool:
+    """Whether a page of this very site opened the socket: same scheme, host and port."""
+    origin, host = header(scope, b"origin"), header(scope, b"host")
+    if origin in settings.PUBLIC_ORIGINS:
+        return True
+    listed = any(url.partition("://")[2] == host for url in settings.PUBLIC_ORIGINS)
+    allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return allowed and not listed and origin == f"http://{host}"
+
+
+def identify(cookies: str) -> Login | None:
+    """The login that a Cookie header carries, if any."""
+    request = HttpRequest()
+    request.session = SessionStore(parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME))
+    user, key = get_user(request), request.session.session_key
+    if not (isinstance(user, Player) and key):
+        return None
+    return Login(user.pk, key, user.password, user.login_epoch)
+
+
+def ended(logins: Collection[Login]) -> set[Login]:
+    """Those of some logins whose session is gone or expired, or whose account has changed."""
+    over, unchecked = set(), iter(logins)
+    while batch := list(islice(unchecked, LOGINS_A_QUERY)):
+        keys, accounts = read_credentials(
+            [login.session_key for login in batch], [login.player_id for login in batch]
+        )
+        over |= {
+            login
+            for login in batch
+            if login.session_key not in keys
+            or accounts.get(login.player_id) != (login.password, login.epoch)
+        }
+    return over
+
+
+def why_ended(login: Login) -> RefusalError:
+    """What to tell a player whose login has ended."""
+    if suspended := Player.objects.filter(pk=login.player_id, is_active=False).first():
+        return RefusalError(suspended.suspension_notice, Cause.SUSPENDED)
+    return RefusalError("You have been logged out. Log in again to go on.", Cause.LOGGED_OUT)

@@ -1,0 +1,97 @@
+"""A command as it came up a socket, read field by field."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.parsing import parse_amount, parse_decks, tidy
+
+to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Sender(TypedDict):
+    """The arguments that tell a service who is asking, and where."""
+
+    code: str
+    player_id: int
+
+
+class Answer(Sender):
+    """A sender, and the turn that they are answering."""
+
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A message from a player at a table. A missing or mistyped field is refused by name."""
+
+    code: str
+    player_id: int
+    name: str
+    fields: dict[str, Any]
+
+    @staticmethod
+    def read(text: str, *, code: str, player_id: int) -> "Command":
+        """The command in a message."""
+        try:
+            fields = json.loads(text)
+        except (ValueError, RecursionError):
+            raise RefusalError("That message is not valid JSON.", Cause.BAD_MESSAGE) from None
+        if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
+            raise RefusalError('A message must be a JSON object with a "type".', Cause.BAD_MESSAGE)
+        return Command(code, player_id, fields["type"], fields)
+
+    @property
+    def sender(self) -> Sender:
+        """Who sent it, and where."""
+        return {"code": self.code, "player_id": self.player_id}
+
+    @property
+    def answer(self) -> Answer:
+        """Who sent it, and the turn that it names."""
+        turn = self.fields.get("turn")
+        if type(turn) is not int:
+            raise RefusalError(
+                'That command needs "turn": the number in your last table frame.', Cause.BAD_MESSAGE
+            )
+        return {**self.sender, "turn": turn}
+
+    def text(self, name: str, default: str | None = None) -> str:
+        """A field of text."""
+        value = self.fields.get(name, default)
+        if not isinstance(value, str):
+            raise RefusalError(f'That command needs "{name}", as text.', Cause.BAD_MESSAGE)
+        return value
+
+    def switch(self) -> bool:
+        """The field that turns something on or off."""
+        value = self.fields.get("on")
+        if not isinstance(value, bool):
+            raise RefusalError('That command needs "on": true or false.', Cause.BAD_MESSAGE)
+        return value
+
+    def seat(self) -> int | None:
+        """The number of a seat, unless it was left out."""
+        value = self.fields.get("seat")
+        if value is not None and type(value) is not int:
+            raise RefusalError(
+                'That command needs "seat" as a whole number, from 0.', Cause.BAD_MESSAGE
+            )
+        return value
+
+    def amount(self) -> int | None:
+        """The amount, unless it was left blank."""
+        text = self._typed("amount")
+        return parse_amount(text) if text else None
+
+    def decks(self) -> int | None:
+        """The number of decks, unless it was left blank."""
+        text = self._typed("decks")
+        return parse_decks(text) if text else None
+
+    def _typed(self, name: str) -> str:
+        """An optional field that may be text or a number, as text for the parser."""
+        value = self.fields.get(name)
+        return "" if value is None else tidy(value if isinstance(value, str) else json.dumps(value))

@@ -1,0 +1,212 @@
+"""What every socket of the site has in common: its guards, and its place in a room."""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from enum import IntEnum
+from typing import Any, Self, TypeVar, TypeVarTuple
+
+from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import Error as DatabaseError
+
+from tables.engine.errors import Cause, RefusalError
+from tables.realtime import limits, outages
+from tables.realtime.hub import Message, hub
+from tables.realtime.logins import Login, header, identify, is_our_origin, why_ended
+from tables.realtime.messages import to_json
+from tables.realtime.table_thread import in_database, in_shared_commit
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+NOT_SAVED = (
+    "The site could not save that, because its database is locked, full or out of reach. "
+    "Nothing was changed. Try again in a moment."
+)
+FAULT = "Something went wrong on the server, and has been logged. Nothing was changed."
+PING = to_json({"type": "ping"})
+PONG = to_json({"type": "pong", "command": "ping"})
+log = logging.getLogger(__name__)
+
+
+class LoggedOutError(Exception):
+    """The login behind a socket has ended."""
+
+
+class CloseCode(IntEnum):
+    """Why the server closed a socket."""
+
+    LOGGED_OUT = 4401
+    NO_SUCH_TABLE = 4404
+    OVER_LIMIT = 4429
+    TRY_LATER = 4503
+
+
+class PlayerSocket(AsyncWebsocketConsumer):
+    """A socket that a logged-in player opened from our own pages.
+
+    A subclass defines `room_name` and `greet`, and as needed `obey`, `deliver` and `catch_up`.
+    """
+
+    room = ""
+    is_open = False
+    version: int | None = None
+    command_name = ""
+    login: Login
+    allowance: limits.RateLimit
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Handle the client's messages in turn.
+
+        The hub brings broadcasts, so there is no channel to wait on. All database work goes
+        through `in_database`, so there is no need to hop threads for each message.
+        """
+        self.scope, self.base_send = scope, send
+        try:
+            with suppress(StopConsumer):
+                while True:
+                    message = await receive()
+                    await getattr(self, get_handler_name(message))(message)
+        finally:
+            self.is_open = False
+            if self.room:
+                await hub.leave(self)
+
+    async def websocket_connect(self, message: Any) -> None:
+        """Let in a player from our own origin, and show them how things stand."""
+        try:
+            cookies = header(self.scope, b"cookie") if is_our_origin(self.scope) else ""
+            login = await in_database(identify, cookies) if cookies else None
+            await (self._enter(login) if login else self.close())
+        except DatabaseError as error:
+            log.warning("A socket was turned away: the database failed (%s).", type(error).__name__)
+            await self.close(CloseCode.TRY_LATER)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        """Stop."""
+        raise StopConsumer
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        """Pass on a message that is within the limits."""
+        if not self.is_open:
+            return
+        if not self.allowance.spend():
+            await self.refuse(
+                f"Too many messages: at most {limits.MESSAGES_A_SECOND} a second.",
+                Cause.RATE_LIMITED,
+            )
+            if self.allowance.is_flooded:
+                await self.close(CloseCode.OVER_LIMIT)
+        elif text_data is None:
+            await self.refuse("A message must be text, not binary.", Cause.BAD_MESSAGE)
+        elif len(text_data) > limits.MESSAGE_CHARACTERS:
+            await self.refuse(
+                f"That is too long: at most {limits.MESSAGE_CHARACTERS} characters.", Cause.TOO_LONG
+            )
+        elif text_data.replace(" ", "") == PING:
+            await self.tell(PONG)
+        else:
+            self.command_name = ""
+            await self.attempt(self.obey(text_data))
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        """Close, and neither take nor send anything more."""
+        self.is_open = False
+        await self._send({"type": "websocket.close", **({"code": int(code)} if code else {})})
+
+    async def log_out(self) -> None:
+        """Say why the login has ended, and close."""
+        if self.is_open:
+            with suppress(DatabaseError):
+                why = await in_database(why_ended, self.login)
+                await self.tell(to_json({"type": "logged_out", "code": why.code, "text": str(why)}))
+            await self.close(CloseCode.LOGGED_OUT)
+
+    async def tell(self, text: str) -> None:
+        """Send a message, unless the socket is closing. This never raises."""
+        if self.is_open:
+            await self._send({"type": "websocket.send", "text": text, "bytes": None})
+
+    async def refuse(self, text: str, code: Cause, command: str = "") -> None:
+        """Say why a message changed nothing."""
+        await self.tell(
+            to_json({"type": "refusal", "code": code, "text": text, "command": command})
+        )
+
+    async def as_player(self, job: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
+        """Run a command's job on the table thread, if its sender is still logged in."""
+
+        def run() -> Result:
+            """Check the login, and do the job."""
+            if not self.login.holds():
+                raise LoggedOutError
+            return job(*args)
+
+        return await in_shared_commit(run)
+
+    @classmethod
+    async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
+        """Act on a message for a room. Every room waits for this, so read only in an errand."""
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """On each heartbeat, resend what any of this class's sockets has missed."""
+
+    def room_name(self) -> str:
+        """The room that this socket belongs in."""
+        raise NotImplementedError
+
+    async def greet(self) -> None:
+        """Send the first picture."""
+        raise NotImplementedError
+
+    async def obey(self, text: str) -> None:
+        """Carry out a command."""
+        await self.refuse("This socket takes no commands.", Cause.UNKNOWN_COMMAND)
+
+    async def attempt(self, work: Awaitable[None], command: str = "") -> None:
+        """Do the work of a command, by default the latest, or say why it changed nothing."""
+        try:
+            await work
+        except RefusalError as refusal:
+            await self.refuse(str(refusal), refusal.code, command or self.command_name)
+        except LoggedOutError:
+            await self.log_out()
+        except DatabaseError as error:
+            outages.note_failure()
+            # The error's own text can quote a row, and so a face-down card.
+            log.error("A command was not saved: the database failed (%s).", type(error).__name__)
+            await self.refuse(NOT_SAVED, Cause.NOT_SAVED, command or self.command_name)
+        except Exception:
+            log.exception("A command failed.")
+            await self.refuse(FAULT, Cause.SERVER_ERROR, command or self.command_name)
+
+    async def _send(self, event: Any) -> None:
+        """Pass an event to the server. A failure ends this socket, and never a loop over many."""
+        try:
+            await self.base_send(event)
+        except Disconnected:
+            self.is_open = False
+        except Exception:
+            self.is_open = False
+            log.exception("A socket failed.")
+
+    async def _enter(self, login: Login) -> None:
+        """Accept a login and join the room, before reading it, so that no change is missed."""
+        await self.accept()
+        self.login, self.is_open = login, True
+        others = hub.players.get(login.player_id, set())
+        if len(others) >= limits.SOCKETS_A_PLAYER:
+            await self.refuse(
+                f"You have {len(others)} live pages open, the limit. Close one.",
+                Cause.TOO_MANY_OPEN,
+            )
+            await self.close(CloseCode.OVER_LIMIT)
+            return
+        self.allowance = next(iter(others)).allowance if others else limits.RateLimit()
+        self.room = self.room_name()
+        await hub.join(self)
+        await self.greet()

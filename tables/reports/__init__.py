@@ -1,1 +1,0 @@
-"""Everything that only reads: statistics, history and exports."""

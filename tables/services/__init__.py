@@ -1,1 +1,0 @@
-"""Everything that writes: play, seating, the clock, the bank and grading."""

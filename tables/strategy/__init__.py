@@ -1,0 +1,1 @@
+"""The solver's processes, the charts and indices that they compute, and the rules form."""

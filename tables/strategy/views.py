@@ -1,0 +1,169 @@
+"""The rules, the strategy chart, the house edge and the calculator."""
+
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tables.coach.cells import INSURANCE, UP_CARDS
+from tables.coach.counts import card_name
+from tables.coach.edge import edge_change, edge_percent, edge_sentence
+from tables.coach.names import hand_name
+from tables.coach.sheet import TOP_INDICES, Sheet
+from tables.coach.situation import Situation
+from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
+from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
+from tables.engine.describe import RuleLine, describe, play_rules
+from tables.engine.errors import Cause
+from tables.engine.inputs import INSURANCE_MOVES, Move
+from tables.engine.money import Currency
+from tables.engine.rules import MAX_SEATS, PRESETS, RULE_SETS, STRIP, Rules
+from tables.strategy.charts import chart_for
+from tables.strategy.edges import edge_changes, edge_for
+from tables.strategy.forms import CalculatorForm, CountingForm, first_error
+from tables.strategy.indices import indices_for
+from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
+from tables.strategy.solver import CoachUnavailableError, advice_for_page, endings_for_page
+
+
+@require_safe
+def strategy(request: HttpRequest) -> HttpResponse:
+    """The chart and edge of the rules in the query, and the value of a hand if it names one."""
+    form = CountingForm(request.GET, my_game(request))
+    context: dict[str, Any] = {"form": form}
+    if not form.is_valid():
+        return render(
+            request, "strategy/strategy.html", context | {"error": first_error(form)}, status=400
+        )
+    rules, system = form.chosen, form.cleaned_data["count"]
+    calculator = CalculatorForm(request.GET, rules, system or HI_LO)
+    query = form.query | ({"count": system.key} if system else {})
+    context |= {
+        "rules": rules,
+        "system": system,
+        "systems": SYSTEMS.values(),
+        "rules_query": urlencode(form.query),
+        "query": query,
+        "query_text": urlencode(query),
+        "calculator": calculator,
+    }
+    try:
+        context |= _chart_part(rules, system)
+        if calculator.is_valid():
+            context |= _calculator_part(calculator.situation)
+    except CoachUnavailableError as refusal:
+        return render(request, "strategy/strategy.html", context | {"error": refusal}, status=503)
+    return render(request, "strategy/strategy.html", context)
+
+
+@require_safe
+def edge(request: HttpRequest) -> HttpResponse:
+    """The house edge of the rules in the query."""
+    form = RulesForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"error": first_error(form), "code": Cause.BAD_RULES}, status=400)
+    try:
+        value = edge_for(form.chosen)
+    except CoachUnavailableError as refusal:
+        return JsonResponse({"error": str(refusal), "code": refusal.code}, status=503)
+    reading = {"reading": form.reading} if form.reading else {}
+    return JsonResponse({"edge": edge_percent(value), "text": edge_sentence(value), **reading})
+
+
+@require_safe
+def shorthand(request: HttpRequest) -> HttpResponse:
+    """For the rules form: typed rules in words, and what each field holds for them."""
+    form = RulesForm(request.GET)
+    if not form.is_valid():
+        error = form.errors.get(SHORTHAND, [first_error(form)])[0]
+        return JsonResponse({"error": error, "code": Cause.BAD_RULES})
+    values = {"rules": form.base.key, **form_values(form.chosen)}
+    return JsonResponse({"reading": form.reading, "values": values, "named": form.typed_names})
+
+
+@require_safe
+def changes(request: HttpRequest) -> HttpResponse:
+    """For the rules form: the name and edge of the rules in the query, and each change's effect."""
+    form = RulesForm(request.GET)
+    if not form.is_valid():
+        return JsonResponse({"error": first_error(form), "code": Cause.BAD_RULES})
+    rules = form.chosen
+    try:
+        value, effects = edge_for(rules), edge_changes(form.base, rules)
+    except CoachUnavailableError as refusal:
+        return JsonResponse({"error": str(refusal), "code": refusal.code}, status=503)
+    shown = {
+        name: {"text": edge_change(change), "change": round(change, 4)}
+        for name, change in effects.items()
+        if name not in BET_FIELDS
+    }
+    return JsonResponse(
+        {
+            "name": rules.name,
+            "currency": rules.currency,
+            "edge": edge_percent(value),
+            "effects": shown,
+        }
+    )
+
+
+def _chart_part(rules: Rules, system: CountSystem | None) -> dict[str, Any]:
+    """What the page shows of a rule set, with a count's indices if one is chosen."""
+    chart = chart_for(rules)
+    indices = indices_for(rules, system) if system else None
+    return {
+        "sheet": Sheet.of(chart, indices),
+        "indices": indices,
+        "top_indices": indices.top(TOP_INDICES).ranked if indices else (),
+        "up_cards": [card_name(up) for up in UP_CARDS],
+        "house_edge": chart.house_edge,
+        "edge_sentence": edge_sentence(chart.house_edge),
+        "highlights": play_rules(rules),
+        "insurance_loss": -100 * chart.plays[INSURANCE].values[-1],
+    }
+
+
+def _calculator_part(situation: Situation) -> dict[str, Any]:
+    """What the page shows of one hand, with insurance first where it would be offered."""
+    asked_first = replace(situation, moves=INSURANCE_MOVES)
+    advice, endings = advice_for_page(situation), endings_for_page(situation).labelled()
+    may_split = Move.SPLIT in situation.moves
+    return {
+        "situation": situation,
+        "hand_name": hand_name(situation.hand, from_split=situation.hands > 1, may_split=may_split),
+        "up_card": card_name(situation.up),
+        "advice": advice,
+        "insurance_advice": advice_for_page(asked_first) if offers_insurance(situation) else None,
+        "after_insurance": after_insurance(situation),
+        "split_note": split_note(situation),
+        "values_note": values_note(situation),
+        "endings": endings,
+        "likeliest": max(chance for _, chance in endings),
+    }
+
+
+def rules_page(request: HttpRequest) -> HttpResponse:
+    """The rules, written from the rule data."""
+    columns = [[(rules, line) for line in describe(rules)] for rules in RULE_SETS.values()]
+    context = {
+        "rule_sets": RULE_SETS.values(),
+        "rows": zip(*columns, strict=True),
+        "presets": [(rules, _changes_to_strip(rules)) for rules in PRESETS.values()],
+        "chips": Currency.CHIPS.amount(Currency.CHIPS.opening),
+        "seats": MAX_SEATS,
+        "bet_seconds": settings.BET_SECONDS,
+        "decision_seconds": settings.DECISION_SECONDS,
+    }
+    return render(request, "strategy/rules.html", context)
+
+
+def _changes_to_strip(preset: Rules) -> list[RuleLine]:
+    """How a preset's play differs from Strip's. All presets share their money and limits."""
+    same_money = {name: getattr(preset, name) for name in ("currency", *BET_FIELDS)}
+    usual = describe(replace(STRIP, **same_money))
+    return [line for line in describe(preset) if line not in usual]

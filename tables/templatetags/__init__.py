@@ -1,1 +1,0 @@
-"""Tags and filters for the templates."""

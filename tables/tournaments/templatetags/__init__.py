@@ -1,1 +1,0 @@
-"""What templates use of tournaments."""

@@ -1,0 +1,115 @@
+import pytest
+
+from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
+from tables.play.models.tables import Table, TableKind
+from tables.play.services import closing, seating
+from tests.forms import form_on
+from tests.playing import PASSWORD, Game
+from tests.sockets import log_in
+
+
+def test_play_seats_the_player_and_a_second_click_returns_there(ann):
+    client = log_in(ann)
+    first, second = (client.post("/play/", {"rules": "casino"}).url for _ in range(2))
+    assert first == second == Table.objects.get().get_absolute_url()
+    assert '<b id="bankroll">$1000</b>' in client.get(first).text
+
+
+@pytest.mark.parametrize("path", ["/tables/new/", "/tables/anything/"])
+def test_a_stranger_is_sent_to_log_in(client, db, path):
+    assert client.post(path).url == f"/accounts/login/?next={path}"
+
+
+def test_an_unknown_table_is_a_styled_404(ann):
+    response = log_in(ann).get("/tables/nothing/")
+    assert (response.status_code, "No such page" in response.text) == (404, True)
+
+
+def test_the_lobby_lists_only_public_tables(client, ann, bob):
+    public, by_link = Game(ann, bob, kind=TableKind.PUBLIC), Game(ann)
+    page = client.get("/").text
+    assert public.code in page
+    assert "5 free seats" in page
+    assert by_link.code not in page
+
+
+@pytest.mark.parametrize(
+    ("fields", "rules"),
+    [
+        ({"rules": "classic"}, CLASSIC),
+        ({"rules": "casino", "max_bet": "$1,000"}, CASINO),
+        (
+            {"rules": "strip", "blackjack_pays": "6 to 5", "max_bet": "", "insurance": "no"},
+            STRIP.adjusted(blackjack_pays=Payout.SIX_TO_FIVE, max_bet=None, insurance=False),
+        ),
+    ],
+)
+def test_a_new_table_gets_the_rules_that_were_chosen(ann, fields, rules):
+    log_in(ann).post("/tables/new/", {"kind": "link", **fields})
+    seat = ann.seats.get()
+    assert (seat.table.rules, seat.bankroll.currency) == (rules, rules.currency)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"min_bet": "lots"}, "is not an amount"),
+        ({"min_bet": "2000"}, "be below the smallest"),
+        ({"decks": "101"}, "Choose 1 to 100"),
+    ],
+)
+def test_senseless_rules_are_explained_and_the_form_is_kept(ann, fields, cause):
+    page = log_in(ann).post("/tables/new/", {"rules": "strip", "kind": "link", **fields}).text
+    assert cause in page
+    assert f'value="{next(iter(fields.values()))}"' in page
+    assert not Table.objects.exists()
+
+
+def test_the_rules_page_is_written_from_the_rule_data(client, db):
+    page = client.get("/rules/").text
+    assert '<td data-label="Casino">Face down until the end</td>' in page
+    assert '<td data-label="Strip">$10 to $1000 in steps of $10</td>' in page
+
+
+def test_a_new_demo_replaces_the_last_one(ann):
+    client = log_in(ann)
+    paths = {client.post("/play/", {"rules": "strip", "demo": ""}).url for _ in range(3)}
+    assert (len(paths), Table.objects.filter(closed_at=None).count()) == (3, 1)
+
+
+def test_a_visitors_choice_of_game_outlasts_logging_in(client, ann):
+    login = client.post("/play/", {"rules": "casino"}).url
+    page = client.post(login, {"username": "ann", "password": PASSWORD}, follow=True)
+    assert "<h1>Casino</h1>" in page.text
+
+
+def test_a_visitors_demo_table_outlasts_logging_in(client, ann):
+    login = client.post("/play/", {"rules": "casino", "demo": ""}).url
+    client.post(login, {"username": "ann", "password": PASSWORD}, follow=True)
+    assert (ann.seats.get().table.kind, ann.seats.get().table.rules) == (TableKind.DEMO, CASINO)
+
+
+def test_play_now_goes_on_where_the_player_was(ann, bob):
+    client = log_in(ann)
+
+    def play_now(promise):
+        assert promise in client.get("/").text
+        return Table.objects.get(code=form_on(client, "/", "Play now").send().url.split("/")[2])
+
+    unfinished, classic = Game(ann, rules=CASINO), Game(ann, rules=CLASSIC)
+    Game(bob, ann)
+    unfinished.round("5S QH 6D 7C")
+    classic.round("10S 9H 10D 8C", "stand")
+    assert play_now("Your Casino round is waiting") == unfinished.table
+    closing.void_round(unfinished.code)
+    assert play_now("Your seat at the Classic table") == classic.table
+    seating.leave_every_table(ann)
+    table = play_now("You last played Classic rules")
+    assert (table.rules, table.kind) == (CLASSIC, TableKind.OWN)
+
+
+def test_my_game_is_one_press_away_and_follows_a_change_of_its_rules(db, client):
+    for decks in (4, 8):
+        client.post("/my-game/", {"rules": "vegas", "decks": decks})
+        code = form_on(client, "/", "Play My game").send().url.split("/")[2]
+        assert Table.objects.get(code=code).rules.decks == decks

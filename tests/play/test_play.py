@@ -1,0 +1,131 @@
+import pytest
+from django.db import IntegrityError, transaction
+
+from tables.bank.models import Bankroll, LedgerEntry
+from tables.engine.errors import RefusalError
+from tables.engine.inputs import Move
+from tables.engine.outcomes import Tally
+from tables.engine.rules import CASINO, CLASSIC, STRIP
+from tables.history.models.plays import Play
+from tables.play.models.rounds import RoundStatus
+from tables.play.services import moves, seating
+from tables.play.services.change import StaleError
+from tests.playing import Game
+
+
+def ledger(player, currency="dollars"):
+    entries = player.bankrolls.get(currency=currency).entries.order_by("pk")
+    return list(entries.values_list("kind", "amount", "balance"))
+
+
+def test_each_stake_and_the_payout_is_a_ledger_entry(ann):
+    record = Game(ann).round("8 6 8 A 3 K 10 A", "insure", "split", "double", "stand", bet=20)
+    assert ledger(ann) == [
+        ("opening", 1000, 1000),
+        ("bet", -20, 980),
+        ("insurance", -10, 970),
+        ("split", -20, 950),
+        ("double", -20, 930),
+        ("payout", 120, 1050),
+    ]
+    assert record.entries.count() == 5
+    assert record.status == RoundStatus.SETTLED
+    assert ann.bankrolls.get(currency="dollars").tally == Tally(2, 2, 0, 0, 0, 0)
+    assert record.plays.values_list("bet", "staked", "net", "balance").get() == (20, 70, 50, 1050)
+
+
+def test_a_repeated_command_changes_nothing(ann):
+    game = Game(ann).stack("2 10 3 7 2 2").bet()
+    command = game.command()
+    moves.decide(**command, move=Move.HIT)
+    with pytest.raises(StaleError):
+        moves.decide(**command, move=Move.HIT)
+    assert len(game.view.seat(0).hands[0].cards) == 3
+
+
+def test_a_repeated_bet_is_stale_even_after_a_round_that_ends_at_once(ann):
+    game = Game(ann).stack("A 9 K 7")
+    command = game.command()
+    moves.place_bet(**command, amount=10, seed="a")
+    with pytest.raises(StaleError):
+        moves.place_bet(**command, amount=10, seed="a")
+    assert game.balance() == 1015
+
+
+def test_another_players_bet_does_not_make_mine_stale(ann, bob):
+    game = Game(ann, bob).stack("10 10 9 9 9 9")
+    command = game.command(ann)
+    game.bet(player=bob)
+    moves.place_bet(**command, amount=10, seed="a")
+    assert game.live.in_play
+
+
+@pytest.mark.parametrize(("amount", "seed"), [(15, "a"), (2000, "a"), (10, "no spaces"), (10, "")])
+def test_a_refused_bet_changes_nothing(ann, amount, seed):
+    game = Game(ann)
+    version = game.table.version
+    with pytest.raises(RefusalError):
+        game.bet(amount, seed=seed)
+    assert (game.balance(), game.table.version, game.table.rounds.count()) == (1000, version, 0)
+
+
+def test_the_default_bet_is_the_last_first_bet(ann):
+    game = Game(ann)
+    game.round("5 10 6 7 9", "double", bet=30)
+    game.stack("10 10 9 9").bet(None)
+    assert game.view.seat(0).bet == 30
+
+
+def test_the_same_money_cannot_be_staked_at_two_tables(ann):
+    first, second = Game(ann).stack("5 10 6 7"), Game(ann).stack("10 10 9 9")
+    first.bet(400)
+    second.bet(400)
+    with pytest.raises(RefusalError, match=r"need \$400 more to double, and you have \$200"):
+        first.move("double")
+
+
+def test_the_database_refuses_debt_and_a_second_settlement(ann):
+    record = Game(ann).round("10 10 K 9", "stand")
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Bankroll.objects.update(balance=-1)
+    for row in (Play.objects.get(), LedgerEntry.objects.get(round=record, kind="payout")):
+        row.pk = None
+        with pytest.raises(IntegrityError), transaction.atomic():
+            row.save()
+
+
+def test_a_player_starts_again_only_when_spent_with_nothing_in_play(ann):
+    game, other = Game(ann), Game(ann, rules=CASINO)
+    with pytest.raises(RefusalError, match="only when out of money"):
+        moves.start_again(**game.command())
+    game.stack("10 10 6 10").bet(1000)
+    with pytest.raises(RefusalError, match="stake in play"):
+        moves.start_again(**other.command())
+    game.move("stand")
+    moves.start_again(**other.command())
+    assert ledger(ann)[-1] == ("restart", 1000, 1000)
+
+
+def test_classic_keeps_the_decks_that_the_host_chose(ann):
+    game = Game(ann, rules=CLASSIC)
+    game.round("10 10 K 9", "stand")
+    moves.shuffle(**game.command(), decks=5)
+    assert game.table.notice == "Shuffling 5 decks."
+    game.round("10 10 K 9", "stand")
+    moves.shuffle(**game.command())
+    assert game.live.shoe.cards_left == 260
+
+
+def test_only_the_host_shuffles_and_only_classic_changes_decks(ann, bob):
+    game = Game(ann, bob)
+    with pytest.raises(RefusalError, match="Only the host"):
+        moves.shuffle(**game.command(bob))
+    with pytest.raises(RefusalError, match="fix the number of decks"):
+        moves.shuffle(**game.command(), decks=1)
+
+
+def test_play_returns_to_an_unfinished_round_before_ones_own_table(ann, bob):
+    own = seating.own_table(player=ann, rules=STRIP)
+    assert seating.own_table(player=ann, rules=STRIP) == own
+    friends = Game(bob, ann).bet(player=ann)
+    assert seating.own_table(player=ann, rules=STRIP) == friends.table
