@@ -46,14 +46,14 @@ class Square(NamedTuple):
     instruction: Instruction
     hand: str
     dealer: str
-    cell: Cell | None = None
-    indices: tuple[Index, ...] = ()
+    cell: Cell
+    indices: tuple[Index, ...]
 
     @property
     def bars_split(self) -> bool:
         """Whether the hand is a pair that stands for its total, as A-A does for soft 12."""
         first, *others = self.hand.split()
-        return others == [first] and self.cell is not None and self.cell.section is not Section.PAIR
+        return others == [first] and self.cell.section is not Section.PAIR
 
 
 class SheetRow(NamedTuple):

@@ -8,7 +8,6 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from tables.coach import hilo
 from tables.coach.counts import POINTS, Counts, full_shoe, without
 from tables.coach.situation import Situation
 from tables.engine.cards import DECK
@@ -79,7 +78,7 @@ class CountSystem(NamedTuple):
         return true_count(self.running(unseen), sum(unseen))
 
 
-HI_LO = CountSystem("hilo", "Hi-Lo", hilo.TAGS)
+HI_LO = CountSystem("hilo", "Hi-Lo", (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1))
 HI_OPT_II = CountSystem("hiopt2", "Hi-Opt II", (0, 1, 1, 2, 2, 1, 1, 0, 0, -2))
 OMEGA_II = CountSystem("omega2", "Omega II", (0, 1, 1, 2, 2, 2, 1, 0, -1, -2))
 ZEN = CountSystem("zen", "Zen", (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2))

@@ -8,7 +8,7 @@ from tables.engine.rules import DoubleOn, Rules
 HAND_MOVES = (Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 
 
-def is_finished(rules: Rules, hand: Hand, hands: int = 1) -> bool:
+def is_finished(rules: Rules, hand: Hand, hands: int) -> bool:
     """Whether a hand of a seat with `hands` hands needs no more cards and no more decisions."""
     if hand.stood or hand.surrendered:
         return True
@@ -25,7 +25,7 @@ def is_finished(rules: Rules, hand: Hand, hands: int = 1) -> bool:
 
 
 def hand_refusal(
-    rules: Rules, hand: Hand, move: Move, *, hands: int, funds: int, up: int = 0
+    rules: Rules, hand: Hand, move: Move, *, hands: int, funds: int, up: int
 ) -> str | None:
     """Why this move can't be made on an unfinished hand of a seat with `hands` hands, if so.
 
@@ -42,9 +42,7 @@ def hand_refusal(
     return None if move in HAND_MOVES else _offer_refusal(rules, move)
 
 
-def hand_moves(
-    rules: Rules, hand: Hand, *, hands: int, funds: int, up: int = 0
-) -> tuple[Move, ...]:
+def hand_moves(rules: Rules, hand: Hand, *, hands: int, funds: int, up: int) -> tuple[Move, ...]:
     """Every move that `hand_refusal` lets through. A finished hand has none."""
     if is_finished(rules, hand, hands):
         return ()

@@ -41,7 +41,7 @@ def is_decided(hand: Hand) -> bool:
     return hand.surrendered or hand.is_bust or hand.is_blackjack
 
 
-def judge(hand: Hand, dealer: Hand, *, ran_out: bool, beats_surrender: bool = False) -> Outcome:
+def judge(hand: Hand, dealer: Hand, *, ran_out: bool, beats_surrender: bool) -> Outcome:
     """The outcome of a hand at the end of a round.
 
     With `beats_surrender`, a dealer's blackjack takes the whole bet of a hand that surrendered.

@@ -131,7 +131,7 @@ class RoundView(NamedTuple):
     need: CardNeed | DecisionNeed | None
     reshuffles: tuple[int, ...]
     ran_out: bool
-    hole_card: bool = True
+    hole_card: bool
 
     @property
     def is_settled(self) -> bool:

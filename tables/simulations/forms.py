@@ -21,12 +21,12 @@ from tables.engine.rules import STRIP, VARIATIONS, Rules, ShufflePoint
 from tables.simulations.order import Order
 from tables.simulations.queue import MOST_ROUNDS
 from tables.simulator import wording
-from tables.simulator.limits import TableLimits
 from tables.simulator.plan import (
     ALL_DEVIATIONS,
     MOST_OTHER_PLAYERS,
     Martingale,
     Plan,
+    TableLimits,
     parse_deviations,
 )
 from tables.simulator.running import new_seed

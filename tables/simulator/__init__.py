@@ -13,11 +13,10 @@ True
 
 from tables.coach.ramps import Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding
-from tables.simulator.bankroll import bankroll_for, risk_of_ruin
 from tables.simulator.forecast import Forecast
-from tables.simulator.limits import TableLimits
-from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan
+from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan, TableLimits
 from tables.simulator.results import Result
+from tables.simulator.risk import bankroll_for, risk_of_ruin
 from tables.simulator.running import SimulatorUnavailableError, deal_trips, estimates, simulate
 from tables.simulator.trips import DealtTrips, Trip
 

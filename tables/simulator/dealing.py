@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tables.coach.ramps import Ramp
 from tables.engine.cards import DECK, Card
 from tables.simulator import betting, kernel
-from tables.simulator.game import build_game
+from tables.simulator.lookup_tables import build_game
 from tables.simulator.plan import Martingale, Plan
 from tables.simulator.results import Result, Sums
 from tables.simulator.trips import DealtTrips, Trip

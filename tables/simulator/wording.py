@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from tables.coach.ramps import Ramp
 from tables.coach.systems import TRUE_COUNT_LIMIT, signed
-from tables.simulator.forecast import Forecast
+from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, Sums
-from tables.simulator.suggestion import bet_range
 from tables.simulator.trips import DealtTrips
 
 # True counts rarer than this share one line, at each end of the table.

@@ -9,10 +9,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from tables.coach.cells import INSURANCE, UP_CARDS
+from tables.coach.cells import INSURANCE, UP_CARDS, hand_name
+from tables.coach.chart import edge_change, edge_percent, edge_sentence
 from tables.coach.counts import card_name
-from tables.coach.edge import edge_change, edge_percent, edge_sentence
-from tables.coach.names import hand_name
 from tables.coach.sheet import TOP_INDICES, Sheet
 from tables.coach.situation import Situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem

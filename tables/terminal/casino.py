@@ -5,13 +5,13 @@ from tables.engine.round import Round
 from tables.terminal.casino_round import RESHUFFLING, CasinoRound
 from tables.terminal.console import Console, Tone, printable
 from tables.terminal.game import Game
-from tables.terminal.menu import HELP, Option, choose
+from tables.terminal.menu import HELP, MenuItem, choose
 
-DEMO = Option("e", "demo", "Demo mode: you type each card")
-GAME = Option("g", "game", "Game mode: the shoe chooses the cards")
-YES = Option("y", "yes", "play another round")
-NO = Option("n", "no", "end the game")
-SHUFFLE = Option("s", "shuffle", "shuffle first")
+DEMO = MenuItem("e", "demo", "Demo mode: you type each card")
+GAME = MenuItem("g", "game", "Game mode: the shoe chooses the cards")
+YES = MenuItem("y", "yes", "play another round")
+NO = MenuItem("n", "no", "end the game")
+SHUFFLE = MenuItem("s", "shuffle", "shuffle first")
 
 
 class CasinoDialogue:
@@ -77,6 +77,6 @@ class CasinoDialogue:
         self._console.say(RESHUFFLING, Tone.NOTICE)
 
 
-def _read_mode(text: str) -> Option:
+def _read_mode(text: str) -> MenuItem:
     """Demo or Game mode. An empty answer means Game."""
     return choose(text or GAME.key, (DEMO, GAME)).option

@@ -9,7 +9,7 @@ from tables.engine.round import Round
 from tables.engine.view import CardNeed, HandView, Phase, SeatView
 from tables.terminal.console import Console, Tone
 from tables.terminal.game import SEAT, Game
-from tables.terminal.menu import Option
+from tables.terminal.menu import MenuItem
 from tables.terminal.moves import make_move, offered_options, read_move
 
 RESHUFFLING = "Reshuffling ..."
@@ -17,12 +17,14 @@ RAN_OUT = "The shoe has run out. Every undecided hand wins."
 NOTICES = {ShoeEvent.RESHUFFLE: RESHUFFLING, ShoeEvent.RUN_OUT: RAN_OUT}
 GAME_OVER = "Game over."
 OPTIONS = (
-    Option("h", "Hit", "take a card", move=Move.HIT),
-    Option("s", "Stand", "end this hand", move=Move.STAND),
-    Option("d", "Double Down", "double the bet and take exactly one card", move=Move.DOUBLE),
-    Option("p", "Split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
-    Option("i", "Insurance", "a side bet that pays 2 to 1 on a dealer blackjack", move=Move.INSURE),
-    Option("q", "Quit", "surrender the hand, and take back half the bet", move=Move.SURRENDER),
+    MenuItem("h", "Hit", "take a card", move=Move.HIT),
+    MenuItem("s", "Stand", "end this hand", move=Move.STAND),
+    MenuItem("d", "Double Down", "double the bet and take exactly one card", move=Move.DOUBLE),
+    MenuItem("p", "Split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
+    MenuItem(
+        "i", "Insurance", "a side bet that pays 2 to 1 on a dealer blackjack", move=Move.INSURE
+    ),
+    MenuItem("q", "Quit", "surrender the hand, and take back half the bet", move=Move.SURRENDER),
 )
 RESULTS: dict[Outcome | None, str] = {
     Outcome.BLACKJACK: "Blackjack! You win.",

@@ -13,23 +13,25 @@ from tables.engine.view import CardNeed, HandView, RoundView
 from tables.terminal.casino_round import NOTICES
 from tables.terminal.console import Console, Tone
 from tables.terminal.game import SEAT, Game
-from tables.terminal.menu import HELP, Option, choose
+from tables.terminal.menu import HELP, MenuItem, choose
 from tables.terminal.moves import make_move, offered_options, read_move
 
-SHUFFLE = Option("s", "shuffle", f"shuffle, with 1 to {MAX_DECKS} decks if you name them", "decks")
-DEAL = Option("d", "deal", "deal a round, for your last bet unless you name one", "bet")
-REPORT = Option("i", "report", "report your credits, your hands and the cards left in the shoe")
-QUIT = Option("q", "quit", "quit the game")
+SHUFFLE = MenuItem(
+    "s", "shuffle", f"shuffle, with 1 to {MAX_DECKS} decks if you name them", "decks"
+)
+DEAL = MenuItem("d", "deal", "deal a round, for your last bet unless you name one", "bet")
+REPORT = MenuItem("i", "report", "report your credits, your hands and the cards left in the shoe")
+QUIT = MenuItem("q", "quit", "quit the game")
 BETWEEN_ROUNDS = (SHUFFLE, DEAL, REPORT, QUIT, HELP)
 DURING_A_ROUND = (
-    Option("h", "hit", "hit: take a card", move=Move.HIT),
-    Option("s", "stand", "stand: end this hand", move=Move.STAND),
-    Option("d", "double", "double the bet and take exactly one card", move=Move.DOUBLE),
-    Option("p", "split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
+    MenuItem("h", "hit", "hit: take a card", move=Move.HIT),
+    MenuItem("s", "stand", "stand: end this hand", move=Move.STAND),
+    MenuItem("d", "double", "double the bet and take exactly one card", move=Move.DOUBLE),
+    MenuItem("p", "split", "split the pair into two hands, each with the bet", move=Move.SPLIT),
     HELP,
 )
-INSURE = Option("i", "insurance", "insure against a dealer's blackjack", move=Move.INSURE)
-SURRENDER = Option("q", "surrender", "surrender, and take back half the bet", move=Move.SURRENDER)
+INSURE = MenuItem("i", "insurance", "insure against a dealer's blackjack", move=Move.INSURE)
+SURRENDER = MenuItem("q", "surrender", "surrender, and take back half the bet", move=Move.SURRENDER)
 
 
 class ClassicDialogue:
@@ -120,7 +122,7 @@ class ClassicDialogue:
         self._console.say(f"{self._money}: {self._game.bankroll}")
 
 
-def _keys(options: Sequence[Option]) -> str:
+def _keys(options: Sequence[MenuItem]) -> str:
     """The letters as a prompt lists them."""
     return f"({', '.join(option.key for option in options)})"
 

@@ -8,7 +8,7 @@ from typing import TextIO, TypeVar
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import tidy
 
-Answer = TypeVar("Answer")
+Parsed = TypeVar("Parsed")
 
 _RED_CARD = re.compile(r"\b(?:10|[2-9AJQK])[DH]\b")
 
@@ -57,9 +57,9 @@ class Console:
     def ask(
         self,
         prompt: str,
-        read: Callable[[str], Answer],
+        read: Callable[[str], Parsed],
         before: Callable[[], None] = lambda: None,
-    ) -> Answer:
+    ) -> Parsed:
         """Ask until `read` accepts an answer, calling `before` each time. May raise EOFError."""
         while True:
             before()

@@ -22,10 +22,10 @@ class Setup(NamedTuple):
     """
 
     rules: Rules
-    cards: tuple[CardChoice, ...] = ()
-    bankroll: int | None = None
-    seed: str | None = None
-    dialogue: str = ""
+    cards: tuple[CardChoice, ...]
+    bankroll: int | None
+    seed: str | None
+    dialogue: str
 
 
 class Game:

@@ -4,20 +4,16 @@ import io
 import os
 import sys
 
-from tables.engine.rules import CLASSIC, NAMED_RULES
+from tables.engine.rules import CLASSIC
 from tables.terminal.casino import CasinoDialogue
 from tables.terminal.classic import ClassicDialogue
 from tables.terminal.console import Console
 from tables.terminal.game import Game, Setup
 
-DIALOGUES: dict[str, type[ClassicDialogue | CasinoDialogue]] = {
-    key: ClassicDialogue if key == CLASSIC.key else CasinoDialogue for key in NAMED_RULES
-}
-
 
 def play(console: Console, setup: Setup) -> None:
     """Play a game to its end, to the end of the input, or to Ctrl-C."""
-    kind = DIALOGUES.get(setup.dialogue or setup.rules.key, CasinoDialogue)
+    kind = ClassicDialogue if setup.dialogue == CLASSIC.key else CasinoDialogue
     dialogue = kind(console, Game(console, setup))
     try:
         dialogue.play()

@@ -10,7 +10,7 @@ from tables.engine.parsing import parse_command, quoted
 HELP_KEY = "?"
 
 
-class Option(NamedTuple):
+class MenuItem(NamedTuple):
     """A command: its letter, its name in the dialogue, what it does, and what may follow it."""
 
     key: str
@@ -32,26 +32,26 @@ class Option(NamedTuple):
 class Choice(NamedTuple):
     """The command that was typed, and the text after it."""
 
-    option: Option
+    option: MenuItem
     argument: str = ""
 
 
-HELP = Option(HELP_KEY, "help", "explain these")
+HELP = MenuItem(HELP_KEY, "help", "explain these")
 
 
-def explain(options: Sequence[Option]) -> str:
+def explain(options: Sequence[MenuItem]) -> str:
     """The help text: a line for each command."""
     width = max(len(option.usage) for option in options)
     return "\n".join(f"  {option.usage:{width}}  {option.meaning}" for option in options)
 
 
-def reminder(options: Sequence[Option]) -> str:
+def reminder(options: Sequence[MenuItem]) -> str:
     """The sentence that says what is allowed."""
     *others, last = (f"{option.key} ({option.name.lower()})" for option in options)
     return f"Type {', '.join(others)} or {last}." if others else f"Type {last}."
 
 
-def choose(text: str, offered: Sequence[Option], known: Sequence[Option] = ()) -> Choice:
+def choose(text: str, offered: Sequence[MenuItem], known: Sequence[MenuItem] = ()) -> Choice:
     """Read a command that is offered, or merely `known`, for the caller to say why not.
 
     Help is a refusal too: it changes nothing, and the question is asked again.

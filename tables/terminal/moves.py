@@ -11,10 +11,10 @@ from tables.engine.round import Round
 from tables.engine.view import Phase
 from tables.terminal.console import Console
 from tables.terminal.game import SEAT, Game
-from tables.terminal.menu import Option, choose, reminder
+from tables.terminal.menu import MenuItem, choose, reminder
 
 
-def offered_options(game: Game, current: Round, options: Sequence[Option]) -> list[Option]:
+def offered_options(game: Game, current: Round, options: Sequence[MenuItem]) -> list[MenuItem]:
     """A dialogue's options, cut to the moves allowed now.
 
     While early surrender or insurance is on offer, so are the moves that would follow the dealer's
@@ -43,7 +43,7 @@ def make_move(console: Console, game: Game, current: Round, move: Move) -> bool:
     return True
 
 
-def read_move(game: Game, current: Round, options: Sequence[Option], text: str) -> Move:
+def read_move(game: Game, current: Round, options: Sequence[MenuItem], text: str) -> Move:
     """The allowed move that was typed."""
     offered = offered_options(game, current, options)
     option = choose(text, offered, known=options).option

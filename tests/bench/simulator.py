@@ -15,7 +15,7 @@ from statistics import median
 from typing import NamedTuple
 
 from tables.simulator import Plan, simulate
-from tables.simulator.game import cached_chart, deviations_of
+from tables.simulator.lookup_tables import cached_chart, deviations_of
 from tests.bench.report import judged
 from tests.server import ROOT
 from tests.simulator.engine_table import engine_rounds, shuffled_shoes

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tables.coach.counts import full_shoe, without
-from tables.coach.hilo import HiLo
+from tables.coach.counts import full_shoe, unseen_cards, without
 from tables.coach.situation import seat_situation
 from tables.coach.solver import advise
+from tables.coach.systems import HI_LO
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, STRIP
@@ -73,21 +73,25 @@ def test_a_seat_with_nothing_to_decide_is_refused(script, seat):
         asked(CASINO, script, seats=2, seat=seat)
 
 
+def count(unseen):
+    return HI_LO.running(unseen), HI_LO.true(unseen)
+
+
 def test_the_count_takes_in_the_hole_card_only_once_it_is_shown():
     playing, settled = play(CASINO, "2S KH 3D 9C"), play(CASINO, "2S KH 3D 9C stand")
-    assert HiLo.in_round(CASINO, playing.view(), DECK) == (2, pytest.approx(2 * 52 / 49))
-    assert HiLo.in_round(CASINO, settled.view(), DECK) == HiLo.of(without(DECK, [2, 10, 3, 9]))
-    assert HiLo.of(without(DECK, [2, 10, 3, 9])).running == 1
+    assert count(unseen_cards(CASINO, playing.view(), DECK)) == (2, pytest.approx(2 * 52 / 49))
+    assert count(unseen_cards(CASINO, settled.view(), DECK)) == count(without(DECK, [2, 10, 3, 9]))
+    assert count(without(DECK, [2, 10, 3, 9]))[0] == 1
 
 
 def test_the_count_starts_again_with_a_new_shoe():
     view = play(CASINO, "2S 10H 3D 9C hit reshuffle AH").view()
-    assert HiLo.in_round(CASINO, view, (0, 1, 1, 0, 0, 0, 0, 0, 1, 1)).running == -1
-    assert HiLo.of(full_shoe(6)) == HiLo.of((0,) * 10) == (0, 0)
+    assert count(unseen_cards(CASINO, view, (0, 1, 1, 0, 0, 0, 0, 0, 1, 1)))[0] == -1
+    assert count(full_shoe(6)) == count((0,) * 10) == (0, 0)
 
 
 def test_asking_questions_loads_neither_numpy_nor_django():
-    names = ("advice", "cells", "chart", "counts", "grade", "hilo", "situation", "typed")
+    names = ("advice", "cells", "chart", "counts", "grade", "systems", "situation", "typed")
     imports = ", ".join(f"tables.coach.{name}" for name in names)
     code = f"import sys, {imports}; assert not {{'numpy', 'django'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)

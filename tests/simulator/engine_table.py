@@ -12,7 +12,7 @@ from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.round import Round
 from tables.engine.shoe import Shoe
 from tables.engine.view import CardNeed
-from tables.simulator.game import cached_chart
+from tables.simulator.lookup_tables import cached_chart
 
 BET, FUNDS = 10, 10**6
 

@@ -10,7 +10,7 @@ from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, VARIATIONS
 from tables.engine.variations import vary
 from tables.simulator import ALL_DEVIATIONS, Plan, kernel
 from tables.simulator.dealing import Dealer
-from tables.simulator.game import deviations_of
+from tables.simulator.lookup_tables import deviations_of
 from tests.simulator.engine_table import engine_rounds, shuffled_shoes
 
 VARIED = [

@@ -7,8 +7,8 @@ import pytest
 
 from tables.coach.systems import HI_LO
 from tables.simulator import Forecast, Martingale, Plan, Ramp, Trip, deal_trips, simulate, wording
-from tables.simulator.bankroll import risk_of_ruin, trip_bankroll_for
 from tables.simulator.export import forecast_json
+from tables.simulator.risk import risk_of_ruin, trip_bankroll_for
 from tables.simulator.running import deal_suggested
 
 COUNTER = Plan(count=HI_LO, betting=Ramp.parse("1:1,2:4,3:8,4:12"), deviations=20)

@@ -23,7 +23,9 @@ def typed(answers):
 
 def talk(rules, source, cards="", bankroll=None, seed="test"):
     screen = io.StringIO()
-    play(Console(source, screen), Setup(RULE_SETS[rules], parse_cards(cards), bankroll, seed))
+    play(
+        Console(source, screen), Setup(RULE_SETS[rules], parse_cards(cards), bankroll, seed, rules)
+    )
     return screen.getvalue()
 
 

@@ -34,7 +34,7 @@ def like_halves(situation: Situation) -> Sequence[SolvedHands]:
     return [HandTree(situation.rules, situation.hand[:1], situation.up, situation.unseen)]
 
 
-def split_value(situation: Situation, halves: Halves = like_halves) -> float:
+def split_value(situation: Situation, halves: Halves) -> float:
     """The better of always and never splitting again, as far as the rules and the money allow."""
     card, rules = situation.hand[0], situation.rules
     hand = _mean_hand(situation, halves)

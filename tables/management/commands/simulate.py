@@ -25,8 +25,7 @@ from tables.management.options import add_rules_options, chosen_rules, option_re
 from tables.simulator import wording
 from tables.simulator.export import forecast_json, result_json
 from tables.simulator.forecast import Forecast
-from tables.simulator.limits import TableLimits
-from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan, parse_deviations
+from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan, TableLimits, parse_deviations
 from tables.simulator.results import Result
 from tables.simulator.running import MOST_THREADS, deal_suggested, deal_trips, estimates
 from tables.simulator.trips import USUAL_PACE, Trip

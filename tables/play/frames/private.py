@@ -3,7 +3,8 @@
 from typing import Any
 
 from tables.bank.services import has_stake_in_play
-from tables.coach.hilo import HiLo
+from tables.coach.counts import unseen_cards
+from tables.coach.systems import HI_LO
 from tables.engine.inputs import Move
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, RoundView
@@ -57,7 +58,7 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
     if live.table.mode.cards_are_typed:
         part["cards_ahead"] = live.table.cards_ahead
     if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
-        part["count"] = _count(live, view)._asdict()
+        part["count"] = _count(live, view)
     return part
 
 
@@ -114,8 +115,10 @@ def _letters(live: LiveTable, sitter: Sitter, commands: list[str]) -> str:
     return ", ".join([*letters, "?"] if live.has_hand(sitter) else [*letters, "i", "q", "?"])
 
 
-def _count(live: LiveTable, view: RoundView | None) -> HiLo:
+def _count(live: LiveTable, view: RoundView | None) -> dict[str, float]:
     """The Hi-Lo count of the cards that have been shown."""
     if view and live.record and live.in_play:
-        return HiLo.in_round(live.record.rules, view, live.record.counts)
-    return HiLo.of(live.shoe.shoe().counts())
+        unseen = unseen_cards(live.record.rules, view, live.record.counts)
+    else:
+        unseen = live.shoe.shoe().counts()
+    return {"running": HI_LO.running(unseen), "true": HI_LO.true(unseen)}

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
+from tables.coach.cells import hand_name
 from tables.coach.grade import Grade
-from tables.coach.names import hand_name
 from tables.engine.cards import Card
 from tables.engine.inputs import Move
 from tables.tournaments.models import PlayedHand, Tournament
