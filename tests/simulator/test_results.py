@@ -53,7 +53,7 @@ def test_results_match_another_simulators(plan, mean, within, deviation):
     assert result.standard_deviation == pytest.approx(deviation, rel=0.02)
 
 
-@pytest.mark.parametrize("module", ["", ".bankroll", ".running"])
+@pytest.mark.parametrize("module", ["", ".risk", ".running"])
 def test_the_examples_in_docstrings_run(module):
     failed, tried = doctest.testmod(import_module(f"tables.simulator{module}"))
     assert (failed, tried > 0) == (0, True)
