@@ -18,21 +18,3 @@ SOCKET_ROUTES: dict[str, str] = {
     f"{_TOURNAMENT}$": "tables.tournaments.live.sockets.EntrantSocket",
     f"{_TOURNAMENT}screen/$": "tables.tournaments.live.sockets.ScreenSocket",
 }
-
-# Each takes a player, and yields the records under this key in the download of their data.
-OWN_DATA_SECTIONS: dict[str, str] = {
-    "lesson": "tables.learning.lesson.progress.own_data",
-    "counting": "tables.learning.counting.progress.own_results",
-    "tournament_entries": "tables.tournaments.reports.hands.own_entries",
-    "tournaments_organised": "tables.tournaments.reports.hands.own_tournaments",
-}
-
-# Each is a `Belongings`: what a guest brings along to the account that they log in to.
-GUEST_BELONGINGS: list[str] = [
-    "tables.tournaments.holdings.BELONGINGS",
-    "tables.learning.holdings.BELONGINGS",
-    "tables.strategy.my_game.BELONGINGS",
-]
-
-# Each takes nothing, and gives rows whose `player` is not to be removed as an idle guest.
-GUESTS_TO_SPARE: list[str] = ["tables.tournaments.holdings.open_entries"]

@@ -97,7 +97,6 @@ TEMPLATES = [
                     for feature in (
                         "accounts",
                         "strategy",
-                        "play",
                         "history",
                         "tournaments",
                         "home",

@@ -6,7 +6,7 @@ from django.apps import AppConfig
 
 
 class TablesConfig(AppConfig):
-    """The one app of the site."""
+    """The app of every feature whose tables are under the label `tables`."""
 
     name = "tables"
     verbose_name = "Blackjack"

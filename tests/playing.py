@@ -6,7 +6,6 @@ from functools import cache
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.bank import services as bank
 from tables.coach.strategy import compute_chart
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
@@ -24,9 +23,7 @@ PASSWORD = "green felt 21"
 
 
 def new_player(name, **fields):
-    player = Player.objects.create_user(name, password=PASSWORD, **fields)
-    bank.open_bankrolls(player)
-    return player
+    return Player.objects.create_user(name, password=PASSWORD, **fields)
 
 
 def stacked(order, dealt, cards):

@@ -11,13 +11,12 @@ from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
 from itertools import count
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.module_loading import import_string
 
+from tables.accounts import holdings
 from tables.accounts import services as accounts
 from tables.accounts.models import (
     NAME_TAKEN,
@@ -28,8 +27,6 @@ from tables.accounts.models import (
     key_digest,
 )
 from tables.engine.errors import Cause, RefusalError
-from tables.play.models.tables import Seat
-from tables.play.services import seating
 
 IDLE_DAYS = 30
 VISITS_NOTED_EVERY = timedelta(hours=1)
@@ -78,8 +75,7 @@ def sign_up(guest: Player, *, account: Player) -> None:
     except IntegrityError:
         raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
     guest.refresh_from_db()
-    for bankroll in guest.bankrolls.all():
-        seating.show_balance(bankroll)
+    holdings.redraw(guest)
 
 
 def note_visit(guest: Player) -> bool:
@@ -122,9 +118,7 @@ def remove_idle() -> None:
     if (since := _start_of_idle_days()) is None:
         return
     idle = _idle(since)
-    # One who has left a round that is still open must not hold up those behind them.
-    leaving = Seat.objects.filter(player=OuterRef("pk")).exclude(departure="")
-    for guest in idle.exclude(Exists(leaving)).order_by("last_login")[:REMOVED_AT_ONCE]:
+    for guest in idle.order_by("last_login")[:REMOVED_AT_ONCE]:
         with suppress(RefusalError):
             accounts.delete(guest, among=idle)
             log.info("Removed %s, an idle guest, last seen on %s.", guest, f"{guest.last_login:%F}")
@@ -144,6 +138,6 @@ def _start_of_idle_days() -> datetime | None:
 def _idle(since: datetime) -> QuerySet[Player]:
     """The guests who have opened no page or socket since then, and whom no feature still needs."""
     idle = Player.objects.filter(is_guest=True, last_login__lt=since)
-    for name in settings.GUESTS_TO_SPARE:
-        idle = idle.exclude(Exists(import_string(name)().filter(player=OuterRef("pk"))))
+    for rows in (rows for part in holdings.parts() for rows in part.in_use()):
+        idle = idle.exclude(Exists(rows.filter(player=OuterRef("pk"))))
     return idle.exclude(online_until__gte=since)

@@ -1,36 +1,95 @@
-"""What a guest brings along to the account that they log in to. Each feature declares its part."""
+"""What the features hold on a person. Each declares its part as `HOLDINGS`, in its `holdings`."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from tables.accounts.models import Player
+from tables.common.features import declared
+
+_NOTICE = ("code", "values", "administrator", "created_at", "seen_at")
 
 
-class Belongings(NamedTuple):
-    """One feature's part: the lines that list what a guest has, and how it joins an account's.
+class Section(NamedTuple):
+    """A named list in the download of a player's data."""
 
-    `bring_along` returns a sentence for each thing that had to stay behind. A repeat is harmless.
-    """
+    name: str
+    rows: Iterable[Any]
 
-    describe: Callable[[Player], Iterable[str]]
-    bring_along: Callable[[Player, Player], Iterable[str] | None]
+
+class Holdings:
+    """One feature's part in a person's life on the site. A subclass defines what applies to it."""
+
+    def open(self, player: Player) -> None:
+        """Give a new player what everyone begins with."""
+
+    def export(self, player: Player) -> Iterable[Section]:
+        """All that is held on a player, read as it is sent."""
+        return ()
+
+    def admin_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
+        """What the player's page in the admin shows of it, to this reader."""
+        return {}
+
+    def redraw(self, player: Player) -> None:
+        """Show a player's new name or balance on the live pages that they are on."""
+
+    def leave(self, player: Player) -> None:
+        """Take a player out of play. It is called outside a transaction."""
+
+    def erase(self, player: Player) -> None:
+        """Remove what deleting the player's row would leave behind. The row is locked."""
+
+    def describe(self, guest: Player) -> Iterable[str]:
+        """A line for each thing that a guest would bring along to an account."""
+        return ()
+
+    def bring_along(self, guest: Player, account: Player) -> Iterable[str]:
+        """Bring it along, with a sentence for each thing that stays. A repeat is harmless."""
+        return ()
+
+    def in_use(self) -> Iterable[QuerySet[Any]]:
+        """Rows whose `player` is not to be removed as an idle guest."""
+        return ()
+
+
+class AccountHoldings(Holdings):
+    """The notices of what staff changed."""
+
+    def export(self, player: Player) -> Iterator[Section]:
+        """Every notice, seen or not."""
+        yield Section("notices", player.staff_notices.order_by("pk").values(*_NOTICE))
+
+
+HOLDINGS = AccountHoldings()
+
+
+def parts() -> list[Holdings]:
+    """Every feature's part, the lowest feature first."""
+    return [module.HOLDINGS for module in declared("holdings")]
+
+
+def redraw(player: Player) -> None:
+    """Show a player's new name or balance wherever they are."""
+    for part in parts():
+        part.redraw(player)
+
+
+def leave(player: Player) -> None:
+    """Take a player out of all play. Call it outside a transaction."""
+    for part in parts():
+        part.leave(player)
 
 
 def describe(guest: Player) -> list[str]:
-    """What would come along."""
-    return [line for part in _parts() for line in part.describe(guest)]
+    """What would come along, beginning with events."""
+    return [line for part in reversed(parts()) for line in part.describe(guest)]
 
 
 @transaction.atomic
 def bring_along(guest: Player, account: Player) -> list[str]:
     """Bring it all, and say what had to stay behind."""
-    return [line for part in _parts() for line in part.bring_along(guest, account) or ()]
-
-
-def _parts() -> list[Belongings]:
-    """Every feature's part."""
-    return [import_string(name) for name in settings.GUEST_BELONGINGS]
+    return [line for part in reversed(parts()) for line in part.bring_along(guest, account)]

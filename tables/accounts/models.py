@@ -1,7 +1,9 @@
 """Players, guests' keys, notices from staff, and the switches for who may join."""
 
+from datetime import datetime
 from hashlib import sha256
 from typing import Any, ClassVar
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
@@ -103,6 +105,10 @@ class Player(AbstractUser):
         """What a suspended player is told."""
         reason = f" The reason given: “{self.suspension_reason}”" if self.suspension_reason else ""
         return f"This account is suspended.{reason} Ask the site's administrator."
+
+    def local_time(self, moment: datetime) -> str:
+        """A time in ISO 8601, in the player's zone."""
+        return moment.astimezone(ZoneInfo(self.time_zone)).isoformat(timespec="seconds")
 
     def get_absolute_url(self) -> str:
         """The player's page."""

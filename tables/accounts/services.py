@@ -4,7 +4,7 @@ Hashing a password takes a good part of a second, and on SQLite a transaction ho
 table. So hashing always comes before the transaction.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,21 +15,18 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import F, ProtectedError, Q, QuerySet
+from django.db.models import F, Model, ProtectedError, Q, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
+from tables.accounts import holdings
 from tables.accounts.models import NAME_TAKEN, NoticeCode, Player
 from tables.accounts.names import latin_look_alike, name_key
-from tables.bank import services as bank
-from tables.bank.models import Bankroll
 from tables.common import allowances
 from tables.common.models import FormerStaffAction
 from tables.engine.errors import Cause, RefusalError
-from tables.play.chat import services as chat
-from tables.play.services import seating
 
 DELETED = "Deleted player"
 STAKE_IN_PLAY = (
@@ -42,10 +39,11 @@ LOGINS_AT_ONCE = 100
 
 
 @receiver(post_save, sender=Player)
-def _open_bankrolls(instance: Player, created: bool, raw: bool, **_: Any) -> None:
-    """Open the bankrolls of a player made in any way. One loaded from a dump brings their own."""
+def _open_holdings(instance: Player, created: bool, raw: bool, **_: Any) -> None:
+    """Set up a player who was made in any way. One loaded from a dump brings their own rows."""
     if created and not raw:
-        bank.open_bankrolls(instance)
+        for part in holdings.parts():
+            part.open(instance)
 
 
 def check_name(name: str) -> None:
@@ -102,7 +100,7 @@ def suspend(player: Player, reason: str = "") -> None:
     """
     player.is_active, player.suspension_reason = False, reason or player.suspension_reason
     player.save(update_fields=["is_active", "suspension_reason"] if reason else ["is_active"])
-    seating.leave_every_table(player)
+    holdings.leave(player)
 
 
 @transaction.atomic
@@ -131,7 +129,7 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
         raise RefusalError(
             "This is the site's only administrator. Make another one first.", Cause.NOT_ALLOWED
         )
-    seating.leave_every_table(player)
+    holdings.leave(player)
     try:
         _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:
@@ -146,22 +144,23 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
 @transaction.atomic
 def _erase(player: Player, among: QuerySet[Player]) -> None:
     """Delete the row and its name, except on what it did as an administrator. All or nothing."""
-    for line in player.chat_lines.filter(table__closed_at=None).order_by("table_id"):
-        chat.remove_line(line)
-    forget_failed_logins(player.username)
-    for model, ids in (
-        (Player, [player.pk]),
-        (Bankroll, list(player.bankrolls.values_list("pk", flat=True))),
-    ):
-        kind = ContentType.objects.get_for_model(model)
-        entries = LogEntry.objects.filter(content_type=kind, object_id__in=map(str, ids))
-        entries.update(object_repr=DELETED)
     if not list(among.select_for_update().filter(pk=player.pk).values_list("pk")):
         raise RefusalError(
             "The account has just been used or deleted, so nothing was done.", Cause.STALE
         )
+    forget_failed_logins(player.username)
+    unname_in_admin_history(Player, [player.pk])
+    for part in holdings.parts():
+        part.erase(player)
     _keep_admin_history(player)
     Player.objects.filter(pk=player.pk).delete()
+
+
+def unname_in_admin_history(model: type[Model], ids: Iterable[int]) -> None:
+    """Take a player's name off the admin's history of some rows."""
+    kind = ContentType.objects.get_for_model(model)
+    entries = LogEntry.objects.filter(content_type=kind, object_id__in=map(str, ids))
+    entries.update(object_repr=DELETED)
 
 
 def _keep_admin_history(author: Player) -> None:

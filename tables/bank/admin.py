@@ -3,10 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from tables.accounts import holdings
 from tables.accounts.admin.player_steps import outranks
 from tables.accounts.models import Player
 from tables.bank import services as bank
@@ -17,8 +19,6 @@ from tables.common.fields import ParsedField
 from tables.engine.money import Currency
 from tables.engine.outcomes import Tally
 from tables.engine.parsing import parse_amount
-from tables.play.models.rounds import RoundRecord
-from tables.play.services import seating
 
 RECENT = 20
 
@@ -50,7 +50,8 @@ def _adjust(request: HttpRequest, bankroll: Bankroll, answer: Any) -> str:
     bankroll = bank.adjust(
         bankroll_id=bankroll.pk, amount=amount, reason=answer["reason"], administrator=request.user
     )
-    seating.show_balance(bankroll)
+    assert bankroll.player
+    holdings.redraw(bankroll.player)
     change = f"Adjusted by {currency.signed(amount)}, to {currency.amount(bankroll.balance)}."
     return note(request, bankroll, change)
 
@@ -160,4 +161,4 @@ class LedgerAdmin(HistoryAdmin[LedgerEntry]):
     @admin.display(description="round")
     def in_round(self, entry: LedgerEntry) -> str:
         """The round that caused it, if one did."""
-        return link(RoundRecord, entry.round_id, entry.round_id)
+        return link(apps.get_model("tables.RoundRecord"), entry.round_id, entry.round_id)

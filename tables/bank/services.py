@@ -13,12 +13,6 @@ from tables.play.live_table import LiveTable
 from tables.play.models.rounds import RoundStatus
 
 
-def open_bankrolls(player: Player) -> None:
-    """Give a new player the bankrolls of the standard games. Chips come with their first use."""
-    for currency in (Currency.CREDITS, Currency.DOLLARS):
-        bankroll_for(player, currency)
-
-
 @transaction.atomic
 def bankroll_for(player: Player, currency: Currency) -> Bankroll:
     """A player's bankroll in a currency, opened if this is its first use."""

@@ -7,14 +7,11 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
-from tables.common.reading import in_batches
 from tables.engine.inputs import Decider
 from tables.history.models.plays import Play
 from tables.history.queries.plays import graded_plays_of
@@ -46,7 +43,7 @@ class HandRow(NamedTuple):
 def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[HandRow]:
     """A row for each hand, oldest first."""
     for play, grades in graded_plays_of(player, selection):
-        time = _local(play.ended_at, player)
+        time = player.local_time(play.ended_at)
         for number, hand in enumerate(play.hands, start=1):
             is_first = number == 1
             yield HandRow(
@@ -73,7 +70,7 @@ def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[di
     for play, grades in graded_plays_of(player, selection):
         yield {
             "round": play.round_id,
-            "time": _local(play.ended_at, player),
+            "time": player.local_time(play.ended_at),
             "rules": play.rules_key,
             "currency": play.currency,
             "seat": play.seat + 1,
@@ -90,21 +87,6 @@ def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[di
             "net": play.net,
             "balance": play.balance,
         }
-
-
-def ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
-    """A JSON object for each ledger entry, one bankroll after another, oldest first."""
-    for bankroll in player.bankrolls.order_by("id"):
-        for entry in chain.from_iterable(in_batches(bankroll.entries.all())):
-            yield {
-                "time": _local(entry.created_at, player),
-                "currency": bankroll.currency,
-                "kind": entry.kind,
-                "amount": entry.amount,
-                "balance": entry.balance,
-                "round": entry.round_id,
-                "reason": entry.reason,
-            }
 
 
 def csv_lines(rows: Iterable[HandRow]) -> Iterator[str]:
@@ -133,11 +115,6 @@ def _judgement(grade: Grade | None) -> dict[str, Any]:
 def _cost(grade: Grade) -> float:
     """What a decision cost the player. One that the table made is not held against them."""
     return grade.cost if grade.is_charged else 0.0
-
-
-def _local(moment: datetime, player: Player) -> str:
-    """A time in ISO 8601, in the player's zone."""
-    return moment.astimezone(ZoneInfo(player.time_zone)).isoformat(timespec="seconds")
 
 
 def _moves_in_words(play: Play) -> str:

@@ -1,17 +1,18 @@
-"""The invitation on the login page: `{% load play %}`."""
+"""An invitation to a table: what the login page offers a visitor, and accepting it."""
 
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from django import template
-from django.http import HttpRequest
-from django.urls import Resolver404, resolve
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import Resolver404, resolve, reverse
 
 from tables.accounts.models import SiteSettings
-from tables.accounts.visitors import suspended_player
+from tables.accounts.visitors import admitted, suspended_player
+from tables.engine.errors import RefusalError
 from tables.play.queries import Invitation, invitation
-
-register = template.Library()
+from tables.play.services import seating
 
 
 class Offer(NamedTuple):
@@ -34,3 +35,16 @@ def offer_for(request: HttpRequest, address: str) -> Offer | None:
     if route.url_name == "table":
         return Offer(admits, True, invitation(route.kwargs["code"]))
     return Offer(True, False, None) if admits else None
+
+
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """Accept an invitation: take a seat, or watch if there is none to take."""
+    table = reverse("table", args=[code])
+    invited = invitation(code) if request.method == "POST" else None
+    player = admitted(request) if invited else None
+    if invited and player and invited.table.mode.seats_others:
+        try:
+            seating.sit_down(code=code, player=player)
+        except RefusalError as refusal:
+            messages.warning(request, str(refusal))
+    return redirect(table)

@@ -1,8 +1,7 @@
-"""A table's page, opening a table, and accepting an invitation to one."""
+"""A table's page, and the page where a host opens one."""
 
 import json
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -10,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tables.accounts.models import Player
-from tables.accounts.visitors import admitted, player_of
+from tables.accounts.visitors import player_of
 from tables.bank.services import check_can_afford_minimum
 from tables.common.links import link_for_others
 from tables.engine.cards import Rank, Suit
@@ -23,7 +22,6 @@ from tables.play.frames.picture import Picture
 from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
 from tables.play.modes import mode_of
-from tables.play.queries import invitation
 from tables.play.services import seating
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import rules_query
@@ -83,16 +81,3 @@ def _open(form: NewTableForm, host: Player) -> Table:
     kind, hints = form.cleaned_data["kind"], form.cleaned_data["allows_hints"]
     check_can_afford_minimum(form.chosen, None if mode_of(kind).money_is_pretend else host)
     return seating.open_table(host=host, rules=form.chosen, kind=kind, allows_hints=hints)
-
-
-def join(request: HttpRequest, code: str) -> HttpResponse:
-    """Accept an invitation: take a seat, or watch if there is none to take."""
-    table = reverse("table", args=[code])
-    invited = invitation(code) if request.method == "POST" else None
-    player = admitted(request) if invited else None
-    if invited and player and invited.table.mode.seats_others:
-        try:
-            seating.sit_down(code=code, player=player)
-        except RefusalError as refusal:
-            messages.warning(request, str(refusal))
-    return redirect(table)

@@ -12,7 +12,6 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from tables.accounts.holdings import Belongings
 from tables.accounts.models import Player
 from tables.bank.services import check_can_afford_minimum
 from tables.engine.errors import RefusalError
@@ -70,16 +69,3 @@ def _keep_visitors_game(request: HttpRequest, user: Player, **_: Any) -> None:
     if text := request.session.pop(_SESSION_KEY, None):
         user.my_game_json = text
         user.save(update_fields=["my_game_json"])
-
-
-def _describe(guest: Player) -> list[str]:
-    """A guest's game, if they chose one."""
-    return ["My game, unless the account has one"] if guest.my_game_json else []
-
-
-def _bring_along(guest: Player, account: Player) -> None:
-    """Give a guest's game to an account that has none."""
-    Player.objects.filter(pk=account.pk, my_game_json="").update(my_game_json=guest.my_game_json)
-
-
-BELONGINGS = Belongings(_describe, _bring_along)

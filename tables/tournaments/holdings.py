@@ -1,74 +1,79 @@
-"""What becomes of a player's tournaments when they log in or are deleted. Results stay whole."""
+"""What tournaments hold on a person: their entries, and what they organised."""
 
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from tables.accounts.guests import IDLE_DAYS
-from tables.accounts.holdings import Belongings
+from tables.accounts.holdings import Holdings, Section
 from tables.accounts.models import Player
 from tables.tournaments.models import Entry, Kind, Stage
 from tables.tournaments.reports import daily
+from tables.tournaments.reports.hands import own_entries, own_tournaments
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin
 
 
-def before_deletion(instance: Player, **_: Any) -> None:
-    """End the live tournaments that would wait for this organiser, and erase their typed names.
+class TournamentHoldings(Holdings):
+    """Results stay whole, whoever goes."""
 
-    A guest who was only idle never asked to be forgotten, and a class's results need the name.
-    """
-    running = instance.tournaments.filter(kind=Kind.LIVE).exclude(stage=Stage.ENDED)
-    for code in list(running.values_list("code", flat=True)):
-        end_as_admin(code)
-    idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
-    if not (instance.is_guest and instance.last_login and instance.last_login < idle_since):
-        instance.tournament_entries.update(typed_name="", typed_key="")
+    def export(self, player: Player) -> Iterator[Section]:
+        """Their entries, and the tournaments that they organised."""
+        yield Section("tournament_entries", own_entries(player))
+        yield Section("tournaments_organised", own_tournaments(player))
+
+    def erase(self, player: Player) -> None:
+        """End the live tournaments that would wait for this organiser, and erase their typed names.
+
+        A guest who was only idle never asked to be forgotten, and a class's results need the name.
+        """
+        running = player.tournaments.filter(kind=Kind.LIVE).exclude(stage=Stage.ENDED)
+        for code in list(running.values_list("code", flat=True)):
+            end_as_admin(code)
+        idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
+        if not (player.is_guest and player.last_login and player.last_login < idle_since):
+            player.tournament_entries.update(typed_name="", typed_key="")
+
+    def in_use(self) -> Iterator[QuerySet[Entry]]:
+        """The entries in tournaments that have not ended. Their guests are kept, however idle."""
+        yield Entry.objects.filter(is_practice=False).exclude(tournament__stage=Stage.ENDED)
+
+    def describe(self, guest: Player) -> Iterator[str]:
+        """A guest's entries and daily results."""
+        entries = guest.tournament_entries.filter(is_practice=False)
+        events = entries.filter(tournament__day=None).order_by("-pk")
+        for event, name in events.values_list("tournament__name", "typed_name"):
+            yield f"The entry of {name} in {event}" if name else f"Your entry in {event}"
+        if deals := entries.exclude(tournament__day=None).count():
+            streak = daily.streak(daily.costs_by_day(guest.pk), timezone.localdate())
+            with_streak = f", with a {streak}-day streak" if streak else ""
+            yield f"{deals} daily deal{pluralize(deals)}{with_streak}"
+
+    def bring_along(self, guest: Player, account: Player) -> Iterator[str]:
+        """Make a guest's entries the account's, except where it has its own."""
+        # Locks are taken in one order, so that two logins can't deadlock.
+        entered = guest.tournament_entries.order_by("tournament__code")
+        for code in list(entered.values_list("tournament__code", flat=True).distinct()):
+            with changing(code) as change:
+                tournament = change.tournament
+                own = tournament.entries.filter(player=account)
+                taken = set(own.values_list("is_practice", flat=True))
+                # The organiser of homework sees its hands, and so can't be ranked in it.
+                is_barred = not tournament.is_live and tournament.is_organised_by(account.pk)
+                for entry in tournament.entries.filter(player=guest):
+                    if not (is_barred or entry.is_practice in taken):
+                        change.hand_over(entry, account)
+                    elif is_barred:
+                        yield f"You organise {tournament.name}, so the guest's entry stays behind."
+                    elif not entry.is_practice:
+                        yield f"In {tournament.name}, this account's own attempt stands."
+                attempt = own.filter(is_practice=False).first()
+                if attempt and tournament.is_playing(attempt):
+                    # The felt plays a practice if there is one, and a real attempt must come first.
+                    own.filter(is_practice=True).delete()
 
 
-def open_entries() -> QuerySet[Entry]:
-    """The entries in tournaments that have not ended. Their guests are kept, however idle."""
-    return Entry.objects.filter(is_practice=False).exclude(tournament__stage=Stage.ENDED)
-
-
-def _describe(guest: Player) -> Iterator[str]:
-    """A guest's entries and daily results."""
-    entries = guest.tournament_entries.filter(is_practice=False)
-    events = entries.filter(tournament__day=None).order_by("-pk")
-    for event, name in events.values_list("tournament__name", "typed_name"):
-        yield f"The entry of {name} in {event}" if name else f"Your entry in {event}"
-    if deals := entries.exclude(tournament__day=None).count():
-        streak = daily.streak(daily.costs_by_day(guest.pk), timezone.localdate())
-        with_streak = f", with a {streak}-day streak" if streak else ""
-        yield f"{deals} daily deal{pluralize(deals)}{with_streak}"
-
-
-def _bring_along(guest: Player, account: Player) -> Iterator[str]:
-    """Make a guest's entries the account's, except where it has its own."""
-    # Locks are taken in one order, so that two logins can't deadlock.
-    entered = guest.tournament_entries.order_by("tournament__code")
-    for code in list(entered.values_list("tournament__code", flat=True).distinct()):
-        with changing(code) as change:
-            tournament = change.tournament
-            own = tournament.entries.filter(player=account)
-            taken = set(own.values_list("is_practice", flat=True))
-            # The organiser of homework sees its hands, and so can't be ranked in it.
-            is_barred = not tournament.is_live and tournament.is_organised_by(account.pk)
-            for entry in tournament.entries.filter(player=guest):
-                if not (is_barred or entry.is_practice in taken):
-                    change.hand_over(entry, account)
-                elif is_barred:
-                    yield f"You organise {tournament.name}, so the guest's entry stays behind."
-                elif not entry.is_practice:
-                    yield f"In {tournament.name}, this account's own attempt stands."
-            attempt = own.filter(is_practice=False).first()
-            if attempt and tournament.is_playing(attempt):
-                # The felt plays a practice if there is one, and a real attempt must come first.
-                own.filter(is_practice=True).delete()
-
-
-BELONGINGS = Belongings(_describe, _bring_along)
+HOLDINGS = TournamentHoldings()

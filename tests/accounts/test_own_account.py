@@ -111,7 +111,9 @@ def test_deleting_needs_the_password(ann):
     assert game.live.sitter(ann.pk)
 
 
-def test_deleting_leaves_the_name_nowhere_and_other_players_rounds_whole(bob, admin_client):
+def test_deleting_leaves_the_name_nowhere_and_other_players_rounds_whole(
+    bob, admin_client, django_capture_on_commit_callbacks
+):
     zelda = new_player("Zelda")
     game, rng = Game(zelda, bob), random.Random(1)
     rounds = [game.random_round(rng) for _ in range(3)]
@@ -123,7 +125,8 @@ def test_deleting_leaves_the_name_nowhere_and_other_players_rounds_whole(bob, ad
     assert admin_client.post(adjust, {"amount": "5", "reason": "prize"}).status_code == 302
     client = client_of(zelda)
 
-    assert client.post(DELETE, {"password": PASSWORD}).url == "/"
+    with django_capture_on_commit_callbacks(execute=True):
+        assert client.post(DELETE, {"password": PASSWORD}).url == "/"
 
     assert get_user(client).is_anonymous
     everything = [row for model in apps.get_models() for row in model.objects.all()]

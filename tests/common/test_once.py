@@ -127,7 +127,7 @@ def test_changing_the_password_and_deleting_the_account_twice_both_succeed(ann, 
 
 
 def test_a_send_that_broke_off_is_not_run_again(ann, admin_client, monkeypatch):
-    monkeypatch.setattr("tables.play.services.seating.show_balance", lambda bankroll: 1 / 0)
+    monkeypatch.setattr("tables.accounts.holdings.redraw", lambda player: 1 / 0)
     admin_client.raise_request_exception = False
     form = form_on(admin_client, step(dollars(ann), "adjust"), "Adjust balance")
     assert form.send(**PRIZE).status_code == 500

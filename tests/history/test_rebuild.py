@@ -8,7 +8,6 @@ from django.db import connection
 from django.db.models import F
 
 from tables.accounts import services as accounts
-from tables.accounts.export import own_data_lines
 from tables.bank.models import Bankroll
 from tables.common.downloads import download
 from tables.engine.rules import CASINO, RULE_SETS, STRIP
@@ -146,7 +145,7 @@ def test_a_players_data_is_whole_when_the_solver_fails_and_says_what_it_lacks(an
     def fail(_):
         # Another download is served while this one waits for the solver.
         asked.append(download(iter(["line"]), filename="other", content_type="text/plain"))
-        raise CoachUnavailableError
+        raise CoachUnavailableError("The coach is busy.")
 
     game, asked = Game(ann), []
     for _ in range(2):
@@ -160,18 +159,3 @@ def test_a_players_data_is_whole_when_the_solver_fails_and_says_what_it_lacks(an
 
 def downloaded(player):
     return json.loads("".join(lines_of(log_in(player).get("/accounts/data.json"))))
-
-
-def a_finding():
-    yield "A feature is at fault."
-
-
-def a_section(player):
-    yield {"name": player.username}
-
-
-def test_features_add_to_the_audit_and_to_a_players_own_data(ann, settings):
-    settings.AUDIT_CHECKS = [f"{__name__}.a_finding"]
-    settings.OWN_DATA_SECTIONS = {"extras": f"{__name__}.a_section"}
-    assert audit() == ["A feature is at fault."]
-    assert json.loads("".join(own_data_lines(ann)))["extras"] == [{"name": "ann"}]

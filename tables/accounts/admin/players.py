@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
+from tables.accounts import holdings
 from tables.accounts import services as accounts
 from tables.accounts.admin.classes import add_class, password_sheet
 from tables.accounts.admin.forms import AddPlayerForm, EditPlayerForm
@@ -27,14 +28,10 @@ from tables.accounts.admin.player_steps import (
 from tables.accounts.admin.settings import EditsAdmin
 from tables.accounts.models import NoticeCode, Player
 from tables.accounts.visitors import may_study, player_of
-from tables.bank.admin import may_adjust
-from tables.bank.models import Bankroll, LedgerEntry
 from tables.common.admin.base import may
 from tables.common.admin.steps import Step
 from tables.engine.errors import RefusalError
-from tables.history.models.plays import Play
 
-RECENT = 10
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 _SETTINGS = {
     "email": NoticeCode.EMAIL,
@@ -149,23 +146,13 @@ class PlayerAdmin(EditsAdmin[Player]):
             messages.warning(request, "Those powers do nothing until you also tick Staff status.")
 
     def page_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
-        """The player's money and latest rounds, as far as this administrator may see them."""
-        bankrolls = list(row.bankrolls.order_by("pk"))
-        context: dict[str, Any] = {
-            "may_adjust": may_adjust(request, row),
+        """What each feature holds on the player, as far as this administrator may see them."""
+        context = {
             "shows_statistics": not row.is_private or may_study(request.user, row),
             "may_take_over": may_take_over(request, row),
         }
-        if may(request, "view", Bankroll):
-            context["bankrolls"] = bankrolls
-        if may(request, "view", LedgerEntry):
-            # One short read of the index for each bankroll, where one query would sort them all.
-            entries = [
-                e for bankroll in bankrolls for e in bankroll.entries.order_by("-pk")[:RECENT]
-            ]
-            context["entries"] = sorted(entries, key=lambda entry: -entry.pk)[:RECENT]
-        if may(request, "view", Play):
-            context["plays"] = list(row.plays.order_by("-pk")[:RECENT])
+        for part in holdings.parts():
+            context |= part.admin_context(request, row)
         return context
 
     @method_decorator(sensitive_post_parameters())

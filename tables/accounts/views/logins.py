@@ -22,9 +22,8 @@ from tables.accounts.models import Player, SiteSettings
 from tables.accounts.visitors import PASSWORD_BACKEND, network
 from tables.common import allowances
 from tables.common.allowances import LimitError
+from tables.common.features import declared
 from tables.engine.errors import RefusalError
-from tables.play.services import seating
-from tables.play.templatetags import offer_for
 
 MOST_SAID = 3
 
@@ -105,12 +104,13 @@ class Login(views.LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         """The form, and what a visitor on their way somewhere is offered in place of it."""
         context = super().get_context_data(**kwargs)
-        if self.request.user.is_anonymous and (offer := offer_for(self.request, context["next"])):
+        offers = (each.offer_for(self.request, context["next"]) for each in declared("invitations"))
+        if self.request.user.is_anonymous and (offer := next(filter(None, offers), None)):
             # A phone's keyboard would cover the offer.
             context["form"].fields["username"].widget.attrs["autofocus"] = False
             context["offer"] = offer
         if guest := guest_of(self.request):
-            context["belongings"] = holdings.describe(guest)
+            context["comes_along"] = holdings.describe(guest)
         return context
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -122,7 +122,7 @@ class Login(views.LoginView):
                 self._bring_along(guest, form.get_user())
                 drop_key(self.request, response, guest)
         if guest:
-            seating.leave_every_table(guest)
+            holdings.leave(guest)
         return response
 
     def _bring_along(self, guest: Player, account: Player) -> None:

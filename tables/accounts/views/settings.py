@@ -22,9 +22,8 @@ from tables.accounts.views.logins import too_many
 from tables.accounts.visitors import player_of
 from tables.common import allowances
 from tables.common.allowances import LimitError
-from tables.common.downloads import download, letting_others_download
+from tables.common.downloads import download
 from tables.engine.errors import RefusalError
-from tables.history.queries.grades import advice_for_download
 
 _ID = re.compile(r"[0-9]{1,18}")
 
@@ -71,8 +70,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
     except LimitError as refusal:
         return too_many(render(request, "accounts/no_download.html", {"refusal": refusal}), refusal)
     name = f"blackjack-{player.username}.json"
-    lines = own_data_lines(player, letting_others_download()(advice_for_download))
-    return download(lines, filename=name, content_type="application/json")
+    return download(own_data_lines(player), filename=name, content_type="application/json")
 
 
 @sensitive_post_parameters()

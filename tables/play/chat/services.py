@@ -1,8 +1,11 @@
 """Table chat."""
 
 import unicodedata
+from collections.abc import Iterator
 from datetime import timedelta
-from typing import NamedTuple
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F
@@ -10,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tables.accounts.models import Player
+from tables.common.reading import in_batches
 from tables.engine.errors import Cause, RefusalError
 from tables.play.chat.models import LINE_LENGTH, ChatLine
 from tables.play.live_table import Sitter
@@ -71,6 +75,20 @@ def remove_line(line: ChatLine) -> None:
     """Take a line away from everyone who can see it."""
     _publish(line.table.code)
     line.delete()
+
+
+def withdraw_lines(player: Player) -> None:
+    """Have the chat read again wherever a player spoke, once they and their lines are deleted."""
+    lines = player.chat_lines.filter(table__closed_at=None)
+    for code in set(lines.values_list("table__code", flat=True)):
+        # Taking a table's lock while holding the player's could deadlock with a line being said.
+        transaction.on_commit(partial(_publish, code), robust=True)
+
+
+def export_lines(player: Player) -> Iterator[dict[str, Any]]:
+    """The player's own lines that are still kept."""
+    for line in chain.from_iterable(in_batches(player.chat_lines.select_related("table"))):
+        yield {"time": line.said_at, "table": line.table.code, "text": line.text}
 
 
 def _publish(code: str) -> None:

@@ -12,7 +12,6 @@ from django.shortcuts import get_object_or_404, render
 from tables.accounts.visitors import may_open_any_round
 from tables.engine.cards import Card
 from tables.engine.receipt import Receipt
-from tables.history.models.plays import Play
 from tables.play import modes
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.shoes import ShoeRecord
@@ -105,8 +104,8 @@ def _open_rounds(request: HttpRequest, shoe: ShoeReport) -> set[int]:
     ids = {dealing.round_id for dealing in shoe.rounds}
     if may_open_any_round(request.user):
         return ids
-    own = Play.objects.filter(round__in=ids, player=request.user.pk or 0)
-    return set(own.values_list("round_id", flat=True))
+    own = RoundRecord.objects.filter(pk__in=ids, plays__player=request.user.pk or 0)
+    return set(own.values_list("pk", flat=True))
 
 
 def _report(pk: int) -> ShoeReport:

@@ -1,0 +1,42 @@
+"""What the tables hold on a person: their seats and their chat."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from tables.accounts.holdings import Holdings, Section
+from tables.accounts.models import Player
+from tables.play.chat import services as chat
+from tables.play.models.tables import Seat
+from tables.play.services import seating
+from tables.play.services.change import changing
+
+
+class PlayHoldings(Holdings):
+    """Neither comes along from a guest."""
+
+    def export(self, player: Player) -> Iterator[Section]:
+        """The player's chat."""
+        yield Section("chat", chat.export_lines(player))
+
+    def redraw(self, player: Player) -> None:
+        """Send a new frame from each table where they sit."""
+        for code in list(player.seats.values_list("table__code", flat=True)):
+            with changing(code, even_if_stopped=True):
+                pass
+
+    def leave(self, player: Player) -> None:
+        """Give up every seat."""
+        seating.leave_every_table(player)
+
+    def erase(self, player: Player) -> None:
+        """Take their lines off the pages that show them."""
+        chat.withdraw_lines(player)
+
+    def in_use(self) -> Iterator[QuerySet[Any]]:
+        """A guest who left a round that is still open can't go yet, and must hold up no other."""
+        yield Seat.objects.exclude(departure="")
+
+
+HOLDINGS = PlayHoldings()

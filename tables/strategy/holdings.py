@@ -1,0 +1,21 @@
+"""What strategy holds on a person: My game."""
+
+from tables.accounts.holdings import Holdings
+from tables.accounts.models import Player
+
+
+class StrategyHoldings(Holdings):
+    """My game is in the player's own row, and is exported and erased with it."""
+
+    def describe(self, guest: Player) -> list[str]:
+        """A guest's game, if they chose one."""
+        return ["My game, unless the account has one"] if guest.my_game_json else []
+
+    def bring_along(self, guest: Player, account: Player) -> list[str]:
+        """Give a guest's game to an account that has none."""
+        without = Player.objects.filter(pk=account.pk, my_game_json="")
+        without.update(my_game_json=guest.my_game_json)
+        return []
+
+
+HOLDINGS = StrategyHoldings()
