@@ -13,7 +13,7 @@ from tables.common.features import declared
 _NOTICE = ("code", "values", "administrator", "created_at", "seen_at")
 
 
-class Section(NamedTuple):
+class ExportSection(NamedTuple):
     """A named list in the download of a player's data."""
 
     name: str
@@ -26,7 +26,7 @@ class Holdings:
     def open(self, player: Player) -> None:
         """Give a new player what everyone begins with."""
 
-    def export(self, player: Player) -> Iterable[Section]:
+    def export(self, player: Player) -> Iterable[ExportSection]:
         """All that is held on a player, read as it is sent."""
         return ()
 
@@ -59,9 +59,9 @@ class Holdings:
 class AccountHoldings(Holdings):
     """The notices of what staff changed."""
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """Every notice, seen or not."""
-        yield Section("notices", player.staff_notices.order_by("pk").values(*_NOTICE))
+        yield ExportSection("notices", player.staff_notices.order_by("pk").values(*_NOTICE))
 
 
 HOLDINGS = AccountHoldings()

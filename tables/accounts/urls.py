@@ -6,8 +6,8 @@ from django.urls import include, path
 from tables.accounts.views import guests, logins, password_reset, settings
 
 _accounts = [
-    path("signup/", logins.Signup.as_view(), name="signup"),
-    path("login/", logins.Login.as_view(), name="login"),
+    path("signup/", logins.SignupView.as_view(), name="signup"),
+    path("login/", logins.LoginView.as_view(), name="login"),
     path("guest/", guests.continue_as_guest, name="continue_as_guest"),
     path("guest/link/", guests.own_link, name="guest_link"),
     path("guest/link/<key>/", guests.open_link, name="open_guest_link"),

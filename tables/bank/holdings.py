@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from tables.accounts import services as accounts
-from tables.accounts.holdings import Holdings, Section
+from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
 from tables.bank import services as bank
 from tables.bank.admin import may_adjust
@@ -28,11 +28,11 @@ class BankHoldings(Holdings):
         for currency in (Currency.CREDITS, Currency.DOLLARS):
             bank.bankroll_for(player, currency)
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """The balances, and every entry behind them."""
         bankrolls = player.bankrolls.order_by("pk").values("currency", "balance", *Tally._fields)
-        yield Section("bankrolls", bankrolls)
-        yield Section("ledger", _ledger_rows(player))
+        yield ExportSection("bankrolls", bankrolls)
+        yield ExportSection("ledger", _ledger_rows(player))
 
     def admin_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
         """The bankrolls and their latest entries."""

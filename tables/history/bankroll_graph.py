@@ -8,7 +8,7 @@ from django.utils.timezone import localtime
 
 from tables.common.line_chart import Dot, Line, LineChart, evenly_spaced, round_levels
 from tables.engine.money import Currency
-from tables.history.queries.statistics import Point
+from tables.history.queries.statistics import BalanceAt
 
 TABLE_ROWS = 12
 
@@ -16,21 +16,21 @@ TABLE_ROWS = 12
 class BankrollGraph:
     """Two points or more, spaced evenly by rounds played and not by the clock."""
 
-    def __init__(self, course: list[Point], currency: Currency) -> None:
+    def __init__(self, timeline: list[BalanceAt], currency: Currency) -> None:
         """Find the ends and the extremes."""
-        self._course, self._currency = course, currency
-        self.first, self.last = course[0], course[-1]
-        self.high = max(course, key=lambda point: point.balance)
-        self.low = min(course, key=lambda point: point.balance)
-        self.has_events = any(point.event for point in course)
+        self._timeline, self._currency = timeline, currency
+        self.first, self.last = timeline[0], timeline[-1]
+        self.high = max(timeline, key=lambda point: point.balance)
+        self.low = min(timeline, key=lambda point: point.balance)
+        self.has_events = any(point.event for point in timeline)
 
     @property
     def chart(self) -> LineChart:
         """The line, with a ring at each restart or adjustment."""
-        course, points = self._course, evenly_spaced(point.balance for point in self._course)
+        timeline, points = self._timeline, evenly_spaced(point.balance for point in self._timeline)
         rings = [
             Dot(place, "ring", f"{event.capitalize()} to {self._money(balance)}, {_when(at)}")
-            for place, (at, balance, event) in zip(points, course, strict=True)
+            for place, (at, balance, event) in zip(points, timeline, strict=True)
             if event
         ]
         pattern = "j M Y" if (self.last.at - self.first.at).days else "j M H:i"
@@ -42,19 +42,19 @@ class BankrollGraph:
             lines=[Line(points)],
             dots=[Dot(points[-1]), *rings],
             grid=round_levels(self.low.balance, self.high.balance, _compact),
-            x_labels=[_when(course[place].at, pattern) for place in (0, len(course) // 2, -1)],
+            x_labels=[_when(timeline[place].at, pattern) for place in (0, len(timeline) // 2, -1)],
             baseline=self.first.balance,
             is_shaded=True,
         )
 
     @property
-    def table(self) -> list[Point]:
+    def table(self) -> list[BalanceAt]:
         """The points of the text equivalent: evenly spaced ones, the extremes and the events."""
-        last = len(self._course) - 1
+        last = len(self._timeline) - 1
         places = {last * row // TABLE_ROWS for row in range(TABLE_ROWS + 1)}
         return [
             point
-            for place, point in enumerate(self._course)
+            for place, point in enumerate(self._timeline)
             if place in places or point.event or point is self.high or point is self.low
         ]
 

@@ -15,7 +15,7 @@ _ROWS = {Section.HARD: range(5, 20), Section.SOFT: range(13, 22), Section.PAIR: 
 _SHADES = ("loss-3", "loss-2", "loss-1", "even", "gain-1", "gain-2", "gain-3")
 _SHADE_LIMITS = (-0.5, -0.25, -0.08, 0.08, 0.25, 0.5)
 # Shading as if this many more rounds had broken even keeps one lucky hand from glowing.
-_DOUBT = 3
+_DAMPING_ROUNDS = 3
 
 
 def is_blackjack(cell: Cell) -> bool:
@@ -28,7 +28,7 @@ def starting_hand(cell: Cell) -> str:
     return f"blackjack against {card_name(cell.up)}" if is_blackjack(cell) else str(cell)
 
 
-class Square(NamedTuple):
+class MapSquare(NamedTuple):
     """One cell, and how its rounds went. Numbers are text, as hundreds of them are drawn."""
 
     cell: Cell
@@ -45,7 +45,7 @@ class Square(NamedTuple):
     def shade(self) -> str:
         """The CSS class of its colour."""
         return _SHADES[
-            bisect(_SHADE_LIMITS, self.results.bets_won / (self.results.played + _DOUBT))
+            bisect(_SHADE_LIMITS, self.results.bets_won / (self.results.played + _DAMPING_ROUNDS))
         ]
 
     @property
@@ -58,19 +58,19 @@ class Square(NamedTuple):
         )
 
 
-class Row(NamedTuple):
+class MapRow(NamedTuple):
     """One starting hand against every up card."""
 
     label: str
     y: int
-    squares: list[Square]
+    squares: list[MapSquare]
 
 
-class Sheet(NamedTuple):
+class MapSheet(NamedTuple):
     """One section of the map."""
 
     title: str
-    rows: list[Row]
+    rows: list[MapRow]
 
     @property
     def view_box(self) -> str:
@@ -83,19 +83,19 @@ class Sheet(NamedTuple):
         return [(square.x, card_name(square.cell.up)) for square in self.rows[0].squares]
 
 
-def sheets(summary: Summary) -> list[Sheet]:
+def sheets(summary: Summary) -> list[MapSheet]:
     """The whole map."""
     return [
-        Sheet(TITLES[section], [_row(summary, section, row, n) for n, row in enumerate(rows, 1)])
+        MapSheet(TITLES[section], [_row(summary, section, row, n) for n, row in enumerate(rows, 1)])
         for section, rows in _ROWS.items()
     ]
 
 
-def _row(summary: Summary, section: Section, row: int, place: int) -> Row:
+def _row(summary: Summary, section: Section, row: int, place: int) -> MapRow:
     """One row of a sheet."""
     cells = [Cell(section, row, up) for up in UP_CARDS]
     squares = [
-        Square(cell, summary.about(cell.key), str(LABEL_WIDTH + WIDTH * column))
+        MapSquare(cell, summary.about(cell.key), str(LABEL_WIDTH + WIDTH * column))
         for column, cell in enumerate(cells)
     ]
-    return Row(cells[0].label, HEIGHT * place, squares)
+    return MapRow(cells[0].label, HEIGHT * place, squares)

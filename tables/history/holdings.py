@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tables.accounts.holdings import Holdings, Section
+from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
 from tables.common.admin.base import may
 from tables.common.downloads import letting_others_download
@@ -24,12 +24,12 @@ RECENT = 10
 class HistoryHoldings(Holdings):
     """History stays with the money that it explains. A deleted player's rounds lose their name."""
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """Only settled rounds are read, so no live card is in it."""
-        yield Section("rounds", round_rows(player))
-        yield Section("grades", _grade_rows(player))
+        yield ExportSection("rounds", round_rows(player))
+        yield ExportSection("grades", _grade_rows(player))
         weak_spots = WeakSpot.objects.filter(player=player).order_by("cell")
-        yield Section("weak_spots", weak_spots.values("cell", "misses"))
+        yield ExportSection("weak_spots", weak_spots.values("cell", "misses"))
 
     def admin_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
         """The latest rounds."""

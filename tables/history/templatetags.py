@@ -19,9 +19,8 @@ from tables.history import heat_map
 from tables.history.bankroll_graph import BankrollGraph, grouped
 from tables.history.models.figures import Results, Summary, Topic
 from tables.history.queries import coaching
-from tables.history.queries.result_course import ResultCourse
 from tables.history.queries.selection import games_for
-from tables.history.queries.statistics import Statistics
+from tables.history.queries.statistics import RunningResult, Statistics
 from tables.strategy.links import drill_address
 from tables.strategy.rules_form import rules_query
 from tables.strategy.templatetags import accuracy
@@ -88,10 +87,10 @@ def history_link(context: template.Context, **more: str) -> str:
 
 @register.simple_tag
 def bankroll_graph(
-    statistics: Statistics, result: ResultCourse | None, currency: str
+    statistics: Statistics, result: RunningResult | None, currency: str
 ) -> BankrollGraph:
     """The bankroll, or the result under one of the rule sets that share it."""
-    return BankrollGraph(result.points if result else statistics.course, Currency(currency))
+    return BankrollGraph(result.points if result else statistics.timeline, Currency(currency))
 
 
 @register.simple_tag

@@ -11,7 +11,7 @@ register = template.Library()
 LEARNING = ("/learn/", "/strategy/", "/drill/", "/counting/", "/simulator/", "/rules/")
 
 
-class Section(NamedTuple):
+class NavLink(NamedTuple):
     """A link in the navigation."""
 
     name: str
@@ -20,17 +20,17 @@ class Section(NamedTuple):
 
 
 @register.simple_tag(takes_context=True)
-def site_sections(context: template.Context) -> list[Section]:
+def site_sections(context: template.Context) -> list[NavLink]:
     """The links of the navigation. An error page has no request, and so marks none."""
     request, user = context.get("request"), context.get("user")
     path = escape_uri_path(request.path) if request else ""
     sections = [
-        Section("Play", "/", path == "/" or path.startswith("/tables/")),
-        Section("Learn", "/learn/", path.startswith(LEARNING)),
-        Section("Tournaments", "/tournaments/", path.startswith(("/tournaments/", "/daily/"))),
-        Section("Leaderboard", "/leaderboard/", path == "/leaderboard/"),
+        NavLink("Play", "/", path == "/" or path.startswith("/tables/")),
+        NavLink("Learn", "/learn/", path.startswith(LEARNING)),
+        NavLink("Tournaments", "/tournaments/", path.startswith(("/tournaments/", "/daily/"))),
+        NavLink("Leaderboard", "/leaderboard/", path == "/leaderboard/"),
     ]
     if user and user.is_authenticated:
         own_page = reverse("player", args=[user.username])
-        sections.append(Section("My play", own_page, path.startswith(own_page)))
+        sections.append(NavLink("My play", own_page, path.startswith(own_page)))
     return sections

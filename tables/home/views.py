@@ -18,14 +18,14 @@ from tables.play.queries import LeftOff, left_off, public_tables, tables_of
 from tables.play.services import seating
 from tables.strategy.my_game import chosen_game, my_game
 
-_SUITS = {
+_WHO_IT_SUITS = {
     STRIP: "For most people. The usual casino game, named for the Las Vegas Strip.",
     CLASSIC: "For a simple game. No insurance or surrender to think about, and any size of bet.",
     CASINO: "For card counters. One deck, dealt to its last card, with the best odds here.",
 }
 
 
-class Game(NamedTuple):
+class GameCard(NamedTuple):
     """A rule set as the lobby offers it."""
 
     rules: Rules
@@ -39,10 +39,10 @@ def lobby(request: HttpRequest) -> HttpResponse:
     player = request.user if isinstance(request.user, Player) else None
     balances = dict(player.bankrolls.values_list("currency", "balance")) if player else {}
 
-    def game(rules: Rules) -> Game:
+    def game(rules: Rules) -> GameCard:
         """A rule set, with what the reader has to play it with."""
         balance = balances.get(rules.currency, rules.currency.opening)
-        return Game(rules, _SUITS.get(rules, ""), highlights(rules), balance)
+        return GameCard(rules, _WHO_IT_SUITS.get(rules, ""), highlights(rules), balance)
 
     last = left_off(player) if player else None
     seats = tables_of(player) if player else []
@@ -50,7 +50,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "left_off": last,
         "start": game(last.rules if last else my_game(request)),
         "my_game": (chosen := chosen_game(request)) and game(chosen),
-        "games": [game(rules) for rules in _SUITS],
+        "games": [game(rules) for rules in _WHO_IT_SUITS],
         "my_tables": [table for table in seats if not last or table != last.table],
         "public_tables": public_tables(),
     }

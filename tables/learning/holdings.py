@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tables.accounts.holdings import Holdings, Section
+from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
 from tables.learning.counting import progress as course
 from tables.learning.drill import services as drill
@@ -13,13 +13,13 @@ from tables.learning.models import CourseResult, DrillProgress, LessonProgress
 class LearningHoldings(Holdings):
     """Where a guest and an account both have a record, the better is kept."""
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """Progress in each part."""
         drilled = DrillProgress.objects.filter(player=player).values_list("runs", flat=True)
         runs = (drilled.first() or {}).items()
-        yield Section("drill", ({"square": key, "right_in_a_row": run} for key, run in runs))
-        yield Section("lesson", lesson.own_data(player))
-        yield Section("counting", course.own_results(player))
+        yield ExportSection("drill", ({"square": key, "right_in_a_row": run} for key, run in runs))
+        yield ExportSection("lesson", lesson.own_data(player))
+        yield ExportSection("counting", course.own_results(player))
 
     def describe(self, guest: Player) -> Iterator[str]:
         """The parts in which a guest has made progress."""

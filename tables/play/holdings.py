@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from tables.accounts.holdings import Holdings, Section
+from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
 from tables.play.chat import services as chat
 from tables.play.models.tables import Seat
@@ -16,9 +16,9 @@ from tables.play.services.change import changing
 class PlayHoldings(Holdings):
     """Neither comes along from a guest."""
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """The player's chat."""
-        yield Section("chat", chat.export_lines(player))
+        yield ExportSection("chat", chat.export_lines(player))
 
     def redraw(self, player: Player) -> None:
         """Send a new frame from each table where they sit."""

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from tables.accounts.guests import IDLE_DAYS
-from tables.accounts.holdings import Holdings, Section
+from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
 from tables.tournaments.models import Entry, Kind, Stage
 from tables.tournaments.reports import daily
@@ -20,10 +20,10 @@ from tables.tournaments.services.organising import end_as_admin
 class TournamentHoldings(Holdings):
     """Results stay whole, whoever goes."""
 
-    def export(self, player: Player) -> Iterator[Section]:
+    def export(self, player: Player) -> Iterator[ExportSection]:
         """Their entries, and the tournaments that they organised."""
-        yield Section("tournament_entries", own_entries(player))
-        yield Section("tournaments_organised", own_tournaments(player))
+        yield ExportSection("tournament_entries", own_entries(player))
+        yield ExportSection("tournaments_organised", own_tournaments(player))
 
     def erase(self, player: Player) -> None:
         """End the live tournaments that would wait for this organiser, and erase their typed names.

@@ -15,7 +15,7 @@ from tables.history import exports
 from tables.history.forms import MOVE_CHOICES, OUTCOME_CHOICES
 from tables.history.models.plays import Mark
 from tables.history.queries.leaderboards import FEWEST_ROUNDS, leaderboard
-from tables.history.queries.plays import history_page, plays_of
+from tables.history.queries.plays import graded_plays_of, history_page
 from tables.history.queries.selection import Selection
 from tables.history.queries.statistics import statistics
 from tables.home.admin import house_results
@@ -138,17 +138,17 @@ def test_every_figure_matches_the_recount_in_any_period(played, rules_key, curre
 
 def test_the_bankroll_graph_passes_through_true_balances_and_both_extremes(played):
     ann, seats, _ = played
-    balance, course = 1000, []
+    balance, timeline = 1000, []
     for seat in selected(seats, Selection(currency="dollars")):
         balance = (balance if balance >= 10 else 1000) + seat.net
-        course.append((seat.at, balance))
-    drawn = statistics(ann, Selection(rules_key="casino", currency="dollars")).course
+        timeline.append((seat.at, balance))
+    drawn = statistics(ann, Selection(rules_key="casino", currency="dollars")).timeline
     points = [(point.at, point.balance) for point in drawn[1:] if not point.event]
     assert drawn[0].balance == 1000
-    assert set(points) <= set(course)
-    assert points[-1] == course[-1]
+    assert set(points) <= set(timeline)
+    assert points[-1] == timeline[-1]
     for extreme in (min, max):
-        assert extreme(b for _, b in points) == extreme(b for _, b in course)
+        assert extreme(b for _, b in points) == extreme(b for _, b in timeline)
 
 
 def has(seat, name):
@@ -187,7 +187,7 @@ def test_paging_either_way_shows_each_selected_round_once(played, cell):
             shown = page.plays + shown if forwards else shown + page.plays
         expected = [seat.round for seat in selected(seats, selection)]
         assert [play.round_id for play in reversed(shown)] == expected
-        assert [play.round_id for play in plays_of(ann, selection)] == expected
+        assert [play.round_id for play, _ in graded_plays_of(ann, selection)] == expected
 
 
 def test_the_exports_hold_every_hand_and_add_up_to_the_result(played):

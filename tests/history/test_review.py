@@ -19,7 +19,7 @@ from tables.history.grading.grader import grade_waiting
 from tables.history.models.grades import AccuracySum, GradedPlay
 from tables.history.models.plays import Play
 from tables.history.models.summaries import Standing, week_of
-from tables.history.queries import coaching, leaderboards, result_course
+from tables.history.queries import coaching, leaderboards, statistics
 from tables.history.queries import plays as history
 from tables.history.queries.grades import grades_of
 from tables.history.rebuild import rebuild
@@ -89,14 +89,14 @@ def test_a_first_sitting_has_a_trend_and_its_costliest_mistakes(
 
 @pytest.mark.parametrize("most_read", [5000, 1])
 def test_the_graph_follows_the_rules_filter(client, ann, monkeypatch, most_read):
-    monkeypatch.setattr(result_course, "MOST_ROUNDS_READ", most_read)
+    monkeypatch.setattr(statistics, "MOST_ROUNDS_READ", most_read)
     strip, casino = Game(ann), Game(ann, rules=CASINO)
     casino.round(*WRONG, bet=30)
     strip.round(*RIGHT, bet=500)
     casino.round(*RIGHT)
     grade_waiting()
     page = client.get(PAGE, {"rules": "casino"})
-    line = [point.balance for point in page.context["result_course"].points]
+    line = [point.balance for point in page.context["running_result"].points]
     assert line == ([0, -30, -20] if most_read > 1 else [0, -20])
     assert "−$20 over 2 rounds of Casino alone" in page.text
     assert "From $1000 to $1480" in client.get(PAGE).text

@@ -36,7 +36,7 @@ def too_many(page: HttpResponse, refusal: LimitError) -> HttpResponse:
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
-class Signup(views.RedirectURLMixin, FormView[SignupForm]):
+class SignupView(views.RedirectURLMixin, FormView[SignupForm]):
     """Makes an account, or turns a guest into one, logs in to it, and goes on to `next`."""
 
     form_class = SignupForm
@@ -95,7 +95,7 @@ class Signup(views.RedirectURLMixin, FormView[SignupForm]):
         messages.success(self.request, "You are signed up, and all that you had is still yours.")
 
 
-class Login(views.LoginView):
+class LoginView(views.LoginView):
     """Logs in, and goes on to `next`. A guest is told first what comes along and what stays."""
 
     form_class = LoginForm

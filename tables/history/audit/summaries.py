@@ -15,7 +15,7 @@ from tables.history.models.figures import Results
 from tables.history.models.grades import GradedPlay, GradeSum
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import Block, Standing
-from tables.history.recount import Board, Boards, Recount
+from tables.history.recount import Boards, Recount
 
 _FIRST_COLUMNS = ("mistakes", "cost", "unmarked")
 _COLUMNS = (*_FIRST_COLUMNS, "player_id", "decisions", "worst")
@@ -24,8 +24,6 @@ _COLUMNS = (*_FIRST_COLUMNS, "player_id", "decisions", "worst")
 _NOT_IN_VERSION_2 = ("unmarked", "version")
 _NOT_IN_VERSION_1 = ("damaged", "expected", *_NOT_IN_VERSION_2)
 _UNREADABLE = (KeyError, TypeError, ValueError)
-
-__all__ = ["Board", "audit_totals"]
 
 
 def audit_totals() -> Iterator[str]:

@@ -116,7 +116,7 @@ class Results(NamedTuple):
         return self.bets / ONE_BET
 
 
-class Level(NamedTuple):
+class BalanceAfter(NamedTuple):
     """A balance, and the number of the play that left it."""
 
     balance: int
@@ -141,8 +141,8 @@ class Summary:
     results: dict[str, Results] = field(default_factory=dict)
     streaks: Streaks = field(default_factory=Streaks)
     swings: Swings = field(default_factory=Swings)
-    high: Level | None = None
-    low: Level | None = None
+    high: BalanceAfter | None = None
+    low: BalanceAfter | None = None
 
     def about(self, key: str) -> Results:
         """The results under a key, which may be none at all."""
@@ -185,7 +185,7 @@ class Summary:
                 self._count(Topic.DOUBLES, results)
             if len(hands) > 1:
                 self._count(Topic.SPLITS, results)
-        level = Level(play.balance, play.number)
+        level = BalanceAfter(play.balance, play.number)
         self._follow(Streaks.of(play.net), Swings.of(play.net), level, level)
 
     def to_json(self) -> list[Any]:
@@ -199,7 +199,9 @@ class Summary:
         for results, streaks, swings, high, low in runs:
             for key, counts in results.items():
                 gathered[key].append(counts)
-            summary._follow(Streaks(*streaks), Swings(*swings), Level(*high), Level(*low))
+            summary._follow(
+                Streaks(*streaks), Swings(*swings), BalanceAfter(*high), BalanceAfter(*low)
+            )
         summary.results = {key: Results.total(counts) for key, counts in gathered.items()}
         return summary
 
@@ -208,7 +210,9 @@ class Summary:
         earlier = self.results.get(key)
         self.results[key] = earlier.plus(results) if earlier else results
 
-    def _follow(self, streaks: Streaks, swings: Swings, high: Level, low: Level) -> None:
+    def _follow(
+        self, streaks: Streaks, swings: Swings, high: BalanceAfter, low: BalanceAfter
+    ) -> None:
         """Carry on the figures that depend on the order of the plays."""
         self.streaks, self.swings = self.streaks.then(streaks), self.swings.then(swings)
         self.high, self.low = max(self.high or high, high), min(self.low or low, low)

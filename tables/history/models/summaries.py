@@ -13,13 +13,13 @@ from typing import Any
 from django.db import models
 
 from tables.bank.models import CURRENCIES
-from tables.history.models.figures import Level, Results, Streaks, Summary, Swings
+from tables.history.models.figures import BalanceAfter, Results, Streaks, Summary, Swings
 from tables.history.models.plays import Play
 
 VERSION = 2
 # What `Summary.to_json` gives, for each rule set.
 Summaries = dict[str, list[Any]]
-_RECORDS = {"streaks": Streaks, "swings": Swings, "high": Level, "low": Level}
+_RECORDS = {"streaks": Streaks, "swings": Swings, "high": BalanceAfter, "low": BalanceAfter}
 # Each size is a multiple of the one before, so a block is made of whole smaller blocks.
 BLOCK_SIZES = (16, 128, 1024, 8192, 65536)
 EVERY_RULE_SET = ""
@@ -112,9 +112,9 @@ class Block(models.Model):
         return read_block(self.text)
 
     @property
-    def levels(self) -> list[Level]:
+    def levels(self) -> list[BalanceAfter]:
         """The highest and lowest balance, under any rules."""
-        return [Level(*level) for level in self.stored[min(self.stored)][-2:]]
+        return [BalanceAfter(*level) for level in self.stored[min(self.stored)][-2:]]
 
 
 def summarise(parts: Sequence[Play | Block], rules_key: str) -> Summary:

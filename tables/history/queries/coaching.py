@@ -82,9 +82,6 @@ def blunders(play_ids: Iterable[int]) -> list[Blunder]:
     return sorted(found, key=lambda each: (-each.grade.cost, -each.round_id))[:MOST_BLUNDERS]
 
 
-__all__ = ["MOST_HABITS", "CoachReport", "Habit", "Parts", "Stretch", "coach_report"]
-
-
 @dataclass(frozen=True, slots=True)
 class Stretch:
     """Some graded rounds, added up. The fields are those of `GradeSum`."""

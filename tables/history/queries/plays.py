@@ -14,14 +14,13 @@ from tables.engine.money import Currency
 from tables.history.models.grades import GradedPlay, read_grades
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import ALL_TIME, Standing
-from tables.history.queries.selection import EVERYTHING, Selection, games_played
+from tables.history.queries.selection import Selection, games_played
 
 PAGE_SIZE = 25
 # A download searches seldom, as that is slow, and loads little at a time, as tables wait for it.
 BATCH_SIZE = 2000
 LOADED_AT_ONCE = 100
 KindRow = TypeVar("KindRow", Play, PlayKind)
-Marked: object = KindRow  # The released name.
 
 
 class HistoryPage(NamedTuple):
@@ -49,13 +48,8 @@ def next_costliest(player: Player, play: Play) -> Play | None:
     return next(iter(_next_plays(player, selection, play, forwards=False, most=1)), None)
 
 
-def plays_of(player: Player, selection: Selection = EVERYTHING) -> Iterator[Play]:
-    """Every selected play, the oldest or costliest first."""
-    return (play for play, _ in graded_plays_of(player, selection))
-
-
 def graded_plays_of(player: Player, selection: Selection) -> Iterator[tuple[Play, list[Grade]]]:
-    """The same plays with their grades, if they have any yet. No cursor stays open."""
+    """Every selected play with any grades, the oldest or costliest first. No cursor stays open."""
     last, forwards = None, not selection.only_mistakes
     plays = Play.objects.annotate(grades_json=F("graded__grades_json"))
     search = partial(_next_plays, player, selection, forwards=forwards, most=BATCH_SIZE)

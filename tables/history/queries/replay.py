@@ -39,9 +39,6 @@ class ReplayStep(NamedTuple):
     move: Move | None = None
 
 
-Step = ReplayStep  # The released name.
-
-
 def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> list[ReplayStep]:
     """The bets, then a step for each card and decision."""
     whole = play.round.replay()

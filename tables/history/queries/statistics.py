@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import reduce
+from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
@@ -10,16 +11,18 @@ from django.db.models import Q, Subquery
 from tables.accounts.models import Player
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.money import Currency
-from tables.history.models.figures import Level, Summary
+from tables.history.models.figures import BalanceAfter, Summary
 from tables.history.models.plays import Play
 from tables.history.models.summaries import BLOCK_SIZES, Block, summarise
+from tables.history.queries.coaching import graded_periods
 from tables.history.queries.selection import Selection
 
 MOST_POINTS = 240
 MOST_EVENTS = 24
+MOST_ROUNDS_READ = 5000
 
 
-class Run(NamedTuple):
+class BlockRun(NamedTuple):
     """Blocks of one size that follow one another. A size of 1 stands for single plays."""
 
     size: int
@@ -27,7 +30,7 @@ class Run(NamedTuple):
     stop: int
 
 
-class Point(NamedTuple):
+class BalanceAt(NamedTuple):
     """A balance at a moment, after a round unless `event` names another cause."""
 
     at: datetime
@@ -36,16 +39,16 @@ class Point(NamedTuple):
 
 
 class Statistics(NamedTuple):
-    """`summary` keeps to the selected rules. `course` is the bankroll's, which they may share."""
+    """`summary` keeps to the selected rules. `timeline` is the bankroll's, which they may share."""
 
     summary: Summary
     restarts: int
-    course: list[Point]
+    timeline: list[BalanceAt]
     bankroll_rounds: int
 
     @property
     def is_sampled(self) -> bool:
-        """Whether the course leaves some rounds out."""
+        """Whether the timeline leaves some rounds out."""
         return self.bankroll_rounds > MOST_POINTS + 1
 
 
@@ -70,26 +73,26 @@ def statistics(player: Player, selection: Selection) -> Statistics:
         return Statistics(Summary(), restarts, [], 0)
     parts = _parts(owner, numbers)
     summary = summarise(parts, selection.rules_key)
-    course = _course(owner, numbers, parts)
-    events = entries.filter(created_at__gt=course[0].at).exclude(kind=EntryKind.OPENING)
+    timeline = _timeline(owner, numbers, parts)
+    events = entries.filter(created_at__gt=timeline[0].at).exclude(kind=EntryKind.OPENING)
     events = events.order_by("-created_at")
     found = [*events.values_list("created_at", "balance", "kind")[: MOST_EVENTS + 1]]
     # Too many to mark are left to the line itself, but the last says where the bankroll stands.
-    shown = found if len(found) <= MOST_EVENTS else [f for f in found if f[0] > course[-1].at]
-    course = sorted([*course, *map(Point._make, shown)], key=lambda point: point.at)
-    return Statistics(summary, restarts, course, len(numbers))
+    shown = found if len(found) <= MOST_EVENTS else [f for f in found if f[0] > timeline[-1].at]
+    timeline = sorted([*timeline, *map(BalanceAt._make, shown)], key=lambda point: point.at)
+    return Statistics(summary, restarts, timeline, len(numbers))
 
 
-def cover(numbers: range) -> list[Run]:
+def cover(numbers: range) -> list[BlockRun]:
     """The fewest blocks and single plays that make up a range of numbers. A run may be empty."""
     runs, start, stop = [], numbers.start, numbers.stop
     sizes = (1, *BLOCK_SIZES)
     for size, larger in zip(sizes, BLOCK_SIZES, strict=False):
         inner_start = min(start + -start % larger, stop)
         inner_stop = max(stop - stop % larger, inner_start)
-        runs += [Run(size, start, inner_start), Run(size, inner_stop, stop)]
+        runs += [BlockRun(size, start, inner_start), BlockRun(size, inner_stop, stop)]
         start, stop = inner_start, inner_stop
-    return [*runs, Run(sizes[-1], start, stop)]
+    return [*runs, BlockRun(sizes[-1], start, stop)]
 
 
 def _numbers(which: Q) -> range:
@@ -113,7 +116,7 @@ def _parts(owner: Q, numbers: range) -> list[Play | Block]:
     return [parts[number] for number in sorted(parts)]
 
 
-def _course(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Point]:
+def _timeline(owner: Q, numbers: range, parts: list[Play | Block]) -> list[BalanceAt]:
     """The balance before the first play, after evenly spaced ones, and at its high and low."""
     last = len(numbers) - 1
     chosen = {numbers[last * step // MOST_POINTS] for step in range(MOST_POINTS + 1)}
@@ -121,11 +124,46 @@ def _course(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Point]:
         level
         for part in parts
         for level in (
-            part.levels if isinstance(part, Block) else [Level(part.balance, part.number)]
+            part.levels if isinstance(part, Block) else [BalanceAfter(part.balance, part.number)]
         )
     ]
     chosen |= {min(levels).number, max(levels).number}
     plays = Play.objects.filter(owner, number__in=sorted(chosen)).order_by("number")
     rows = list(plays.values_list("ended_at", "balance", "net"))
     at, balance, net = rows[0]
-    return [Point(at, balance - net), *(Point(at, balance) for at, balance, _ in rows)]
+    return [BalanceAt(at, balance - net), *(BalanceAt(at, balance) for at, balance, _ in rows)]
+
+
+class RunningResult(NamedTuple):
+    """The net result from 0. A long timeline has a point for each period of time with play in it."""
+
+    points: list[BalanceAt]
+    is_by_period: bool
+
+
+def running_result(player: Player, selection: Selection, *, rounds: int, net: int) -> RunningResult:
+    """The timeline of a selection that is known to hold so many rounds, with this net result."""
+    plays = Play.objects.filter(
+        selection.during(),
+        player=player,
+        currency=selection.currency,
+        rules_key=selection.rules_key,
+    ).order_by("ended_at", "id")
+    if rounds <= MOST_ROUNDS_READ:
+        ids, nets = zip(*plays.values_list("id", "net"), strict=True)
+        totals = list(accumulate(nets))
+        places = {(len(ids) - 1) * step // MOST_POINTS for step in range(MOST_POINTS + 1)}
+        places |= {totals.index(max(totals)), totals.index(min(totals))}
+        chosen = {ids[place]: totals[place] for place in sorted(places)}
+        times = dict(Play.objects.filter(pk__in=chosen).values_list("pk", "ended_at"))
+        points = [BalanceAt(times[pk], total) for pk, total in chosen.items()]
+        return RunningResult([BalanceAt(points[0].at, 0), *points], is_by_period=False)
+    periods = graded_periods(player, selection)
+    totals = list(accumulate(period.net for period in periods))
+    points = [
+        BalanceAt(period.ended_at, total) for period, total in zip(periods, totals, strict=True)
+    ]
+    times_of = plays.values_list("ended_at", flat=True)
+    # The last point is exact even while some rounds wait to be graded.
+    ends = BalanceAt(times_of[0], 0), BalanceAt(times_of.reverse()[0], net)
+    return RunningResult([ends[0], *points[:-1], ends[1]], is_by_period=True)

@@ -15,9 +15,8 @@ from tables.accounts import visitors
 from tables.accounts.models import Player
 from tables.engine.money import Currency
 from tables.history.forms import RULES_CHOICES, StatisticsFilter
-from tables.history.queries.result_course import result_course
 from tables.history.queries.selection import PlayedGame, games_played, listed
-from tables.history.queries.statistics import latest_currency, statistics
+from tables.history.queries.statistics import latest_currency, running_result, statistics
 
 _PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30}
 
@@ -86,8 +85,8 @@ def _figures(player: Player, form: StatisticsFilter, games: list[PlayedGame]) ->
         "shortcuts": shortcuts,
         "has_own_dates": not any(shortcut.is_current for shortcut in shortcuts),
         "statistics": found,
-        "result_course": is_shared
-        and result_course(player, selection, rounds=rounds.played, net=rounds.net),
+        "running_result": is_shared
+        and running_result(player, selection, rounds=rounds.played, net=rounds.net),
         "filters": {name: str(value) for name, value in form.cleaned_data.items() if value},
     }
 
