@@ -1,12 +1,13 @@
 """Players, guests' keys, notices from staff, and the switches for who may join."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser, UserManager
-from django.db import models
+from django.db import connection, models
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.urls import reverse
@@ -126,6 +127,13 @@ def _key_loaded_player(instance: Player, raw: bool, **_: Any) -> None:
     """Give a name key to a player from a dump that has none. Loading skips the field's hook."""
     if raw and not instance.name_key:
         instance.name_key = names.name_key(instance.username)
+
+
+def lock_players(ids: Iterable[int | None]) -> None:
+    """Keep out others who lock or delete these accounts. SQLite's one lock already does."""
+    if connection.features.has_select_for_update:
+        players = Player.objects.filter(pk__in=set(ids))
+        list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def key_digest(key: str) -> str:

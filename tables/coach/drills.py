@@ -25,7 +25,7 @@ MISSES_FOR_A_WRONG_ANSWER = 3
 MOST_MISSES_WEIGHED = 8
 
 
-class Question(NamedTuple):
+class DrillQuestion(NamedTuple):
     """A hand against an up card, from a full shoe. It may ask about insurance instead."""
 
     hand: tuple[Card, ...]
@@ -53,13 +53,13 @@ class Question(NamedTuple):
         return typed_situation(rules, hand=hand, dealer=str(self.up), insurance=self.is_insurance)
 
 
-class Answer(NamedTuple):
+class DrillAnswer(NamedTuple):
     """A move made on a question, beside what the coach would do.
 
     `is_fallback` marks a hand that can't make its cell's move, as three cards can't double.
     """
 
-    question: Question
+    question: DrillQuestion
     cell: Cell
     move: Move
     chart_move: Move
@@ -88,7 +88,7 @@ class Answer(NamedTuple):
         return run + (not self.is_fallback) if self.is_right else 0
 
 
-class Score(NamedTuple):
+class DrillScore(NamedTuple):
     """A run of answers."""
 
     asked: int = 0
@@ -96,10 +96,10 @@ class Score(NamedTuple):
     streak: int = 0
     best_streak: int = 0
 
-    def after(self, answer: Answer) -> "Score":
+    def after(self, answer: DrillAnswer) -> "DrillScore":
         """The score with one more answer."""
         streak = self.streak + 1 if answer.is_right else 0
-        return Score(
+        return DrillScore(
             self.asked + 1, self.right + answer.is_right, streak, max(streak, self.best_streak)
         )
 
@@ -125,7 +125,7 @@ def choose_cell(rng: Random, cells: list[Cell], chart: Chart, misses: Mapping[Ce
     return rng.choices(cells, [1 / (0.1 + margin) ** 2 for margin in margins])[0]
 
 
-def deal_question(rng: Random, cell: Cell) -> Question:
+def deal_question(rng: Random, cell: Cell) -> DrillQuestion:
     """Real cards for a cell. Some hands have three, which rules out doubling and surrender."""
     two, three = _hands(cell, 2), _hands(cell, 3)
     points = list(rng.choice(three if three and rng.random() < THREE_CARD_SHARE else two or three))
@@ -133,7 +133,7 @@ def deal_question(rng: Random, cell: Cell) -> Question:
     cards: list[Card] = []
     for value in (*points, cell.up):
         cards.append(rng.choice([c for c in DECK if c.points == value and c not in cards]))
-    return Question(tuple(cards[:-1]), cards[-1], is_insurance=cell == INSURANCE)
+    return DrillQuestion(tuple(cards[:-1]), cards[-1], is_insurance=cell == INSURANCE)
 
 
 @cache

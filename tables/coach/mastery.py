@@ -92,7 +92,7 @@ class Mastery:
         self, rules: Rules, chart: Chart, runs: Mapping[str, int], misses: Mapping[Cell, int]
     ) -> None:
         """Lay the learner's runs of right answers, and their weak spots, over the chart."""
-        self._chart, self._runs, self._misses = chart, runs, misses
+        self._chart, self._runs, self.misses = chart, runs, misses
         self._askable = set(askable_cells(rules))
         self.tables = [
             MasteryTable(section, self._rows(section, table.rows))
@@ -110,7 +110,7 @@ class Mastery:
     def knows(self, cell: Cell) -> bool:
         """Whether a cell needs no more practice."""
         square = self.square(cell)
-        return square.is_mastered if square else not self._misses.get(cell)
+        return square.is_mastered if square else not self.misses.get(cell)
 
     def next_row(self, only: Section | None = None) -> MasteryRow | None:
         """The first row that is not mastered, in the order hard totals, soft totals, pairs."""
@@ -121,14 +121,14 @@ class Mastery:
         """The cell to ask next: a weak spot, a square to finish or a new one, or some revision."""
         unknown = [cell for cell in cells if not self.knows(cell)]
         begun = [c for c in unknown if (s := self.square(c)) and s.grasp is Grasp.BEGUN]
-        weak = [cell for cell in cells if self._misses.get(cell)]
+        weak = [cell for cell in cells if self.misses.get(cell)]
         if not unknown or rng.random() < REVISION_SHARE:
             pool = cells
         elif len(set(map(self.square, begun))) >= MOST_BEGUN and rng.random() < 0.5:
             pool = begun + weak
         else:
             pool = unknown
-        return choose_cell(rng, pool, self._chart, self._misses)
+        return choose_cell(rng, pool, self._chart, self.misses)
 
     def _rows(self, section: Section, printed: list[SheetRow]) -> list[MasteryRow]:
         """The printed rows that can be asked. The first and last take in the totals beyond them."""
@@ -148,7 +148,7 @@ class Mastery:
         instruction = Instruction.of(self._chart.plays[cell])
         run = self._runs.get(_key(cell, instruction), 0)
         grasp = Grasp.MASTERED if run >= RUN_TO_MASTER else Grasp.BEGUN if run else Grasp.NEW
-        is_weak = any(map(self._misses.get, cells))
+        is_weak = any(map(self.misses.get, cells))
         return MasterySquare(cell, cells, instruction, Grasp.WEAK if is_weak else grasp)
 
 

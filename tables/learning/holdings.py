@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
-from tables.learning.counting import progress as course
-from tables.learning.drill import services as drill
-from tables.learning.lesson import progress as lesson
+from tables.learning.counting.progress import BEST_SCORES
+from tables.learning.drill.services import MISSES, RUNS
+from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.models import CourseResult, DrillProgress, LessonProgress
 
 
@@ -15,11 +15,13 @@ class LearningHoldings(Holdings):
 
     def export(self, player: Player) -> Iterator[ExportSection]:
         """Progress in each part."""
-        drilled = DrillProgress.objects.filter(player=player).values_list("runs", flat=True)
-        runs = (drilled.first() or {}).items()
+        runs = RUNS.load(player).items()
         yield ExportSection("drill", ({"square": key, "right_in_a_row": run} for key, run in runs))
-        yield ExportSection("lesson", lesson.own_data(player))
-        yield ExportSection("counting", course.own_results(player))
+        lesson = LessonProgress.objects.filter(player=player)
+        yield ExportSection("lesson", lesson.values("hands_done", "later_hands"))
+        fields = ("system", "step", "passed", "right", "asked", "seconds", "tried_at")
+        results = CourseResult.objects.filter(player=player).order_by("id")
+        yield ExportSection("counting", results.values(*fields))
 
     def describe(self, guest: Player) -> Iterator[str]:
         """The parts in which a guest has made progress."""
@@ -32,9 +34,8 @@ class LearningHoldings(Holdings):
 
     def bring_along(self, guest: Player, account: Player) -> list[str]:
         """Add each part to the account's."""
-        lesson.bring_along(guest, account)
-        drill.bring_along(guest, account)
-        course.bring_along(guest, account)
+        for saved in (FINISHED_HANDS, MISSES, RUNS, BEST_SCORES):
+            saved.bring_along(guest, account)
         return []
 
 

@@ -1,11 +1,19 @@
 """The addresses of the first lesson, the drill and the counting course."""
 
-from django.urls import include, path
+from django.urls import path
 
-from tables.learning.drill.views import drill
+from tables.learning import views
+from tables.learning.counting import views as counting
+from tables.learning.drill.views import DrillQuiz
+from tables.learning.lesson.views import LessonQuiz
 
 urlpatterns = [
-    path("drill/", drill, name="drill"),
-    path("", include("tables.learning.lesson.urls")),
-    path("", include("tables.learning.counting.urls")),
+    path("drill/", DrillQuiz.as_view(), name="drill"),
+    path("learn/", views.learn, name="learn"),
+    path("learn/lesson/", LessonQuiz.as_view(), name="lesson"),
+    path("counting/", counting.course, name="counting"),
+    path("counting/exam/table/", counting.ExamQuiz.as_view(), name="counting_exam"),
+    path("counting/exam/report/", counting.report, name="counting_report"),
+    path("counting/<slug:key>/", counting.lesson, name="counting_step"),
+    path("counting/<slug:key>/drill/", counting.CountingQuiz.as_view(), name="counting_drill"),
 ]

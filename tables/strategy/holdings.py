@@ -2,6 +2,7 @@
 
 from tables.accounts.holdings import Holdings
 from tables.accounts.models import Player
+from tables.strategy.my_game import SAVED_GAME
 
 
 class StrategyHoldings(Holdings):
@@ -13,8 +14,7 @@ class StrategyHoldings(Holdings):
 
     def bring_along(self, guest: Player, account: Player) -> list[str]:
         """Give a guest's game to an account that has none."""
-        without = Player.objects.filter(pk=account.pk, my_game_json="")
-        without.update(my_game_json=guest.my_game_json)
+        SAVED_GAME.bring_along(guest, account)
         return []
 
 

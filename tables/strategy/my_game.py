@@ -1,11 +1,10 @@
 """My game: the rules that someone has chosen to play and study under."""
 
 import json
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import user_logged_in
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -13,18 +12,53 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from tables.accounts.models import Player
+from tables.accounts.saved_state import SavedState
 from tables.bank.services import check_can_afford_minimum
 from tables.engine.errors import RefusalError
 from tables.engine.rules import STRIP, Rules
 from tables.strategy.rules_form import RulesForm
 
-_SESSION_KEY = "my_game"
+GAME = "rules"
+
+
+class SavedGame(SavedState[str, str]):
+    """My game as JSON, under the one key `GAME`."""
+
+    session_key = "my_game"
+
+    def load(self, player: Player) -> dict[str, str]:
+        """Read the player's own row."""
+        return {GAME: player.my_game_json} if player.my_game_json else {}
+
+    def store(self, player: Player, entries: dict[str, str], changed: Collection[str]) -> None:
+        """Write the player's own row."""
+        player.my_game_json = entries[GAME]
+        Player.objects.filter(pk=player.pk).update(my_game_json=entries[GAME])
+
+    def better(self, held: str, offered: str) -> str:
+        """The later choice, such as one made just before logging in."""
+        return offered
+
+    def from_session(self, session: Mapping[str, Any]) -> dict[str, str]:
+        """Read a session's one item."""
+        return {GAME: text} if (text := session.get(self.session_key)) else {}
+
+    def to_session(self, entries: dict[str, str]) -> dict[str, Any]:
+        """A session's one item."""
+        return {self.session_key: entries.get(GAME)}
+
+    def bring_along(self, guest: Player, account: Player) -> None:
+        """A guest's choice may be old, so it goes only to an account that has none."""
+        if not self.load(account):
+            super().bring_along(guest, account)
+
+
+SAVED_GAME = SavedGame()
 
 
 def chosen_game(request: HttpRequest) -> Rules | None:
     """The rules that a player or a visitor has saved as My game, if any."""
-    user = request.user
-    text = user.my_game_json if isinstance(user, Player) else request.session.get(_SESSION_KEY)
+    text = SAVED_GAME.read(request).get(GAME)
     return Rules.from_json(json.loads(text)) if text else None
 
 
@@ -41,31 +75,15 @@ def my_game_page(request: HttpRequest) -> HttpResponse:
     form = RulesForm(request.POST if saving else request.GET, my_game(request))
     if saving and form.is_valid():
         try:
-            _save(request, form.chosen)
+            check_can_afford_minimum(
+                form.chosen, request.user if isinstance(request.user, Player) else None
+            )
         except RefusalError as refusal:
             form.add_error(None, str(refusal))
         else:
+            SAVED_GAME.offer(request, GAME, json.dumps(form.chosen.to_json()))
             messages.success(request, f"My game is now {form.name}.")
             after = request.GET.get("next", "")
             is_ours = after.startswith("/") and url_has_allowed_host_and_scheme(after, None)
             return redirect(after if is_ours else "/")
     return render(request, "strategy/my_game.html", {"form": form})
-
-
-def _save(request: HttpRequest, rules: Rules) -> None:
-    """Remember rules with the account, or for a visitor with the session."""
-    player = request.user if isinstance(request.user, Player) else None
-    check_can_afford_minimum(rules, player)
-    text = json.dumps(rules.to_json())
-    if player:
-        Player.objects.filter(pk=player.pk).update(my_game_json=text)
-    else:
-        request.session[_SESSION_KEY] = text
-
-
-@receiver(user_logged_in)
-def _keep_visitors_game(request: HttpRequest, user: Player, **_: Any) -> None:
-    """A game that was chosen just before logging in, or becoming a guest, goes to the account."""
-    if text := request.session.pop(_SESSION_KEY, None):
-        user.my_game_json = text
-        user.save(update_fields=["my_game_json"])

@@ -8,7 +8,7 @@ from django import template
 
 from tables.coach.chart import edge_percent
 from tables.coach.corrections import correction
-from tables.coach.drills import Answer
+from tables.coach.drills import DrillAnswer
 from tables.coach.grade import Grade
 from tables.coach.sheet import index_code
 from tables.coach.systems import signed
@@ -123,7 +123,7 @@ def cost(amount: float, currency: str) -> str:
 
 
 @register.filter
-def corrected(wrong: Grade | Answer, rules: Rules) -> str:
+def corrected(wrong: Grade | DrillAnswer, rules: Rules) -> str:
     """The best move in place of a mistake, and why it is better."""
     return correction(wrong.cell, wrong.move, wrong.chart_move, wrong.advice, rules)
 

@@ -31,7 +31,7 @@ def test_a_player_drills_by_keyboard_with_no_page_load(server, visit, ann):
     page.evaluate("window.sameDocument = true")
     page.keyboard.press("p")
     expect(page.locator("#streak")).to_have_text("1")
-    expect(page.locator("#drill-announcer")).to_contain_text("Right: split.")
+    expect(page.locator("#announcer")).to_contain_text("Right: split.")
     assert page.evaluate("window.sameDocument")
 
     page.goto(f"{server.url}/drill/?cell=pair-10-6")

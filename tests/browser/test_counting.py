@@ -23,7 +23,13 @@ def test_a_visitor_drills_by_keyboard_and_sits_down_to_the_exam(server, visit):
     page = visit(f"{server.url}/counting/", width=360)
     assert_well_made(page)
     start(page, "Card tags")
-    page.keyboard.press({-1: "ArrowLeft", 0: "0", 1: "ArrowRight"}[count_on_show(page)])
+    right_key = {-1: "ArrowLeft", 0: "0", 1: "ArrowRight"}[count_on_show(page)]
+    # The answer arrives, but its reply is lost.
+    page.route("**/drill/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.press(right_key)
+    expect(page.get_by_role("alert")).to_contain_text("can't be reached")
+    page.keyboard.press(right_key)
+    expect(page.get_by_role("img", name="1 right, of 1 answered")).to_be_visible()
     expect(page.locator("#praise")).to_contain_text("Right.")
     page.keyboard.press("0" if count_on_show(page) else "ArrowLeft")
     expect(page.locator("#announcer")).to_contain_text("Not quite.")

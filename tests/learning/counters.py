@@ -1,7 +1,9 @@
 """A counter who sits the exam by what the frames show, and the caches that the course needs."""
 
+import json
 from functools import cache
 
+from tables.accounts.export import own_data_lines
 from tables.coach.cells import INSURANCE, Cell, Section
 from tables.coach.counts import total_of
 from tables.coach.index_search import compute_indices
@@ -12,12 +14,17 @@ from tables.strategy.charts import store_chart
 from tables.strategy.indices import store_indices
 from tests.coach import chart_for
 
+AS_SCRIPT = {"Accept": "application/json"}
 indices_for = cache(compute_indices)
 
 
 def cache_strategy(rules, system):
     store_chart(chart_for(rules))
     store_indices(indices_for(rules, system))
+
+
+def downloaded(player, section):
+    return json.loads("".join(own_data_lines(player)))[section]
 
 
 def points(text):

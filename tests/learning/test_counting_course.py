@@ -7,15 +7,13 @@ import pytest
 from tables.coach.ramps import STARTER, starter_ramp
 from tables.coach.systems import HI_LO, SYSTEMS
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.learning.counting import drills
-from tables.learning.counting.progress import own_results
+from tables.learning.counting import questions
 from tables.learning.counting.steps import STEPS
 from tables.learning.counting.study import Study
-from tests.learning.counters import cache_strategy, indices_for
+from tests.learning.counters import AS_SCRIPT, cache_strategy, downloaded, indices_for
 from tests.playing import PASSWORD
 
 pytestmark = pytest.mark.django_db
-AS_SCRIPT = {"X-Quiz": "next"}
 DRILLS = [key for key, step in STEPS.items() if step.deal]
 
 
@@ -23,22 +21,26 @@ def start(client, key, **query):
     return client.post(f"/counting/{key}/", query_params=query, follow=True)
 
 
-def answer(client, page, text):
-    sent = {"turn": page.context["attempt"].turn, "answer": text}
-    return client.post(page.request["PATH_INFO"], sent, follow=True, headers=AS_SCRIPT)
+def answer(client, page, text, headers=AS_SCRIPT):
+    question = page.context["question"]
+    sent = (
+        {"type": text} if question.choices or question.moves else {"type": "count", "amount": text}
+    )
+    sent["turn"] = page.context["attempt"].turn
+    return client.post(page.request["PATH_INFO"], sent, follow=True, headers=headers)
 
 
-def wrong_answer(exercise):
-    offered = [*(choice.value for choice in exercise.choices), *exercise.moves, "99"]
-    return next(text for text in offered if text not in exercise.right)
+def wrong_answer(question):
+    offered = [*(choice.value for choice in question.choices), *question.moves, "99"]
+    return next(text for text in offered if text not in question.right)
 
 
 def take(client, key, misses=0, **query):
     page = start(client, key, **query)
     for number in range(STEPS[key].length):
-        exercise = page.context["exercise"]
+        question = page.context["question"]
         page = answer(
-            client, page, wrong_answer(exercise) if number < misses else exercise.right[0]
+            client, page, wrong_answer(question) if number < misses else question.right[0]
         )
         if page.context["missed"]:
             page = client.get(page.request["PATH_INFO"], headers=AS_SCRIPT)
@@ -49,8 +51,8 @@ def dealt(deal, rules=STRIP, system=HI_LO, many=60):
     return list(islice(deal(Random(1), Study(rules, system, starter_ramp(system.level))), many))
 
 
-def figure(exercise, label):
-    text = dict(exercise.figures)[label].replace("−", "-")
+def figure(question, label):
+    text = dict(question.figures)[label].replace("−", "-")
     return float(text.replace("¼", ".25").replace("½", ".5").replace("¾", ".75"))
 
 
@@ -70,37 +72,37 @@ def test_a_right_count_that_comes_too_late_does_not_pass(client):
     session = client.session
     session["counting_countdown"]["started_at"] -= 61
     session.save()
-    assert "Not yet: " in answer(client, page, page.context["exercise"].right[0]).text
+    assert "Not yet: " in answer(client, page, page.context["question"].right[0]).text
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_a_countdown_adds_up_the_cards_that_it_shows(system):
-    (exercise,) = dealt(drills.countdown, system=system)
-    assert len(set(exercise.cards)) == 48
-    assert exercise.right == (str(sum(system.tags[card.points - 1] for card in exercise.cards)),)
+    (question,) = dealt(questions.countdown, system=system)
+    assert len(set(question.cards)) == 48
+    assert question.right == (str(sum(system.tags[card.points - 1] for card in question.cards)),)
 
 
 @pytest.mark.parametrize("rules", [CASINO, CLASSIC, STRIP, STRIP.adjusted(decks=100)])
 @pytest.mark.parametrize("system", [HI_LO, SYSTEMS["omega2"]])
 def test_the_arithmetic_of_the_questions_holds_for_any_shoe(rules, system):
-    for exercise in dealt(drills.decks, rules, system):
-        left = rules.decks - exercise.tray.dealt / 52
-        nearest = min(exercise.choices, key=lambda choice: abs(float(choice.value) - left))
-        assert nearest.value in exercise.right
-        assert len(exercise.right) <= 2
-    for deal in (drills.true_counts, drills.bets):
-        for exercise in dealt(deal, rules, system):
-            true = floor(figure(exercise, "Running count") / figure(exercise, "Decks left"))
-            right = true if deal is drills.true_counts else STARTER.bet(true // system.level)
-            assert exercise.right == (str(right),)
+    for question in dealt(questions.decks, rules, system):
+        left = rules.decks - question.tray.dealt / 52
+        nearest = min(question.choices, key=lambda choice: abs(float(choice.value) - left))
+        assert nearest.value in question.right
+        assert len(question.right) <= 2
+    for deal in (questions.true_counts, questions.bets):
+        for question in dealt(deal, rules, system):
+            true = floor(figure(question, "Running count") / figure(question, "Decks left"))
+            right = true if deal is questions.true_counts else STARTER.bet(true // system.level)
+            assert question.right == (str(right),)
 
 
 def test_the_drill_asks_each_top_deviation_and_only_moves_that_are_offered():
     cache_strategy(STRIP, HI_LO)
-    exercises = dealt(drills.deviations, many=18)
-    assert all(exercise.right[0] in exercise.moves for exercise in exercises)
+    asked = dealt(questions.deviations, many=18)
+    assert all(question.right[0] in question.moves for question in asked)
     top = indices_for(STRIP, HI_LO).ranked[:18]
-    assert sorted(e.why.split(":")[0] for e in exercises) == sorted(i.cell.title for i in top)
+    assert sorted(e.why.split(":")[0] for e in asked) == sorted(i.cell.title for i in top)
 
 
 def test_an_answer_sent_twice_or_to_an_earlier_try_counts_once(client):
@@ -121,7 +123,7 @@ def test_a_count_is_read_as_people_type_it(client, typed, read):
 
 @pytest.mark.parametrize(("key", "typed"), [("pairs", ""), ("pairs", "2.5"), ("tags", "7")])
 def test_what_is_no_answer_is_explained_and_not_marked(client, key, typed):
-    page = answer(client, start(client, key), typed)
+    page = answer(client, start(client, key), typed, headers={})
     assert (page.status_code, page.context["attempt"].answers) == (400, [])
     assert page.context["error"]
 
@@ -131,7 +133,7 @@ def test_progress_keeps_the_best_for_each_count_and_follows_a_visitor_who_logs_i
     take(client, "decks", misses=5, count="zen")
     client.post("/accounts/login/", {"username": "ann", "password": PASSWORD})
     take(client, "decks", misses=9, count="zen")
-    assert [(row["system"], row["right"]) for row in own_results(ann)] == [("zen", 10)]
+    assert [(row["system"], row["right"]) for row in downloaded(ann, "counting")] == [("zen", 10)]
     assert "1 of 8 passed" in client.get("/counting/").text
     assert "0 of 8 passed" in client.get("/counting/?count=hilo").text
     client.logout()
@@ -140,13 +142,13 @@ def test_progress_keeps_the_best_for_each_count_and_follows_a_visitor_who_logs_i
 
 def test_the_course_opens_on_my_game_and_says_when_it_cannot_be_counted(client):
     client.post("/my-game/", {"rules": "vegas", "decks": "2", "shuffle_point": "every_round"})
-    assert start(client, "decks").context["exercise"].tray.decks == 2
+    assert start(client, "decks").context["question"].tray.decks == 2
     assert "counting can't beat them" in client.get("/counting/").text
 
 
 def test_a_learner_can_drill_their_own_ramp(client):
-    exercise = start(client, "betting", ramp="0:0, 1:1, 3:12").context["exercise"]
-    assert [choice.label for choice in exercise.choices] == ["Sit out", "1", "12"]
+    question = start(client, "betting", ramp="0:0, 1:1, 3:12").context["question"]
+    assert [choice.label for choice in question.choices] == ["Sit out", "1", "12"]
     refused = client.get("/counting/betting/", {"ramp": "1:2, lots"})
     assert (refused.status_code, 'value="1:2, lots"' in refused.text) == (400, True)
 

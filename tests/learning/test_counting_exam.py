@@ -9,7 +9,7 @@ from tables.engine.rules import CASINO, STRIP, EarlySurrender
 from tables.learning.models import CourseResult
 from tables.play.models.rounds import RoundRecord
 from tables.strategy.rules_form import rules_query
-from tests.learning.counters import Counter, cache_strategy
+from tests.learning.counters import AS_SCRIPT, Counter, cache_strategy
 
 pytestmark = pytest.mark.django_db
 TABLE = "/counting/exam/table/"
@@ -25,7 +25,9 @@ def begin(client, rules=STRIP, system=HI_LO, seed=1):
 
 
 def send(client, frame, **command):
-    return client.post(TABLE, {"turn": frame["you"]["turn"], **command}).json()
+    """The frame that answers a command, or else its refusal."""
+    step = client.post(TABLE, {"turn": frame["you"]["turn"], **command}, headers=AS_SCRIPT).json()
+    return step.get("frame", step)
 
 
 def sit(client, rules=STRIP, system=HI_LO, slip=lambda command: command):

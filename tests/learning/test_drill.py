@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tables.coach.cells import Cell
-from tables.coach.drills import Score, askable_cells, choose_cell, deal_question
+from tables.coach.drills import DrillScore, askable_cells, choose_cell, deal_question
 from tables.coach.mastery import Grasp, Mastery
 from tables.engine.rules import EUROPEAN, LONDON, NAMED_RULES, STRIP, VEGAS
 from tables.history.grading.grader import grade_waiting
@@ -20,7 +20,7 @@ ELEVEN = Cell.from_key("hard-11-6")
 
 
 def answer(client, move, deal, at="/drill/", **changes):
-    sent = {"hand": "5C 6D", "dealer": "6S", "move": move, "deal": deal}
+    sent = {"hand": "5C 6D", "dealer": "6S", "type": move, "turn": deal}
     return client.post(at, sent | changes)
 
 
@@ -55,7 +55,7 @@ def test_a_miss_is_a_weak_spot_until_two_right_answers(charts, client, ann, logg
     learnt = answer(client, "double", "third")
     assert "Right: double." in learnt.text
     assert learnt.context["weak_spots"] == []
-    assert learnt.context["score"] == Score(asked=3, right=2, streak=2, best_streak=2)
+    assert learnt.context["score"] == DrillScore(asked=3, right=2, streak=2, best_streak=2)
     assert not ann.plays.exists()
 
 
@@ -195,14 +195,14 @@ def test_a_drill_can_begin_with_a_cell_or_keep_to_one_table(charts, client):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"move": "split"}, "Split is not allowed on that hand"),
-        ({"move": "insure"}, "when the dealer shows an ace"),
-        ({"move": "fold"}, "fold is not one of"),
+        ({"type": "split"}, "Split is not allowed on that hand"),
+        ({"type": "insure"}, "when the dealer shows an ace"),
+        ({"type": "fold"}, "fold is not one of"),
         ({"hand": "5C 6X"}, "is not a card"),
         ({"hand": "KC QC 5C"}, "bust"),
     ],
 )
 def test_a_bad_answer_is_refused_and_leaves_the_score(charts, client, changes, cause):
-    refused = answer(client, **{"move": "hit", "deal": "one"} | changes)
+    refused = answer(client, "hit", "one", **changes)
     assert (refused.status_code, cause in refused.text) == (400, True)
-    assert client.get("/drill/").context["score"] == Score()
+    assert client.get("/drill/").context["score"] == DrillScore()

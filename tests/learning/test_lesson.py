@@ -2,18 +2,18 @@ import json
 
 import pytest
 
-from tables.accounts.export import own_data_lines
 from tables.accounts.models import Player
 from tables.coach.counts import full_shoe
 from tables.coach.situation import seat_situation
 from tables.engine.cards import read_cards
 from tables.engine.rules import LONDON, STRIP
-from tables.learning.lesson.progress import bring_along
+from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.lesson.scenes import scenes
 from tables.learning.lesson.script import RULES
 from tables.learning.models import LessonProgress
 from tables.strategy.charts import store_chart
 from tests.coach import chart_for
+from tests.learning.counters import AS_SCRIPT, downloaded
 from tests.playing import PASSWORD
 from tests.sockets import log_in
 
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.django_db
 
 
 def send(client, turn, command):
-    return client.post("/learn/lesson/command/", {"turn": turn, "type": command})
+    return client.post("/learn/lesson/", {"turn": turn, "type": command}, headers=AS_SCRIPT)
 
 
 def play(client, hands=6, first=1):
@@ -30,26 +30,22 @@ def play(client, hands=6, first=1):
     return [send(client, *move).json()["frame"] for move in moves if move[1]]
 
 
-def downloaded(player):
-    return json.loads("".join(own_data_lines(player)))["lesson"]
-
-
 def path_of(client):
     store_chart(chart_for(STRIP))
     page = client.get("/learn/")
-    return [stage.done for stage in page.context["stages"]], page.context["next_stage"].title
+    return [part.done for part in page.context["path_parts"]], page.context["next_part"].title
 
 
 def test_every_move_that_is_taught_is_the_charts_and_every_other_offered_is_allowed():
-    for scene in filter(lambda scene: scene.exercise, scenes()):
+    for scene in filter(lambda scene: scene.taught, scenes()):
         situation = seat_situation(RULES, scene.view, full_shoe(6), seat=0, funds=scene.balance)
-        assert chart_for(RULES).move(situation) is scene.exercise.move
-        assert scene.exercise.move not in scene.exercise.objections
+        assert chart_for(RULES).move(situation) is scene.taught.move
+        assert scene.taught.move not in scene.taught.objections
         assert set(scene.commands) <= set(situation.moves)
 
 
 def test_each_hand_uses_all_its_cards_and_ends_as_its_words_say():
-    ends = [scene for scene in scenes() if not scene.exercise]
+    ends = [scene for scene in scenes() if not scene.taught]
     for end in ends:
         assert sum(len(hand.cards) for hand in end.view.hands) == len(read_cards(end.hand.cards))
     results = [(end.view.dealer.total.points, end.view.seat(0).net) for end in ends]
@@ -74,7 +70,7 @@ def test_no_frame_shows_the_hole_card_before_the_hand_is_over(client):
     frames = [client.get("/learn/lesson/").context["frame"], *play(client)]
     for frame, scene in zip(frames, scenes(), strict=True):
         hole = scene.hand.cards.split()[1]
-        assert (hole in json.dumps(frame)) == (scene.exercise is None)
+        assert (hole in json.dumps(frame)) == (scene.taught is None)
 
 
 def test_the_lesson_goes_on_from_the_first_unfinished_hand_and_makes_no_account(client):
@@ -94,7 +90,7 @@ def test_progress_follows_a_visitor_to_the_table_and_lasts_in_their_account(clie
     assert client.post("/play/", {"rules": "strip", "guest": "yes"}).url.startswith("/tables/")
     guest = Player.objects.get()
     assert path_of(log_in(guest)) == ([6, 0, 0, 0, 0], "Hard totals")
-    assert downloaded(guest) == [{"hands_done": 6, "later_hands": []}]
+    assert downloaded(guest, "lesson") == [{"hands_done": 6, "later_hands": []}]
 
 
 @pytest.mark.parametrize("has_account", [False, True])
@@ -105,26 +101,26 @@ def test_only_the_hands_that_were_played_count_as_done(client, ann, has_account)
     assert path_of(client) == ([1, 0, 0, 0, 0], "The first lesson")
     play(client, hands=2)
     client.post("/accounts/login/", {"username": "ann", "password": PASSWORD})
-    assert downloaded(ann) == [{"hands_done": 2, "later_hands": [6]}]
+    assert downloaded(ann, "lesson") == [{"hands_done": 2, "later_hands": [6]}]
     assert client.get("/learn/lesson/").context["frame"]["lesson"]["hand"] == 3
     play(client, first=3, hands=5)
     assert path_of(client) == ([6, 0, 0, 0, 0], "Hard totals")
 
 
 def test_a_guests_hands_are_added_to_an_accounts(ann, bob, cat):
-    bring_along(cat, ann)
-    assert downloaded(ann) == []
+    FINISHED_HANDS.bring_along(cat, ann)
+    assert downloaded(ann, "lesson") == []
     LessonProgress.objects.create(player=ann, hands_done=2, later_hands=[6])
     LessonProgress.objects.create(player=bob, hands_done=1, later_hands=[3])
     for _ in range(2):
-        bring_along(bob, ann)
-        assert downloaded(ann) == [{"hands_done": 3, "later_hands": [6]}]
+        FINISHED_HANDS.bring_along(bob, ann)
+        assert downloaded(ann, "lesson") == [{"hands_done": 3, "later_hands": [6]}]
 
 
 def test_the_path_counts_the_squares_that_the_drill_mastered_under_my_game(client):
     store_chart(chart_for(LONDON))
     client.post("/my-game/", {"rules": "london"})
     for deal in range(2):
-        client.post("/drill/", {"hand": "8C 8D", "dealer": "6S", "move": "split", "deal": deal})
+        client.post("/drill/", {"hand": "8C 8D", "dealer": "6S", "type": "split", "turn": deal})
     assert path_of(client) == ([0, 0, 0, 1, 0], "Hard totals")
     assert "/drill/?rules=london&amp;only=pair" in client.get("/learn/").text

@@ -11,7 +11,7 @@ from tables.coach.sheet import TOP_INDICES
 from tables.coach.systems import HI_LO, ZEN
 from tables.engine.inputs import Move
 from tables.engine.rules import LONDON, STRIP
-from tables.learning.counting import drills
+from tables.learning.counting import questions
 from tables.learning.counting.exam import BET, Exam, ExamCommand
 from tables.learning.counting.study import Study
 from tests.coach import chart_for, play
@@ -50,7 +50,7 @@ def test_the_chart_the_lesson_and_the_drill_say_so(client, db):
     assert "S≥<span>1*</span>" in chart
     assert "means that surrender comes first" in chart
     assert SAID in client.get("/counting/deviations/?rules=strip&count=hilo").text
-    asked = islice(drills.deviations(Random(1), STUDY), TOP_INDICES)
+    asked = islice(questions.deviations(Random(1), STUDY), TOP_INDICES)
     [sixteen] = [each for each in asked if each.why == f"{SIXTEEN.title}: {SAID.lower()}."]
     assert sixteen.prompt.startswith("Surrender comes first. If you may only")
 

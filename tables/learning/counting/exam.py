@@ -1,5 +1,7 @@
 """The table exam. Its seed and the learner's commands decide all of it, so only those are kept."""
 
+from enum import StrEnum
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -10,19 +12,22 @@ from tables.coach.counts import unseen_cards
 from tables.coach.indices import Indices
 from tables.coach.sheet import TOP_INDICES
 from tables.coach.situation import seat_situation
-from tables.coach.systems import signed
+from tables.coach.systems import Rounding, signed, true_count
+from tables.engine.cards import DECK, Card, CardChoice
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import next_input
 from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.legal import most_insurance
 from tables.engine.parsing import parse_amount, quoted
 from tables.engine.round import Round
+from tables.engine.shoe import Shoe
 from tables.engine.view import DecisionNeed
-from tables.learning.counting.exam_report import Check, ExamPart, ExamReport
-from tables.learning.counting.exam_shoe import ExamShoe
-from tables.learning.counting.exercises import parse_count
-from tables.learning.counting.study import Study
+from tables.learning.counting.questions import CourseScore, parse_count
+from tables.learning.counting.study import Study, Tray
 
+SHUFFLES_TRIED = 8
+# About as many cards as an exam deals.
+CARDS_WATCHED = 200
 ROUNDS = 20
 COUNTS_ASKED = 5
 SEAT = 1
@@ -32,6 +37,114 @@ BANKROLL = 50
 # Nobody can tell which cards came after a reshuffle in mid-round, so the dealer shuffles sooner.
 FEWEST_CARDS = 20
 BET, COUNT = "bet", "count"
+
+
+class ExamPart(StrEnum):
+    """One of the three things that are examined."""
+
+    COUNTS = "counts"
+    BETS = "bets"
+    PLAYS = "plays"
+
+    @property
+    def pass_mark(self) -> int:
+        """The percentage that must be right."""
+        return {ExamPart.COUNTS: 80, ExamPart.BETS: 85, ExamPart.PLAYS: 90}[self]
+
+
+class Check(NamedTuple):
+    """One count, bet or play that was examined, with what was right."""
+
+    part: ExamPart
+    round: int
+    is_right: bool
+    text: str
+
+
+class PartReport(NamedTuple):
+    """The checks of one part."""
+
+    part: ExamPart
+    checks: list[Check]
+
+    @property
+    def misses(self) -> list[Check]:
+        """The checks that were failed."""
+        return [check for check in self.checks if not check.is_right]
+
+    @property
+    def score(self) -> CourseScore:
+        """How this part went."""
+        asked = len(self.checks)
+        right = asked - len(self.misses)
+        return CourseScore(100 * right >= self.part.pass_mark * asked, right, asked)
+
+
+class ExamReport(NamedTuple):
+    """All three parts. An exam that the money did not last for is not `complete`."""
+
+    parts: list[PartReport]
+    complete: bool
+
+    @staticmethod
+    def of(checks: list[Check], *, complete: bool) -> "ExamReport":
+        """Sort checks into their parts."""
+        parts = [PartReport(part, [c for c in checks if c.part is part]) for part in ExamPart]
+        return ExamReport(parts, complete)
+
+    @property
+    def score(self) -> CourseScore:
+        """The whole exam, which is passed only if every part is."""
+        scores = [part.score for part in self.parts]
+        passed = self.complete and all(score.passed for score in scores)
+        return CourseScore(passed, sum(s.right for s in scores), sum(s.asked for s in scores))
+
+
+class ExamShoe:
+    """A `CardSupply` that knows its count."""
+
+    def __init__(self, study: Study, seed: int) -> None:
+        """Begin with the shoe, of a few, that most often calls for a raise: flat bets must fail."""
+        self._study, self._rng = study, Random(seed)
+        self._shoe = Shoe(max((self._shuffled() for _ in range(SHUFFLES_TRIED)), key=self._raises))
+
+    @property
+    def cards_left(self) -> int:
+        """How many cards remain."""
+        return self._shoe.cards_left
+
+    @property
+    def tray(self) -> Tray:
+        """The cards dealt so far."""
+        return Tray(self._study.cards - self.cards_left, self._study.rules.decks)
+
+    def counts(self) -> tuple[int, ...]:
+        """How many cards remain of each point value."""
+        return self._shoe.counts()
+
+    def draw(self) -> Card:
+        """Deal the next card."""
+        return self._shoe.draw()
+
+    def take(self, choice: CardChoice) -> Card:
+        """Deal a chosen card."""
+        return self._shoe.take(choice)
+
+    def reshuffle(self) -> None:
+        """Bring in a full new shoe."""
+        self._shoe = Shoe(self._shuffled())
+
+    def _shuffled(self) -> list[Card]:
+        """A whole shoe in the next random order."""
+        return self._rng.sample(DECK * self._study.rules.decks, self._study.cards)
+
+    def _raises(self, cards: list[Card]) -> int:
+        """After how many of its first cards a shoe calls for more than the bet of a new one."""
+        study = self._study
+        watched = cards[: min(CARDS_WATCHED, len(cards) * 2 // 3)]
+        running = accumulate(study.system.tag(card.points) for card in watched)
+        true = (true_count(count, len(cards) - seen) for seen, count in enumerate(running, 1))
+        return sum(study.ramp.bet(Rounding.FLOOR.apply(each)) > study.ramp.bet(0) for each in true)
 
 
 class ExamCommand(NamedTuple):

@@ -7,8 +7,7 @@ from tables.coach.systems import CountSystem, signed
 from tables.engine.cards import Card, Rank, Suit, read_cards
 from tables.learning.counting import exam
 from tables.learning.counting.steps import CourseStep
-from tables.learning.counting.study import Study, decks_figure
-from tables.learning.counting.tray import Tray
+from tables.learning.counting.study import Study, Tray, decks_figure
 from tables.strategy.indices import indices_for
 
 _RUN = read_cards("5H KS 3D 8C 6S AD")

@@ -1,29 +1,95 @@
-"""Saved progress: with the account, or for a visitor with the session until they log in."""
+"""What is kept of a learner's work: the try that is under way, and the best score at each step."""
 
-from collections.abc import Iterator
+import secrets
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
 from typing import Any, NamedTuple
 
-from django.contrib.auth import user_logged_in
-from django.db import transaction
-from django.dispatch import receiver
+from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 from django.utils import timezone
 
 from tables.accounts.models import Player
+from tables.accounts.saved_state import SavedState
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
-from tables.learning.counting.exercises import CourseScore
+from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.steps import STEPS, CourseStep
+from tables.learning.counting.study import Study
 from tables.learning.models import CourseResult
 
-_SESSION_KEY = "counting_results"
+Scores = dict[tuple[str, str], CourseScore]
 
 
-class BestScore(NamedTuple):
-    """The best try at a step in a system, both given by their keys."""
+@dataclass(slots=True)
+class Attempt:
+    """The answers so far. `seed` deals the questions, and never leaves the server."""
 
-    system: str
-    step: str
-    score: CourseScore
+    step: CourseStep
+    study: Study
+    first_turn: int = field(default_factory=lambda: secrets.randbits(40))
+    seed: int = field(default_factory=lambda: secrets.randbits(128))
+    started_at: float = field(default_factory=time.time)
+    seconds: float = 0.0
+    is_over: bool = False
+    answers: list[Any] = field(default_factory=list)
+
+    @staticmethod
+    def load(session: SessionBase, step: CourseStep) -> "Attempt | None":
+        """The latest try at a step, finished or not."""
+        stored = session.get(_key(step))
+        return (
+            Attempt(step, **stored | {"study": Study.from_json(stored["study"])})
+            if stored
+            else None
+        )
+
+    def save(self, session: SessionBase) -> None:
+        """Keep it, in place of any earlier try at its step."""
+        kept = ("first_turn", "seed", "started_at", "seconds", "is_over", "answers")
+        stored = {name: getattr(self, name) for name in kept}
+        session[_key(self.step)] = stored | {"study": self.study.to_json()}
+
+    @property
+    def turn(self) -> int:
+        """Names the open question, so an answer sent twice, or to another try, does nothing."""
+        return self.first_turn + len(self.answers)
+
+    @property
+    def elapsed(self) -> float:
+        """The seconds since it began."""
+        return round(time.time() - self.started_at, 1)
+
+    def is_under_way(self, study: Study) -> bool:
+        """Whether it was begun under this study, and left unfinished."""
+        return bool(self.answers) and not self.is_over and self.study == study
+
+    def add(self, answer: Any) -> None:
+        """Note an answer, and the time so far."""
+        self.answers.append(answer)
+        self.seconds = self.elapsed
+
+    def questions(self) -> list[CountingQuestion]:
+        """All the questions of a drill."""
+        deal = self.step.deal
+        return list(islice(deal(Random(self.seed), self.study), self.step.length)) if deal else []
+
+    def misses(self, questions: list[CountingQuestion]) -> list[CountingQuestion]:
+        """The questions that were answered wrongly."""
+        answered = zip(questions, self.answers, strict=False)
+        return [question for question, answer in answered if answer not in question.right]
+
+    def score(self, questions: list[CountingQuestion]) -> CourseScore:
+        """The score of a drill so far."""
+        right = len(self.answers) - len(self.misses(questions))
+        return self.step.score(self.study.system, right, self.seconds)
+
+
+def _key(step: CourseStep) -> str:
+    """Where a step's try is in the session."""
+    return f"counting_{step.key}"
 
 
 class CourseProgress(NamedTuple):
@@ -49,73 +115,43 @@ class CourseProgress(NamedTuple):
         return next((step for step in STEPS.values() if step.key not in passed), None)
 
 
+class BestScores(SavedState[tuple[str, str], CourseScore]):
+    """The best try at each step, by the keys of the system and the step."""
+
+    session_key = "counting_results"
+
+    def load(self, player: Player) -> Scores:
+        """Read the player's rows."""
+        rows = CourseResult.objects.filter(player=player).order_by("tried_at", "id")
+        found = rows.values_list("system", "step", *CourseScore._fields)
+        return {(system, step): CourseScore(*score) for system, step, *score in found}
+
+    def store(self, player: Player, entries: Scores, changed: Collection[tuple[str, str]]) -> None:
+        """Write a row for each step that was tried."""
+        for system, step in changed:
+            values = entries[system, step]._asdict() | {"tried_at": timezone.now()}
+            CourseResult.objects.update_or_create(values, player=player, system=system, step=step)
+
+    def better(self, held: CourseScore, offered: CourseScore) -> CourseScore:
+        """The higher score."""
+        return max(held, offered, key=lambda score: score.rank)
+
+    def from_session(self, session: Mapping[str, Any]) -> Scores:
+        """Read a session's list."""
+        stored = session.get(self.session_key, [])
+        return {(system, step): CourseScore(*score) for system, step, score in stored}
+
+    def to_session(self, entries: Scores) -> dict[str, Any]:
+        """A list, since JSON has no pairs for keys."""
+        return {self.session_key: [(*key, score) for key, score in entries.items()]}
+
+
+BEST_SCORES = BestScores()
+
+
 def course_progress(request: HttpRequest, system: CountSystem | None = None) -> CourseProgress:
     """Someone's progress in a system: by default the one that they last tried, or else Hi-Lo."""
-    bests = _bests(request)
-    system = system or (SYSTEMS[bests[-1].system] if bests else HI_LO)
-    return CourseProgress(system, {b.step: b.score for b in bests if b.system == system.key})
-
-
-def record(request: HttpRequest, system: CountSystem, step: CourseStep, score: CourseScore) -> None:
-    """Keep a score unless there is a better one. Doing so twice changes nothing."""
-    if isinstance(request.user, Player):
-        _store(request.user, BestScore(system.key, step.key, score))
-        return
-    earlier = course_progress(request, system).scores.get(step.key, score)
-    best = BestScore(system.key, step.key, max(earlier, score, key=lambda each: each.rank))
-    others = [b for b in _visitors_bests(request) if (b.system, b.step) != (best.system, best.step)]
-    request.session[_SESSION_KEY] = [*others, best]
-
-
-def own_results(player: Player) -> Iterator[dict[str, Any]]:
-    """A player's progress, for the download of their data."""
-    fields = ("system", "step", "passed", "right", "asked", "seconds", "tried_at")
-    yield from map(dict, CourseResult.objects.filter(player=player).order_by("id").values(*fields))
-
-
-def bring_along(guest: Player, account: Player) -> None:
-    """Add a guest's best scores to an account's."""
-    for best in _stored_bests(guest):
-        _store(account, best)
-
-
-@receiver(user_logged_in)
-def _keep_visitors_progress(request: HttpRequest, user: Player, **_: Any) -> None:
-    """What a visitor achieved goes to the account that they log in to, sign up for or are given."""
-    for best in _visitors_bests(request):
-        _store(user, best)
-    request.session.pop(_SESSION_KEY, None)
-
-
-def _bests(request: HttpRequest) -> list[BestScore]:
-    """All of someone's best scores, the one last tried at the end."""
-    user = request.user
-    return _stored_bests(user) if isinstance(user, Player) else _visitors_bests(request)
-
-
-def _stored_bests(player: Player) -> list[BestScore]:
-    """A player's best scores."""
-    rows = CourseResult.objects.filter(player=player).order_by("tried_at", "id")
-    return [BestScore(row.system, row.step, _score(row)) for row in rows]
-
-
-def _visitors_bests(request: HttpRequest) -> list[BestScore]:
-    """The best scores in the session."""
-    stored = request.session.get(_SESSION_KEY, [])
-    return [BestScore(system, step, CourseScore(*score)) for system, step, score in stored]
-
-
-@transaction.atomic
-def _store(player: Player, tried: BestScore) -> None:
-    """Keep a player's score unless their row holds a better one."""
-    values = tried.score._asdict() | {"tried_at": timezone.now()}
-    row, _ = CourseResult.objects.select_for_update().get_or_create(
-        player=player, system=tried.system, step=tried.step, defaults=values
-    )
-    best = max(_score(row), tried.score, key=lambda each: each.rank)
-    CourseResult.objects.filter(pk=row.pk).update(**values | best._asdict())
-
-
-def _score(row: CourseResult) -> CourseScore:
-    """The score in a row."""
-    return CourseScore(row.passed, row.right, row.asked, row.seconds)
+    bests = BEST_SCORES.read(request)
+    system = system or next((SYSTEMS[key] for key, _ in reversed(bests)), HI_LO)
+    scores = {step: score for (key, step), score in bests.items() if key == system.key}
+    return CourseProgress(system, scores)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from tables.coach.systems import CountSystem
-from tables.learning.counting import drills
-from tables.learning.counting.exam_report import ExamPart
-from tables.learning.counting.exercises import CourseScore, Exercise
+from tables.learning.counting import questions
+from tables.learning.counting.exam import ExamPart
+from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.study import Study
 
 # A count of level two takes longer to add up.
@@ -25,7 +25,7 @@ class CourseStep:
     key: str
     title: str
     summary: str
-    deal: Callable[[Random, Study], Iterator[Exercise]] | None = None
+    deal: Callable[[Random, Study], Iterator[CountingQuestion]] | None = None
     length: int = 1
     pass_mark: int = 1
     seconds: int = 0
@@ -53,32 +53,42 @@ EXAM = CourseStep("exam", "The table exam", "Put it all together, at a table wit
 STEPS = {
     step.key: step
     for step in (
-        CourseStep("tags", "Card tags", "Know what each card adds.", drills.tags, 26, 25),
+        CourseStep("tags", "Card tags", "Know what each card adds.", questions.tags, 26, 25),
         CourseStep(
             "countdown",
             "Count down a deck",
             "Keep a running count, against the clock.",
-            drills.countdown,
+            questions.countdown,
             seconds=60,
         ),
         CourseStep(
             "pairs",
             "Count in pairs",
             "Take in two cards at a glance.",
-            drills.countdown_in_pairs,
+            questions.countdown_in_pairs,
             seconds=45,
         ),
         CourseStep(
-            "decks", "Judge the decks", "Read the discard tray by eye.", drills.decks, 10, 8
+            "decks", "Judge the decks", "Read the discard tray by eye.", questions.decks, 10, 8
         ),
         CourseStep(
-            "true-count", "The true count", "Divide by the decks left.", drills.true_counts, 12, 11
+            "true-count",
+            "The true count",
+            "Divide by the decks left.",
+            questions.true_counts,
+            12,
+            11,
         ),
         CourseStep(
-            "betting", "Bet by a ramp", "Bet more when the count is high.", drills.bets, 12, 11
+            "betting", "Bet by a ramp", "Bet more when the count is high.", questions.bets, 12, 11
         ),
         CourseStep(
-            "deviations", "Deviations", "Know when to leave the chart.", drills.deviations, 18, 16
+            "deviations",
+            "Deviations",
+            "Know when to leave the chart.",
+            questions.deviations,
+            18,
+            16,
         ),
         EXAM,
     )

@@ -7,43 +7,46 @@ from tables.engine.cards import read_cards
 from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.round import Round
 from tables.engine.view import CardNeed, RoundView
-from tables.learning.lesson.script import BET, HANDS, OPENING_BALANCE, RULES, Exercise, SetHand
+from tables.learning.lesson.script import BET, HANDS, OPENING_BALANCE, RULES, SetHand, TaughtMove
 
 NEXT_HAND = "next"
 
 
 class Scene(NamedTuple):
-    """The table in hand `number`, from 1. It waits for an `exercise`, or else the hand is over."""
+    """The table in hand `number`, from 1. It waits for a `taught` move, or the hand is over."""
 
     number: int
     hand: SetHand
     view: RoundView
     balance: int
-    exercise: Exercise | None = None
+    taught: TaughtMove | None = None
 
     @property
     def words(self) -> str:
         """What the teacher says."""
-        return self.exercise.teaching if self.exercise else self.hand.moral
+        return self.taught.teaching if self.taught else self.hand.moral
 
     @property
     def way_on(self) -> str | None:
         """The command that leads to the next scene. The last has none."""
-        if self.exercise:
-            return self.exercise.move
+        if self.taught:
+            return self.taught.move
         return NEXT_HAND if self.number < len(HANDS) else None
 
     @property
     def commands(self) -> list[str]:
         """What the learner is offered."""
-        wrong = self.exercise.objections if self.exercise else ()
+        wrong = self.taught.objections if self.taught else ()
         return [self.way_on, *wrong] if self.way_on else []
 
-    def objection(self, move: Move) -> str:
-        """Why a move does not lead on."""
-        if not self.exercise:
+    def objection(self, command: str) -> str:
+        """Why a move, or asking for the next hand, does not lead on."""
+        if command == NEXT_HAND:
+            return "There is no next hand now."
+        if not self.taught:
             return "This hand is over."
-        return self.exercise.objections.get(move, f"{move.label} is not on offer in this hand.")
+        move = Move(command)
+        return self.taught.objections.get(move, f"{move.label} is not on offer in this hand.")
 
 
 @cache
@@ -62,15 +65,15 @@ def first_scene(number: int) -> int:
 
 def _play(number: int, hand: SetHand, balance: int) -> list[Scene]:
     """The scenes of one hand, which begins with this balance."""
-    funds, cards, exercises = balance - BET, iter(read_cards(hand.cards)), iter(hand.exercises)
+    funds, cards, moves = balance - BET, iter(read_cards(hand.cards)), iter(hand.moves)
     game, found = Round(RULES, [Bet(0, BET, funds)]), []
     while game.need:
         if isinstance(game.need, CardNeed):
             game.apply(next(cards))
         else:
-            exercise = next(exercises)
-            found.append(Scene(number, hand, game.view(), funds, exercise))
-            decision = Decision(0, exercise.move, funds)
+            taught = next(moves)
+            found.append(Scene(number, hand, game.view(), funds, taught))
+            decision = Decision(0, taught.move, funds)
             funds -= game.cost(decision)
             game.apply(decision)
     return [*found, Scene(number, hand, game.view(), funds + game.view().seat(0).returned)]

@@ -13,7 +13,7 @@ BET = 10
 OPENING_BALANCE = 100
 
 
-class Exercise(NamedTuple):
+class TaughtMove(NamedTuple):
     """One decision: what is taught, the right move, and why each other move on offer is wrong."""
 
     teaching: str
@@ -26,7 +26,7 @@ class SetHand(NamedTuple):
 
     topic: str
     cards: str
-    exercises: tuple[Exercise, ...]
+    moves: tuple[TaughtMove, ...]
     moral: str
 
 
@@ -38,7 +38,7 @@ HANDS = (
         "The goal",
         "KS 10D 9H 7C",
         (
-            Exercise(
+            TaughtMove(
                 "Get closer to 21 than the dealer, without going over. A card counts its number, "
                 "and J, Q and K count 10. Hit to take a card, or stand to keep your 19.",
                 Move.STAND,
@@ -52,13 +52,13 @@ HANDS = (
         "Hit or stand",
         "5D QH 3S 6C 5H 9S",
         (
-            Exercise(
+            TaughtMove(
                 "Going over 21 is a bust, and loses at once. You have 8, so no card can bust you. "
                 "What do you do?",
                 Move.HIT,
                 {Move.STAND: "Another card can only improve 8. Hit."},
             ),
-            Exercise(
+            TaughtMove(
                 "Now a 9 or a ten busts you. The dealer must draw to 17 or more, and with a 2 to 6 "
                 "showing often busts. Who should take the risk?",
                 Move.STAND,
@@ -71,19 +71,19 @@ HANDS = (
         "Aces",
         "AC JD 5S 10H 9D 4C",
         (
-            Exercise(
+            TaughtMove(
                 "An ace counts 11, or 1 if 11 would bust you. So this is a soft 16, and no card "
                 "can bust it.",
                 Move.HIT,
                 {Move.STAND: "16 wins only if the dealer busts, and a card risks nothing. Hit."},
             ),
-            Exercise(
+            TaughtMove(
                 "Your ace now counts 1, for a hard 15. Against a strong card, 7 to ace, the dealer "
                 "usually makes 17 or more.",
                 Move.HIT,
                 {Move.STAND: "The dealer's ten seldom busts, so 15 usually loses. Take the risk."},
             ),
-            Exercise("That makes 19. From a hard 17 up, stop.", Move.STAND, _STAND_ON_19),
+            TaughtMove("That makes 19. From a hard 17 up, stop.", Move.STAND, _STAND_ON_19),
         ),
         "You played it right and lost. That happens often: good play loses less, but no play wins "
         "every hand.",
@@ -92,7 +92,7 @@ HANDS = (
         "Doubling",
         "6H KC 5C 5D 9S 3H",
         (
-            Exercise(
+            TaughtMove(
                 "Double doubles your bet, and you get exactly one more card. It pays when you "
                 "are ahead. Your 11 can't bust, and the dealer's 5 is weak.",
                 Move.DOUBLE,
@@ -108,7 +108,7 @@ HANDS = (
         "Splitting",
         "8S 10C 8D 7H QD JS",
         (
-            Exercise(
+            TaughtMove(
                 "Two cards of one value can be split into two hands, each with its own bet. "
                 "16 is the worst total there is, but 8 is a fair start.",
                 Move.SPLIT,
@@ -118,12 +118,12 @@ HANDS = (
                     Move.DOUBLE: "That puts more money on a bad total. Split it instead.",
                 },
             ),
-            Exercise(
+            TaughtMove(
                 "You play the hands one after the other. The first has 18.",
                 Move.STAND,
                 {Move.HIT: "Most cards bust a hard 18. Stand.", Move.DOUBLE: _ONE_CARD_TOO_MANY},
             ),
-            Exercise(
+            TaughtMove(
                 "The second has 18 too.",
                 Move.STAND,
                 {Move.HIT: "From a hard 17 up, stop. Stand.", Move.DOUBLE: _ONE_CARD_TOO_MANY},
@@ -135,7 +135,7 @@ HANDS = (
         "Insurance",
         "AS 8C JH AD",
         (
-            Exercise(
+            TaughtMove(
                 "An ace and a ten-card are a blackjack, which pays 3 to 2. The dealer's ace brings "
                 "an offer of insurance: a side bet, at 2 to 1, that the hidden card is a ten.",
                 Move.DECLINE,

@@ -1,74 +1,58 @@
-"""The pages of the first lesson and of the path."""
+"""The page of the first lesson."""
 
-from django import forms
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from typing import Any
+
+from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 
-from tables.engine.errors import Cause
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.felt.frames import Frame, felt_frame
 from tables.felt.page import felt_context
-from tables.learning.drill.services import Learner
-from tables.learning.lesson import progress
-from tables.learning.lesson.path import next_stage, stages
+from tables.learning.lesson.progress import FINISHED_HANDS, first_unfinished
 from tables.learning.lesson.scenes import NEXT_HAND, first_scene, scenes
 from tables.learning.lesson.script import HANDS, RULES
-from tables.strategy.charts import chart_for
-from tables.strategy.my_game import my_game
-from tables.strategy.rules_form import rules_query
-from tables.strategy.solver import CoachUnavailableError
+from tables.learning.quiz import Quiz
 
 
-class CommandForm(forms.Form):
-    """What a learner pressed, and the place of the scene in which they did."""
+class LessonQuiz(Quiz):
+    """The lesson, from the hand that `hand` numbers, or else the first that is not finished.
 
-    turn = forms.IntegerField(min_value=0, max_value=len(scenes()) - 1)
-    type = forms.ChoiceField(choices=[(name, name) for name in (*Move, NEXT_HAND)])
+    A turn is the place of its scene, and may be played again, since a hand is finished only once.
+    """
 
+    objection = ""
 
-@never_cache
-@require_safe
-def learn(request: HttpRequest) -> HttpResponse:
-    """The path, with the reader's progress on the chart of My game."""
-    rules = my_game(request)
-    try:
-        mastery = Learner.of(request).mastery(rules, chart_for(rules))
-    except CoachUnavailableError as error:
-        return render(request, "learning/path.html", {"error": error}, status=503)
-    path = stages(request, rules, mastery)
-    context = {"rules": rules, "query": rules_query(rules), "stages": path}
-    return render(request, "learning/path.html", context | {"next_stage": next_stage(path)})
+    def load(self) -> None:
+        """Find the scene to open on."""
+        numbers = {str(number): number for number in range(1, len(HANDS) + 1)}
+        number = numbers.get(self.request.GET.get("hand", ""))
+        number = number or first_unfinished(FINISHED_HANDS.read(self.request))
+        self.place = first_scene(number if number <= len(HANDS) else 1)
 
+    def answer(self, turn: str, pressed: str, amount: str) -> None:
+        """Go on after the right move, and find the reason that any other is wrong."""
+        if turn not in map(str, range(len(scenes()))) or pressed not in (*Move, NEXT_HAND):
+            raise RefusalError("That is no move of this lesson. Reload it.", Cause.BAD_MESSAGE)
+        self.place = int(turn)
+        scene = scenes()[self.place]
+        if pressed != scene.way_on:
+            self.objection = scene.objection(pressed)
+            return
+        self.place += 1
+        if scenes()[self.place].view.is_settled:
+            FINISHED_HANDS.offer(self.request, scene.number, True)
 
-@never_cache
-@require_safe
-def lesson(request: HttpRequest) -> HttpResponse:
-    """The lesson, from the hand that `hand` numbers, or else the first that is not finished."""
-    numbers = {str(number): number for number in range(1, len(HANDS) + 1)}
-    number = numbers.get(request.GET.get("hand", ""))
-    unfinished = progress.first_unfinished(progress.finished_hands(request))
-    number = number or (unfinished if unfinished <= len(HANDS) else 1)
-    context = felt_context(RULES, _frame(first_scene(number))) | {"hands": HANDS}
-    return render(request, "learning/lesson.html", context)
+    def step(self) -> dict[str, Any]:
+        """The next frame, or the objection with the right move."""
+        if self.objection:
+            return {"objection": self.objection, "move": scenes()[self.place].way_on}
+        return {"frame": _frame(self.place)}
 
-
-@require_POST
-def command(request: HttpRequest) -> HttpResponse:
-    """Answer the right move with the next frame, and any other with the reason that it is wrong."""
-    form = CommandForm(request.POST)
-    if not form.is_valid():
-        text = "That is no move of this lesson. Reload it."
-        return JsonResponse({"refusal": text, "code": Cause.BAD_MESSAGE}, status=400)
-    turn, sent = form.cleaned_data["turn"], form.cleaned_data["type"]
-    scene = scenes()[turn]
-    if sent != scene.way_on:
-        why = "There is no next hand now." if sent == NEXT_HAND else scene.objection(Move(sent))
-        return JsonResponse({"objection": why, "move": scene.way_on})
-    if scenes()[turn + 1].view.is_settled:
-        progress.finish_hand(request, scene.number)
-    return JsonResponse({"frame": _frame(turn + 1)})
+    def page(self) -> HttpResponse:
+        """The felt."""
+        context = felt_context(RULES, _frame(self.place)) | {"hands": HANDS}
+        return render(self.request, "learning/lesson.html", context)
 
 
 def _frame(turn: int) -> Frame:

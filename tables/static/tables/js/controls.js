@@ -3,8 +3,11 @@
 import { all, byId } from "./page.js";
 import { prefers } from "./preferences.js";
 
-export const isEnabled = (control) => control.getAttribute("aria-disabled") !== "true";
-const isShown = (control) => control.getClientRects().length > 0;
+export const isEnabled = (control) => !control.disabled && control.getAttribute("aria-disabled") !== "true";
+const isShown = (control) => control?.getClientRects().length > 0;
+const keysOf = ({ dataset }) => (dataset.keys ?? dataset.key).toLowerCase().split(" ");
+// Where the focus rests when no control has it.
+const HOME = "#dock, [data-home]";
 
 /** Whether a key press belongs to a field, an open dialog or the browser, and so is no shortcut. */
 export function isTyping({ target, key, ctrlKey, metaKey, altKey }) {
@@ -14,12 +17,18 @@ export function isTyping({ target, key, ctrlKey, metaKey, altKey }) {
 
 /** Give the keys back to the moves. */
 export function leaveField() {
-  byId("dock").focus({ preventScroll: true });
+  document.querySelector(HOME).focus({ preventScroll: true });
 }
 
-/** Wire every `[data-command]` button to a `Gameplay`. One with `data-field` also sends that field's value. */
+/** Wire the page's buttons and keys to a `Gameplay`, or to anything else that has its `act`. */
 export function wireControls(play) {
-  for (const button of all("[data-command]")) {
+  wireButtons(play, document);
+  addEventListener("keydown", (event) => onKey(event, play));
+}
+
+/** Wire every `[data-command]` button in an element. One with `data-field` also sends that field's value. */
+export function wireButtons(play, root) {
+  for (const button of all("[data-command]", root)) {
     // The key printed on a button is no part of its name.
     if (button.dataset.key) button.setAttribute("aria-label", button.textContent.trim());
     button.addEventListener("click", (event) => {
@@ -28,7 +37,6 @@ export function wireControls(play) {
       if (event.detail < 2) press(play, button, event.detail > 0);
     });
   }
-  addEventListener("keydown", (event) => onKey(event, play));
 }
 
 function press(play, button, byTap = false) {
@@ -49,11 +57,12 @@ function onKey(event, play) {
   const { target } = event;
   if (event.key === "Escape" && target.matches("input") && !target.closest("dialog")) return leaveField();
   if (event.defaultPrevented || isTyping(event)) return;
-  const key = event.key.toLowerCase();
+  const key = event.key === " " ? "space" : event.key.toLowerCase();
   if (key === "enter") return onEnter(event, play);
-  if (!prefers("letter-keys")) return;
+  if (key === "space" && target.matches("button, summary, input")) return;
+  if (key.length === 1 && !prefers("letter-keys")) return;
 
-  const button = all("[data-key]").find((other) => other.dataset.key === key && isShown(other));
+  const button = all("[data-key], [data-keys]").find((other) => keysOf(other).includes(key) && isShown(other));
   if (button) {
     event.preventDefault();
     if (event.repeat) return;
@@ -70,7 +79,7 @@ function onKey(event, play) {
 
 /** Enter presses the panel's default button, unless the focus is on a control of its own. */
 function onEnter(event, play) {
-  const isFree = event.target.matches("body, #dock, [aria-disabled=true]");
+  const isFree = event.target.matches(`body, ${HOME}, [aria-disabled=true]`);
   if (isFree || event.repeat) event.preventDefault();
   const button = all("[data-default]").find(isShown);
   if (!isFree || event.repeat || !button) return;

@@ -2,13 +2,11 @@
 
 import { askForCount } from "./count-field.js";
 import { holdPanel } from "./dock.js";
-import { httpPlay } from "./http-play.js";
 import { byId } from "./page.js";
+import { Gameplay } from "./play.js";
+import { sendFromFelt } from "./quiz.js";
 
-const play = httpPlay(location.pathname, (answer) => {
-  if (answer.type === "refusal") play.refuse(answer.text);
-  else play.show(answer);
-});
+const play = new Gameplay({ send: (command) => sendFromFelt(play, command) });
 
 play.on("shown", ({ exam, you }) => {
   byId("exam-round").textContent = exam.round;

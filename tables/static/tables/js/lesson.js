@@ -1,26 +1,23 @@
 /** The first lesson: play on the felt, with each command answered over HTTP. */
 
 import { announce, holdPanel } from "./dock.js";
-import { httpPlay } from "./http-play.js";
 import { all, byId } from "./page.js";
+import { Gameplay } from "./play.js";
+import { sendFromFelt } from "./quiz.js";
 
-const play = httpPlay(byId("lesson").dataset.address, answer, { dealsFirst: true });
+const play = new Gameplay({ send, dealsFirst: true });
 
-function answer({ frame, objection, move, refusal }) {
-  if (frame) {
-    play.coach("");
-    play.show(frame);
-  } else if (objection) {
-    play.coach(objection, "mistake");
-    play.light(move);
-    play.release();
-  } else {
-    play.refuse(refusal);
-  }
+async function send(command) {
+  const { objection, move } = await sendFromFelt(play, command);
+  if (!objection) return;
+  play.coach(objection, "mistake");
+  play.light(move);
+  play.release();
 }
 
 // The words take their room before the cards land, and are hidden until the last has.
 play.on("arrived", ({ lesson }) => {
+  play.coach("");
   byId("teaching").textContent = lesson.words;
   byId("topic").textContent = lesson.topic;
   byId("hand-number").textContent = lesson.hand;

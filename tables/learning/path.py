@@ -9,7 +9,7 @@ from tables.coach.cells import Section
 from tables.coach.mastery import Mastery, MasteryTable
 from tables.engine.rules import Rules
 from tables.learning.counting.progress import course_progress
-from tables.learning.lesson.progress import finished_hands
+from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.lesson.script import HANDS
 from tables.strategy.rules_form import rules_query
 
@@ -20,7 +20,7 @@ _ABOUT = {
 }
 
 
-class Stage(NamedTuple):
+class PathPart(NamedTuple):
     """One part of the path, and how much of it the learner has done."""
 
     title: str
@@ -38,31 +38,31 @@ class Stage(NamedTuple):
         return self.done >= self.total
 
 
-def stages(request: HttpRequest, rules: Rules, mastery: Mastery) -> list[Stage]:
+def path_parts(request: HttpRequest, rules: Rules, mastery: Mastery) -> list[PathPart]:
     """The reader's path, with the chart of these rules."""
     return [
-        _lesson(len(finished_hands(request))),
+        _lesson(len(FINISHED_HANDS.read(request))),
         *(_drill(rules, table) for table in mastery.tables),
         _counting(request),
     ]
 
 
-def next_stage(path: list[Stage]) -> Stage | None:
-    """What to do next. Someone who has begun a later stage is not sent back to the lesson."""
-    skips_lesson = any(stage.done for stage in path[1:])
-    return next((stage for stage in path[skips_lesson:] if not stage.is_done), None)
+def next_part(path: list[PathPart]) -> PathPart | None:
+    """What to do next. Someone who has begun a later part is not sent back to the lesson."""
+    skips_lesson = any(part.done for part in path[1:])
+    return next((part for part in path[skips_lesson:] if not part.is_done), None)
 
 
-def _lesson(done: int) -> Stage:
+def _lesson(done: int) -> PathPart:
     """The first lesson."""
     about = "Six hands in three minutes: the goal, the cards and each move. No account is needed."
     action = {0: "Start the lesson", len(HANDS): "Play it again"}.get(done, "Go on with the lesson")
-    return Stage("The first lesson", about, reverse("lesson"), done, len(HANDS), "hands", action)
+    return PathPart("The first lesson", about, reverse("lesson"), done, len(HANDS), "hands", action)
 
 
-def _drill(rules: Rules, table: MasteryTable) -> Stage:
+def _drill(rules: Rules, table: MasteryTable) -> PathPart:
     """The drill of one table of the chart."""
-    return Stage(
+    return PathPart(
         title=table.title,
         about=_ABOUT[table.section],
         address=reverse("drill", query={**rules_query(rules), "only": table.section}),
@@ -74,10 +74,10 @@ def _drill(rules: Rules, table: MasteryTable) -> Stage:
     )
 
 
-def _counting(request: HttpRequest) -> Stage:
+def _counting(request: HttpRequest) -> PathPart:
     """The counting course."""
     course = course_progress(request)
-    return Stage(
+    return PathPart(
         title="Counting cards",
         about="Keep track of the shoe, and bet more when it favours you.",
         address=reverse("counting"),

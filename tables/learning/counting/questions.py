@@ -1,20 +1,23 @@
-"""Dealing the questions of each step. The same random source gives the same questions."""
+"""The questions of each step's drill. The same random source deals the same questions."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import cycle
 from random import Random
+from typing import NamedTuple
 
 from tables.coach.cells import INSURANCE
 from tables.coach.chart import Chart
 from tables.coach.indices import Index, Indices
 from tables.coach.sheet import TOP_INDICES
-from tables.coach.systems import Rounding, signed
+from tables.coach.systems import Rounding, plain_signs, signed
 from tables.coach.typed import typed_situation
 from tables.engine.cards import DECK, Card, Rank, Suit, write_cards
-from tables.engine.inputs import INSURANCE_MOVES
-from tables.learning.counting.exercises import Choice, Exercise, Figure
-from tables.learning.counting.study import Study, decks_figure
-from tables.learning.counting.tray import Tray
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.inputs import INSURANCE_MOVES, Move
+from tables.engine.parsing import quoted
+from tables.learning.counting.study import Study, Tray, decks_figure
 from tables.strategy.charts import chart_for
 from tables.strategy.indices import indices_for
 
@@ -22,14 +25,89 @@ from tables.strategy.indices import indices_for
 _TAG_KEYS = {-2: "ArrowDown", -1: "ArrowLeft -", 0: "0", 1: "ArrowRight + =", 2: "ArrowUp"}
 
 
-def tags(rng: Random, study: Study) -> Iterator[Exercise]:
+def parse_count(text: str) -> int:
+    """Read a running count, or a true count that has been rounded."""
+    match = re.fullmatch(r"([-+]?) ?([0-9]{1,4})", plain_signs(text).strip())
+    if not match:
+        what = f"{quoted(text)} is not a count." if text.strip() else "No count was given."
+        raise RefusalError(f"{what} Type a whole number, such as +3, 0 or -2.", Cause.INVALID)
+    return int(match[1] + match[2])
+
+
+class Choice(NamedTuple):
+    """An answer on a button: what it sends, what it says, and its keys on a keyboard."""
+
+    value: str
+    label: str
+    keys: str = ""
+
+
+class Figure(NamedTuple):
+    """A number that a question gives."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CountingQuestion:
+    """A question with all that is shown for it. With no `choices` or `moves`, a count is typed.
+
+    `right` holds every answer that is accepted. `at_a_time` is how many of the cards are turned
+    together in a countdown, and 0 where all are shown at once.
+    """
+
+    prompt: str
+    right: tuple[str, ...]
+    why: str
+    choices: tuple[Choice, ...] = ()
+    moves: tuple[Move, ...] = ()
+    cards: tuple[Card, ...] = ()
+    at_a_time: int = 0
+    up: Card | None = None
+    tray: Tray | None = None
+    figures: tuple[Figure, ...] = ()
+
+    def read(self, text: str) -> str:
+        """An answer in the form that `right` has, or a refusal if it is no answer at all."""
+        offered = [*(choice.value for choice in self.choices), *self.moves]
+        if not offered:
+            return str(parse_count(text))
+        if text not in offered:
+            raise RefusalError(
+                f"{quoted(text)} is not one of the answers. Press one of them.", Cause.INVALID
+            )
+        return text
+
+
+class CourseScore(NamedTuple):
+    """How a try at a step went. `seconds` is given only where the step is timed."""
+
+    passed: bool
+    right: int
+    asked: int
+    seconds: float | None = None
+
+    def __str__(self) -> str:
+        """The score in a few words."""
+        if self.seconds is None:
+            return f"{self.right} of {self.asked}"
+        return f"{self.seconds:.1f} seconds" if self.right else "Wrong count"
+
+    @property
+    def rank(self) -> tuple[bool, float, float]:
+        """Sorts a better score higher."""
+        return self.passed, self.right / self.asked, -(self.seconds or 0)
+
+
+def tags(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Every rank in turn, shuffled, for its tag."""
     system = study.system
     choices = tuple(Choice(str(n), signed(n), _TAG_KEYS[n]) for n in sorted(set(system.tags)))
     while True:
         for rank in rng.sample(list(Rank), len(Rank)):
             tag = system.tag(rank.points)
-            yield Exercise(
+            yield CountingQuestion(
                 prompt="What is this card's tag?",
                 cards=(Card(rank, rng.choice(list(Suit))),),
                 choices=choices,
@@ -38,13 +116,13 @@ def tags(rng: Random, study: Study) -> Iterator[Exercise]:
             )
 
 
-def countdown(rng: Random, study: Study, at_a_time: int = 1) -> Iterator[Exercise]:
+def countdown(rng: Random, study: Study, at_a_time: int = 1) -> Iterator[CountingQuestion]:
     """A deck less a few cards. They are held back so that the count can't be known to end at 0."""
     deck = rng.sample(DECK, len(DECK))
     held_back, shown = deck[:4], tuple(deck[4:])
     running = study.system.count(card.points for card in shown)
     ranks = ", ".join(card.rank for card in held_back)
-    yield Exercise(
+    yield CountingQuestion(
         prompt="What is the running count?",
         cards=shown,
         at_a_time=at_a_time,
@@ -53,19 +131,19 @@ def countdown(rng: Random, study: Study, at_a_time: int = 1) -> Iterator[Exercis
     )
 
 
-def countdown_in_pairs(rng: Random, study: Study) -> Iterator[Exercise]:
+def countdown_in_pairs(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A deck, two cards at a time."""
     return countdown(rng, study, 2)
 
 
-def decks(rng: Random, study: Study) -> Iterator[Exercise]:
+def decks(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A discard tray, for the decks that are left. The answer on either side is right."""
     marks = _deck_marks(study)
     choices = tuple(Choice(f"{mark:g}", decks_figure(mark)) for mark in marks)
     while True:
         tray = Tray(rng.randint(study.cards // 12, study.cards * 4 // 5), study.rules.decks)
         near = [mark for mark in marks if abs(mark - tray.decks_left) < study.precision]
-        yield Exercise(
+        yield CountingQuestion(
             prompt="How many decks are left to deal?",
             tray=tray,
             figures=(Figure("Decks in the shoe", str(tray.decks)),),
@@ -78,12 +156,12 @@ def decks(rng: Random, study: Study) -> Iterator[Exercise]:
         )
 
 
-def true_counts(rng: Random, study: Study) -> Iterator[Exercise]:
+def true_counts(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A running count and the decks left, for the true count."""
     while True:
         running, left = _count_near(rng, study, rng.uniform(-4, 7) * study.system.level)
         true = Rounding.FLOOR.apply(running / left)
-        yield Exercise(
+        yield CountingQuestion(
             prompt="What is the true count, rounded down?",
             tray=_tray_leaving(study, left),
             figures=_count_figures(running, left),
@@ -92,7 +170,7 @@ def true_counts(rng: Random, study: Study) -> Iterator[Exercise]:
         )
 
 
-def bets(rng: Random, study: Study) -> Iterator[Exercise]:
+def bets(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A running count and the decks left, for the ramp's bet."""
     steps = study.ramp.steps
     sizes = sorted({step.units for step in steps})
@@ -101,7 +179,7 @@ def bets(rng: Random, study: Study) -> Iterator[Exercise]:
         aim = rng.uniform(steps[0].true_count - 2, steps[-1].true_count + 2)
         running, left = _count_near(rng, study, aim)
         units = study.ramp.bet(Rounding.FLOOR.apply(running / left))
-        yield Exercise(
+        yield CountingQuestion(
             prompt="How many units do you bet?",
             tray=_tray_leaving(study, left),
             figures=_count_figures(running, left),
@@ -111,7 +189,7 @@ def bets(rng: Random, study: Study) -> Iterator[Exercise]:
         )
 
 
-def deviations(rng: Random, study: Study) -> Iterator[Exercise]:
+def deviations(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Each of the top indices in turn, at a true count just to one side of it."""
     chart, indices = chart_for(study.rules), indices_for(study.rules, study.system)
     top = indices.top(TOP_INDICES).ranked
@@ -119,7 +197,9 @@ def deviations(rng: Random, study: Study) -> Iterator[Exercise]:
         yield _deviation(rng, study, chart, indices, index)
 
 
-def _deviation(rng: Random, study: Study, chart: Chart, indices: Indices, index: Index) -> Exercise:
+def _deviation(
+    rng: Random, study: Study, chart: Chart, indices: Indices, index: Index
+) -> CountingQuestion:
     """One hand. Where another move would come before this index, only its two moves are offered."""
     cell, true = index.cell, index.true_count + rng.choice((-2, -1, -1, 0, 0, 1))
     cards: list[Card] = []
@@ -136,7 +216,7 @@ def _deviation(rng: Random, study: Study, chart: Chart, indices: Indices, index:
             moves = tuple(each for each in moves if each in (index.above, index.below))
             first = "Surrender comes first. " if index.surrender_first else ""
             prompt = f"{first}If you may only {index.above} or {index.below}, which is it?"
-    return Exercise(
+    return CountingQuestion(
         prompt=prompt,
         cards=tuple(hand),
         up=up,
