@@ -20,9 +20,9 @@ from tables.coach.sheet import TITLES
 from tables.engine.cards import Card, read_cards
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
-from tables.engine.legal import HAND_MOVES
 from tables.engine.rules import Rules
 from tables.felt.frames import felt_frame
+from tables.felt.page import felt_context
 from tables.learning.drill.services import mark, mastery_of, record, score_of
 from tables.learning.quiz import Quiz
 from tables.strategy.charts import chart_for
@@ -141,19 +141,11 @@ class DrillQuiz(Quiz):
 def _question(rules: Rules, question: DrillQuestion, cell: Cell) -> dict[str, Any]:
     """A question on the felt, with its buttons."""
     deal = secrets.token_hex(8)
-    moves = [move for move in HAND_MOVES if rules.surrender or move is not Move.SURRENDER]
-    allowed = question.situation(rules).moves
-    return {
-        "rules": rules,
-        "question": question,
-        "cell": cell,
-        "deal": deal,
-        "frame": felt_frame(rules, question.view(rules), names={0: "You"}, round_id=deal),
-        "buttons": [
-            (move, move not in allowed)
-            for move in (INSURANCE_MOVES[::-1] if question.is_insurance else moves)
-        ],
-    }
+    frame = felt_frame(rules, question.view(rules), names={0: "You"}, round_id=deal)
+    felt, allowed = felt_context(rules, frame), question.situation(rules).moves
+    moves = INSURANCE_MOVES[::-1] if question.is_insurance else felt["moves"]
+    buttons = [(move, move not in allowed) for move in moves]
+    return felt | {"question": question, "cell": cell, "deal": deal, "buttons": buttons}
 
 
 def _next_cell(

@@ -52,7 +52,7 @@ class LessonQuiz(Quiz):
     def page(self) -> HttpResponse:
         """The felt."""
         context = felt_context(RULES, _frame(self.place)) | {"hands": HANDS}
-        return render(self.request, "learning/lesson.html", context)
+        return render(self.request, "learning/lesson/lesson.html", context)
 
 
 def _frame(turn: int) -> Frame:
