@@ -32,7 +32,7 @@ class BankHoldings(Holdings):
         """The balances, and every entry behind them."""
         bankrolls = player.bankrolls.order_by("pk").values("currency", "balance", *Tally._fields)
         yield ExportSection("bankrolls", bankrolls)
-        yield ExportSection("ledger", _ledger_rows(player))
+        yield ExportSection("ledger", ledger_rows(player))
 
     def admin_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
         """The bankrolls and their latest entries."""
@@ -51,7 +51,7 @@ class BankHoldings(Holdings):
         accounts.unname_in_admin_history(Bankroll, player.bankrolls.values_list("pk", flat=True))
 
 
-def _ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
+def ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
     """A JSON object for each ledger entry, one bankroll after another, oldest first."""
     for bankroll in player.bankrolls.order_by("id"):
         for entry in chain.from_iterable(in_batches(bankroll.entries.all())):

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, product
 import pytest
 from django.db import connection, transaction
 
+from tables.bank.holdings import ledger_rows
 from tables.bank.models import LedgerEntry
 from tables.engine.money import Currency
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
@@ -205,7 +206,7 @@ def test_the_exports_hold_every_hand_and_add_up_to_the_result(played):
         assert (row["bet"], row["staked"], row["net"]) == (seat.bet, seat.staked, seat.net)
         assert [tuple(decision.values())[:3] for decision in row["decisions"]] == seat.moves
     held = sum(bankroll.balance for bankroll in ann.bankrolls.all())
-    assert sum(row["amount"] for row in exports.ledger_rows(ann)) == held
+    assert sum(row["amount"] for row in ledger_rows(ann)) == held
 
 
 def test_every_board_matches_the_recount(played):

@@ -135,7 +135,7 @@ def _timeline(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Balan
 
 
 class RunningResult(NamedTuple):
-    """The net result from 0. A long timeline has a point for each period of time with play in it."""
+    """The net result from 0. A long timeline has a point for each period with play in it."""
 
     points: list[BalanceAt]
     is_by_period: bool
