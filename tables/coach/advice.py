@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from tables.coach.reasons import Reason
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 
@@ -13,6 +14,18 @@ class MoveValue(NamedTuple):
     move: Move
     value: float
     reason: str
+
+    def to_stored(self) -> dict[str, Any]:
+        """Every field by name, with the solver's reason as its `codes`."""
+        if not isinstance(self.reason, Reason):
+            return self._asdict()
+        return {"move": self.move, "value": self.value, "codes": self.reason.codes}
+
+    @staticmethod
+    def from_json(option: Mapping[str, Any]) -> "MoveValue":
+        """Read one back, with its reason in words or as codes."""
+        reason = Reason.of(option["codes"]) if "codes" in option else option["reason"]
+        return MoveValue(Move(option["move"]), option["value"], reason)
 
 
 class DealerEndings(NamedTuple):
@@ -61,17 +74,17 @@ class Advice(NamedTuple):
         return self.least_shortfalls[list(self.values).index(move)]
 
     def to_json(self) -> dict[str, Any]:
-        """The stored form."""
+        """The form that programs are sent, with each reason in words."""
         return {
             "options": [option._asdict() for option in self.options],
             "approximate": self.approximate,
         }
 
+    def to_stored(self) -> dict[str, Any]:
+        """The stored form, with each reason as codes."""
+        return self.to_json() | {"options": [option.to_stored() for option in self.options]}
+
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Advice":
-        """Read back the stored form."""
-        options = tuple(
-            MoveValue(Move(option["move"]), option["value"], option["reason"])
-            for option in stored["options"]
-        )
-        return Advice(options, stored["approximate"])
+        """Read back either form."""
+        return Advice(tuple(map(MoveValue.from_json, stored["options"])), stored["approximate"])

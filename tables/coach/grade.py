@@ -70,7 +70,9 @@ class Grade(NamedTuple):
     def to_stored(self) -> dict[str, Any] | str:
         """The stored form. Most grades are a player's own, unhinted chart move: four words."""
         words = f"{self.step} {self.seat} {self.cell.key} {self.move}"
-        return words if self == _from_words(words) else self.to_json()
+        if self == _from_words(words):
+            return words
+        return self.to_json() | ({"advice": self.advice.to_stored()} if self.advice.options else {})
 
     @staticmethod
     def from_stored(stored: Mapping[str, Any] | str) -> "Grade":

@@ -1,17 +1,124 @@
-"""One line on each move, from the chances that the solver found."""
+"""One line on each move, from the chances that the solver found.
+
+A line is made, and stored, as the codes of its sentences with their values:
+`double_mixed 31 38;both_stakes`.
+"""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from tables.coach.counts import card_name
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
-from tables.engine.rules import RunOut
+from tables.engine.rules import Payout, RunOut
 
 # A chance below this is only rounding error.
 NEVER = 1e-9
 EMPTY_SHOE = "the shoe is empty, so a hand that needs a card wins"
+
+# Stored grades hold these codes, so reword one freely, but never remove it or change its values.
+SENTENCES = {
+    "empty_shoe": "The shoe is empty, so a hand that needs a card wins.",
+    "blackjack": "Blackjack pays {}.",
+    "blackjack_may_tie": "Blackjack pays {}, unless the dealer makes one too.",
+    "need_bust": "You win only if the dealer busts, and the dealer busts {}% of the time.",
+    "need_bust_always": "You win only if the dealer busts, and the dealer always busts.",
+    "need_bust_never": "You win only if the dealer busts, and the dealer never busts.",
+    "need_end": (
+        "You win only if the dealer busts or runs out of cards, "
+        "and the dealer does {}% of the time."
+    ),
+    "need_end_always": (
+        "You win only if the dealer busts or runs out of cards, and the dealer always does."
+    ),
+    "need_end_never": (
+        "You win only if the dealer busts or runs out of cards, and the dealer never does."
+    ),
+    "win_push_lose": "Your {} wins {}% of the time, pushes {}% and loses {}%.",
+    "win_push": "Your {} wins {}% of the time and pushes {}%.",
+    "win_lose": "Your {} wins {}% of the time and loses {}%.",
+    "push_lose": "Your {} pushes {}% of the time and loses {}%.",
+    "win": "Your {} always wins.",
+    "push": "Your {} always pushes.",
+    "lose": "Your {} always loses.",
+    "hit_soft": "You can't bust: your ace can count as 1.",
+    "hit_safe": "You can't bust: no card left is too big.",
+    "hit_bust": "The next card busts you {}% of the time.",
+    "hit_bust_always": "The next card always busts you.",
+    "hit_mixed": "The next card busts you {}% of the time, and makes 17 or better {}% of the time.",
+    "double_bust": "Twice the stake on one last card, which busts you {}% of the time.",
+    "double_bust_always": "Twice the stake on one last card, which always busts you.",
+    "double_mixed": (
+        "Twice the stake on one last card, which busts you {}% of the time, "
+        "and makes 17 or better {}% of the time."
+    ),
+    "double_strong": (
+        "Twice the stake on one last card, which can't bust you, "
+        "and makes 17 or better {}% of the time."
+    ),
+    "double_strong_always": (
+        "Twice the stake on one last card, which can't bust you, and always makes 17 or better."
+    ),
+    "double_strong_never": "Twice the stake on one last card, which can't bust you.",
+    "both_stakes": "A dealer's blackjack takes both stakes.",
+    # A split's line is one of the next three clauses, then one of the six after them.
+    "split_wins": "Each {} starts a hand that wins {}% of a bet on average,",
+    "split_loses": "Each {} starts a hand that loses {}% of a bet on average,",
+    "split_even": "Each {} starts a hand that about breaks even,",
+    "dealer_bust": "and the dealer busts {}% of the time.",
+    "dealer_bust_always": "and the dealer always busts.",
+    "dealer_bust_never": "and the dealer never busts.",
+    "dealer_end": "and the dealer busts or runs out of cards {}% of the time.",
+    "dealer_end_always": "and the dealer always busts or runs out of cards.",
+    "dealer_end_never": "and the dealer never busts or runs out of cards.",
+    "dealer_blackjack": "The dealer has blackjack {}% of the time.",
+    "dealer_blackjack_always": "The dealer always has blackjack.",
+    "dealer_blackjack_never": "The dealer never has blackjack.",
+    "hand_wins": "Counting that, your hand wins {}% of a bet on average.",
+    "hand_loses": "Counting that, your hand loses {}% of a bet on average.",
+    "hand_even": "Counting that, your hand about breaks even.",
+    "give_up": "You give up {}% of your bet.",
+    "give_up_on_average": "You give up {}% of your bet on average.",
+    "playing_wins": "Playing on wins {}% of a bet on average.",
+    "playing_loses": "Playing on loses {}% of a bet on average.",
+    "playing_even": "Playing on about breaks even.",
+    "no_tens": "No tens are left, so the dealer can't have blackjack.",
+    "only_tens": "Only tens are left, so the dealer has blackjack.",
+    "insure": "The dealer has blackjack {}% of the time, and insurance needs more than 33.3% to pay.",
+    "decline": "You stake nothing more, and {}% of the time there is no blackjack.",
+}
+# The values that are not shown as they are stored.
+_VALUES = {
+    "<1": "under 1",
+    ">99": "over 99",
+    **{f"{points}s": f"soft {points}" for points in range(DEALER_STANDS, 22)},
+    **{pays.replace(" to ", ":"): pays.value for pays in Payout},
+}
+
+
+class Reason(str):
+    """A line in words, which keeps the `codes` that it was worded from."""
+
+    codes: str
+
+    @staticmethod
+    @lru_cache(maxsize=8192)
+    def of(codes: str) -> "Reason":
+        """Put codes and their values into words.
+
+        >>> Reason.of("win_push 20s >99 <1")
+        'Your soft 20 wins over 99% of the time and pushes under 1%.'
+        """
+        reason = Reason(
+            " ".join(
+                SENTENCES[code].format(*(_VALUES.get(value, value) for value in values))
+                for code, *values in map(str.split, codes.split(";"))
+            )
+        )
+        reason.codes = codes
+        return reason
 
 
 class Chances(NamedTuple):
@@ -28,91 +135,92 @@ class Chances(NamedTuple):
     blackjack: float = 0.0
 
 
-def percent(chance: float) -> str:
-    """A chance in whole percent, which never rounds a doubt to a certainty."""
-    if NEVER < chance < 0.01:
-        return "under 1%"
-    return "over 99%" if 0.99 < chance < 1 - NEVER else f"{abs(chance):.0%}"
-
-
 def hand_reason(
     move: Move, situation: Situation, chances: Chances, values: Mapping[Move, float]
-) -> str:
+) -> Reason:
     """Why a move on a hand is worth what it is."""
-    runs_out = situation.rules.run_out is RunOut.HANDS_WIN and situation.may_run_out
-    busts = "busts or runs out of cards" if runs_out else "busts"
-    dealer_busts = _how_often("does" if runs_out else busts, chances.dealer_bust)
-    exposed = chances.blackjack and not situation.rules.hole_card
-    risk = " A dealer's blackjack takes both stakes." if exposed else ""
+    rules, total = situation.rules, situation.total
+    runs_out = rules.run_out is RunOut.HANDS_WIN and situation.may_run_out
+    exposed = chances.blackjack and not rules.hole_card
+    risk = ["both_stakes"] if exposed else []
     match move:
         case Move.HIT | Move.DOUBLE | Move.SPLIT if runs_out and not situation.cards_left:
-            return f"{EMPTY_SHOE.capitalize()}."
-        case Move.STAND if situation.total.points < DEALER_STANDS:
-            return f"You win only if the dealer {busts}, and the dealer {dealer_busts}."
+            codes = ["empty_shoe"]
+        case Move.STAND if total.points < DEALER_STANDS:
+            codes = [_how_often("need_end" if runs_out else "need_bust", chances.dealer_bust)]
         case Move.STAND:
-            return f"Your {situation.total} {_results(chances)}."
+            codes = [_results(f"{total.points}{'s' * total.soft}", chances)]
         case Move.HIT if chances.bust < NEVER:
-            why = "your ace can count as 1" if situation.total.soft else "no card left is too big"
-            return f"You can't bust: {why}."
+            codes = ["hit_soft" if total.soft else "hit_safe"]
+        case Move.DOUBLE if chances.bust < NEVER:
+            codes = [_how_often("double_strong", chances.strong), *risk]
         case Move.HIT:
-            return f"The next card {_next_card(chances)}."
+            codes = [_risky_card(move, chances)]
         case Move.DOUBLE:
-            return f"Twice the stake on one last card, which {_next_card(chances)}.{risk}"
+            codes = [_risky_card(move, chances), *risk]
         case Move.SPLIT:
-            return (
-                f"Each {card_name(situation.hand[0])} starts a hand that "
-                f"{outlook(values[move] / 2)}, and the dealer "
-                f"{_how_often(busts, chances.dealer_bust)}.{risk}"
-            )
+            dealer = _how_often("dealer_end" if runs_out else "dealer_bust", chances.dealer_bust)
+            codes = [_worth("split", values[move] / 2, card_name(situation.hand[0])), dealer, *risk]
         case Move.PLAY_ON:
-            return (
-                f"The dealer {_how_often('has blackjack', chances.blackjack)}. "
-                f"Counting that, your hand {outlook(values[move])}."
-            )
+            codes = [
+                _how_often("dealer_blackjack", chances.blackjack),
+                _worth("hand", values[move]),
+            ]
         case _:
-            average = " on average" if exposed and situation.rules.blackjack_beats_surrender else ""
-            playing = max(value for other, value in values.items() if other is not move)
-            return (
-                f"You give up {-values[move]:.0%} of your bet{average}. "
-                f"Playing on {outlook(playing)}."
+            code = (
+                "give_up_on_average" if exposed and rules.blackjack_beats_surrender else "give_up"
             )
+            playing = max(value for other, value in values.items() if other is not move)
+            codes = [f"{code} {-100 * values[move]:.0f}", _worth("playing", playing)]
+    return Reason.of(";".join(codes))
 
 
-def insurance_reason(move: Move, blackjack: float) -> str:
+def insurance_reason(move: Move, blackjack: float) -> Reason:
     """Why insurance is or is not worth taking."""
-    if blackjack < NEVER:
-        return "No tens are left, so the dealer can't have blackjack."
-    if blackjack > 1 - NEVER:
-        return "Only tens are left, so the dealer has blackjack."
-    if move is Move.INSURE:
-        return (
-            f"The dealer has blackjack {blackjack:.1%} of the time, "
-            "and insurance needs more than 33.3% to pay."
-        )
-    return f"You stake nothing more, and {1 - blackjack:.1%} of the time there is no blackjack."
+    if not NEVER < blackjack < 1 - NEVER:
+        return Reason.of("only_tens" if blackjack > 0.5 else "no_tens")
+    return Reason.of(f"{move} {100 * (blackjack if move is Move.INSURE else 1 - blackjack):.1f}")
 
 
-def _how_often(does: str, chance: float) -> str:
-    """Something that happens, with its chance: "busts 23% of the time", or "never busts"."""
+def blackjack_reason(pays: Payout, *, may_tie: bool) -> Reason:
+    """What a blackjack is worth."""
+    return Reason.of(
+        f"{'blackjack_may_tie' if may_tie else 'blackjack'} {pays.replace(' to ', ':')}"
+    )
+
+
+def _percent(chance: float) -> str:
+    """A chance in whole percent, which never rounds a doubt to a certainty."""
+    return "<1" if chance < 0.01 else ">99" if chance > 0.99 else f"{100 * chance:.0f}"
+
+
+def _how_often(code: str, chance: float) -> str:
+    """A code with its chance, or its form for what always or never happens."""
     if NEVER < chance < 1 - NEVER:
-        return f"{does} {percent(chance)} of the time"
-    return f"{'always' if chance > 0.5 else 'never'} {does}"
+        return f"{code} {_percent(chance)}"
+    return f"{code}_always" if chance > 0.5 else f"{code}_never"
 
 
-def _results(chances: Chances) -> str:
+def _worth(code: str, value: float, *before: str) -> str:
+    """A code's form for a gain, a loss or neither, with any values that come `before` its size."""
+    if abs(value) < 0.005:
+        return " ".join([f"{code}_even", *before])
+    form = f"{code}_loses" if value < 0 else f"{code}_wins"
+    return " ".join([form, *before, f"{100 * abs(value):.0f}"])
+
+
+def _results(total: str, chances: Chances) -> str:
     """How a hand that stands ends, leaving out what can't happen."""
-    ends = {"wins": chances.win, "pushes": chances.push, "loses": 1 - chances.win - chances.push}
-    first, *others = (does for does in ends if ends[does] > NEVER)
-    *parts, last = _how_often(first, ends[first]), *(f"{o} {percent(ends[o])}" for o in others)
-    return f"{', '.join(parts)} and {last}" if parts else last
+    ends = {"win": chances.win, "push": chances.push, "lose": 1 - chances.win - chances.push}
+    possible = {end: _percent(chance) for end, chance in ends.items() if chance > NEVER}
+    return " ".join(["_".join(possible), total, *(possible.values() if len(possible) > 1 else ())])
 
 
-def _next_card(chances: Chances) -> str:
-    """What one more card does."""
-    busts = _how_often("busts you", chances.bust) if chances.bust > NEVER else "can't bust you"
+def _risky_card(move: Move, chances: Chances) -> str:
+    """What one more card does to a hand that it may bust."""
     if chances.strong < NEVER:
-        return busts
-    return f"{busts}, and {_how_often('makes 17 or better', chances.strong)}"
+        return _how_often(f"{move}_bust", chances.bust)
+    return f"{move}_mixed {_percent(chances.bust)} {_percent(chances.strong)}"
 
 
 def outlook(value: float) -> str:

@@ -1,7 +1,7 @@
 """The coach's one line on a round, and its warning before a mistake."""
 
 from collections.abc import Sequence
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tables.coach.cells import Cell, Section
@@ -12,14 +12,14 @@ from tables.engine.money import Currency
 from tables.engine.rules import Rules
 
 _DOING = {
-    Move.HIT: "Hitting {}",
-    Move.STAND: "Standing on {}",
-    Move.DOUBLE: "Doubling {}",
-    Move.SPLIT: "Splitting {}",
-    Move.SURRENDER: "Surrendering {}",
-    Move.PLAY_ON: "Playing on with {}",
-    Move.INSURE: "Taking insurance",
-    Move.DECLINE: "Declining insurance",
+    Move.HIT: "hitting {}",
+    Move.STAND: "standing on {}",
+    Move.DOUBLE: "doubling {}",
+    Move.SPLIT: "splitting {}",
+    Move.SURRENDER: "surrendering {}",
+    Move.PLAY_ON: "playing on with {}",
+    Move.INSURE: "taking insurance",
+    Move.DECLINE: "declining insurance",
 }
 
 
@@ -31,12 +31,51 @@ class Tone(StrEnum):
     NEUTRAL = "neutral"
 
 
-class Remark(NamedTuple):
-    """One line from the coach. `step` is the place in the round's log of the mistake it names."""
+class RemarkCode(StrEnum):
+    """What the coach has to say of a round."""
 
-    text: str
-    tone: Tone
+    WELL_PLAYED = auto()
+    UNLUCKY = auto()
+    NOTHING_TO_DECIDE = auto()
+    DECIDED_FOR = auto()
+    TOO_ROUGH = auto()
+    MISTAKE = auto()
+    LUCKY_MISTAKE = auto()
+
+
+_REMARKS = {
+    RemarkCode.WELL_PLAYED: "Well played.",
+    RemarkCode.UNLUCKY: "Well played. The right play lost this time.",
+    RemarkCode.NOTHING_TO_DECIDE: "You had nothing to decide that round.",
+    RemarkCode.DECIDED_FOR: "The table decided for you, which is never held against you.",
+    RemarkCode.TOO_ROUGH: "The best move hung on how others drew the shoe's last cards.",
+    RemarkCode.MISTAKE: "{doing} cost {cost} on average. {instead}",
+    RemarkCode.LUCKY_MISTAKE: "You won, but {doing} cost {cost} on average. {instead}",
+}
+
+
+class Remark(NamedTuple):
+    """One line from the coach. `step` is the place in the round's log of the `mistake` it names.
+
+    Release 2 stored the line on a mistake without its grade, so that is kept as `old_text`.
+    """
+
+    code: RemarkCode
     step: int | None = None
+    mistake: Grade | None = None
+    old_text: str = ""
+
+    @property
+    def tone(self) -> Tone:
+        """Whether it praises, corrects, or does neither."""
+        if self.code in (RemarkCode.WELL_PLAYED, RemarkCode.UNLUCKY):
+            return Tone.GOOD
+        return Tone.NEUTRAL if self.step is None else Tone.MISTAKE
+
+    def text(self, rules: Rules) -> str:
+        """The line in words."""
+        words = _REMARKS[self.code]
+        return _on_mistake(words, self.mistake, rules) if self.mistake else self.old_text or words
 
 
 class RoundGrades(NamedTuple):
@@ -57,49 +96,29 @@ class RoundGrades(NamedTuple):
             any(grade.by is not Decider.PLAYER for grade in grades),
         )
 
-    def remark(self, *, net: int, rules: Rules) -> Remark:
+    def remark(self, net: int) -> Remark:
         """The line for a round that was played this way, and won or lost `net`."""
         if self.mistakes:
             worst = max(self.mistakes, key=lambda grade: grade.cost)
-            charge = f"{_doing(worst)} cost {cost_text(worst.cost, rules.currency)} on average"
-            if net > 0:
-                charge = f"You won, but {charge[0].lower()}{charge[1:]}"
-            return Remark(f"{charge}. {_instead(worst, rules)}", Tone.MISTAKE, worst.step)
+            code = RemarkCode.LUCKY_MISTAKE if net > 0 else RemarkCode.MISTAKE
+            return Remark(code, worst.step, worst)
         if self.was_decided_for:
-            return Remark(
-                "The table decided for you, which is never held against you.", Tone.NEUTRAL
-            )
+            return Remark(RemarkCode.DECIDED_FOR)
         if self.was_too_rough:
-            return Remark(
-                "The best move hung on how others drew the shoe's last cards.", Tone.NEUTRAL
-            )
+            return Remark(RemarkCode.TOO_ROUGH)
         if not self.decisions:
-            return Remark("You had nothing to decide that round.", Tone.NEUTRAL)
-        luck = " The right play lost this time." if net < 0 else ""
-        return Remark(f"Well played.{luck}", Tone.GOOD)
-
-
-def remark(grades: Sequence[Grade], *, net: int, rules: Rules) -> Remark:
-    """The line on one seat's round: that it was well played, or its costliest mistake."""
-    return RoundGrades.of(grades).remark(net=net, rules=rules)
+            return Remark(RemarkCode.NOTHING_TO_DECIDE)
+        return Remark(RemarkCode.UNLUCKY if net < 0 else RemarkCode.WELL_PLAYED)
 
 
 def warning(grade: Grade, rules: Rules) -> str:
     """What to say before a mistake is played."""
-    cost = cost_text(grade.cost, rules.currency)
-    return f"{_doing(grade)} would cost {cost} on average. {_instead(grade, rules)}"
+    return _on_mistake("{doing} would cost {cost} on average. {instead}", grade, rules)
 
 
 def chart_warning(chart_move: Move) -> str:
     """What to say before a move that is not the chart's, when the solver gives no answer."""
     return f"The coach could not check the cards left in time. The chart says: {chart_move.label}."
-
-
-def summary(grade: Grade, currency: Currency) -> str:
-    """A mistake for a list, such as: Hard 7 against 10: Stand cost $4 on average. Best: Hit."""
-    where, cost = str(grade.cell), cost_text(grade.cost, currency)
-    moves = f"{grade.move.label} cost {cost} on average. Best: {grade.advice.best.label}."
-    return f"{where[0].upper()}{where[1:]}: {moves}"
 
 
 def cost_text(cost: float, currency: Currency) -> str:
@@ -111,9 +130,14 @@ def cost_text(cost: float, currency: Currency) -> str:
     return f"under {text}" if cost < 0.005 else text
 
 
-def _doing(grade: Grade) -> str:
-    """The move that was made, as the subject of a sentence."""
-    return _DOING[grade.move].format(_hand(grade.cell))
+def _on_mistake(words: str, grade: Grade, rules: Rules) -> str:
+    """Fill in the move that was made, its cost, and the best move with why it is better."""
+    text = words.format(
+        doing=_DOING[grade.move].format(_hand(grade.cell)),
+        cost=cost_text(grade.cost, rules.currency),
+        instead=correction(grade.cell, grade.move, grade.chart_move, grade.advice, rules),
+    )
+    return text[0].upper() + text[1:]
 
 
 def _hand(cell: Cell) -> str:
@@ -121,8 +145,3 @@ def _hand(cell: Cell) -> str:
     if cell.section is Section.HARD:
         return str(cell.row)
     return f"a {cell.hand_name}" if cell.section is Section.PAIR else cell.hand_name
-
-
-def _instead(grade: Grade, rules: Rules) -> str:
-    """The best move, and why it beats the one made."""
-    return correction(grade.cell, grade.move, grade.chart_move, grade.advice, rules)

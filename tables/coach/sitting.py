@@ -2,10 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from tables.coach.remarks import Remark, RoundGrades, Tone, summary
-from tables.engine.rules import Rules
+from tables.coach.cells import Cell
+from tables.coach.grade import Grade
+from tables.coach.remarks import Remark, RemarkCode, RoundGrades, cost_text
+from tables.engine.inputs import Move
+from tables.engine.money import Currency
 
 TRAIL_POINTS = 64
 WORST_KEPT = 3
@@ -20,7 +23,14 @@ class Mistake(NamedTuple):
     round_id: int
     step: int
     cell: str
-    text: str
+    move: str
+    best: str
+
+    def text(self, currency: Currency) -> str:
+        """For a list, such as: Hard 7 against 10: Stand cost $4 on average. Best: Hit."""
+        where, cost = str(Cell.from_key(self.cell)), cost_text(self.cost, currency)
+        made, best = Move(self.move).label, Move(self.best).label
+        return f"{where[0].upper()}{where[1:]}: {made} cost {cost} on average. Best: {best}."
 
 
 class Ungraded(NamedTuple):
@@ -70,7 +80,7 @@ class SittingFigures:
         self.ungraded = [*self.ungraded, played][-UNGRADED_KEPT:]
         self.last_round, self.line = played.round_id, None
 
-    def add_grades(self, played: Ungraded, grades: RoundGrades, rules: Rules) -> None:
+    def add_grades(self, played: Ungraded, grades: RoundGrades) -> None:
         """Count a round's decisions, unless they have been counted."""
         if played not in self.ungraded:
             return
@@ -79,18 +89,20 @@ class SittingFigures:
         self.mistakes += len(grades.mistakes)
         self.cost += sum(grade.cost for grade in grades.mistakes)
         found = [
-            Mistake(g.cost, played.round_id, g.step, g.cell.key, summary(g, rules.currency))
+            Mistake(g.cost, played.round_id, g.step, g.cell.key, g.move, g.advice.best)
             for g in grades.mistakes
         ]
         # The costliest case of each hand, so that one habit can't fill the list.
         by_cell = {mistake.cell: mistake for mistake in sorted(self.worst + found)}
         self.worst = sorted(by_cell.values(), reverse=True)[:CELLS_KEPT]
         if played.round_id == self.last_round:
-            self.line = grades.remark(net=played.net, rules=rules)
+            self.line = grades.remark(played.net)
 
     def to_text(self) -> str:
         """The stored form."""
         stored = {name: getattr(self, name) for name in self.__slots__}
+        if self.line and self.line.mistake:
+            stored["line"] = [self.line.code, self.line.step, self.line.mistake.to_stored(), ""]
         return json.dumps(stored, separators=(",", ":"))
 
     @staticmethod
@@ -100,6 +112,8 @@ class SittingFigures:
         figures.worst = [Mistake(*stored) for stored in figures.worst]
         figures.ungraded = [Ungraded(*stored) for stored in figures.ungraded]
         if figures.line:
-            words, tone, step = figures.line
-            figures.line = Remark(words, Tone(tone), step)
+            code, step, grade, old_text = cast(Any, figures.line)
+            figures.line = Remark(
+                RemarkCode(code), step, grade and Grade.from_stored(grade), old_text
+            )
         return figures

@@ -11,7 +11,7 @@ from tables.coach.exact.hands import SolvedHands
 from tables.coach.exact.splits import Halves, like_halves, split_value
 from tables.coach.grade import TIE
 from tables.coach.outlooks import first_tree, possible_outlooks, usual_outlook
-from tables.coach.reasons import Chances, hand_reason, insurance_reason
+from tables.coach.reasons import Chances, blackjack_reason, hand_reason, insurance_reason
 from tables.coach.situation import Situation
 from tables.engine.cards import TWENTY_ONE
 from tables.engine.inputs import Move
@@ -131,7 +131,7 @@ def _advise_blackjack(situation: Situation) -> Advice:
     """Value a blackjack, which a dealer who has not checked may still tie."""
     pays = situation.rules.blackjack_pays
     tie = 0 if situation.rules.hole_card else _blackjack_chance(situation.up, situation.unseen)
-    reason = f"Blackjack pays {pays}{', unless the dealer makes one too' if tie else ''}."
+    reason = blackjack_reason(pays, may_tie=tie > 0)
     return Advice((MoveValue(Move.STAND, pays.ratio * (1 - tie), reason),), False)
 
 

@@ -51,7 +51,7 @@ class RefusalError(Exception):
 
     code = Cause.INVALID
 
-    def __init__(self, text: str, code: Cause | None = None) -> None:
+    def __init__(self, text: str = "", code: Cause | None = None) -> None:
         """Without a code, take that of the class."""
         super().__init__(text)
         self.code = code or self.code

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from tables.engine.cards import Card, CardChoice, Suit
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import ShoeEvent
+from tables.engine.notices import Notice
 from tables.engine.parsing import MAX_CARDS, parse_cards
 from tables.engine.rules import Rules, RunOut
 
@@ -31,10 +32,14 @@ class CardSupply(Protocol):
 
 
 class Fed(NamedTuple):
-    """The round's next input, or None if a person must type a card, and anything to tell them."""
+    """The round's next input, or None if a person must type a card, and anything to tell them.
+
+    `lacking` lists the typed cards that the notice is about.
+    """
 
     entry: Card | ShoeEvent | None
-    notice: str = ""
+    notice: Notice | None = None
+    lacking: str = ""
 
 
 class CardQueue:
@@ -105,17 +110,20 @@ def next_input(
 
 def next_card(supply: CardSupply, queue: CardQueue | None = None, *, demo: bool = False) -> Fed:
     """What `next_input` gives while the shoe is not empty."""
-    skipped: list[str] = []
-    while queue and queue.choices and not (demo and queue.has_gap):
+    card, skipped = None, []
+    while not card and queue and queue.choices and not (demo and queue.has_gap):
+        choice = queue.choices.pop(0)
         try:
-            return Fed(_take(supply, queue.choices.pop(0), queue.choices), "\n".join(skipped))
-        except RefusalError as refusal:
+            card = _take(supply, choice, queue.choices)
+        except RefusalError:
             if demo:
                 queue.has_gap = bool(queue.choices)
-                rest = " The rest of your list will follow it." * queue.has_gap
-                return Fed(None, f"{refusal} Type another card.{rest}")
-            skipped.append(f"{refusal} That card is skipped.")
-    return Fed(None if demo else supply.draw(), "\n".join(skipped))
+                return Fed(
+                    None, Notice.LIST_WAITS if queue.has_gap else Notice.CARD_LACKING, str(choice)
+                )
+            skipped.append(str(choice))
+    card = card or (None if demo else supply.draw())
+    return Fed(card, Notice.CARD_SKIPPED, " ".join(skipped)) if skipped else Fed(card)
 
 
 def _take(supply: CardSupply, choice: CardChoice, ahead: Iterable[CardChoice]) -> Card:

@@ -41,23 +41,26 @@ def question(view: RoundView, seat: int) -> Status | None:
     """The card or decision that a round asks of a seat in it, if any."""
     need, hands = view.need, view.seat(seat).hands
     if isinstance(need, CardNeed):
-        yours = f"your hand {need.hand + 1}" if len(hands) > 1 else "you"
-        whom = _dealers_card(view) if need.seat is None else yours
-        return Status(StatusCode.CARD, f"Card for {whom}")
+        yours = f"Card for your hand {need.hand + 1}" if len(hands) > 1 else "Card for you"
+        return Status(StatusCode.CARD, _dealers_card(view) if need.seat is None else yours)
     if need is None or seat not in need.seats:
         return None
     if view.phase is Phase.EARLY_SURRENDER:
         return Status(StatusCode.EARLY_SURRENDER, "Surrender early, for half your bet back?")
     if view.phase is Phase.INSURANCE:
         return Status(StatusCode.INSURANCE, "The dealer shows an ace. Insure your hand?")
-    which = f"hand {need.hand + 1} of {len(hands)}, " if len(hands) > 1 else ""
-    return Status(StatusCode.DECIDE, f"Your turn: {which}{hands[need.hand].total}.")
+    total = hands[need.hand].total
+    of_several = f"Your turn: hand {need.hand + 1} of {len(hands)}, {total}."
+    return Status(StatusCode.DECIDE, of_several if len(hands) > 1 else f"Your turn: {total}.")
 
 
 def _dealers_card(view: RoundView) -> str:
     """Which of the dealer's cards is needed."""
-    first_two = (
-        ("hole card, face down", "up card") if view.hole_card else ("up card", "second card")
-    )
-    held = len(view.dealer.cards)
-    return f"the dealer ({first_two[held] if held < 2 else f'draw on {view.dealer.total}'})"
+    match len(view.dealer.cards), view.hole_card:
+        case 0, True:
+            return "Card for the dealer (hole card, face down)"
+        case (1, True) | (0, False):
+            return "Card for the dealer (up card)"
+        case 1, False:
+            return "Card for the dealer (second card)"
+    return f"Card for the dealer (draw on {view.dealer.total})"

@@ -22,6 +22,17 @@ class RunStatus(models.TextChoices):
     STOPPED = "stopped"
 
 
+class Problem(models.TextChoices):
+    """Why a run was stopped. Its `problem_detail` fills the gap in the words."""
+
+    SERVER_STOPPED = "server_stopped", "The server kept stopping during it."
+    TIME_LIMIT = "time_limit", "It reached the limit of {} minutes."
+    CRASHED = "crashed", "The simulator's process ended unexpectedly."
+    NO_NUMBA = "no_numba", "The simulator needs the Python package numba, which is not installed."
+    BROKEN_NUMBA = "broken_numba", "The simulator could not load numba: {}"
+    OTHER = "other", "{}"
+
+
 UNFINISHED = (RunStatus.QUEUED, RunStatus.RUNNING)
 
 
@@ -43,6 +54,7 @@ class Run(models.Model):
     result_json = models.JSONField(null=True)
     trips_json = models.JSONField(null=True)
     problem = models.TextField(blank=True)
+    problem_detail = models.TextField(blank=True)
 
     class Meta:
         """However many servers there are, the site deals one run at a time."""

@@ -10,7 +10,7 @@ from tables.engine.describe import in_words, shuffle_in_words, summary
 from tables.engine.rules import CUSTOM
 from tables.simulations import queue
 from tables.simulations.forms import Method
-from tables.simulations.models import Run, RunStatus
+from tables.simulations.models import Problem, Run, RunStatus
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
 
@@ -32,17 +32,21 @@ def rounds_dealt(run: Run) -> int:
 
 def status_words(run: Run) -> str:
     """Where a run is, in words that change only when its stage does."""
-    dealt = f"after {rounds_dealt(run):,} of {run.order.rounds:,} rounds"
-    dealt = dealt if run.forecast else "before any rounds were dealt"
     if run.status == RunStatus.QUEUED and (ahead := queue.runs_ahead(run)):
         return f"Waiting behind {wording.counted(ahead, 'other run')}."
     if not run.is_finished:
         return "Dealing. The estimate sharpens as it goes." if run.forecast else "Setting up…"
+    dealt, rounds = rounds_dealt(run), run.order.rounds
     if run.status == RunStatus.DONE:
-        return f"Dealt {run.order.rounds:,} rounds."
+        return f"Dealt {rounds:,} rounds."
     if run.status == RunStatus.CANCELLED:
-        return f"Cancelled {dealt}."
-    return f"Stopped {dealt}. {run.problem}"
+        if run.forecast:
+            return f"Cancelled after {dealt:,} of {rounds:,} rounds."
+        return "Cancelled before any rounds were dealt."
+    why = Problem(run.problem).label.format(run.problem_detail)
+    if run.forecast:
+        return f"Stopped after {dealt:,} of {rounds:,} rounds. {why}"
+    return f"Stopped before any rounds were dealt. {why}"
 
 
 def player_words(run: Run) -> str:

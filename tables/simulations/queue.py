@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tables.common import allowances
 from tables.engine.errors import Cause, RefusalError
-from tables.simulations.models import UNFINISHED, Run, RunStatus
+from tables.simulations.models import UNFINISHED, Problem, Run, RunStatus
 from tables.simulations.order import Order
 from tables.simulator.running import check_available
 
@@ -70,7 +70,7 @@ def claim() -> Run | None:
         with transaction.atomic():
             silent = Run.objects.filter(status=RunStatus.RUNNING, heard_at__lt=now - SILENCE)
             silent.filter(attempts__lt=MOST_ATTEMPTS).update(status=RunStatus.QUEUED)
-            silent.update(status=RunStatus.STOPPED, problem="The server kept stopping during it.")
+            silent.update(status=RunStatus.STOPPED, problem=Problem.SERVER_STOPPED)
             waiting = Run.objects.select_for_update().filter(status=RunStatus.QUEUED)
             if run := waiting.order_by("id").first():
                 run.status, run.heard_at, run.attempts = RunStatus.RUNNING, now, run.attempts + 1

@@ -12,7 +12,7 @@ from django.db import Error, connection
 
 from tables.common.children import start_child
 from tables.simulations import queue
-from tables.simulations.models import Run, RunStatus
+from tables.simulations.models import Problem, Run, RunStatus
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +55,10 @@ def deal(run: Run) -> None:
             child.kill()
             listener.join()
     if not ended_itself:
-        news["problem"] = f"It reached the limit of {MOST_MINUTES} minutes."
+        news.update(problem=Problem.TIME_LIMIT, problem_detail=str(MOST_MINUTES))
     elif child.returncode:
         logger.warning("The simulator's process ended with status %s.", child.returncode)
-        news["problem"] = "The simulator's process ended unexpectedly."
+        news["problem"] = Problem.CRASHED
     news["status"] = RunStatus.STOPPED if "problem" in news else RunStatus.DONE
     _report(run, news)
 

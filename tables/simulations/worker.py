@@ -14,7 +14,12 @@ from typing import Any
 from tables.coach.priority import lower_priority
 from tables.engine.errors import RefusalError
 from tables.simulations.order import Order
-from tables.simulator.running import deal_suggested, deal_trips, estimates
+from tables.simulator.running import (
+    SimulatorUnavailableError,
+    deal_suggested,
+    deal_trips,
+    estimates,
+)
 
 
 def main() -> None:
@@ -32,8 +37,11 @@ def main() -> None:
             _send(result_json=result.to_json())
         if suggested := deal_suggested(result, trip):
             _send(trips_json=trips | {"suggested": suggested.to_json()})
+    except SimulatorUnavailableError as refusal:
+        error = refusal.__cause__
+        _send(problem="broken_numba" if error else "no_numba", problem_detail=str(error or ""))
     except RefusalError as refusal:
-        _send(problem=str(refusal))
+        _send(problem="other", problem_detail=str(refusal))
 
 
 def _send(**columns: Any) -> None:

@@ -70,7 +70,7 @@ class Dealer:
     def _or_ask(self, fed: Fed, need: CardNeed) -> Card | ShoeEvent:
         """The card that the shoe or the queue gave, or else one that the person types."""
         if fed.notice:
-            self._console.say(fed.notice, Tone.NOTICE)
+            self._console.say(fed.notice.text(self._decks, fed.lacking), Tone.NOTICE)
         return fed.entry or self._console.ask(
             f"Card for {'the dealer' if need.seat is None else 'you'}?",
             lambda text: self._queue.deal_typed(self, parse_cards(text)),

@@ -10,7 +10,8 @@ from tables.coach.cells import Cell
 from tables.coach.corrections import correction
 from tables.coach.counts import count_points, total_of
 from tables.coach.maxims import short_reason
-from tables.coach.remarks import remark, summary, warning
+from tables.coach.remarks import RoundGrades, warning
+from tables.coach.sitting import SittingFigures, Ungraded
 from tables.coach.solver import advise
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
@@ -126,9 +127,14 @@ def test_every_reason_answers_the_move_made_and_is_true(rules):
 )
 def test_the_line_on_a_lost_round_gives_an_average_and_answers_the_move(rules, script, line):
     graded = grades(play(rules, script))
-    assert re.fullmatch(line, remark(graded, net=-5, rules=rules).text)
+    played, sitting = Ungraded(1, 0, -5), SittingFigures()
+    sitting.add_round(played)
+    sitting.add_grades(played, RoundGrades.of(graded))
+    assert "on average" not in sitting.to_text()
+    sitting = SittingFigures.from_text(sitting.to_text())
+    assert re.fullmatch(line, sitting.line.text(rules))
     assert re.fullmatch(line.replace(" cost", " would cost"), warning(graded[0], rules))
-    assert " on average. Best: Hit." in summary(graded[0], rules.currency)
+    assert " on average. Best: Hit." in sitting.worst[0].text(rules.currency)
 
 
 def test_where_the_cards_left_overrule_the_chart_the_reason_says_so():

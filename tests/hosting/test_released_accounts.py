@@ -46,6 +46,9 @@ def test_pupils_become_private_no_secret_stays_and_nobody_is_locked_out(either_s
     assert site.query("SELECT id FROM tables_player WHERE is_private ORDER BY id") == [(11,), (12,)]
     assert site.query("SELECT player_id FROM tables_staffnotice ORDER BY 1") == [(11,), (12,)]
     assert site.query("SELECT answer FROM tables_submission") == [("",)] * 2
+    for table in ("tables_gradedplay", "tournaments_playedhand"):
+        grades = str(site.query(f"SELECT grades_json FROM {table}"))
+        assert ('"codes"' in grades, '"reason"' in grades) == (True, False)
     assert not any(SEED.encode() in path.read_bytes() for path in site.folder.glob("*.sqlite3*"))
 
     typed = {"sıla": 11, "SILA": 12, "Işık": 13, "ışık": 14, "IŞIK": 13, "ismail": 15, "İSMAİL": 15}

@@ -63,7 +63,7 @@ def test_the_shoe_is_changed_and_revealed_after_the_round_that_the_rules_name(
         game.stack(cards).bet().run_to_the_end()
     first.refresh_from_db()
     assert len(first.receipt().dealt) == 4 * rounds
-    assert game.table.notice == f"{cause}Shuffling 1 deck."
+    assert game.notice == f"{cause}Shuffling 1 deck."
 
 
 def test_a_demo_with_no_hole_card_asks_for_the_dealers_second_card_after_play(ann):

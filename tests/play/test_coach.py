@@ -23,6 +23,7 @@ def test_the_coach_speaks_after_each_round_and_the_sitting_outlasts_a_reload(ser
     told = line(socket.play("bet", amount=20).play("stand"))
     first = socket.table["round"]
     assert told["line"] == {
+        "code": "mistake",
         "round": first,
         "text": "Standing on 7 cost $4.44 on average. "
         "Hit: you can't bust, and 7 is too weak to stand on.",

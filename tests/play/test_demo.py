@@ -39,11 +39,11 @@ def test_a_card_that_the_shoe_no_longer_holds_is_refused_and_the_list_waits_for_
     with pytest.raises(RefusalError, match="holds no AS"):
         type_cards(game, "AS 2H")
     type_cards(game, "2H AS 3H")
-    assert "holds no AS" in game.table.notice
+    assert "holds no AS" in game.notice
     assert game.table.cards_ahead == "? 3H"
     type_cards(game, "4H")
     assert (str(game.view.seat(0).hands[0]), str(game.view.dealer)) == ("AS 4H", "XX 3H")
-    assert game.table.notice == game.table.cards_ahead == ""
+    assert game.notice == game.table.cards_ahead == ""
 
 
 def test_the_shoe_may_choose_a_card(game):

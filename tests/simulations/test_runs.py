@@ -7,6 +7,7 @@ import pytest
 from tables.common.children import start_child
 from tables.simulations import queue, runner
 from tables.simulations.models import Run, RunStatus
+from tables.simulations.presenting import status_words
 from tables.simulator import simulate
 from tests.server import wait_until
 
@@ -66,7 +67,7 @@ def test_a_cancelled_run_keeps_its_estimate_and_the_next_is_dealt_in_full(client
 
 def test_a_run_stops_at_its_time_limit(client, monkeypatch):
     monkeypatch.setattr(runner, "MOST_MINUTES", 0.001)
-    assert "limit of" in once(start(client, **ENDLESS), status=RunStatus.STOPPED).problem
+    assert "limit of" in status_words(once(start(client, **ENDLESS), status=RunStatus.STOPPED))
     assert not workers()
 
 
@@ -83,7 +84,7 @@ def test_a_numba_that_will_not_load_stops_the_run_with_the_reason(client, monkey
 def test_a_run_whose_process_dies_says_so(client):
     run = start(client, **ENDLESS)
     wait_until(workers)[0].kill()
-    assert "ended unexpectedly" in once(run, status=RunStatus.STOPPED).problem
+    assert "ended unexpectedly" in status_words(once(run, status=RunStatus.STOPPED))
 
 
 def test_a_run_whose_process_dies_before_taking_its_order_says_so(client, monkeypatch):
@@ -94,7 +95,7 @@ def test_a_run_whose_process_dies_before_taking_its_order_says_so(client, monkey
         return child
 
     monkeypatch.setattr(runner, "start_child", start_and_kill)
-    assert "ended unexpectedly" in once(start(client), status=RunStatus.STOPPED).problem
+    assert "ended unexpectedly" in status_words(once(start(client), status=RunStatus.STOPPED))
 
 
 def test_a_killed_server_leaves_no_process_and_another_deals_its_run(client, server, monkeypatch):

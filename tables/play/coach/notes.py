@@ -10,7 +10,7 @@ from tables.coach.cells import Cell
 from tables.coach.remarks import cost_text
 from tables.coach.sitting import WORST_KEPT, SittingFigures
 from tables.play.live_table import LiveTable
-from tables.play.models.sittings import Sitting
+from tables.play.models.sittings import CLOSED, LET_BACK, Sitting
 from tables.play.models.tables import Departure
 from tables.play.services.sittings import is_resting
 from tables.realtime.messages import to_json
@@ -39,8 +39,8 @@ class Note(NamedTuple):
         else:
             message = {
                 "type": "farewell",
-                "reason": sitting.ending,
-                "text": sitting.farewell,
+                "reason": Departure.LEFT if sitting.ending == CLOSED else sitting.ending,
+                "text": _farewell(sitting),
                 "barred": sitting.ending == Departure.REMOVED,
                 "recap": _recap(live, figures) if figures.rounds else None,
             }
@@ -52,13 +52,26 @@ def notes_for(live: LiveTable, sittings: Mapping[int, Sitting]) -> dict[str, Not
     return {str(player_id): Note.of(live, sitting) for player_id, sitting in sittings.items()}
 
 
+def _farewell(sitting: Sitting) -> str:
+    """How a sitting ended. A table that has closed says so itself."""
+    if sitting.ending in Departure.values:
+        return Departure(sitting.ending).text(sitting.removal_reason)
+    return (
+        "The host has let you back. You may sit down again." if sitting.ending == LET_BACK else ""
+    )
+
+
 def _line(live: LiveTable, figures: SittingFigures) -> dict[str, Any] | None:
     """The coach's line on the last round, once there is one."""
-    if figures.line is None:
+    if (line := figures.line) is None:
         return None
-    text, tone, step = figures.line
-    url = None if step is None else _replay_url(live, figures.last_round, step)
-    return {"round": figures.last_round, "text": text, "tone": tone, "url": url}
+    return {
+        "round": figures.last_round,
+        "code": line.code,
+        "text": line.text(live.table.rules),
+        "tone": line.tone,
+        "url": None if line.step is None else _replay_url(live, figures.last_round, line.step),
+    }
 
 
 def _totals(live: LiveTable, figures: SittingFigures) -> dict[str, Any]:
@@ -79,10 +92,14 @@ def _totals(live: LiveTable, figures: SittingFigures) -> dict[str, Any]:
 
 def _recap(live: LiveTable, figures: SittingFigures) -> dict[str, Any]:
     """The figures, with links to the worst hands and to a drill of them."""
+    currency = live.table.rules.currency
     cells = [Cell.from_key(mistake.cell) for mistake in figures.worst]
     return _totals(live, figures) | {
         "worst": [
-            {"text": mistake.text, "url": _replay_url(live, mistake.round_id, mistake.step)}
+            {
+                "text": mistake.text(currency),
+                "url": _replay_url(live, mistake.round_id, mistake.step),
+            }
             for mistake in figures.worst[:WORST_KEPT]
         ],
         "drill_url": drill_address(live.table.rules, cells) if cells else None,

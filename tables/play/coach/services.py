@@ -83,7 +83,7 @@ def add_grades(code: str, player_id: int, played: Ungraded, grades: RoundGrades)
     with unannounced(code) as live:
         sitting = sittings.edit(live, [player_id])[player_id]
         figures = sitting.figures
-        figures.add_grades(played, grades, live.table.rules)
+        figures.add_grades(played, grades)
         sitting.figures = figures
 
 
@@ -106,7 +106,7 @@ def ask_hint(*, code: str, player_id: int, turn: int) -> Situation:
 def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:
     """Have the host turn hints and the count on or off."""
     with changing(code) as live:
-        hosting(live, player_id, "turn hints on or off")
+        hosting(live, player_id, "Only the host may turn hints on or off.")
         live.table.allows_hints = allowed
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tables.coach.computer import computer_name
+from tables.engine.notices import Notice
 from tables.engine.view import RoundView
 from tables.felt.facts import Place
 from tables.felt.frames import felt_part
@@ -49,7 +50,8 @@ def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
         "round": table.round_id,
         "closed": table.closed_at is not None,
         "players": [sitter.name for sitter in live.sitters],
-        "notice": table.notice,
+        "notice": table.notice and Notice(table.notice).text(shoe.decks, table.notice_cards),
+        "notice_code": table.notice,
         "hints": table.allows_hints,
         "clock": round((deadline - live.now).total_seconds(), 1) if deadline else None,
         "shoe": {

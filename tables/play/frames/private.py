@@ -12,6 +12,7 @@ from tables.felt.frames import player_part, status_part
 from tables.play.chat.services import why_silenced
 from tables.play.frames import sentences
 from tables.play.live_table import LiveTable, Sitter
+from tables.play.models.tables import News
 
 _LETTERS = {move.value: move.key for move in Move}
 _LETTERS |= {"bet": "d [bet]", "start_again": "a (start again)", "shuffle": "s"}
@@ -25,6 +26,7 @@ def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
         "letters": letters_for(live, None),
         **status_part(sentences.watcher_status(live)),
         "farewell": sentences.farewell(live, gone) if gone else "",
+        **({"farewell_code": gone.seat.parting} if gone else {}),
     }
 
 
@@ -50,7 +52,7 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
     if warning := sentences.warning(live, seat):
         part["warning"] = warning
     if seat.news and not seat.departure:
-        part["news"] = seat.news
+        part["news"], part["news_code"] = News(seat.news).label, seat.news
     if not live.table.allows_hints:
         part["hints_off"] = sentences.HINTS_OFF
     if part["is_host"]:

@@ -15,9 +15,9 @@ HINTS_OFF = "The host has turned hints off at this table, and with them warnings
 
 def watcher_status(live: LiveTable) -> Status:
     """How things stand for someone without a seat."""
-    full = " Every seat is taken." if len(live.sitters) >= MAX_SEATS else ""
-    watching = Status(StatusCode.WATCHING, _waiting(live) or f"You are watching.{full}")
-    return _stopped(live) or watching
+    is_full = len(live.sitters) >= MAX_SEATS
+    watching = "You are watching. Every seat is taken." if is_full else "You are watching."
+    return _stopped(live) or Status(StatusCode.WATCHING, _waiting(live) or watching)
 
 
 def seat_status(
@@ -38,7 +38,7 @@ def seat_status(
 def warning(live: LiveTable, seat: Seat) -> str:
     """What is about to cost a player their seat, if anything."""
     if seat.departure:
-        return f"{seat.parting} Your hands are still paid."
+        return f"{seat.parting.text(seat.removal_reason)} Your hands are still paid."
     if len(live.sitters) == 1:
         return ""
     if seat.timeouts:
@@ -52,7 +52,7 @@ def warning(live: LiveTable, seat: Seat) -> str:
 def farewell(live: LiveTable, gone: Sitter) -> str:
     """Why a player has just lost their seat, and what they take with them."""
     currency = live.table.rules.currency
-    sentences = [] if live.table.closed_at else [gone.seat.parting]
+    sentences = [] if live.table.closed_at else [gone.seat.parting.text(gone.seat.removal_reason)]
     if live.game and live.record and live.was_dealt_in(gone) and live.record.ended_at == live.now:
         net = live.game.view().seat(gone.seat.number).net
         sentences.append(f"Your last round came to {currency.signed(net)}.")

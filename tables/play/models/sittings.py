@@ -7,7 +7,8 @@ from django.db import models
 from tables.coach.sitting import SittingFigures
 from tables.common.rows import Rows, marks
 
-LET_BACK = "let_back"
+# How a sitting can end, besides a `Departure`.
+CLOSED, LET_BACK = "closed", "let_back"
 
 
 class Sitting(models.Model):
@@ -22,8 +23,10 @@ class Sitting(models.Model):
     version = models.PositiveBigIntegerField(default=0, help_text="The table's, at its last round.")
     played_at = models.DateTimeField(null=True)
     figures_json = models.TextField(blank=True, editable=False)
-    ending = models.CharField(max_length=12, blank=True, help_text="A departure, or let_back.")
-    farewell = models.TextField(blank=True, help_text="Why it ended, as the player is told.")
+    ending = models.CharField(
+        max_length=12, blank=True, help_text="A departure, closed or let_back."
+    )
+    removal_reason = models.TextField(blank=True, help_text="In the host's own words.")
 
     class Meta:
         """One to a player at a table."""

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.common.models import HasRules
+from tables.engine.notices import Notice
 from tables.engine.rules import MAX_SEATS, rules_name
-from tables.play.modes import DEMO, Mode, mode_of
+from tables.play.modes import Mode, mode_of
 
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -75,7 +76,8 @@ class Table(HasRules):
     cards_land_at = models.DateTimeField(
         default=timezone.now, help_text="When browsers will have shown the last card dealt."
     )
-    notice = models.TextField(blank=True, help_text="What the dealer last announced.")
+    notice = models.TextField(blank=True, help_text="The code of what the dealer last announced.")
+    notice_cards = models.TextField(blank=True, help_text="The typed cards that it is about.")
     cards_ahead = models.TextField(blank=True, help_text="Cards typed ahead at a demo table.")
     opened_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
@@ -105,10 +107,9 @@ class Table(HasRules):
         """Where the cards come from, whose money is staked, and what is recorded and revealed."""
         return mode_of(self.kind)
 
-    @property
-    def is_demo(self) -> bool:
-        """Whether this is a demo table. To choose what to do, ask `mode` for the trait instead."""
-        return self.mode is DEMO
+    def announce(self, notice: Notice | None, cards: str = "") -> None:
+        """Replace the dealer's announcement, or with None withdraw it."""
+        self.notice, self.notice_cards = str(notice or ""), cards
 
 
 class Departure(models.TextChoices):
@@ -118,6 +119,21 @@ class Departure(models.TextChoices):
     TIMED_OUT = "timed_out", "You lost your seat: time ran out twice in a row."
     MISSED_BETS = "missed_bets", "You lost your seat: you missed three bets in a row."
     REMOVED = "removed", "The host removed you from this table."
+
+    def text(self, reason: str = "") -> str:
+        """What the player is told, with any reason that the host gave."""
+        return f"{self.label} The reason given: “{reason}”" if reason else self.label
+
+
+class News(models.TextChoices):
+    """What a seated player has been made: the host, or unwelcome."""
+
+    HOST_LEFT = "host_left", "You are now the host, because the last host left."
+    HOST_SILENT = (
+        "host_silent",
+        "You are now the host, because the last host stopped answering and lost their seat.",
+    )
+    REMOVED = "removed"
 
 
 class Seat(models.Model):
@@ -141,7 +157,8 @@ class Seat(models.Model):
     )
     sits_out = models.BooleanField(default=False)
     departure = models.CharField(max_length=12, choices=Departure, blank=True)
-    news = models.TextField(blank=True, help_text="Why they are the host, or were removed.")
+    news = models.TextField(blank=True, help_text="The code of a `News`.")
+    removal_reason = models.TextField(blank=True, help_text="In the host's own words.")
     follows_chart = models.BooleanField(
         default=False, help_text="Whether each move so far in this round was the chart's."
     )
@@ -166,14 +183,9 @@ class Seat(models.Model):
         return f"Seat {self.number + 1}"
 
     @property
-    def was_removed(self) -> bool:
-        """Whether the host has removed this player, who may already have been leaving."""
-        return self.news.startswith(str(Departure.REMOVED.label))
-
-    @property
-    def parting(self) -> str:
-        """Why a departing player loses the seat, as they are told."""
-        return self.news if self.was_removed else str(Departure(self.departure).label)
+    def parting(self) -> Departure:
+        """Why a departing player loses the seat. A removal counts even if they were leaving."""
+        return Departure.REMOVED if self.news == News.REMOVED else Departure(self.departure)
 
     @property
     def is_absent(self) -> bool:

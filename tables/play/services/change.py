@@ -9,7 +9,8 @@ from django.db import transaction
 from tables.engine.errors import Cause, RefusalError
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models import rounds
-from tables.play.models.tables import Departure, TableKind
+from tables.play.models.sittings import CLOSED
+from tables.play.models.tables import Departure, News, TableKind
 from tables.play.services import dealer, sittings
 from tables.play.services.deadlines import Progress, wind_clock
 from tables.play.signals import announce, lobby_changed, sittings_changed, table_changed
@@ -78,10 +79,10 @@ def seated(live: LiveTable, player_id: int) -> Sitter:
     return sitter
 
 
-def hosting(live: LiveTable, player_id: int, deed: str) -> None:
-    """Raise `RefusalError` unless this player is the seated host. `deed` is what they tried."""
+def hosting(live: LiveTable, player_id: int, refusal: str) -> None:
+    """Refuse in these words, unless this player is the seated host."""
     if live.table.host_id != player_id or live.sitter(player_id) is None:
-        raise RefusalError(f"Only the host may {deed}.", Cause.NOT_HOST)
+        raise RefusalError(refusal, Cause.NOT_HOST)
 
 
 @contextmanager
@@ -107,22 +108,21 @@ def _clear_seats(live: LiveTable) -> None:
     staying = [sitter.seat for sitter in live.sitters if not sitter.seat.departure]
     if staying and all(seat.player_id != live.table.host_id for seat in staying):
         heir = min(staying, key=lambda seat: seat.pk)
-        heir.news = f"You are now the host, because {_why_host_went(live)}."
+        heir.news = _why_host_went(live)
         live.table.host_id = heir.player_id
 
 
 def _end_sitting(live: LiveTable, sitter: Sitter) -> None:
     """Leave word of why a player has gone, for them to find after a reload too."""
     seat = sitter.seat
-    ending = Departure.REMOVED if seat.was_removed else seat.departure
-    is_closing = live.table.closed_at and not seat.was_removed
-    sittings.end(live, seat.player_id, ending, "" if is_closing else seat.parting)
+    is_closing = live.table.closed_at and seat.parting is not Departure.REMOVED
+    sittings.end(live, seat.player_id, CLOSED if is_closing else seat.parting, seat.removal_reason)
 
 
-def _why_host_went(live: LiveTable) -> str:
-    """What became of the host, to follow "because". It is stored, so it names nobody."""
+def _why_host_went(live: LiveTable) -> News:
+    """What became of the host."""
     seats = (sitter.seat for sitter in live.sitters + live.gone)
     departure = next((seat.departure for seat in seats if seat.player_id == live.table.host_id), "")
     if departure in (Departure.TIMED_OUT, Departure.MISSED_BETS):
-        return "the last host stopped answering and lost their seat"
-    return "the last host left"
+        return News.HOST_SILENT
+    return News.HOST_LEFT

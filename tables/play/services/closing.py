@@ -9,6 +9,7 @@ from django.utils import timezone
 from tables.bank import services as bank
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.errors import Cause, RefusalError
+from tables.engine.notices import Notice
 from tables.play.live_table import LiveTable
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
@@ -52,7 +53,8 @@ def close(live: LiveTable) -> None:
     untouched.update(status=RoundStatus.VOID, ended_at=live.now)
     shoes.retire(live, live.shoe)
     shoes.retire(live, live.next_shoe)
-    table.closed_at, table.next_round_id, table.notice = live.now, None, ""
+    table.closed_at, table.next_round_id = live.now, None
+    table.announce(None)
 
 
 def _void(live: LiveTable, record: RoundRecord) -> None:
@@ -69,7 +71,7 @@ def _void(live: LiveTable, record: RoundRecord) -> None:
     record.status, record.ended_at = RoundStatus.VOID, live.now
     shoes.reveal_retired(live)
     # Nobody saw the face-down cards, so nobody could count what is left: start a new shoe.
-    shoes.shuffle(live, "The round was voided, and every stake refunded. ")
+    shoes.shuffle(live, Notice.VOIDED)
     live.table.round_id = live.record = live.game = None
 
 

@@ -5,13 +5,12 @@ from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
 from tables.coach.decisions import FacedDecision, chart_grade
 from tables.coach.situation import seat_situation
-from tables.engine.describe import shuffle_cause
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue, next_input
 from tables.engine.inputs import Bet, Decider, Decision, Input, Move
 from tables.engine.log import write_log
+from tables.engine.notices import Notice
 from tables.engine.round import Round
-from tables.engine.rules import CLASSIC
 from tables.engine.view import CardNeed
 from tables.history import recording
 from tables.play.live_table import LiveTable, Sitter
@@ -22,7 +21,6 @@ from tables.play.shoes import services as shoes
 from tables.strategy import table_charts
 
 MISSED_BETS_ALLOWED = 3
-LOW_SHOE = shuffle_cause(CLASSIC)
 _STAKES = {
     Move.DOUBLE: EntryKind.DOUBLE,
     Move.SPLIT: EntryKind.SPLIT,
@@ -45,9 +43,9 @@ def advance(live: LiveTable) -> None:
 def deal(live: LiveTable) -> None:
     """Close the bets and begin the round."""
     table, bettors = live.table, live.bettors
-    table.notice = ""
+    table.announce(None)
     if table.rules.needs_shuffle(live.shoe.cards_left, len(bettors) + len(table.computers)):
-        shoes.shuffle(live, shuffle_cause(table.rules))
+        shoes.shuffle(live, Notice.of_due_shuffle(table.rules))
     [record] = live.rows.select(RoundRecord, "id = %s", [table.next_round_id])
     table.round_id, table.next_round_id = record.pk, None
     record.rules, record.computers = table.rules, table.computers
@@ -79,7 +77,7 @@ def decide(
     if by is Decider.PLAYER and seat.follows_chart and not game.refusal(decision):
         seat.follows_chart = is_charts_move(live, decision)
     feed(live, decision)
-    live.table.notice = ""
+    live.table.announce(None)
     if move in _STAKES:
         cost = game.cost(decision)
         bank.move_stake(live, sitter.bankroll, kind=_STAKES[move], amount=-cost, round_id=record.pk)
@@ -138,7 +136,9 @@ def _step(live: LiveTable, game: Round) -> bool:
     else:
         queue = CardQueue.from_text(table.cards_ahead)
         fed = next_input(game.rules, supply, queue, demo=_is_attended(live))
-        table.cards_ahead, table.notice = str(queue), fed.notice or table.notice
+        table.cards_ahead = str(queue)
+        if fed.notice:
+            table.announce(fed.notice, fed.lacking)
     if fed.entry is not None:
         feed(live, fed.entry)
     return fed.entry is not None
@@ -184,6 +184,6 @@ def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
     sittings.add_round(live, game, players)
     shoes.reveal_retired(live)
     if view.ran_out:
-        shoes.shuffle(live, "The shoe ran out, so every undecided hand wins. ")
+        shoes.shuffle(live, Notice.RAN_OUT)
     elif game.rules.needs_shuffle(live.shoe.cards_left, len(game.bets)):
-        shoes.shuffle(live, shuffle_cause(game.rules))
+        shoes.shuffle(live, Notice.of_due_shuffle(game.rules))

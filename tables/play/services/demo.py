@@ -15,7 +15,7 @@ def type_cards(*, code: str, player_id: int, turn: int, cards: list[CardChoice])
     with answering(code, player_id, turn) as (live, _):
         _need_demo(live)
         queue = CardQueue.from_text(live.table.cards_ahead)
-        live.table.notice = ""
+        live.table.announce(None)
         if _needs_card(live):
             dealer.feed(live, queue.deal_typed(shoes.TableShoe(live), cards))
         else:
@@ -31,14 +31,16 @@ def draw_any(*, code: str, player_id: int, turn: int) -> None:
             raise RefusalError("No card is needed now.", Cause.NOT_NOW)
         queue = CardQueue.from_text(live.table.cards_ahead)
         dealer.feed(live, queue.deal_any(shoes.TableShoe(live)))
-        live.table.cards_ahead, live.table.notice = str(queue), ""
+        live.table.cards_ahead = str(queue)
+        live.table.announce(None)
 
 
 def clear_cards(*, code: str, player_id: int, turn: int) -> None:
     """Forget the cards typed ahead."""
     with answering(code, player_id, turn) as (live, _):
         _need_demo(live)
-        live.table.cards_ahead = live.table.notice = ""
+        live.table.cards_ahead = ""
+        live.table.announce(None)
 
 
 def _needs_card(live: LiveTable) -> bool:

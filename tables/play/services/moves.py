@@ -5,6 +5,7 @@ from tables.bank.models import EntryKind
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.legal import most_insurance
+from tables.engine.notices import Notice
 from tables.engine.shuffle import PLAYER_SEED
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
@@ -34,8 +35,8 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed:
             record.rules = table.rules
             table.next_round_id = live.rows.create(record).pk
         seat.bet, seat.sits_out, seat.news = bet, False, ""
-        if table.notice == shoes.RESHUFFLING:
-            table.notice = ""
+        if table.notice == Notice.RESHUFFLE:
+            table.announce(None)
         seat.seed, seat.seed_shoe = seed, live.next_shoe.pk
         bank.move_stake(
             live, sitter.bankroll, kind=EntryKind.BET, amount=-bet, round_id=table.next_round_id
@@ -90,7 +91,7 @@ def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | No
 def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -> None:
     """Let the host shuffle between rounds, with a new number of decks if the rules allow."""
     with answering(code, player_id, turn) as (live, _):
-        hosting(live, player_id, "shuffle")
+        hosting(live, player_id, "Only the host may shuffle.")
         if live.in_play:
             raise RefusalError("You can shuffle only between rounds.", Cause.NOT_NOW)
         if live.bettors:
@@ -98,7 +99,7 @@ def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -
             raise RefusalError("You can't shuffle while bets are on the table.", Cause.NOT_NOW)
         if decks is not None:
             live.table.rules = live.table.rules.with_decks(decks)
-        shoes.shuffle(live)
+        shoes.shuffle(live, Notice.SHUFFLE)
 
 
 def start_again(*, code: str, player_id: int, turn: int) -> None:

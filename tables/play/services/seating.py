@@ -15,7 +15,7 @@ from tables.play import modes
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundStatus
 from tables.play.models.tables import Departure, Seat, Table, TableKind
-from tables.play.services import closing, hosting, sittings
+from tables.play.services import closing, sittings
 from tables.play.services.change import changing, seated
 from tables.play.services.moves import send_off
 from tables.play.shoes import services as shoes
@@ -71,11 +71,6 @@ def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
     return open_table(host=player, rules=rules, kind=mode.kinds[0])
 
 
-def demo_table(*, player: Player, rules: Rules) -> Table:
-    """A new demo table, in place of any that the player has under the same rules."""
-    return table_for(player=player, rules=rules, mode=modes.DEMO)
-
-
 def sit_down(*, code: str, player: Player) -> None:
     """Take a seat, to play from the next deal. Sitting twice changes nothing."""
     with changing(code) as live:
@@ -104,11 +99,6 @@ def show_balance(bankroll: Bankroll) -> None:
     for code in list(bankroll.seats.values_list("table__code", flat=True)):
         with changing(code, even_if_stopped=True):
             pass
-
-
-def remove(*, code: str, player_id: int, name: str) -> None:
-    """Have the host bar someone, with no reason given. `removal.remove` takes one."""
-    hosting.remove_player(code=code, player_id=player_id, name=name)
 
 
 def _new_sitter(live: LiveTable, player: Player) -> Sitter:

@@ -30,14 +30,14 @@ def edit(live: LiveTable, player_ids: Collection[int]) -> dict[int, Sitting]:
 def begin(live: LiveTable, player_id: int) -> None:
     """Start a new sitting for someone who has just sat down."""
     sitting = edit(live, [player_id])[player_id]
-    sitting.figures_json = sitting.ending = sitting.farewell = ""
+    sitting.figures_json = sitting.ending = sitting.removal_reason = ""
     sitting.played_at = None
 
 
-def end(live: LiveTable, player_id: int, ending: str, farewell: str) -> None:
+def end(live: LiveTable, player_id: int, ending: str, removal_reason: str = "") -> None:
     """Note how a sitting ends."""
     sitting = edit(live, [player_id])[player_id]
-    sitting.ending, sitting.farewell = str(ending), farewell
+    sitting.ending, sitting.removal_reason = str(ending), removal_reason
 
 
 def is_resting(sitting: Sitting, live: LiveTable) -> bool:
@@ -58,5 +58,5 @@ def add_round(live: LiveTable, game: Round, sitters: list[Sitter]) -> None:
             deciders = [decision.by for decision in decisions if decision.seat == seat.number]
             own = deciders.count(Decider.PLAYER)
             grades = RoundGrades(own, was_decided_for=own < len(deciders))
-            figures.add_grades(played, grades, game.rules)
+            figures.add_grades(played, grades)
         sitting.figures, sitting.version, sitting.played_at = figures, live.table.version, live.now

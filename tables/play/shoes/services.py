@@ -4,13 +4,11 @@ import secrets
 from dataclasses import dataclass
 
 from tables.engine.cards import Card, CardChoice, write_cards
-from tables.engine.describe import decks_in_words
+from tables.engine.notices import Notice
 from tables.engine.shuffle import SEED_BYTES, commitment, fair_shuffle
 from tables.play.live_table import LiveTable
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.tables import Table
-
-RESHUFFLING = "Reshuffling ..."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +33,7 @@ class TableShoe:
     def reshuffle(self) -> None:
         """Bring in the next shoe in the middle of a round, and announce it."""
         change_shoe(self.live)
-        self.live.table.notice = RESHUFFLING
+        self.live.table.announce(Notice.RESHUFFLE)
 
 
 def committed_shoe(table: Table) -> ShoeRecord:
@@ -79,10 +77,10 @@ def take(live: LiveTable, choice: CardChoice) -> Card:
     return card
 
 
-def shuffle(live: LiveTable, cause: str = "") -> None:
+def shuffle(live: LiveTable, cause: Notice) -> None:
     """Bring in the next shoe between rounds, and announce it."""
     change_shoe(live)
-    live.table.notice = f"{cause}Shuffling {decks_in_words(live.shoe.decks)}."
+    live.table.announce(cause)
 
 
 def change_shoe(live: LiveTable) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
-from tables.coach.remarks import remark
+from tables.coach.remarks import RoundGrades
 from tables.common.reading import snapshot
 from tables.common.rows import Rows
 from tables.engine.cards import read_cards
@@ -130,8 +130,8 @@ class _Frames:
 def _coach(grades_json: str, net: int, rules: Rules) -> Frame:
     """The coach's line on a graded hand. Here a stand by the clock counts as the player's own."""
     grades = [grade._replace(by=Decider.PLAYER) for grade in read_grades(grades_json)]
-    said = remark(grades, net=net, rules=rules)
-    return {"text": said.text, "tone": said.tone}
+    said = RoundGrades.of(grades).remark(net)
+    return {"code": said.code, "text": said.text(rules), "tone": said.tone}
 
 
 def _commands(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> list[str]:

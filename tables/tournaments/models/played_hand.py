@@ -32,7 +32,7 @@ def _replayed(rules: Rules, bet: Bet, log: str) -> Round:
 
 def read_grades(stored: str) -> list[Grade]:
     """The grades in a hand's `grades_json`."""
-    return [Grade.from_json(grade) for grade in json.loads(stored or "[]")]
+    return [Grade.from_stored(grade) for grade in json.loads(stored or "[]")]
 
 
 class PlayedHand(models.Model):

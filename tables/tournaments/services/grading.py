@@ -120,7 +120,7 @@ def _mark(tournament: Tournament, play: PlayedHand, chart: Chart) -> None:
     is_early = tournament.rules.asks_early_surrender(tournament.deal(play.number).up_card.points)
     answers = opening([grade.move for grade in grades], asks_early_surrender=is_early)
     play.opening, play.cost = " ".join(answers.values()), cost_of(grades, play.bet)
-    play.grades_json = json.dumps([grade.to_json() for grade in grades], separators=(",", ":"))
+    play.grades_json = json.dumps([grade.to_stored() for grade in grades], separators=(",", ":"))
 
 
 def _grades(tournament: Tournament, play: PlayedHand, chart: Chart) -> list[Grade]:

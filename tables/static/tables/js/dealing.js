@@ -60,7 +60,7 @@ export class Dealing {
       if (pace || step === steps.at(-1)) cardSound();
       if (pace) await sleep(pace);
     }
-    return describeHands(cards);
+    return describeHands(cards, frame);
   }
 
   #pace(frame) {

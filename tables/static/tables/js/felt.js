@@ -130,7 +130,7 @@ function runningTotals(felt, frame) {
 }
 
 /** The hands that some cards went to, in words for a screen reader. */
-export function describeHands(cards) {
+export function describeHands(cards, frame) {
   const hands = [...new Set(cards.map((card) => card.closest(".hand")))];
   return hands.map((hand) => {
     const seat = hand.closest("section");
@@ -138,7 +138,10 @@ export function describeHands(cards) {
     const owner = seat.classList.contains("mine") ? "You" : seat.getAttribute("aria-label");
     const which = siblings.length > 1 ? `, hand ${siblings.indexOf(hand) + 1}` : "";
     const names = all("[data-order]", hand).map((card) => card.getAttribute("aria-label"));
-    const total = hand.querySelector(".total").textContent.replace(" + ?", " showing");
+    const first = Number(hand.querySelector("[data-order]").dataset.order);
+    const facts = handsIn(frame).find(({ orders }) => orders.includes(first));
+    const isPartial = facts !== frame.dealer_hand && facts.cards.includes(null) && facts.total > 0;
+    const total = isPartial ? `${facts.totals.at(-1)} showing` : hand.querySelector(".total").textContent;
     return `${owner}${which}: ${names.join(", ")}.${total && ` ${total}.`}`;
   });
 }

@@ -4,8 +4,8 @@ import { announce } from "../dock.js";
 import { byId, showText } from "../page.js";
 
 export function wireNotices(play) {
-  const read = new Set(); // sentences that the player has acted after, on this visit to the page
-  let current = [];
+  const read = new Set(); // the codes of news that the player has acted after, on this visit to the page
+  let current = new Map();
   let farewell = null;
 
   function tell(id, text) {
@@ -13,19 +13,22 @@ export function wireNotices(play) {
     showText(byId(id), text);
   }
 
-  function show({ you, round }) {
+  function show({ you, round, hints }) {
     byId("opening").hidden = round !== null || you.status_code !== "bet";
     if (you.seat !== null) farewell = null;
-    else if (you.farewell) farewell = { ...farewell, parting: you.farewell };
-    const { text = "", parting = "", barred = false } = farewell ?? {};
-    // Only the frame's sentences say what the player takes with them, and only the message gives a host's reason.
-    tell("farewell", parting.startsWith(text) ? parting : text);
+    else if (you.farewell) farewell = { ...farewell, parting: you.farewell, partingReason: you.farewell_code };
+    const { text = "", parting, partingReason, reason = partingReason, barred = false } = farewell ?? {};
+    // The frame's farewell also says what the player takes with them, so it stays until the reason changes.
+    tell("farewell", parting && reason === partingReason ? parting : text);
     byId("sit").hidden = barred || !you.commands.includes("sit");
     byId("to-lobby").hidden = you.seat !== null && !["short_of_money", "stopped"].includes(you.status_code);
 
-    current = [you.news, you.hints_off].filter(Boolean);
-    for (const sentence of read) if (!current.includes(sentence)) read.delete(sentence);
-    tell("told", current.filter((sentence) => !read.has(sentence)).join(" "));
+    current = new Map();
+    if (you.news_code) current.set(you.news_code, you.news);
+    if (you.seat !== null && !hints) current.set("hints_off", you.hints_off);
+    for (const code of read) if (!current.has(code)) read.delete(code);
+    const unread = [...current].filter(([code]) => !read.has(code));
+    tell("told", unread.map(([, sentence]) => sentence).join(" "));
   }
 
   play.on("shown", show);
@@ -33,13 +36,13 @@ export function wireNotices(play) {
     byId("opening").hidden = true;
   });
   play.on("sending", ({ turn }) => {
-    if (turn !== undefined) for (const sentence of current) read.add(sentence);
+    if (turn !== undefined) for (const code of current.keys()) read.add(code);
   });
   let pending = null;
   const settle = () => {
     // The message may come before the frame that takes the seat away has landed.
     if (!pending || play.frame.you.seat !== null) return;
-    farewell = { parting: pending.reason === "let_back" ? "" : farewell?.parting, ...pending };
+    farewell = pending.reason === "let_back" ? pending : { ...farewell, ...pending };
     pending = null;
     show(play.frame);
   };
