@@ -117,12 +117,6 @@ def lettering(rules: Rules) -> list[str]:
     return [words for words, applies in lines.items() if applies]
 
 
-def shuffle_cause(rules: Rules) -> str:
-    """Why the shoe is shuffled by itself, to go before "Shuffling 6 decks."."""
-    causes = {ShufflePoint.CUT_CARD: "The cut card is out. ", ShufflePoint.EVERY_ROUND: ""}
-    return causes.get(rules.shuffle_point, "The shoe is low. ")
-
-
 def why_ended(view: RoundView, hand: HandView) -> str:
     """Why a hand of a settled round won, pushed or lost, such as "Dealer busts with 24"."""
     mine, dealers = hand.total.points, view.dealer.total.points

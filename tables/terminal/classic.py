@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from tables.engine.cards import MAX_DECKS
-from tables.engine.describe import decks_in_words, shuffle_cause
 from tables.engine.inputs import Move, ShoeEvent
+from tables.engine.notices import Notice
 from tables.engine.outcomes import Outcome
 from tables.engine.parsing import parse_decks
 from tables.engine.round import Round
@@ -55,7 +55,7 @@ class ClassicDialogue:
         playing = True
         while playing and not game.is_out_of_money:
             if game.is_shoe_low:
-                self._shuffle(reason=shuffle_cause(game.rules))
+                self._shuffle(cause=Notice.of_due_shuffle(game.rules))
             playing = self._console.ask(f"Enter command {_keys(BETWEEN_ROUNDS)} >", self._obey)
         if game.is_out_of_money:
             self._console.say(f"You are out of {game.rules.currency}.", Tone.BAD)
@@ -71,11 +71,10 @@ class ClassicDialogue:
             self._report()
         return option is not QUIT
 
-    def _shuffle(self, decks: int | None = None, reason: str = "") -> None:
+    def _shuffle(self, decks: int | None = None, cause: Notice = Notice.SHUFFLE) -> None:
         """Shuffle, and announce it."""
         self._game.shuffle(decks)
-        shuffled = decks_in_words(self._game.rules.decks)
-        self._console.say(f"{reason}Shuffling {shuffled}.", Tone.NOTICE)
+        self._console.say(cause.text(self._game.rules.decks), Tone.NOTICE)
 
     def _report(self) -> None:
         """Print the credits, the counts and the cards left."""
