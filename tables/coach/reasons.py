@@ -86,7 +86,9 @@ SENTENCES = {
     "playing_even": "Playing on about breaks even.",
     "no_tens": "No tens are left, so the dealer can't have blackjack.",
     "only_tens": "Only tens are left, so the dealer has blackjack.",
-    "insure": "The dealer has blackjack {}% of the time, and insurance needs more than 33.3% to pay.",
+    "insure": (
+        "The dealer has blackjack {}% of the time, and insurance needs more than 33.3% to pay."
+    ),
     "decline": "You stake nothing more, and {}% of the time there is no blackjack.",
 }
 # The values that are not shown as they are stored.

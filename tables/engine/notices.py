@@ -26,7 +26,7 @@ class Notice(StrEnum):
         return causes.get(rules.shuffle_point, Notice.SHOE_LOW)
 
     def text(self, decks: int, cards: str = "") -> str:
-        """The words for a shoe of so many decks, with a line for each of any cards that it lacks."""
+        """The words for a shoe of so many decks, with a line for each card that it lacks."""
         shoe = decks_in_words(decks)
         return "\n".join(_WORDS[self].format(decks=shoe, card=card) for card in cards.split(" "))
 

@@ -39,7 +39,7 @@ def draw_dealer(hand: HandView | None, hole_card: bool = True) -> SafeString:
     total = _total(hand)
     if len(hand.face_up) == 1:
         points = hand.face_up[0].points
-        total = f"Showing {'an ace' if points == 1 else points}"
+        total = "Showing an ace" if points == 1 else f"Showing {points}"
     return SafeString(_dealer_outline(total).format(_draw_cards(hand, 0 if hole_card else None)))
 
 

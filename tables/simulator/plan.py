@@ -118,13 +118,14 @@ class Plan:
                 )
         self._check_limits()
         counted = {
-            "A ramp needs": isinstance(self.betting, Ramp) and len(self.betting.steps) > 1,
-            "Sitting out needs": self.sit_out_below is not None,
-            "Deviations need": self.deviations,
+            "A ramp needs a count, such as {}.": isinstance(self.betting, Ramp)
+            and len(self.betting.steps) > 1,
+            "Sitting out needs a count, such as {}.": self.sit_out_below is not None,
+            "Deviations need a count, such as {}.": self.deviations,
         }
-        for what in counted:
-            if counted[what] and not self.count:
-                raise RefusalError(f"{what} a count, such as {HI_LO.key}.", Cause.BAD_STRATEGY)
+        for refusal, applies in counted.items():
+            if applies and not self.count:
+                raise RefusalError(refusal.format(HI_LO.key), Cause.BAD_STRATEGY)
         if isinstance(self.betting, Ramp) and not self.ramp_bets:
             raise RefusalError(
                 "That ramp bets only at counts that you sit out.", Cause.BAD_STRATEGY

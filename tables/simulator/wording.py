@@ -66,14 +66,25 @@ def verdict(result: Result, pace: int, units: Units, dealt: DealtTrips | None = 
             return "Too few rounds were played to tell whether you win or lose."
         between = f"{units.win(hour - margin)} and {units.win(hour + margin)}"
         return f"This is too close to call: an hour averages between {between}."
-    average = f"you {'win' if hour > 0 else 'lose'} about {units.amount(hour)} an hour on average"
-    opening = f"With no mistakes, {average}" if hour > 0 else average.capitalize()
+    amount = units.amount(hour)
+    if hour > 0:
+        if not dealt:
+            return f"With no mistakes, you win about {amount} an hour on average."
+        return (
+            f"With no mistakes, you win about {amount} an hour on average, "
+            f"yet {chance(dealt.behind)} of trips end behind."
+        )
     if not dealt:
-        return f"{opening}."
-    if hour < 0 and dealt.ahead > dealt.behind:
-        ruin = f"and {chance(dealt.ruined)} lose everything"
-        return f"{opening}: {chance(dealt.ahead)} of trips end ahead, {ruin}."
-    return f"{opening}, {'yet' if hour > 0 else 'and'} {chance(dealt.behind)} of trips end behind."
+        return f"You lose about {amount} an hour on average."
+    if dealt.ahead > dealt.behind:
+        return (
+            f"You lose about {amount} an hour on average: {chance(dealt.ahead)} of trips end "
+            f"ahead, and {chance(dealt.ruined)} lose everything."
+        )
+    return (
+        f"You lose about {amount} an hour on average, "
+        f"and {chance(dealt.behind)} of trips end behind."
+    )
 
 
 def chance(share: float) -> str:

@@ -72,6 +72,6 @@ class Dealer:
         if fed.notice:
             self._console.say(fed.notice.text(self._decks, fed.lacking), Tone.NOTICE)
         return fed.entry or self._console.ask(
-            f"Card for {'the dealer' if need.seat is None else 'you'}?",
+            "Card for the dealer?" if need.seat is None else "Card for you?",
             lambda text: self._queue.deal_typed(self, parse_cards(text)),
         )

@@ -51,7 +51,8 @@ def test_a_tables_notice_reads_as_before(ann):
         "The round was voided, and every stake refunded. Shuffling 6 decks.": "voided",
         "Reshuffling ...": "reshuffle",
         f"{LACKS.format('10H')} Type another card.": "card_lacking",
-        f"{LACKS.format('A')} Type another card. The rest of your list will follow it.": "list_waits",
+        f"{LACKS.format('A')} Type another card. "
+        "The rest of your list will follow it.": "list_waits",
         "\n".join(f"{LACKS.format(card)} That card is skipped." for card in "AK"): "card_skipped",
         f"Skipped a card. {LACKS.format('AS')}": "card_skipped",
     }

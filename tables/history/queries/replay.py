@@ -65,7 +65,8 @@ def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> l
             steps.append(step._replace(text=text, mark=_mark(entry), grade=grade, move=move))
     view = steps[-1].view
     hole = next(iter(view.dealer.cards), None) if view.hole_card else None
-    ending = f"Dealer ends on {_call(view.dealer)}{', with the hole card' if hole else ''}"
+    call = _call(view.dealer)
+    ending = f"Dealer ends on {call}, with the hole card" if hole else f"Dealer ends on {call}"
     return [*steps, ReplayStep(view, play.balance, ending, hole)]
 
 

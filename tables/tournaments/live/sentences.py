@@ -70,5 +70,6 @@ def _live_status(tournament: Tournament, entry: Entry, play: PlayedHand | None) 
 def _place_sentence(tournament: Tournament, entry: Entry) -> str:
     """Where a hand has left an entrant."""
     _, place, moved = live_placing(entry)
-    change = f", {'up' if moved > 0 else 'down'} {abs(moved)}" if moved else ""
-    return f"You are {ordinal(place)} of {tournament.entrants}{change}." if place else ""
+    moves = "You are {} of {}, up {}." if moved > 0 else "You are {} of {}, down {}."
+    words = moves if moved else "You are {} of {}."
+    return words.format(ordinal(place), tournament.entrants, abs(moved)) if place else ""

@@ -91,7 +91,8 @@ def remove_page(request: HttpRequest, code: str, entry_id: int, removed: bool) -
         except RefusalError as refusal:
             messages.error(request, str(refusal))
         else:
-            messages.success(request, f"{entry.name} is {'removed' if removed else 'back in'}.")
+            done = f"{entry.name} is removed." if removed else f"{entry.name} is back in."
+            messages.success(request, done)
     return redirect("tournament_organise", tournament.code)
 
 

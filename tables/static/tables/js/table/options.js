@@ -22,9 +22,9 @@ export function wireOptions(play) {
     showText(byId("hints-off"), you.hints_off ?? "");
     if (byId("decks")) byId("decks").placeholder = shoe.decks;
 
-    const noChat = you.no_chat ?? byId("no-chat").textContent;
-    showText(byId("no-chat"), noChat);
-    byId("chat").disabled = Boolean(noChat) || frame.closed;
+    // A watcher's frame does not say, so the page's own word stands.
+    if (you.seat !== null) showText(byId("no-chat"), you.no_chat);
+    byId("chat").disabled = !byId("no-chat").hidden || frame.closed;
     if (players.length > 1 && !hadCompany) byId("chat-fold").open = true;
     hadCompany = players.length > 1;
   }
