@@ -117,9 +117,9 @@ class Plan:
                     f"The Martingale's largest bet is 1 to {MOST_UNITS} units.", Cause.BAD_STRATEGY
                 )
         self._check_limits()
+        varies = isinstance(self.betting, Ramp) and len(self.betting.steps) > 1
         counted = {
-            "A ramp needs a count, such as {}.": isinstance(self.betting, Ramp)
-            and len(self.betting.steps) > 1,
+            "A ramp needs a count, such as {}.": varies,
             "Sitting out needs a count, such as {}.": self.sit_out_below is not None,
             "Deviations need a count, such as {}.": self.deviations,
         }

@@ -19,6 +19,7 @@ from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Seat, Table
 from tables.play.services import seating
 from tables.simulations.models import Problem, Run
+from tests.frames import frame_of, notice_of
 from tests.playing import Game
 from tests.server import ROOT
 
@@ -63,7 +64,10 @@ def test_a_tables_notice_reads_as_before(ann):
         Table.objects.update(notice=notice)
         Sitting.objects.all().delete()
         migrate(SENTENCES)
-        assert (game.frame()["notice_code"], game.notice) == (code, reworded.get(notice, notice))
+        assert (frame_of(game)["notice_code"], notice_of(game)) == (
+            code,
+            reworded.get(notice, notice),
+        )
 
 
 @pytest.mark.parametrize(
@@ -77,7 +81,7 @@ def test_a_new_hosts_news_reads_as_before(ann, news):
     game = Game(ann)
     Seat.objects.update(news=news)
     migrate(SENTENCES)
-    assert game.frame()["you"]["news"] == news
+    assert frame_of(game)["you"]["news"] == news
 
 
 @pytest.mark.parametrize("news", [REMOVED, WITH_REASON])
@@ -85,7 +89,7 @@ def test_one_who_was_removed_while_leaving_is_still_known_as_removed(ann, news):
     game = Game(ann)
     Seat.objects.update(news=news, departure="left")
     migrate(SENTENCES)
-    assert game.frame()["you"]["warning"] == f"{news} Your hands are still paid."
+    assert frame_of(game)["you"]["warning"] == f"{news} Your hands are still paid."
 
 
 def test_a_farewell_reads_as_before(ann):

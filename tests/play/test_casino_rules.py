@@ -9,6 +9,7 @@ from tables.engine.view import CardNeed, Phase
 from tables.management.commands.audit import audit
 from tables.play.models.tables import TableKind
 from tables.play.services import demo, seating
+from tests.frames import notice_of
 from tests.playing import Game
 
 EARLY = STRIP.adjusted(early_surrender=EarlySurrender.ANY)
@@ -63,7 +64,7 @@ def test_the_shoe_is_changed_and_revealed_after_the_round_that_the_rules_name(
         game.stack(cards).bet().run_to_the_end()
     first.refresh_from_db()
     assert len(first.receipt().dealt) == 4 * rounds
-    assert game.notice == f"{cause}Shuffling 1 deck."
+    assert notice_of(game) == f"{cause}Shuffling 1 deck."
 
 
 def test_a_demo_with_no_hole_card_asks_for_the_dealers_second_card_after_play(ann):

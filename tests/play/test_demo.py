@@ -8,6 +8,7 @@ from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
 from tables.play.models.tables import TableKind
 from tables.play.services import demo, seating
+from tests.frames import notice_of
 from tests.playing import Game
 
 
@@ -39,11 +40,11 @@ def test_a_card_that_the_shoe_no_longer_holds_is_refused_and_the_list_waits_for_
     with pytest.raises(RefusalError, match="holds no AS"):
         type_cards(game, "AS 2H")
     type_cards(game, "2H AS 3H")
-    assert "holds no AS" in game.notice
+    assert "holds no AS" in notice_of(game)
     assert game.table.cards_ahead == "? 3H"
     type_cards(game, "4H")
     assert (str(game.view.seat(0).hands[0]), str(game.view.dealer)) == ("AS 4H", "XX 3H")
-    assert game.notice == game.table.cards_ahead == ""
+    assert notice_of(game) == game.table.cards_ahead == ""
 
 
 def test_the_shoe_may_choose_a_card(game):

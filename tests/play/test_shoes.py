@@ -4,6 +4,7 @@ from tables.engine.rules import CASINO, CLASSIC
 from tables.history.grading.grader import grade_waiting
 from tables.play.services import moves
 from tables.play.shoes.views import shoe_report
+from tests.frames import notice_of
 from tests.playing import Game
 
 
@@ -54,7 +55,7 @@ def test_a_shoe_retired_in_mid_round_stays_secret_until_the_round_is_settled(ann
     old = near_the_end(game, "2 10 3 7")
     game.bet().move("hit")
     old.refresh_from_db()
-    assert game.table.notice == "Reshuffling ..."
+    assert notice_of(game) == "Reshuffling ..."
     assert old.retired_at
     assert shoe_report(old).receipt is None
     game.move("stand")
@@ -69,7 +70,7 @@ def test_a_low_shoe_is_shuffled_after_the_round(ann):
     game = Game(ann, rules=CLASSIC)
     near_the_end(game, "10 10 K 9 2 2 2 2 3 3 3 3 4 4")
     game.bet().move("stand")
-    assert game.table.notice == "The shoe is low. Shuffling 2 decks."
+    assert notice_of(game) == "The shoe is low. Shuffling 2 decks."
     assert game.live.shoe.cards_left == 104
 
 
@@ -80,4 +81,4 @@ def test_classic_pays_every_undecided_hand_when_the_shoe_runs_out(ann):
     while game.live.in_play:
         game.move("hit")
     assert game.balance() == 510
-    assert game.table.notice.startswith("The shoe ran out")
+    assert notice_of(game).startswith("The shoe ran out")
