@@ -13,6 +13,7 @@ from tables.simulations.forms import Method
 from tables.simulations.models import Problem, Run, RunStatus
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
+from tables.simulator.trips import DealtTrips, Trip
 
 
 class CountRow(NamedTuple):
@@ -86,16 +87,16 @@ def findings(run: Run) -> dict[str, Any]:
         "figures": list(wording.figures(result, trip.pace, units)),
         "risks": risks,
         "lifetime": list(wording.lifetime(forecast, units)),
-        "chart": _trip_chart(forecast, run.order.unit, risks[0]),
+        "chart": _trip_chart(forecast.dealt, trip, run.order.unit, risks[0]),
         "has_ramp": isinstance(result.plan.betting, Ramp),
         "counts": _count_rows(list(wording.count_lines(result, units))),
         **(_suggestion(run, forecast, units) if run.is_finished else {}),
     }
 
 
-def _trip_chart(forecast: Forecast, unit: float, spread: wording.Figure) -> LineChart:
+def _trip_chart(dealt: DealtTrips, trip: Trip, unit: float, spread: wording.Figure) -> LineChart:
     """The win so far in dollars, from the start of a trip to its end."""
-    dealt, hours = forecast.dealt, wording.counted(forecast.trip.hours, "hour")
+    hours = wording.counted(trip.hours, "hour")
 
     def points(wins: list[float]) -> list[Point]:
         """Wins in units, as dollars."""
@@ -113,7 +114,7 @@ def _trip_chart(forecast: Forecast, unit: float, spread: wording.Figure) -> Line
         grid=round_levels(min(wins), max(wins), _axis_dollars, finest=0.01, gaps=6),
         x_labels=["Start", hours],
         baseline=0,
-        limit=Level(-forecast.trip.bankroll * unit, "Bankroll gone"),
+        limit=Level(-trip.bankroll * unit, "Bankroll gone"),
         legend=[band, median, Line([], "sample", f"{len(samples)} of those trips")],
     )
 
