@@ -16,7 +16,6 @@ from tables.engine.rules import Payout, RunOut
 
 # A chance below this is only rounding error.
 NEVER = 1e-9
-EMPTY_SHOE = "the shoe is empty, so a hand that needs a card wins"
 
 # Stored grades hold these codes, so reword one freely, but never remove it or change its values.
 SENTENCES = {
@@ -223,10 +222,3 @@ def _risky_card(move: Move, chances: Chances) -> str:
     if chances.strong < NEVER:
         return _how_often(f"{move}_bust", chances.bust)
     return f"{move}_mixed {_percent(chances.bust)} {_percent(chances.strong)}"
-
-
-def outlook(value: float) -> str:
-    """A value in words."""
-    if abs(value) < 0.005:
-        return "about breaks even"
-    return f"{'loses' if value < 0 else 'wins'} {abs(value):.0%} of a bet on average"

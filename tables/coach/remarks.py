@@ -5,22 +5,11 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tables.coach.cells import Cell, Section
-from tables.coach.corrections import correction
+from tables.coach.explanations import correction, doing
 from tables.coach.grade import Grade
 from tables.engine.inputs import Decider, Move
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
-
-_DOING = {
-    Move.HIT: "hitting {}",
-    Move.STAND: "standing on {}",
-    Move.DOUBLE: "doubling {}",
-    Move.SPLIT: "splitting {}",
-    Move.SURRENDER: "surrendering {}",
-    Move.PLAY_ON: "playing on with {}",
-    Move.INSURE: "taking insurance",
-    Move.DECLINE: "declining insurance",
-}
 
 
 class Tone(StrEnum):
@@ -133,7 +122,7 @@ def cost_text(cost: float, currency: Currency) -> str:
 def _on_mistake(words: str, grade: Grade, rules: Rules) -> str:
     """Fill in the move that was made, its cost, and the best move with why it is better."""
     text = words.format(
-        doing=_DOING[grade.move].format(_hand(grade.cell)),
+        doing=doing(grade.move, _hand(grade.cell)),
         cost=cost_text(grade.cost, rules.currency),
         instead=correction(grade.cell, grade.move, grade.chart_move, grade.advice, rules),
     )

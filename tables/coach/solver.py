@@ -10,7 +10,7 @@ from tables.coach.exact.dealer import ENDINGS
 from tables.coach.exact.hands import SolvedHands
 from tables.coach.exact.splits import Halves, like_halves, split_value
 from tables.coach.grade import TIE
-from tables.coach.outlooks import first_tree, possible_outlooks, usual_outlook
+from tables.coach.other_hands import first_tree, possible_scenarios, usual_scenario
 from tables.coach.reasons import Chances, blackjack_reason, hand_reason, insurance_reason
 from tables.coach.situation import Situation
 from tables.engine.cards import TWENTY_ONE
@@ -48,10 +48,10 @@ def advise(situation: Situation) -> Advice:
         return _advise_blackjack(situation)
     tree = first_tree(situation)
     if situation.may_run_out:
-        values = hand_values(situation, tree, halves=usual_outlook(situation).halves)
+        values = hand_values(situation, tree, halves=usual_scenario(situation).halves)
         possible = [
-            hand_values(situation, outlook.tree(situation), halves=outlook.halves)
-            for outlook in possible_outlooks(situation)
+            hand_values(situation, scenario.tree(situation), halves=scenario.halves)
+            for scenario in possible_scenarios(situation)
         ]
     else:
         values, possible = hand_values(situation, tree), []

@@ -31,7 +31,7 @@ class CardSupply(Protocol):
         """Bring in a full new shoe in the middle of a round."""
 
 
-class Fed(NamedTuple):
+class NextInput(NamedTuple):
     """The round's next input, or None if a person must type a card, and anything to tell them.
 
     `lacking` lists the typed cards that the notice is about.
@@ -94,7 +94,7 @@ class CardQueue:
 
 def next_input(
     rules: Rules, supply: CardSupply, queue: CardQueue | None = None, *, demo: bool = False
-) -> Fed:
+) -> NextInput:
     """What to give a round that needs a card. Queued cards come first.
 
     In a `demo` a person types each card, and is asked for another where the shoe lacks a queued
@@ -102,14 +102,9 @@ def next_input(
     """
     if not supply.cards_left:
         if rules.run_out is RunOut.HANDS_WIN:
-            return Fed(ShoeEvent.RUN_OUT)
+            return NextInput(ShoeEvent.RUN_OUT)
         supply.reshuffle()
-        return Fed(ShoeEvent.RESHUFFLE)
-    return next_card(supply, queue, demo=demo)
-
-
-def next_card(supply: CardSupply, queue: CardQueue | None = None, *, demo: bool = False) -> Fed:
-    """What `next_input` gives while the shoe is not empty."""
+        return NextInput(ShoeEvent.RESHUFFLE)
     card, skipped = None, []
     while not card and queue and queue.choices and not (demo and queue.has_gap):
         choice = queue.choices.pop(0)
@@ -118,12 +113,12 @@ def next_card(supply: CardSupply, queue: CardQueue | None = None, *, demo: bool 
         except RefusalError:
             if demo:
                 queue.has_gap = bool(queue.choices)
-                return Fed(
+                return NextInput(
                     None, Notice.LIST_WAITS if queue.has_gap else Notice.CARD_LACKING, str(choice)
                 )
             skipped.append(str(choice))
     card = card or (None if demo else supply.draw())
-    return Fed(card, Notice.CARD_SKIPPED, " ".join(skipped)) if skipped else Fed(card)
+    return NextInput(card, Notice.CARD_SKIPPED, " ".join(skipped)) if skipped else NextInput(card)
 
 
 def _take(supply: CardSupply, choice: CardChoice, ahead: Iterable[CardChoice]) -> Card:

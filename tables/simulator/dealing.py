@@ -15,7 +15,7 @@ from tables.engine.cards import DECK, Card
 from tables.simulator import betting, kernel
 from tables.simulator.lookup_tables import build_game
 from tables.simulator.plan import Martingale, Plan
-from tables.simulator.results import Result, Sums
+from tables.simulator.results import Result, RoundSums
 from tables.simulator.trips import DealtTrips, Trip
 
 # Each batch is shuffled from the seed and its own number, so any thread may deal it.
@@ -35,7 +35,7 @@ class Batch(NamedTuple):
     sums: NDArray[np.int64]
 
 
-class Dealer:
+class KernelRunner:
     """Deals one plan's game."""
 
     def __init__(self, plan: Plan) -> None:
@@ -124,6 +124,6 @@ class Dealer:
         return np.array([[self.plan.bet_at(true)] for true in counts], np.float64)
 
 
-def _groups(sums: NDArray[np.int64], first: int) -> dict[int, Sums]:
+def _groups(sums: NDArray[np.int64], first: int) -> dict[int, RoundSums]:
     """The rows that hold any rounds, numbered from `first`."""
-    return {key: Sums(*row) for key, row in enumerate(sums.tolist(), first) if row[0]}
+    return {key: RoundSums(*row) for key, row in enumerate(sums.tolist(), first) if row[0]}

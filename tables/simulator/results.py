@@ -13,7 +13,7 @@ from tables.simulator.plan import Martingale, Plan
 MARGIN_ERRORS = 1.96
 
 
-class Sums(NamedTuple):
+class RoundSums(NamedTuple):
     """Some rounds, their results in tenths of the first bet, and the squares of those results."""
 
     rounds: int
@@ -46,8 +46,8 @@ class Result:
 
     plan: Plan
     seed: int
-    by_count: Mapping[int, Sums]
-    by_losses: Mapping[int, Sums]
+    by_count: Mapping[int, RoundSums]
+    by_losses: Mapping[int, RoundSums]
     seconds: float = field(compare=False)
 
     @cached_property
@@ -121,11 +121,12 @@ class Result:
     def from_json(plan: Plan, stored: Mapping[str, Any]) -> "Result":
         """Read back the stored form."""
         by_count, by_losses = (
-            {key: Sums(*sums) for key, *sums in stored[name]} for name in ("by_count", "by_losses")
+            {key: RoundSums(*sums) for key, *sums in stored[name]}
+            for name in ("by_count", "by_losses")
         )
         return Result(plan, stored["seed"], by_count, by_losses, stored["seconds"])
 
-    def _bets(self) -> Iterator[tuple[float, Sums]]:
+    def _bets(self) -> Iterator[tuple[float, RoundSums]]:
         """Each group of rounds with the bet that was placed on them."""
         betting = self.plan.betting
         if isinstance(betting, Martingale):

@@ -13,7 +13,7 @@ from tables.simulator.results import Result
 from tables.simulator.trips import DealtTrips, Trip
 
 if TYPE_CHECKING:
-    from tables.simulator.dealing import Dealer
+    from tables.simulator.dealing import KernelRunner
 
 MOST_ROUNDS = 10**12
 MOST_THREADS = 256
@@ -61,7 +61,7 @@ def estimates(
     if not 1 <= threads <= MOST_THREADS:
         raise RefusalError(f"Use 1 to {MOST_THREADS} threads, not {threads}.", Cause.INVALID)
     seed = _checked(seed)
-    return _dealer(plan).estimates(rounds, seed, threads)
+    return _kernel_runner(plan).estimates(rounds, seed, threads)
 
 
 def deal_trips(
@@ -70,7 +70,7 @@ def deal_trips(
     """Play a trip many times over, round by round."""
     how_many = how_many or min(max(TRIP_BUDGET // trip.rounds, FEWEST_TRIPS), MOST_TRIPS)
     seed = _checked(seed)
-    return _dealer(plan).trips(trip, how_many, seed)
+    return _kernel_runner(plan).trips(trip, how_many, seed)
 
 
 def deal_suggested(result: Result, trip: Trip) -> DealtTrips | None:
@@ -86,11 +86,11 @@ def _checked(seed: int | None) -> int:
     return new_seed() if seed is None else seed
 
 
-def _dealer(plan: Plan) -> "Dealer":
+def _kernel_runner(plan: Plan) -> "KernelRunner":
     """Load the kernel, and set it up for a plan."""
     check_available()
     try:
-        from tables.simulator.dealing import Dealer
+        from tables.simulator.dealing import KernelRunner
     except ImportError as error:
         raise SimulatorUnavailableError(f"The simulator could not load numba: {error}") from error
-    return Dealer(plan)
+    return KernelRunner(plan)

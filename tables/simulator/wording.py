@@ -9,7 +9,7 @@ from tables.coach.ramps import Ramp
 from tables.coach.systems import TRUE_COUNT_LIMIT, signed
 from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
-from tables.simulator.results import Result, Sums
+from tables.simulator.results import Result, RoundSums
 from tables.simulator.trips import DealtTrips
 
 # True counts rarer than this share one line, at each end of the table.
@@ -54,7 +54,7 @@ class CountLine(NamedTuple):
 
     label: str
     share: float
-    sums: Sums
+    sums: RoundSums
     bet: str
 
 
@@ -217,7 +217,7 @@ def count_lines(result: Result, units: Units) -> Iterator[CountLine]:
     low, high = min(usual), max(usual)
     for line in (true for true in groups if low <= true <= high):
         counts = [true for true in groups if min(max(true, low), high) == line]
-        sums = Sums(*map(sum, zip(*(groups[true] for true in counts), strict=True)))
+        sums = RoundSums(*map(sum, zip(*(groups[true] for true in counts), strict=True)))
         label = _span(line if counts[0] == line else None, line if counts[-1] == line else None)
         bet = ""
         if isinstance(plan.betting, Ramp):

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from django import template
 
 from tables.coach.chart import edge_percent
-from tables.coach.corrections import correction
 from tables.coach.drills import DrillAnswer
+from tables.coach.explanations import correction
 from tables.coach.grade import Grade
 from tables.coach.sheet import index_code
 from tables.coach.systems import signed

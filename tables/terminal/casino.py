@@ -3,7 +3,7 @@
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.round import Round
 from tables.terminal.casino_round import RESHUFFLING, CasinoRound
-from tables.terminal.console import Console, Tone, printable
+from tables.terminal.console import Console, Style, printable
 from tables.terminal.game import Game
 from tables.terminal.menu import HELP, MenuItem, choose
 
@@ -37,7 +37,7 @@ class CasinoDialogue:
             self._play_round()
             playing = not game.is_out_of_money and self._plays_again()
         if game.is_out_of_money:
-            console.say("You are out of money.", Tone.BAD)
+            console.say("You are out of money.", Style.BAD)
 
     def _play_round(self) -> None:
         """Take a bet, play it out and show the money."""
@@ -74,7 +74,7 @@ class CasinoDialogue:
     def _shuffle(self) -> None:
         """Shuffle between rounds, and announce it."""
         self._game.shuffle()
-        self._console.say(RESHUFFLING, Tone.NOTICE)
+        self._console.say(RESHUFFLING, Style.NOTICE)
 
 
 def _read_mode(text: str) -> MenuItem:

@@ -7,7 +7,7 @@ from tables.engine.inputs import Move, ShoeEvent
 from tables.engine.outcomes import Outcome
 from tables.engine.round import Round
 from tables.engine.view import CardNeed, HandView, Phase, SeatView
-from tables.terminal.console import Console, Tone
+from tables.terminal.console import Console, Style
 from tables.terminal.game import SEAT, Game
 from tables.terminal.menu import MenuItem
 from tables.terminal.moves import make_move, offered_options, read_move
@@ -65,7 +65,7 @@ class CasinoRound:
         """Deal a card, and show what the player has not seen yet."""
         opening = self._round.phase is Phase.DEALING
         if isinstance(entry := self._game.deal(self._round, need), ShoeEvent):
-            self._console.say(NOTICES[entry], Tone.NOTICE)
+            self._console.say(NOTICES[entry], Style.NOTICE)
         elif opening and self._round.waits_for(SEAT):
             self._show_table()
         elif not opening and need.seat is not None:
@@ -109,30 +109,30 @@ class CasinoRound:
         else:
             self._console.say(f"You drew: [{hand.total.points}] {hand.cards[-1]}")
             if hand.is_bust:
-                self._console.say("Player busts.", Tone.BAD)
+                self._console.say("Player busts.", Style.BAD)
 
     def _show_result(self) -> None:
         """Print every hand face up, each result, and what became of the insurance."""
         say, seat, dealer = self._console.say, self._seat, self._round.view().dealer
         self._show_table()
         if dealer.is_bust:
-            say("Dealer busts.", Tone.GOOD)
+            say("Dealer busts.", Style.GOOD)
         if len(seat.hands) == 1:
             hand = seat.hands[0]
             beaten = dealer.is_blackjack and hand.outcome is Outcome.LOSS
             cause = "Dealer has blackjack. " if beaten else ""
-            say(f"{cause}{RESULTS[hand.outcome]} {GAME_OVER}", Tone.of_net(hand.net))
+            say(f"{cause}{RESULTS[hand.outcome]} {GAME_OVER}", Style.of_net(hand.net))
         else:
             if dealer.is_blackjack:
-                say("Dealer has blackjack.", Tone.BAD)
+                say("Dealer has blackjack.", Style.BAD)
             for number, hand in enumerate(seat.hands, start=1):
-                say(f"Hand {number}: {RESULTS[hand.outcome]}", Tone.of_net(hand.net))
+                say(f"Hand {number}: {RESULTS[hand.outcome]}", Style.of_net(hand.net))
             say(GAME_OVER)
         if seat.insurance_returned:
             won = self._money(seat.insurance_returned - seat.insurance)
-            say(f"Insurance pays {won}.", Tone.GOOD)
+            say(f"Insurance pays {won}.", Style.GOOD)
         elif seat.insurance:
-            say("Insurance is lost.", Tone.BAD)
+            say("Insurance is lost.", Style.BAD)
 
 
 def _with_total(hand: HandView) -> str:

@@ -11,7 +11,7 @@ from tables.engine.parsing import parse_decks
 from tables.engine.round import Round
 from tables.engine.view import CardNeed, HandView, RoundView
 from tables.terminal.casino_round import NOTICES
-from tables.terminal.console import Console, Tone
+from tables.terminal.console import Console, Style
 from tables.terminal.game import SEAT, Game
 from tables.terminal.menu import HELP, MenuItem, choose
 from tables.terminal.moves import make_move, offered_options, read_move
@@ -58,7 +58,7 @@ class ClassicDialogue:
                 self._shuffle(cause=Notice.of_due_shuffle(game.rules))
             playing = self._console.ask(f"Enter command {_keys(BETWEEN_ROUNDS)} >", self._obey)
         if game.is_out_of_money:
-            self._console.say(f"You are out of {game.rules.currency}.", Tone.BAD)
+            self._console.say(f"You are out of {game.rules.currency}.", Style.BAD)
 
     def _obey(self, text: str) -> bool:
         """Carry out a command between rounds, and say whether the game goes on."""
@@ -74,7 +74,7 @@ class ClassicDialogue:
     def _shuffle(self, decks: int | None = None, cause: Notice = Notice.SHUFFLE) -> None:
         """Shuffle, and announce it."""
         self._game.shuffle(decks)
-        self._console.say(cause.text(self._game.rules.decks), Tone.NOTICE)
+        self._console.say(cause.text(self._game.rules.decks), Style.NOTICE)
 
     def _report(self) -> None:
         """Print the credits, the counts and the cards left."""
@@ -89,7 +89,7 @@ class ClassicDialogue:
             if not isinstance(need, CardNeed):
                 self._decide(current, need.hand + 1)
             elif isinstance(entry := self._game.deal(current, need), ShoeEvent):
-                self._console.say(NOTICES[entry], Tone.NOTICE)
+                self._console.say(NOTICES[entry], Style.NOTICE)
         self._game.settle(current)
         self._show_result(current.view())
 
@@ -114,7 +114,7 @@ class ClassicDialogue:
         seat = view.seat(SEAT)
         self._console.say(f"Dealer: {_with_total(view.dealer)}")
         for number, hand in enumerate(seat.hands, start=1):
-            verb = self._console.paint(_verb(hand.outcome), Tone.of_net(hand.net))
+            verb = self._console.paint(_verb(hand.outcome), Style.of_net(hand.net))
             self._console.say(f"Hand {number}: {_with_total(hand)} {verb}")
         self._console.say(f"{self._money} bet: {seat.staked}")
         self._console.say(f"{self._money} won: {seat.net}")

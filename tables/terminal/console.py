@@ -13,7 +13,7 @@ Parsed = TypeVar("Parsed")
 _RED_CARD = re.compile(r"\b(?:10|[2-9AJQK])[DH]\b")
 
 
-class Tone(StrEnum):
+class Style(StrEnum):
     """How a line looks on a terminal, as an ANSI code."""
 
     PLAIN = ""
@@ -23,11 +23,11 @@ class Tone(StrEnum):
     NOTICE = "33"
 
     @staticmethod
-    def of_net(net: int) -> "Tone":
-        """The tone of a gain, a loss or neither."""
+    def of_net(net: int) -> "Style":
+        """The style of a gain, a loss or neither."""
         if net == 0:
-            return Tone.PLAIN
-        return Tone.GOOD if net > 0 else Tone.BAD
+            return Style.PLAIN
+        return Style.GOOD if net > 0 else Style.BAD
 
 
 def printable(text: str) -> str:
@@ -44,15 +44,15 @@ class Console:
         self._screen = screen
         self._colour = colour
 
-    def paint(self, text: str, tone: Tone) -> str:
-        """Text in a tone, where there is colour."""
-        return f"\x1b[{tone}m{text}\x1b[0m" if self._colour and tone else text
+    def paint(self, text: str, style: Style) -> str:
+        """Text in a style, where there is colour."""
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour and style else text
 
-    def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
+    def say(self, text: str, style: Style = Style.PLAIN) -> None:
         """Print a line. In a plain one, hearts and diamonds are red."""
-        if tone is Tone.PLAIN:
-            text = _RED_CARD.sub(lambda card: self.paint(card[0], Tone.BAD), text)
-        print(self.paint(text, tone), file=self._screen, flush=True)
+        if style is Style.PLAIN:
+            text = _RED_CARD.sub(lambda card: self.paint(card[0], Style.BAD), text)
+        print(self.paint(text, style), file=self._screen, flush=True)
 
     def ask(
         self,
@@ -66,11 +66,11 @@ class Console:
             try:
                 return read(self._read_line(prompt))
             except RefusalError as refusal:
-                self.say(str(refusal), Tone.NOTICE)
+                self.say(str(refusal), Style.NOTICE)
 
     def _read_line(self, prompt: str) -> str:
         """One answer. Piped input is echoed, so that the output reads as a transcript."""
-        print(self.paint(prompt, Tone.PROMPT), end=" ", file=self._screen, flush=True)
+        print(self.paint(prompt, Style.PROMPT), end=" ", file=self._screen, flush=True)
         line = self._source.readline()
         if not line:
             raise EOFError

@@ -6,14 +6,14 @@ import secrets
 from collections.abc import Iterable
 
 from tables.engine.cards import Card, CardChoice
-from tables.engine.feeding import CardQueue, Fed, next_card, next_input
+from tables.engine.feeding import CardQueue, next_input
 from tables.engine.inputs import ShoeEvent
 from tables.engine.parsing import parse_cards
 from tables.engine.rules import Rules
 from tables.engine.shoe import Shoe
 from tables.engine.shuffle import SEED_BYTES, fair_shuffle
 from tables.engine.view import CardNeed
-from tables.terminal.console import Console, Tone
+from tables.terminal.console import Console, Style
 
 
 class Dealer:
@@ -58,19 +58,10 @@ class Dealer:
         self.shuffle(self._decks)
 
     def input_for(self, rules: Rules, need: CardNeed) -> Card | ShoeEvent:
-        """The next card, or what the rules do about an empty shoe."""
-        return self._or_ask(next_input(rules, self, self._queue, demo=self.demo), need)
-
-    def card_for(self, need: CardNeed) -> Card:
-        """The next card, from a shoe that is not empty."""
-        card = self._or_ask(next_card(self, self._queue, demo=self.demo), need)
-        assert isinstance(card, Card)
-        return card
-
-    def _or_ask(self, fed: Fed, need: CardNeed) -> Card | ShoeEvent:
-        """The card that the shoe or the queue gave, or else one that the person types."""
+        """The next card, which a person may have to type, or what becomes of an empty shoe."""
+        fed = next_input(rules, self, self._queue, demo=self.demo)
         if fed.notice:
-            self._console.say(fed.notice.text(self._decks, fed.lacking), Tone.NOTICE)
+            self._console.say(fed.notice.text(self._decks, fed.lacking), Style.NOTICE)
         return fed.entry or self._console.ask(
             "Card for the dealer?" if need.seat is None else "Card for you?",
             lambda text: self._queue.deal_typed(self, parse_cards(text)),

@@ -7,9 +7,8 @@ import pytest
 
 from tables.coach.advice import Advice, MoveValue
 from tables.coach.cells import Cell
-from tables.coach.corrections import correction
 from tables.coach.counts import count_points, total_of
-from tables.coach.maxims import short_reason
+from tables.coach.explanations import correction, short_reason
 from tables.coach.remarks import RoundGrades, warning
 from tables.coach.sitting import SittingFigures, Ungraded
 from tables.coach.solver import advise

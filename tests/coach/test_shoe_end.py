@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tables.coach.counts import blackjack_partner, count_points, full_shoe, without
 from tables.coach.grade import Verdict
-from tables.coach.outlooks import Outlook
+from tables.coach.other_hands import Scenario
 from tables.coach.situation import Situation
 from tables.coach.solver import advise, dealer_endings, hand_values
 from tables.coach.typed import typed_situation
@@ -60,7 +60,7 @@ def test_a_short_shoe_agrees_with_brute_force(rules, hand, up, cards, doubled, t
     follows = new_shoe if rules.run_out is RunOut.RESHUFFLE else ()
     slow = BruteForce(rules, up, situation.unseen, new_shoe=follows, face_down=doubled, taken=taken)
     expected = {move: getattr(slow, move)(hand, slow.worlds) for move in PLAYS}
-    tree = Outlook(((taken, 1.0),), 0).tree(situation)
+    tree = Scenario(((taken, 1.0),), 0).tree(situation)
     assert hand_values(situation, tree) == pytest.approx(expected, abs=1e-10)
     if not taken:
         assert advise(situation).values == pytest.approx(expected, abs=1e-10)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tables.coach.advice import Advice
 from tables.coach.counts import blackjack_partner, count_points, total_of
-from tables.coach.maxims import short_reason
+from tables.coach.explanations import short_reason
 from tables.coach.situation import Situation
 from tables.coach.solver import advise, dealer_endings
 from tables.coach.typed import typed_situation

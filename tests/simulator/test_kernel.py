@@ -9,7 +9,7 @@ from tables.engine.inputs import Decision, Move, ShoeEvent
 from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, VARIATIONS
 from tables.engine.variations import vary
 from tables.simulator import ALL_DEVIATIONS, Plan, kernel
-from tables.simulator.dealing import Dealer
+from tables.simulator.dealing import KernelRunner
 from tables.simulator.lookup_tables import deviations_of
 from tests.simulator.engine_table import engine_rounds, shuffled_shoes
 
@@ -28,7 +28,7 @@ def play_both(plan, seat_rounds):
     """Check each round's true count and result, and return what happened in the engine's."""
     rounds, last = seat_rounds // (plan.other_players + 1), plan.other_players
     shoes = shuffled_shoes(plan.rules, Random(last), 120 // plan.rules.decks + 1)
-    batch = Dealer(plan).deal(rounds, [0], shoes)
+    batch = KernelRunner(plan).deal(rounds, [0], shoes)
     events = Counter()
     for at, (true, game) in enumerate(engine_rounds(plan, deviations_of(plan), shoes, rounds)):
         engine = true, game.view().seat(last).net
@@ -74,7 +74,7 @@ def test_the_kernel_follows_the_same_true_counts_as_the_coach():
 
 
 def test_the_shuffle_deals_each_count_as_often_as_a_library_shuffle():
-    dealer, rounds = Dealer(Plan(rules=CLASSIC)), 100_000
+    dealer, rounds = KernelRunner(Plan(rules=CLASSIC)), 100_000
     shoes = shuffled_shoes(CLASSIC, Random(1), 12_000, clumps=False)
     ours, theirs = (dealer.deal(rounds, [5], given).counts for given in ((), shoes))
     steps = np.arange(kernel.COUNTS)

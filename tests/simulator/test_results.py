@@ -25,7 +25,7 @@ from tables.simulator import (
     simulate,
     wording,
 )
-from tables.simulator.dealing import _RUN, Dealer
+from tables.simulator.dealing import _RUN, KernelRunner
 
 NO_CAP = Ramp.of({true: 1 + 2 * true for true in range(51)})
 COUNTER = Plan(count=HI_LO, betting=NO_CAP, rounding=Rounding.NEAREST)
@@ -75,7 +75,7 @@ def test_estimates_sharpen(monkeypatch):
 
 
 def test_the_standard_error_is_how_far_runs_differ():
-    dealer = Dealer(COUNTER)
+    dealer = KernelRunner(COUNTER)
     runs = [next(dealer.estimates(20_000, seed, 1)) for seed in range(400)]
     claimed = fmean(run.standard_error for run in runs)
     assert pstdev(run.mean for run in runs) == pytest.approx(claimed, rel=0.1)
@@ -90,7 +90,7 @@ def test_the_standard_error_is_how_far_runs_differ():
     ids=["Martingale", "ramp"],
 )
 def test_the_figures_are_those_of_betting_round_by_round(plan):
-    counts, results, _ = Dealer(plan).deal(5000, [_RUN, 0, 9])
+    counts, results, _ = KernelRunner(plan).deal(5000, [_RUN, 0, 9])
     bets, doubled = [], 1
     for true, won in zip(counts.astype(int) - 50, results, strict=True):
         bets.append((true >= -1) * (2.5 if true >= 3 else 1) if plan.count else doubled)

@@ -9,8 +9,8 @@ from django.template.loader import render_to_string
 
 from tables.coach.chart import Chart
 from tables.coach.decisions import FacedDecision, chart_grade, solved_grade
+from tables.coach.explanations import short_reason
 from tables.coach.grade import Grade
-from tables.coach.maxims import short_reason
 from tables.coach.remarks import RoundGrades, chart_warning, warning
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation

@@ -16,7 +16,7 @@ from tables.engine.inputs import Move
 Taken = tuple[tuple[int, float], ...]
 
 
-class Outlook(NamedTuple):
+class Scenario(NamedTuple):
     """What hands that play later take from the shoe, and what the other half of a split takes."""
 
     taken: Taken
@@ -36,29 +36,29 @@ class Outlook(NamedTuple):
 def first_tree(situation: Situation) -> SolvedHands:
     """The values of a hand, with other hands taking what they usually do."""
     if situation.may_run_out:
-        return usual_outlook(situation).tree(situation)
+        return usual_scenario(situation).tree(situation)
     return HandTree(situation.rules, situation.hand, situation.up, situation.unseen)
 
 
-def usual_outlook(situation: Situation) -> Outlook:
-    """Every outlook together, weighted so that a later hand draws one card on average."""
+def usual_scenario(situation: Situation) -> Scenario:
+    """Every scenario together, weighted so that a later hand draws one card on average."""
     draws = situation.later_draws
     most = len(draws) - 1
     each = (situation.later_hands + situation.waiting) / max(most, 1)
     taken = tuple(
         (cards, comb(most, n) * each**n * (1 - each) ** (most - n)) for n, cards in enumerate(draws)
     )
-    return Outlook(taken, SPLIT_HAND_DRAWS[len(SPLIT_HAND_DRAWS) // 2])
+    return Scenario(taken, SPLIT_HAND_DRAWS[len(SPLIT_HAND_DRAWS) // 2])
 
 
-def possible_outlooks(situation: Situation) -> list[Outlook]:
-    """One outlook for each number of cards that other hands may take."""
+def possible_scenarios(situation: Situation) -> list[Scenario]:
+    """One scenario for each number of cards that other hands may take."""
     draws = {min(cards, situation.cards_left) for cards in situation.later_draws}
     halves = SPLIT_HAND_DRAWS if Move.SPLIT in situation.hand_moves else SPLIT_HAND_DRAWS[:1]
-    return [Outlook(((cards, 1.0),), half) for cards, half in product(draws, halves)]
+    return [Scenario(((cards, 1.0),), half) for cards, half in product(draws, halves)]
 
 
-# A situation's outlooks share these.
+# A situation's scenarios share these.
 _shoe_end = lru_cache(maxsize=4)(ShoeEnd)
 
 
