@@ -8,7 +8,6 @@ SWEEPER_JOBS: dict[str, float] = {
     "tables.common.once.clear_old_submissions": 60,
     "tables.simulations.queue.clear_old": 600,
     "tables.simulations.runner.wake": 5,
-    "tables.tournaments.services.clock.sweep": 0.5,
     "tables.tournaments.services.grading.sweep": 3,
 }
 

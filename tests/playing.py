@@ -14,8 +14,9 @@ from tables.engine.rules import STRIP
 from tables.engine.shoe import Shoe
 from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
-from tables.play.services import clock, seating
 from tables.play.services import moves as play
+from tables.play.services import seating
+from tables.play.services.clock import TABLE_CLOCKS
 from tables.strategy import table_charts
 from tables.strategy.charts import store_chart
 
@@ -123,7 +124,7 @@ class Game:
 
     def run_out_the_clock(self):
         self.bring_the_deadline()
-        clock.expire(self.code)
+        TABLE_CLOCKS.expire(self.code)
         return self
 
 

@@ -55,14 +55,6 @@ class LeftOff(NamedTuple):
     table: Listing | None
 
 
-class TableVersion(NamedTuple):
-    """The numbers of a table's latest picture and chat."""
-
-    code: str
-    version: int
-    chat_version: int
-
-
 def public_tables() -> list[Listing]:
     """The open public tables, oldest first so that the list holds still."""
     return _listings(Q(kind=TableKind.PUBLIC, closed_at=None))
@@ -94,12 +86,6 @@ def invitation(code: str) -> Invitation | None:
     tables = _listings(Q(code=code, closed_at=None))
     seated = Player.objects.filter(seats__table__code=code).order_by("seats__number")
     return Invitation(tables[0], [player.username for player in seated]) if tables else None
-
-
-def table_versions(codes: list[str]) -> list[TableVersion]:
-    """Where each of some tables stands."""
-    rows = Table.objects.filter(code__in=codes).values_list(*TableVersion._fields)
-    return [TableVersion(*row) for row in rows]
 
 
 def _listings(condition: Q) -> list[Listing]:

@@ -14,8 +14,6 @@ from tables.realtime.logins import ended
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_database
 
-__all__ = ["deliver", "heartbeat", "surviving"]
-
 
 async def deliver(message: Message) -> None:
     """Hand a message from the hub to the sockets in its room."""

@@ -1,13 +1,19 @@
 """A command as it came up a socket, read field by field."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from tables.engine.errors import Cause, RefusalError
-from tables.engine.parsing import parse_amount, parse_decks, tidy
+from tables.engine.parsing import parse_amount, parse_decks, quoted, tidy
 
+Reply = TypeVar("Reply")
 to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class StaleError(Exception):
+    """A command named a turn that has passed, so it changed nothing."""
 
 
 class Sender(TypedDict):
@@ -17,7 +23,7 @@ class Sender(TypedDict):
     player_id: int
 
 
-class Answer(Sender):
+class SenderAndTurn(Sender):
     """A sender, and the turn that they are answering."""
 
     turn: int
@@ -25,7 +31,7 @@ class Answer(Sender):
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """A message from a player at a table. A missing or mistyped field is refused by name."""
+    """A message from a player in a game. A missing or mistyped field is refused by name."""
 
     code: str
     player_id: int
@@ -43,13 +49,20 @@ class Command:
             raise RefusalError('A message must be a JSON object with a "type".', Cause.BAD_MESSAGE)
         return Command(code, player_id, fields["type"], fields)
 
+    def dispatch(self, handlers: Mapping[str, Callable[["Command"], Reply]]) -> Reply:
+        """Have the handler of its name carry it out."""
+        if self.name not in handlers:
+            text = f"{quoted(self.name)} is not a command. Use {', '.join(handlers)}."
+            raise RefusalError(text, Cause.UNKNOWN_COMMAND)
+        return handlers[self.name](self)
+
     @property
     def sender(self) -> Sender:
         """Who sent it, and where."""
         return {"code": self.code, "player_id": self.player_id}
 
     @property
-    def answer(self) -> Answer:
+    def answer(self) -> SenderAndTurn:
         """Who sent it, and the turn that it names."""
         turn = self.fields.get("turn")
         if type(turn) is not int:

@@ -1,6 +1,7 @@
 """What every socket of the site has in common: its guards, and its place in a room."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from enum import IntEnum
@@ -10,13 +11,15 @@ from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error as DatabaseError
 
 from tables.engine.errors import Cause, RefusalError
+from tables.felt.page import release
 from tables.realtime import limits, outages
 from tables.realtime.hub import Message, hub
 from tables.realtime.logins import Login, header, identify, is_our_origin, why_ended
-from tables.realtime.messages import to_json
+from tables.realtime.messages import Command, StaleError, to_json
 from tables.realtime.table_thread import in_database, in_shared_commit
 
 Result = TypeVar("Result")
@@ -40,7 +43,7 @@ class CloseCode(IntEnum):
     """Why the server closed a socket."""
 
     LOGGED_OUT = 4401
-    NO_SUCH_TABLE = 4404
+    NO_SUCH_GAME = 4404
     OVER_LIMIT = 4429
     TRY_LATER = 4503
 
@@ -81,6 +84,8 @@ class PlayerSocket(AsyncWebsocketConsumer):
             cookies = header(self.scope, b"cookie") if is_our_origin(self.scope) else ""
             login = await in_database(identify, cookies) if cookies else None
             await (self._enter(login) if login else self.close())
+        except ObjectDoesNotExist:
+            await self.close(CloseCode.NO_SUCH_GAME)
         except DatabaseError as error:
             log.warning("A socket was turned away: the database failed (%s).", type(error).__name__)
             await self.close(CloseCode.TRY_LATER)
@@ -160,7 +165,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     async def greet(self) -> None:
-        """Send the first picture."""
+        """Send the first picture, or raise `ObjectDoesNotExist` if there is nothing to show."""
         raise NotImplementedError
 
     async def obey(self, text: str) -> None:
@@ -210,3 +215,75 @@ class PlayerSocket(AsyncWebsocketConsumer):
         self.room = self.room_name()
         await hub.join(self)
         await self.greet()
+
+
+class GameSocket(PlayerSocket):
+    """A socket on a table or a tournament: commands come up it, and numbered frames go down.
+
+    A subclass defines `room_name`, `carry_out`, `refresh`, `find_behind` and `deliver`.
+    """
+
+    version: int = -1
+
+    @property
+    def code(self) -> str:
+        """The game's code."""
+        return str(self.scope["url_route"]["kwargs"]["code"])
+
+    async def greet(self) -> None:
+        """Send the first frame, and the welcome."""
+        await self.refresh([self])
+        await self.welcome()
+
+    async def welcome(self) -> None:
+        """Send the name of this release, by which an open page notices an upgrade."""
+        await self.tell(to_json({"type": "welcome", "release": release()}))
+
+    async def show(self, version: int, frame: str) -> None:
+        """Send a frame, unless a newer one has gone before it."""
+        if version >= self.version:
+            self.version = version
+            await self.tell(frame)
+
+    async def obey(self, text: str) -> None:
+        """Carry out a command. A change comes back to its sender through the hub."""
+        command = Command.read(text, code=self.code, player_id=self.login.player_id)
+        self.command_name = command.name[:20]
+        work = self.refresh([self]) if command.name == "sync" else self.carry_out(command)
+        await self.unless_stale(work, command.name)
+
+    async def unless_stale(self, work: Awaitable[None], command: str) -> None:
+        """Do a command's work, or say that its turn has passed and send the game as it stands."""
+        try:
+            await work
+        except StaleError:
+            await self.tell(to_json({"type": "stale", "command": command}))
+            await self.refresh([self])
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """Bring up to date each socket that a lost message has left behind, a game at a time."""
+        games = defaultdict(list)
+        for socket in await in_database(cls.find_behind, sockets):
+            games[socket.code].append(socket)
+        for behind in games.values():
+            await cls.make_up(behind)
+
+    @classmethod
+    async def make_up(cls, sockets: Sequence[Self]) -> None:
+        """Send some sockets of one game all that they may have missed."""
+        await cls.refresh(sockets)
+
+    async def carry_out(self, command: Command) -> None:
+        """Do what a command asks, through `as_player`."""
+        raise NotImplementedError
+
+    @classmethod
+    async def refresh(cls, sockets: Sequence[Self]) -> None:
+        """Read one game once, and `show` it to some of its sockets."""
+        raise NotImplementedError
+
+    @classmethod
+    def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
+        """Those of some sockets, of any games, that lack a change. It runs on the table thread."""
+        raise NotImplementedError

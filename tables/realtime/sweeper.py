@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
@@ -10,15 +9,16 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from tables.history.grading.process import keep_grading
-from tables.play.services import clock
+from tables.play.services.clock import TABLE_CLOCKS
 from tables.realtime import outages
 from tables.realtime.background_tasks import Job, surviving
+from tables.realtime.clocks import SWEEP_SECONDS
 from tables.realtime.delivery import deliver, heartbeat
 from tables.realtime.hub import hub
 from tables.realtime.table_thread import in_database
 
-SWEEP_SECONDS = 0.5
 HEARTBEAT_SECONDS = 10
+_TOURNAMENT_CLOCKS = "tables.tournaments.services.clock.TOURNAMENT_CLOCKS"
 _tasks: list[asyncio.Task[None]] = []
 
 
@@ -34,7 +34,11 @@ def start() -> None:
     outages.note_failure()
     jobs = [
         hub.run(deliver),
-        _repeat(_sweep, SWEEP_SECONDS),
+        _repeat(TABLE_CLOCKS.sweep, SWEEP_SECONDS),
+        _repeat(
+            import_string(_TOURNAMENT_CLOCKS).sweep,
+            SWEEP_SECONDS,
+        ),
         _repeat(heartbeat, HEARTBEAT_SECONDS),
         keep_grading(),
         *(_repeat(partial(_run, name), pause) for name, pause in settings.SWEEPER_JOBS.items()),
@@ -54,22 +58,6 @@ async def _repeat(job: Job, seconds: float) -> None:
     while True:
         await surviving(job)
         await asyncio.sleep(seconds)
-
-
-async def _sweep() -> None:
-    """Give every table a fresh clock if there has been an outage, and act on those overdue."""
-    overdue = await in_database(clock.overdue_tables)
-    if outages.owes_time():
-        await _each(clock.renew, await in_database(clock.timed_tables))
-        outages.time_given()
-    await _each(clock.expire, overdue)
-
-
-async def _each(job: Callable[[str], None], codes: list[str]) -> None:
-    """Do a job for each table in a call of its own, so that players' commands fit between."""
-    for code in codes:
-        await in_database(job, code)
-        outages.check_in()
 
 
 async def _run(name: str) -> None:

@@ -9,7 +9,7 @@ from tables.engine.rules import CASINO, CLASSIC, STRIP
 from tables.history.models.plays import Play
 from tables.play.models.rounds import RoundStatus
 from tables.play.services import moves, seating
-from tables.play.services.change import StaleError
+from tables.realtime.messages import StaleError
 from tests.playing import Game
 
 

@@ -9,7 +9,8 @@ from tables.engine.rules import CLASSIC
 from tables.play.chat import services as chat
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Clock, Table, TableKind
-from tables.play.services import clock, closing, hosting, moves, seating
+from tables.play.services import closing, hosting, moves, seating
+from tables.play.services.clock import TABLE_CLOCKS
 from tests.playing import Game, new_player
 
 TWO_TWENTIES = "10 10 9 K K 9"
@@ -102,9 +103,9 @@ def test_a_lone_player_has_no_clock_until_someone_sits_down(ann, bob):
 def test_a_sweep_that_comes_too_early_changes_nothing(ann, bob):
     game = Game(ann, bob).bet()
     version = game.table.version
-    clock.expire(game.code)
+    TABLE_CLOCKS.expire(game.code)
     assert game.table.version == version
-    assert clock.overdue_tables() == []
+    assert TABLE_CLOCKS.overdue() == []
 
 
 def test_one_who_leaves_in_a_round_stands_and_is_paid(ann, bob):

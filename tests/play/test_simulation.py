@@ -23,8 +23,8 @@ from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Seat
 from tables.play.services import closing, hosting, seating
 from tables.play.services import moves as play
-from tables.play.services.change import StaleError
 from tables.play.shoes import services as shoes
+from tables.realtime.messages import StaleError
 from tests.playing import Game, new_player, with_chart
 
 RULES = [

@@ -55,7 +55,7 @@ def test_when_the_solver_is_late_the_chart_is_the_judge(socket, server):
 def test_with_no_chart_either_a_move_is_held_back_once(db, ann, monkeypatch):
     game = Game(ann).stack("5 10 2 K").bet()
     monkeypatch.setattr(table_charts, "known", lambda rules: None)
-    monkeypatch.setattr(coach, "_chart", AsyncMock(side_effect=CoachUnavailableError))
+    monkeypatch.setattr(coach, "_chart", AsyncMock(side_effect=CoachUnavailableError("Busy.")))
     socket = TableSocket()
     socket.as_player = AsyncMock()
 

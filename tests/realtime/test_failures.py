@@ -3,24 +3,32 @@
 import asyncio
 import gc
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from autobahn.exception import Disconnected
+from django.db import connections
 from django.utils import timezone
 
 from tables.engine.inputs import Move
 from tables.play.coach import services as coaching
 from tables.play.coach import sockets as coach
 from tables.play.frames.picture import Picture
-from tables.play.services import clock, dealer
+from tables.play.models.tables import Table
+from tables.play.services import dealer
+from tables.play.services.clock import TABLE_CLOCKS
 from tables.play.sockets.table import TableSocket
 from tables.realtime import outages
 from tables.realtime.logins import Login
+from tables.realtime.table_thread import in_database
 from tables.strategy import table_charts
 from tables.strategy.solver import CoachUnavailableError
-from tests.playing import Game
+from tables.tournaments.models import Tournament
+from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
+from tests.playing import Game, new_player
 from tests.sockets import Socket
+from tests.tournaments.playing import ACE, Event, live
 
 
 def run(coroutine):
@@ -62,21 +70,46 @@ def test_no_clock_runs_out_on_a_sweep_that_was_held_up(ann, bob, monkeypatch):
     held_up_since = timezone.now() - timedelta(seconds=40)
     monkeypatch.setattr(outages, "_watch", outages._Watch(held_up_since, held_up_since))
     assert game.run_out_the_clock().view.need.seats == (0,)
-    assert clock.timed_tables() == [game.code]
-    clock.renew(game.code)
     assert game.table.deadline > held_up_since + timedelta(seconds=69)
 
 
-@pytest.mark.parametrize("job", [clock.renew, clock.expire])
+@pytest.mark.django_db(transaction=True)
+def test_after_an_outage_one_sweep_renews_the_players_clocks_and_no_others(ann, bob, monkeypatch):
+    betting, idle = Game(ann, bob).bet(), Game(ann)
+    event = Event(live(ACE), new_player("olga"), ann, bob).organise("start")
+    soon = timezone.now() + timedelta(seconds=10)
+    for model in (Table, Tournament):
+        model.objects.update(deadline=soon)
+    monkeypatch.setattr(outages, "_watch", outages._Watch())
+    outages.note_failure()
+
+    async def sweep(clocks):
+        for each in clocks:
+            await each.sweep()
+        await in_database(connections.close_all)
+
+    def deadlines():
+        return betting.table.deadline, event.tournament.deadline, idle.table.deadline
+
+    clocks = [replace(TABLE_CLOCKS), replace(TOURNAMENT_CLOCKS)]
+    run(sweep(clocks))
+    renewed = deadlines()
+    assert [deadline > soon for deadline in renewed] == [True, True, False]
+    run(sweep(clocks))
+    assert deadlines() == renewed
+
+
+@pytest.mark.parametrize("outage_ended", [None, timezone.now()], ids=["expiry", "renewal"])
 def test_a_fault_at_one_table_is_logged_and_put_off_so_the_sweep_goes_on(
-    ann, bob, job, monkeypatch, caplog
+    ann, bob, outage_ended, monkeypatch, caplog
 ):
     game = Game(ann, bob).bet()
     game.bring_the_deadline()
     monkeypatch.setattr(dealer, "advance", lambda live: 1 / 0)
-    job(game.code)
+    monkeypatch.setattr(outages, "_watch", outages._Watch(None, outage_ended))
+    TABLE_CLOCKS.expire(game.code)
     assert "The clock of a table failed" in caplog.text
-    assert clock.overdue_tables() == []
+    assert TABLE_CLOCKS.overdue() == []
 
 
 @pytest.mark.parametrize("error", [None, CoachUnavailableError("Busy.")], ids=["late", "busy"])

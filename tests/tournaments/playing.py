@@ -15,7 +15,8 @@ from tables.engine.money import Currency
 from tables.engine.rules import STRIP
 from tables.tournaments.live.player_frames import read_frames
 from tables.tournaments.models import Kind, Stage, Tournament
-from tables.tournaments.services import clock, grading, joining, organising, play
+from tables.tournaments.services import grading, joining, organising, play
+from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
 from tables.tournaments.services.daily import self_paced
 from tests.sockets import session_of
 
@@ -43,6 +44,11 @@ def homework(seed=SIXTEEN, hands=2, rules=STRIP):
     closes = timezone.now() + timedelta(days=1)
     settings = {"name": "Homework", "kind": Kind.HOMEWORK, "server_seed": f"{seed:064x}"}
     return self_paced(rules, hands=hands, closes=closes, **settings)
+
+
+def sweep_clocks():
+    for code in TOURNAMENT_CLOCKS.overdue():
+        TOURNAMENT_CLOCKS.expire(code)
 
 
 class Event:
@@ -112,7 +118,7 @@ class Event:
     def run_out_the_clock(self):
         running = Tournament.objects.filter(code=self.code, deadline__isnull=False)
         assert running.update(deadline=timezone.now() - timedelta(seconds=1)), "no clock is running"
-        clock.sweep()
+        sweep_clocks()
         return self
 
     def time_out_the_hand(self):

@@ -8,11 +8,11 @@ from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.reports import daily as reports
-from tables.tournaments.services import clock, joining
+from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.forms import form_on
 from tests.sockets import log_in
-from tests.tournaments.playing import SIXTEEN, Event
+from tests.tournaments.playing import SIXTEEN, Event, sweep_clocks
 
 DAY = timedelta(days=1)
 MONDAY = date(2026, 5, 4)
@@ -78,7 +78,7 @@ def test_an_attempt_is_finished_after_midnight_in_the_last_zone_and_only_then_is
     event = begin(browser := living_in("Etc/GMT+12", ann))
     receipt = f"/tournaments/{event.code}/receipt.json"
     at(6, 11, 59)
-    clock.sweep()
+    sweep_clocks()
     assert "Finish Monday's deal" in browser.get("/").text
     assert browser.get("/daily/").url == "/daily/2026-05-04/"
     assert "Finish by <time" in browser.get(event.url).text
@@ -87,7 +87,7 @@ def test_an_attempt_is_finished_after_midnight_in_the_last_zone_and_only_then_is
     assert browser.get("/daily/").context["streak"] == 1
     assert browser.get(receipt).status_code == 404
     at(6, 12)
-    clock.sweep()
+    sweep_clocks()
     assert browser.get(receipt).status_code == 200
 
 

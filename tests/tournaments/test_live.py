@@ -13,8 +13,8 @@ from tables.engine.inputs import Move
 from tables.engine.log import read_log
 from tables.engine.rules import CASINO, LONDON, STRIP, EarlySurrender
 from tables.play.models.rounds import RoundRecord
-from tables.play.services.change import StaleError
 from tables.realtime import outages
+from tables.realtime.messages import StaleError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.live.screen_frames import read_screen
 from tables.tournaments.models import Stage

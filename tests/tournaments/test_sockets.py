@@ -4,8 +4,11 @@ import pytest
 from websockets.exceptions import ConnectionClosedError
 
 from tables.engine.cards import read_cards
+from tables.realtime.logins import Login
 from tables.tournaments.audit import audit_tournaments
+from tables.tournaments.live.sockets import EntrantSocket, ScreenSocket
 from tables.tournaments.models import Stage, Tournament
+from tables.tournaments.services import play
 from tables.tournaments.services.change import changing
 from tests.hosting.sites import CLEAN
 from tests.playing import new_player
@@ -122,3 +125,22 @@ def test_any_process_serves_any_player(cluster):
     for socket in sockets:
         assert socket.until(lambda frame: "coach" in frame["you"]).you["balance"] == 1010
     assert CLEAN in cluster.do("audit")
+
+
+def test_the_heartbeat_finds_just_the_sockets_that_a_lost_message_left_behind(olga, ann, bob):
+    event = Event(live(ACE, **SLOW), olga, ann, bob).organise("start")
+
+    def opened(kind, player, code=event.code):
+        socket = kind()
+        socket.scope = {"url_route": {"kwargs": {"code": code}}}
+        socket.login, socket.version = Login(player.pk, "", ""), event.tournament.version
+        return socket
+
+    players = [opened(EntrantSocket, player) for player in (ann, bob)]
+    lost, screen = opened(EntrantSocket, ann, "nosuch"), opened(ScreenSocket, olga)
+    assert EntrantSocket.find_behind([*players, lost]) == ScreenSocket.find_behind([screen]) == []
+    play.place_bet(**event.command(ann), amount=10)
+    assert EntrantSocket.find_behind([*players, lost]) == players[:1]
+    assert ScreenSocket.find_behind([screen]) == [screen]
+    event.organise("pause")
+    assert EntrantSocket.find_behind(players) == players

@@ -16,7 +16,8 @@ from tables.play.live_table import LiveTable
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Seat
 from tables.play.services import dealer, moves, sittings
-from tables.play.services.change import StaleError, changing, hosting, seated, unannounced
+from tables.play.services.change import changing, hosting, seated, unannounced
+from tables.realtime.messages import StaleError
 
 
 class Faced(NamedTuple):

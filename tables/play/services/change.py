@@ -12,18 +12,15 @@ from tables.play.models import rounds
 from tables.play.models.sittings import CLOSED
 from tables.play.models.tables import Departure, News, TableKind
 from tables.play.services import dealer, sittings
-from tables.play.services.deadlines import Progress, wind_clock
+from tables.play.services.deadlines import RoundPosition, wind_clock
 from tables.play.signals import announce, lobby_changed, sittings_changed, table_changed
+from tables.realtime.messages import StaleError
 
 DAMAGED = (
     "This table has stopped, because its round is damaged. "
     "Ask an administrator to void the round, which refunds every stake."
 )
 log = logging.getLogger(__name__)
-
-
-class StaleError(Exception):
-    """A command named a turn that has passed, so it changed nothing."""
 
 
 @contextmanager
@@ -41,7 +38,7 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
             raise RefusalError("This table is closed.", Cause.CLOSED)
         if live.is_damaged and not even_if_stopped:
             raise RefusalError(DAMAGED, Cause.DAMAGED)
-        before, listing = Progress(live), (len(live.sitters), table.closed_at)
+        before, listing = RoundPosition(live), (len(live.sitters), table.closed_at)
         table.version += 1
         yield live
         _clear_seats(live)

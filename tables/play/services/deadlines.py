@@ -15,7 +15,7 @@ IDLE_PUBLIC_TABLE = timedelta(hours=1)
 IDLE_TABLE = timedelta(days=1)
 
 
-class Progress:
+class RoundPosition:
     """How far a table's round had come before a change."""
 
     def __init__(self, live: LiveTable) -> None:
@@ -27,9 +27,9 @@ class Progress:
         self.question = game and (game.phase if game.phase.asks_all else len(game.log))
 
 
-def wind_clock(live: LiveTable, before: Progress) -> None:
+def wind_clock(live: LiveTable, before: RoundPosition) -> None:
     """Set the table's clock after a change, leaving alone one that is rightly running."""
-    table, after = live.table, Progress(live)
+    table, after = live.table, RoundPosition(live)
     same_round = after.round_id == before.round_id
     if new_cards := after.cards - (before.cards if same_round else 0):
         table.cards_land_at = live.now + timedelta(milliseconds=CARD_MILLISECONDS * new_cards)

@@ -18,8 +18,9 @@ from tables.play.coach import services as coach
 from tables.play.frames.private import letters_for
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.services import demo, hosting, moves, seating
-from tables.play.services.change import StaleError, seated
-from tables.realtime.messages import Command
+from tables.play.services.change import seated
+from tables.realtime.hub import Message
+from tables.realtime.messages import Command, StaleError
 
 _HELP = {"?": "help", "help": "help"}
 _BETWEEN_ROUNDS = {"d": "bet", "s": "shuffle", "i": "report", "q": "leave", **_HELP}
@@ -29,20 +30,7 @@ _PHRASES = {"start again": "a", "sit down": "sit", "play on": "o", "no insurance
 _ARGUMENTS = {"bet": "amount", "insure": "amount", "shuffle": "decks"}
 
 
-class Panel(NamedTuple):
-    """An answer for the asker alone."""
-
-    name: str
-    html: str
-
-
-class Barred(NamedTuple):
-    """The names of those removed, for the host."""
-
-    names: list[str]
-
-
-class Doubt(NamedTuple):
+class MoveToCheck(NamedTuple):
     """A move that was held back for the solver to check, and the command that plays it.
 
     One whose check was not asked for was typed while a warning was up.
@@ -53,20 +41,16 @@ class Doubt(NamedTuple):
     is_asked: bool
 
 
-Reply = Panel | Barred | Doubt | Situation | None
+# A message is for the sender alone.
+Reply = Message | MoveToCheck | Situation | None
 
 
 def carry_out(command: Command) -> Reply:
     """Do what a command asks. A hint gives the situation, which is solved in another process."""
-    if command.name not in _HANDLERS:
-        raise RefusalError(
-            f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.",
-            Cause.UNKNOWN_COMMAND,
-        )
-    return _HANDLERS[command.name](command)
+    return command.dispatch(_HANDLERS)
 
 
-def _decide(command: Command) -> Doubt | None:
+def _decide(command: Command) -> MoveToCheck | None:
     """Make a move, unless its sender wants warnings and it may be a mistake."""
     move, amount = Move(command.name), command.amount()
     is_asked, is_typed = command.fields.get("check") is True, command.fields["type"] == "typed"
@@ -74,12 +58,12 @@ def _decide(command: Command) -> Doubt | None:
         faced := coach.doubt(**command.answer, move=move, amount=amount, is_asked=is_asked)
     ):
         plain = replace(command, fields={**command.fields, "type": move, "check": False})
-        return Doubt(faced, plain, is_asked)
+        return MoveToCheck(faced, plain, is_asked)
     moves.decide(**command.answer, move=move, amount=amount)
     return None
 
 
-def _remove(command: Command) -> Barred:
+def _remove(command: Command) -> Message:
     """Bar someone from the table."""
     hosting.remove_player(
         **command.sender, name=command.text("name"), reason=command.text("reason", "")
@@ -87,15 +71,15 @@ def _remove(command: Command) -> Barred:
     return _barred(command)
 
 
-def _let_back(command: Command) -> Barred:
+def _let_back(command: Command) -> Message:
     """Lift someone's bar."""
     hosting.let_back(**command.sender, name=command.text("name"))
     return _barred(command)
 
 
-def _barred(command: Command) -> Barred:
+def _barred(command: Command) -> Message:
     """List those who are barred."""
-    return Barred(hosting.barred_names(**command.sender))
+    return {"type": "barred", "names": hosting.barred_names(**command.sender)}
 
 
 def _add_computer(command: Command) -> None:
@@ -128,17 +112,17 @@ def _sit(command: Command) -> None:
     seating.sit_down(code=command.code, player=Player.objects.get(pk=command.player_id))
 
 
-def _report(command: Command) -> Panel:
+def _report(command: Command) -> Message:
     """The player's money and counts, and the cards left."""
     live = LiveTable.load(command.code)
     context = {"bankroll": seated(live, command.player_id).bankroll, "left": live.shoe.cards_left}
-    return Panel("report", render_to_string("play/report.html", context))
+    return {"type": "report", "html": render_to_string("play/report.html", context)}
 
 
-def _help(command: Command) -> Panel:
+def _help(command: Command) -> Message:
     """What the command box takes under this table's rules."""
     rules = LiveTable.load(command.code).table.rules
-    return Panel("help", render_to_string("play/help.html", {"rules": rules}))
+    return {"type": "help", "html": render_to_string("play/help.html", {"rules": rules})}
 
 
 _HANDLERS: dict[str, Callable[[Command], Reply]] = {

@@ -17,27 +17,17 @@ def read_table(code: str) -> Picture:
 
 
 class Greeting(NamedTuple):
-    """A table, its chat, and the note for the person who has come, if there is one."""
+    """A table, its chat, and the notes of those who have had a sitting there."""
 
     picture: Picture
     chat: Chat
-    note: Note | None
+    notes: dict[str, Note]
 
 
-def read_greeting(code: str, player_id: int) -> Greeting:
-    """All that a new socket needs. For a seated player, the coach gets ready too."""
+def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
+    """All that some players' sockets need. If one is seated, the coach gets ready too."""
     live = LiveTable.load(code)
-    if live.sitter(player_id):
+    if any(map(live.sitter, player_ids)):
         coach.get_ready(live.table.rules)
-    note = _notes(live, [player_id]).get(str(player_id))
-    return Greeting(Picture.of(live), read_chat(code), note)
-
-
-def read_notes(code: str, player_ids: Collection[int]) -> dict[str, Note]:
-    """Some players' notes as they stand."""
-    return _notes(LiveTable.load(code), player_ids)
-
-
-def _notes(live: LiveTable, player_ids: Collection[int]) -> dict[str, Note]:
-    """The notes of those among some players who have had a sitting at a table."""
-    return notes_for(live, load_sittings(live.rows, live.table.pk, player_ids))
+    notes = notes_for(live, load_sittings(live.rows, live.table.pk, player_ids))
+    return Greeting(Picture.of(live), read_chat(code), notes)

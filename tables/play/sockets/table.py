@@ -1,6 +1,5 @@
 """The sockets of a table and of the lobby."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Self
@@ -8,62 +7,42 @@ from typing import Any, Self
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
-from tables.felt.page import release
 from tables.play.chat.services import Chat, read_chat
 from tables.play.coach import services as hints
 from tables.play.coach import sockets as coach
 from tables.play.coach.notes import Note
 from tables.play.frames.picture import Picture
 from tables.play.models.tables import Table
-from tables.play.queries import table_versions
-from tables.play.services.change import StaleError
 from tables.play.sockets.broadcast import table_room
-from tables.play.sockets.commands import Barred, Doubt, Panel, carry_out
-from tables.play.sockets.greeting import read_greeting, read_notes, read_table
+from tables.play.sockets.commands import MoveToCheck, carry_out
+from tables.play.sockets.greeting import read_greeting, read_table
 from tables.realtime.background_tasks import Job, run_errand
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, to_json
-from tables.realtime.sockets import CloseCode, PlayerSocket
+from tables.realtime.sockets import GameSocket
 from tables.realtime.table_thread import in_database
 from tables.strategy.solver import CoachUnavailableError
 
 
-class TableSocket(PlayerSocket):
+class TableSocket(GameSocket):
     """One person's connection to a table, seated or watching."""
 
-    version: int = -1
     chat_version = -1
     _note_revision = -1
     # The turn, move and amount that the coach last looked at. To repeat them is to insist.
     _held_back: tuple[int, Move, int] | None = None
-
-    @property
-    def code(self) -> str:
-        """The table's code."""
-        return str(self.scope["url_route"]["kwargs"]["code"])
 
     def room_name(self) -> str:
         """The table's room."""
         return table_room(self.code)
 
     async def greet(self) -> None:
-        """Send the table, its chat, the name of this release, and the player's own note."""
-        try:
-            picture, chat, note = await in_database(read_greeting, self.code, self.login.player_id)
-        except Table.DoesNotExist:
-            await self.close(CloseCode.NO_SUCH_TABLE)
-            return
-        await self.show(picture)
+        """Send the table, its chat, the welcome, and the player's own note."""
+        picture, chat, notes = await in_database(read_greeting, self.code, {self.login.player_id})
+        await self._pass_picture([self], picture)
         await self.show_chat(chat)
-        await self.tell(to_json({"type": "welcome", "release": release()}))
-        if note:
-            await self.show_note(note)
-
-    async def show(self, picture: Picture) -> None:
-        """Send a picture, unless a newer one has gone before it."""
-        if picture.version >= self.version:
-            self.version = picture.version
-            await self.tell(picture.frame_for(self.login.player_id))
+        await self.welcome()
+        await self._pass_notes([self], notes)
 
     async def show_chat(self, chat: Chat) -> None:
         """Send the chat, if it is news."""
@@ -80,40 +59,58 @@ class TableSocket(PlayerSocket):
                 owner = self.code, self.login.player_id
                 run_errand(partial(coach.grade_rounds, *owner, rounds), key=owner)
 
-    async def obey(self, text: str) -> None:
-        """Carry out a command. A change comes back to its sender as a broadcast."""
-        command = Command.read(text, code=self.code, player_id=self.login.player_id)
-        self.command_name = command.name[:20]
-        job = self._resend_table if command.name == "sync" else partial(self._obey, command)
-        await self._unless_stale(job, command.name)
+    async def carry_out(self, command: Command) -> None:
+        """Do what a command asks, and see to any answer that is for the sender alone."""
+        reply = await self.as_player(carry_out, command)
+        if isinstance(reply, Situation):
+            self._consult(partial(self._hint, reply, command.answer["turn"]), "hint")
+        elif isinstance(reply, MoveToCheck):
+            self._consult(partial(self._warn_or_play, reply), command.name)
+        elif reply:
+            await self.tell(to_json(reply))
 
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
         """Pass on a picture or some notes, or have the chat read again."""
         if message["type"] == "picture":
-            picture = Picture(*message["picture"])
-            for socket in sockets:
-                await socket.show(picture)
+            await cls._pass_picture(sockets, Picture(*message["picture"]))
         elif message["type"] == "notes":
             await cls._pass_notes(sockets, message["notes"])
         elif message["type"] == "chat":
             run_errand(partial(cls._refresh_chat, sockets), key=("chat", message["room"]))
 
     @classmethod
-    async def catch_up(cls, sockets: Sequence[Self]) -> None:
-        """Resend each table or chat that a socket is behind on."""
-        tables = defaultdict(list)
+    async def refresh(cls, sockets: Sequence[Self]) -> None:
+        """Send the table as it stands."""
+        await cls._pass_picture(sockets, await in_database(read_table, sockets[0].code))
+
+    @classmethod
+    def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
+        """Those that lack the last change to their table or to its chat."""
+        tables = Table.objects.filter(code__in={socket.code for socket in sockets})
+        due = {t.code: t for t in tables.values_list("code", "version", "chat_version", named=True)}
+        return [
+            socket
+            for socket in sockets
+            if (table := due.get(socket.code))
+            and (socket.version < table.version or socket.chat_version < table.chat_version)
+        ]
+
+    @classmethod
+    async def make_up(cls, sockets: Sequence[Self]) -> None:
+        """Send whichever of the table, the notes and the chat is news."""
+        players = {socket.login.player_id for socket in sockets}
+        picture, chat, notes = await in_database(read_greeting, sockets[0].code, players)
+        await cls._pass_picture([s for s in sockets if s.version < picture.version], picture)
+        await cls._pass_notes(sockets, notes)
         for socket in sockets:
-            tables[socket.code].append(socket)
-        for table in await in_database(table_versions, list(tables)):
-            if behind := [s for s in tables[table.code] if s.version < table.version]:
-                picture = await in_database(read_table, table.code)
-                for socket in behind:
-                    await socket.show(picture)
-                players = {socket.login.player_id for socket in behind}
-                await cls._pass_notes(behind, await in_database(read_notes, table.code, players))
-            if behind := [s for s in tables[table.code] if s.chat_version < table.chat_version]:
-                await cls._refresh_chat(behind)
+            await socket.show_chat(chat)
+
+    @classmethod
+    async def _pass_picture(cls, sockets: Sequence[Self], picture: Picture) -> None:
+        """Give each socket its own player's frame."""
+        for socket in sockets:
+            await socket.show(picture.version, picture.frame_for(socket.login.player_id))
 
     @classmethod
     async def _pass_notes(cls, sockets: Sequence[Self], notes: Mapping[str, Sequence[Any]]) -> None:
@@ -129,42 +126,22 @@ class TableSocket(PlayerSocket):
         for socket in sockets:
             await socket.show_chat(chat)
 
-    async def _obey(self, command: Command) -> None:
-        """Carry out a command, and send any answer that is for the sender alone."""
-        reply = await self.as_player(carry_out, command)
-        if isinstance(reply, Panel):
-            await self.tell(to_json({"type": reply.name, "html": reply.html}))
-        elif isinstance(reply, Barred):
-            await self.tell(to_json({"type": "barred", "names": reply.names}))
-        elif isinstance(reply, Situation):
-            self._consult(partial(self._hint, reply, command.answer["turn"]), "hint")
-        elif isinstance(reply, Doubt):
-            self._consult(partial(self._warn_or_play, reply), command.name)
-
-    async def _unless_stale(self, job: Job, command: str) -> None:
-        """Do a command's job, or say that its turn has passed."""
-        try:
-            await job()
-        except StaleError:
-            await self.tell(to_json({"type": "stale", "command": command}))
-            await self._resend_table()
-
     def _consult(self, job: Job, command: str) -> None:
         """Wait for the solver in the background, so that the player may act meanwhile."""
-        run_errand(lambda: self.attempt(self._unless_stale(job, command), command), key=self)
+        run_errand(lambda: self.attempt(self.unless_stale(job(), command), command), key=self)
 
     async def _hint(self, situation: Situation, turn: int) -> None:
         """Send a hint, once the solver has it."""
         await self.tell(await coach.hint_message(situation, turn))
 
-    async def _warn_or_play(self, doubt: Doubt) -> None:
+    async def _warn_or_play(self, check: MoveToCheck) -> None:
         """Warn of a mistake, which counts as a hint, or play a move that is none or is meant."""
-        answer, decision = doubt.command.answer, doubt.faced.decision
+        answer, decision = check.command.answer, check.faced.decision
         held, message = (answer["turn"], decision.move, decision.amount), None
         is_repeat, self._held_back = held == self._held_back, held
         try:
-            if doubt.is_asked or not is_repeat:
-                message = await coach.warning_message(doubt.faced, answer["turn"])
+            if check.is_asked or not is_repeat:
+                message = await coach.warning_message(check.faced, answer["turn"])
         except CoachUnavailableError:
             if not is_repeat:
                 raise
@@ -172,8 +149,4 @@ class TableSocket(PlayerSocket):
             await self.as_player(partial(hints.ask_hint, **answer))
             await self.tell(message)
         else:
-            await self.as_player(carry_out, doubt.command)
-
-    async def _resend_table(self) -> None:
-        """Send the table as it stands."""
-        await self.show(await in_database(read_table, self.code))
+            await self.as_player(carry_out, check.command)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
-from tables.engine.parsing import quoted
 from tables.realtime.messages import Command
 from tables.tournaments.models import Kind, Tournament
 from tables.tournaments.services import organising, play
@@ -16,12 +15,7 @@ def carry_out(command: Command) -> None:
         raise RefusalError(
             "A tournament has no hints. The coach speaks when the hand is over.", Cause.HINTS_OFF
         )
-    if command.name not in _HANDLERS:
-        raise RefusalError(
-            f"{quoted(command.name)} is not a command. Use {', '.join(_HANDLERS)}.",
-            Cause.UNKNOWN_COMMAND,
-        )
-    _HANDLERS[command.name](command)
+    command.dispatch(_HANDLERS)
 
 
 def _decide(command: Command) -> None:

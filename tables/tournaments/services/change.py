@@ -12,8 +12,8 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
-from tables.play.services.change import StaleError
 from tables.realtime.hub import Message, hub
+from tables.realtime.messages import StaleError
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.models.queries import load_entries, load_tournament
 

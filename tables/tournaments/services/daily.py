@@ -9,7 +9,8 @@ from tables.engine.money import Currency
 from tables.engine.rules import STRIP, Rules
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Kind, Tournament
-from tables.tournaments.services import clock, organising
+from tables.tournaments.services import organising
+from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
 
 HANDS = 10
 FIXED_BET = 10
@@ -45,6 +46,6 @@ def daily_deal(day: date) -> Tournament | None:
         Tournament.objects.bulk_create([organising.seal(deal)], ignore_conflicts=True)
     found = deals.first()
     if found and found.deadline and found.deadline <= timezone.now():
-        clock.expire(found.code)
+        TOURNAMENT_CLOCKS.expire(found.code)
         found.refresh_from_db()
     return found

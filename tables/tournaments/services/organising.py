@@ -8,7 +8,7 @@ from tables.accounts.models import Player
 from tables.common import allowances
 from tables.engine import shuffle
 from tables.engine.errors import Cause, RefusalError
-from tables.play.services.change import StaleError
+from tables.realtime.messages import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
 from tables.tournaments.models import Entry, Stage, Tournament, new_code
 from tables.tournaments.services import dealer
