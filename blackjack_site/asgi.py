@@ -12,14 +12,14 @@ pages = get_asgi_application()
 
 # These use the models, which exist only once Django is set up.
 from tables.realtime import sweeper  # noqa: E402
-from tables.realtime.routes import routes  # noqa: E402
+from tables.realtime.sockets import socket_urls  # noqa: E402
 
-_router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(routes)})
+_router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_urls())})
 
 
 @cache
 def start_background() -> None:
-    """Start the clocks, the broadcasts and the grader on the running event loop, once."""
+    """Start the broadcasts and the features' jobs on the running event loop, once."""
     sweeper.start()
 
 

@@ -7,7 +7,6 @@ from django.conf import global_settings
 
 from blackjack_site import backends, environment
 from blackjack_site.environment import IN_CHECKOUT, PACKAGE
-from blackjack_site.feature_settings import *  # noqa: F403
 from blackjack_site.hosting.logs import logging_at
 
 django_stubs_ext.monkeypatch()

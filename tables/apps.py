@@ -14,5 +14,4 @@ class TablesConfig(AppConfig):
     def ready(self) -> None:
         """Connect the receivers that open a new player's bankrolls and tell sockets of changes."""
         import_module("tables.accounts.services")
-        import_module("tables.play.sockets.broadcast")
-        import_module("tables.home.sockets")
+        import_module("tables.play.sockets")

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
-from django.dispatch import receiver
 from django.template.loader import render_to_string
 
 from tables.play.queries import public_tables
-from tables.play.signals import lobby_changed
-from tables.realtime.background_tasks import run_errand
-from tables.realtime.hub import Message, hub
+from tables.play.rooms import LOBBY
+from tables.realtime.background_tasks import run_in_background
+from tables.realtime.hub import Message
 from tables.realtime.messages import to_json
 from tables.realtime.sockets import PlayerSocket
 from tables.realtime.table_thread import in_database
-
-LOBBY = "lobby"
 
 
 def read_lobby() -> str:
@@ -46,7 +43,7 @@ class LobbySocket(PlayerSocket):
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
         """Have the public tables listed again."""
-        run_errand(partial(cls.catch_up, sockets), key=LOBBY)
+        run_in_background(partial(cls.catch_up, sockets), key=LOBBY)
 
     @classmethod
     async def catch_up(cls, sockets: Sequence[Self]) -> None:
@@ -56,7 +53,4 @@ class LobbySocket(PlayerSocket):
             await socket.show(listing)
 
 
-@receiver(lobby_changed)
-def send_lobby(**signal: Any) -> None:
-    """Have the public tables listed again."""
-    hub.publish(LOBBY, {"type": "lobby"})
+ROUTES = {r"^ws/lobby/$": LobbySocket}

@@ -2,21 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Hashable
-from typing import Any
+from collections.abc import Awaitable, Callable, Hashable
 
 from django.db import Error as DatabaseError
 
 from tables.realtime import outages
 
-Job = Callable[[], Coroutine[Any, Any, None]]
+Job = Callable[[], Awaitable[object]]
 
 log = logging.getLogger(__name__)
 _running: dict[Hashable, asyncio.Task[None]] = {}
 _waiting: dict[Hashable, Job] = {}
 
 
-async def surviving(job: Job) -> None:
+async def run_logging_failure(job: Job) -> None:
     """Do a job that will be done again, so a failure is only logged."""
     try:
         await job()
@@ -27,9 +26,8 @@ async def surviving(job: Job) -> None:
         log.exception("Background work failed.")
 
 
-def run_errand(job: Job, key: Hashable = None) -> None:
+def run_in_background(job: Job, key: Hashable) -> None:
     """Start a job without waiting for it. Of jobs with one key, one runs and the newest waits."""
-    key = job if key is None else key
     _waiting[key] = job
     if key not in _running:
         _running[key] = asyncio.create_task(_work_through(key))
@@ -39,6 +37,6 @@ async def _work_through(key: Hashable) -> None:
     """Do the waiting job of a key until there is none."""
     try:
         while job := _waiting.pop(key, None):
-            await surviving(job)
+            await run_logging_failure(job)
     finally:
         del _running[key]

@@ -13,10 +13,11 @@ from functools import partial
 from typing import Any, Protocol, Self
 
 from channels.layers import InMemoryChannelLayer, get_channel_layer
+from django.db import transaction
 
 from tables.realtime.limits import RateLimit
 from tables.realtime.logins import Login
-from tables.realtime.table_thread import call_on_loop
+from tables.realtime.table_thread import call_on_loop, supersede
 
 Message = dict[str, Any]
 EVERYONE = "everyone"
@@ -30,7 +31,7 @@ class Member(Protocol):
 
     room: str
     login: Login
-    allowance: RateLimit
+    rate_limit: RateLimit
 
     @property
     def version(self) -> int | None:
@@ -71,7 +72,7 @@ class Hub:
 
     def may_reach(self, room: str) -> bool:
         """Whether anyone could be in a room, and so whether it is worth rendering for."""
-        return room in self.rooms or self.is_shared
+        return room in self.rooms or room == EVERYONE or self.is_shared
 
     def publish(self, room: str, message: Message) -> None:
         """Send a message to a room in every process. It may be lost: the heartbeat makes up."""
@@ -188,3 +189,24 @@ def _discard(groups: dict[Any, set[Member]], key: object, socket: Member) -> Non
 
 
 hub = Hub()
+
+
+def announce(
+    room: str, kind: str, fields: Callable[[], Message] = dict, *, may_wait: bool = False
+) -> None:
+    """Tell a room of a change once it has committed. A failure here can't undo the change.
+
+    `fields` is called only if someone may be listening. With `may_wait`, a later message of the
+    same kind in the same commit takes this one's place.
+    """
+
+    def publish() -> None:
+        """Make the message, and send it."""
+        hub.publish(room, {"type": kind, **fields()})
+
+    def committed() -> None:
+        """Publish, now or at the end of the batch."""
+        if hub.may_reach(room):
+            supersede((room, kind), publish, may_wait=may_wait)
+
+    transaction.on_commit(committed, robust=True)

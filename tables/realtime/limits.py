@@ -28,6 +28,3 @@ class RateLimit:
     def is_flooded(self) -> bool:
         """Whether the messages have kept coming, a whole burst past the limit."""
         return self._tokens <= -BURST
-
-
-Allowance = RateLimit

@@ -1,4 +1,7 @@
-"""What every socket of the site has in common: its guards, and its place in a room."""
+"""What the site's sockets have in common: their guards, their room, and a game's commands.
+
+A feature lists its sockets as `ROUTES` in its module `sockets`: each address's pattern, and class.
+"""
 
 import logging
 from collections import defaultdict
@@ -11,13 +14,19 @@ from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error as DatabaseError
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+from django.urls import re_path
 
+from tables.accounts.models import Player
+from tables.common.features import declared
 from tables.engine.errors import Cause, RefusalError
 from tables.felt.page import release
 from tables.realtime import limits, outages
-from tables.realtime.hub import Message, hub
+from tables.realtime.hub import EVERYONE, Message, announce, hub
 from tables.realtime.logins import Login, header, identify, is_our_origin, why_ended
 from tables.realtime.messages import Command, StaleError, to_json
 from tables.realtime.table_thread import in_database, in_shared_commit
@@ -51,7 +60,8 @@ class CloseCode(IntEnum):
 class PlayerSocket(AsyncWebsocketConsumer):
     """A socket that a logged-in player opened from our own pages.
 
-    A subclass defines `room_name` and `greet`, and as needed `obey`, `deliver` and `catch_up`.
+    A subclass defines `room_name` and `greet`, and may define `take_command`, `deliver` and
+    `catch_up`.
     """
 
     room = ""
@@ -59,7 +69,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
     version: int | None = None
     command_name = ""
     login: Login
-    allowance: limits.RateLimit
+    rate_limit: limits.RateLimit
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Handle the client's messages in turn.
@@ -98,12 +108,12 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Pass on a message that is within the limits."""
         if not self.is_open:
             return
-        if not self.allowance.spend():
+        if not self.rate_limit.spend():
             await self.refuse(
                 f"Too many messages: at most {limits.MESSAGES_A_SECOND} a second.",
                 Cause.RATE_LIMITED,
             )
-            if self.allowance.is_flooded:
+            if self.rate_limit.is_flooded:
                 await self.close(CloseCode.OVER_LIMIT)
         elif text_data is None:
             await self.refuse("A message must be text, not binary.", Cause.BAD_MESSAGE)
@@ -115,7 +125,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
             await self.tell(PONG)
         else:
             self.command_name = ""
-            await self.attempt(self.obey(text_data))
+            await self.attempt(self.take_command(text_data))
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         """Close, and neither take nor send anything more."""
@@ -154,7 +164,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
 
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
-        """Act on a message for a room. Every room waits for this, so read only in an errand."""
+        """Act on a message for a room. All rooms wait for this, so read only in the background."""
 
     @classmethod
     async def catch_up(cls, sockets: Sequence[Self]) -> None:
@@ -168,7 +178,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Send the first picture, or raise `ObjectDoesNotExist` if there is nothing to show."""
         raise NotImplementedError
 
-    async def obey(self, text: str) -> None:
+    async def take_command(self, text: str) -> None:
         """Carry out a command."""
         await self.refuse("This socket takes no commands.", Cause.UNKNOWN_COMMAND)
 
@@ -211,7 +221,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
             )
             await self.close(CloseCode.OVER_LIMIT)
             return
-        self.allowance = next(iter(others)).allowance if others else limits.RateLimit()
+        self.rate_limit = next(iter(others)).rate_limit if others else limits.RateLimit()
         self.room = self.room_name()
         await hub.join(self)
         await self.greet()
@@ -245,7 +255,7 @@ class GameSocket(PlayerSocket):
             self.version = version
             await self.tell(frame)
 
-    async def obey(self, text: str) -> None:
+    async def take_command(self, text: str) -> None:
         """Carry out a command. A change comes back to its sender through the hub."""
         command = Command.read(text, code=self.code, player_id=self.login.player_id)
         self.command_name = command.name[:20]
@@ -267,10 +277,10 @@ class GameSocket(PlayerSocket):
         for socket in await in_database(cls.find_behind, sockets):
             games[socket.code].append(socket)
         for behind in games.values():
-            await cls.make_up(behind)
+            await cls.resend(behind)
 
     @classmethod
-    async def make_up(cls, sockets: Sequence[Self]) -> None:
+    async def resend(cls, sockets: Sequence[Self]) -> None:
         """Send some sockets of one game all that they may have missed."""
         await cls.refresh(sockets)
 
@@ -287,3 +297,35 @@ class GameSocket(PlayerSocket):
     def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
         """Those of some sockets, of any games, that lack a change. It runs on the table thread."""
         raise NotImplementedError
+
+
+@receiver([post_save, post_delete], sender=Player)
+@receiver(post_delete, sender=Session)
+def recheck_logins(instance: Player | Session, **signal: Any) -> None:
+    """Have a player's sockets checked after any change that could end a login.
+
+    Listening to the rows covers every route there: the site, the admin and the command line.
+    """
+    is_player = isinstance(instance, Player)
+    player = instance.pk if is_player else instance.get_decoded().get("_auth_user_id")  # type: ignore[union-attr]
+    if player:
+        announce(EVERYONE, "logins", lambda: {"player": int(player)})
+
+
+class NoSocket(AsyncWebsocketConsumer):
+    """Any address that no feature has."""
+
+    channel_layer_alias = ""
+
+    async def connect(self) -> None:
+        """Refuse the handshake."""
+        await self.close()
+
+
+ROUTES = {"": NoSocket}
+
+
+def socket_urls() -> list[Any]:
+    """Every feature's sockets. Higher features come first, so that `NoSocket` is tried last."""
+    routes = [route for module in reversed(declared("sockets")) for route in module.ROUTES.items()]
+    return [re_path(pattern, socket.as_asgi()) for pattern, socket in routes]

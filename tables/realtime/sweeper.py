@@ -1,24 +1,30 @@
-"""What a server process does besides answering: clocks, heartbeats, broadcasts and grading."""
+"""What a server process does besides answering: broadcasts, heartbeats, and the features' jobs.
+
+A feature lists its jobs as `JOBS` in its module `jobs`: each function, with the pause in seconds
+between its runs. Every server runs them all. A plain function runs on the table thread, so it must
+be short, and a coroutine function runs on the event loop.
+"""
 
 import asyncio
 import gc
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
+from inspect import iscoroutinefunction
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
-from tables.history.grading.process import keep_grading
-from tables.play.services.clock import TABLE_CLOCKS
+from tables.accounts.services import mark_online
+from tables.common.features import declared
 from tables.realtime import outages
-from tables.realtime.background_tasks import Job, surviving
-from tables.realtime.clocks import SWEEP_SECONDS
-from tables.realtime.delivery import deliver, heartbeat
-from tables.realtime.hub import hub
+from tables.realtime.background_tasks import run_in_background, run_logging_failure
+from tables.realtime.hub import EVERYONE, Member, Message, hub
+from tables.realtime.logins import ended
+from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_database
 
 HEARTBEAT_SECONDS = 10
-_TOURNAMENT_CLOCKS = "tables.tournaments.services.clock.TOURNAMENT_CLOCKS"
 _tasks: list[asyncio.Task[None]] = []
 
 
@@ -32,18 +38,9 @@ def start() -> None:
     gc.set_threshold(1000, 2, 100)
     # Until now this server was down.
     outages.note_failure()
-    jobs = [
-        hub.run(deliver),
-        _repeat(TABLE_CLOCKS.sweep, SWEEP_SECONDS),
-        _repeat(
-            import_string(_TOURNAMENT_CLOCKS).sweep,
-            SWEEP_SECONDS,
-        ),
-        _repeat(heartbeat, HEARTBEAT_SECONDS),
-        keep_grading(),
-        *(_repeat(partial(_run, name), pause) for name, pause in settings.SWEEPER_JOBS.items()),
-    ]
-    _tasks.extend(map(asyncio.create_task, jobs))
+    work = [hub.run(_deliver), _repeat(_heartbeat, HEARTBEAT_SECONDS)]
+    work += [_repeat(*job) for feature in declared("jobs") for job in feature.JOBS.items()]
+    _tasks.extend(map(asyncio.create_task, work))
 
 
 async def stop() -> None:
@@ -53,13 +50,48 @@ async def stop() -> None:
     await asyncio.gather(*_tasks, return_exceptions=True)
 
 
-async def _repeat(job: Job, seconds: float) -> None:
+async def _repeat(job: Callable[[], object], seconds: float) -> None:
     """Do a job now and after every pause, whatever becomes of it."""
     while True:
-        await surviving(job)
+        await run_logging_failure(job if iscoroutinefunction(job) else partial(in_database, job))
         await asyncio.sleep(seconds)
 
 
-async def _run(name: str) -> None:
-    """Run the function with this dotted name on the table thread."""
-    await in_database(import_string(name))
+async def _deliver(message: Message) -> None:
+    """Hand a message from the hub to the sockets in its room, whose class knows what it means."""
+    if message["room"] == EVERYONE:
+        if sockets := hub.players.get(message["player"]):
+            run_in_background(partial(_close_ended, sockets), key=("logins", message["player"]))
+    else:
+        for kind, members in _by_class(hub.rooms.get(message["room"], ())).items():
+            await kind.deliver(members, message)
+
+
+async def _heartbeat() -> None:
+    """Tell each socket that we are here, and make up for any message that was lost."""
+    sockets = [socket for room in hub.rooms.values() for socket in room]
+    for socket in sockets:
+        await socket.tell(to_json({"type": "heartbeat", "version": socket.version}))
+    await hub.rejoin()
+    if sockets:
+        await _close_ended(sockets)
+        for kind, members in _by_class(sockets).items():
+            await run_logging_failure(partial(kind.catch_up, members))
+        await in_database(mark_online, list(hub.players))
+
+
+def _by_class(sockets: Iterable[Member]) -> dict[type[Member], list[Member]]:
+    """Some sockets, grouped by their class."""
+    groups = defaultdict(list)
+    for socket in sockets:
+        groups[type(socket)].append(socket)
+    return groups
+
+
+async def _close_ended(sockets: Iterable[Member]) -> None:
+    """Close those of some sockets whose login has ended."""
+    if checked := list(sockets):
+        over = await in_database(ended, [socket.login for socket in checked])
+        for socket in checked:
+            if socket.login in over:
+                await socket.log_out()

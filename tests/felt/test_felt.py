@@ -7,7 +7,7 @@ from tables.engine.rules import CASINO, CLASSIC, LONDON, NAMED_RULES, STRIP
 from tables.felt.chips import chip_rack
 from tables.felt.drawing import verdict
 from tables.felt.frames import felt_frame
-from tables.play.sockets.greeting import read_table
+from tables.play.sockets.table import read_table
 from tests.playing import Game
 
 

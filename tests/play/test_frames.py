@@ -10,7 +10,7 @@ from tables.felt.facts import Place
 from tables.play import live_table
 from tables.play.coach import services as coach
 from tables.play.services import hosting, seating
-from tables.play.sockets.greeting import read_table
+from tables.play.sockets.table import read_table
 from tests.playing import Game, new_player, with_chart
 
 

@@ -9,7 +9,7 @@ from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Table
 from tables.play.services import closing
 from tables.play.services.closing import clear_closed_tables
-from tables.play.sockets.greeting import read_table
+from tables.play.sockets.table import read_table
 from tests.playing import Game
 from tests.sockets import session_of
 

@@ -6,10 +6,10 @@ from websockets.exceptions import ConnectionClosedError
 from tables.engine.cards import read_cards
 from tables.realtime.logins import Login
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.live.sockets import EntrantSocket, ScreenSocket
 from tables.tournaments.models import Stage, Tournament
 from tables.tournaments.services import play
 from tables.tournaments.services.change import changing
+from tables.tournaments.sockets import EntrantSocket, ScreenSocket
 from tests.hosting.sites import CLEAN
 from tests.playing import new_player
 from tests.sockets import log_in

@@ -18,7 +18,8 @@ from tables.engine.errors import Cause, RefusalError
 from tables.play.chat.models import LINE_LENGTH, ChatLine
 from tables.play.live_table import Sitter
 from tables.play.models.tables import Table, TableKind
-from tables.play.signals import announce, chat_changed
+from tables.play.rooms import table_room
+from tables.realtime.hub import announce
 from tables.realtime.messages import to_json
 
 LINES_KEPT = 50
@@ -94,7 +95,7 @@ def export_lines(player: Player) -> Iterator[dict[str, Any]]:
 def _publish(code: str) -> None:
     """Raise the chat's version and announce it. The table's own version stays as it is."""
     Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
-    announce(chat_changed, code=code)
+    announce(table_room(code), "chat")
 
 
 def _visible(character: str) -> str:

@@ -11,9 +11,10 @@ from tables.play.live_table import LiveTable, Sitter
 from tables.play.models import rounds
 from tables.play.models.sittings import CLOSED
 from tables.play.models.tables import Departure, News, TableKind
+from tables.play.rooms import LOBBY, table_saved
 from tables.play.services import dealer, sittings
-from tables.play.services.deadlines import RoundPosition, wind_clock
-from tables.play.signals import announce, lobby_changed, sittings_changed, table_changed
+from tables.play.services.deadlines import RoundPosition, set_clock
+from tables.realtime.hub import announce
 from tables.realtime.messages import StaleError
 
 DAMAGED = (
@@ -44,17 +45,15 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
         _clear_seats(live)
         dealer.advance(live)
         _clear_seats(live)
-        wind_clock(live, before)
+        set_clock(live, before)
         live.rows.flush()
         if table.closed_at:
             rounds.forget(table.pk)
         elif live.record and live.game:
             rounds.remember(live.record, live.game)
-        announce(table_changed, live=live)
-        if live.sittings:
-            announce(sittings_changed, live=live)
+        table_saved.send(None, live=live, has_new_frame=True)
         if table.kind == TableKind.PUBLIC and listing != (len(live.sitters), table.closed_at):
-            announce(lobby_changed)
+            announce(LOBBY, "lobby")
 
 
 @contextmanager
@@ -64,8 +63,7 @@ def unannounced(code: str) -> Iterator[LiveTable]:
         live = LiveTable.load(code, lock=True)
         yield live
         live.rows.flush()
-        if live.sittings:
-            announce(sittings_changed, live=live)
+        table_saved.send(None, live=live, has_new_frame=False)
 
 
 def seated(live: LiveTable, player_id: int) -> Sitter:

@@ -27,7 +27,7 @@ class RoundPosition:
         self.question = game and (game.phase if game.phase.asks_all else len(game.log))
 
 
-def wind_clock(live: LiveTable, before: RoundPosition) -> None:
+def set_clock(live: LiveTable, before: RoundPosition) -> None:
     """Set the table's clock after a change, leaving alone one that is rightly running."""
     table, after = live.table, RoundPosition(live)
     same_round = after.round_id == before.round_id
@@ -40,7 +40,7 @@ def wind_clock(live: LiveTable, before: RoundPosition) -> None:
     elif clock is Clock.CHART:
         table.deadline = live.now + CHART_PAUSE
     elif clock is Clock.CLOSING:
-        table.deadline = live.now + _patience(live)
+        table.deadline = live.now + _idle_limit(live)
     elif clock != table.clock or not same_question:
         table.deadline = max(live.now, table.cards_land_at) + time_allowed(clock)
     table.clock = clock.value
@@ -63,7 +63,7 @@ def _clock(live: LiveTable) -> Clock:
     return Clock.BETTING if live.bettors else Clock.CLOSING
 
 
-def _patience(live: LiveTable) -> timedelta:
+def _idle_limit(live: LiveTable) -> timedelta:
     """How long a table with nothing at stake stays open if nothing happens."""
     if not live.sitters:
         return EMPTY_TABLE

@@ -1,1 +1,5 @@
-"""A table's socket, its commands, and broadcasting."""
+"""A table's socket and its commands."""
+
+from tables.play.sockets.table import TableSocket
+
+ROUTES = {r"^ws/tables/(?P<code>[a-z0-9]{1,16})/$": TableSocket}

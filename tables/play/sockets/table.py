@@ -1,8 +1,10 @@
-"""The sockets of a table and of the lobby."""
+"""A table's socket, and what it is sent: on opening, after a change, and on falling behind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
+
+from django.dispatch import receiver
 
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
@@ -10,18 +12,53 @@ from tables.engine.inputs import Move
 from tables.play.chat.services import Chat, read_chat
 from tables.play.coach import services as hints
 from tables.play.coach import sockets as coach
-from tables.play.coach.notes import Note
+from tables.play.coach.notes import Note, notes_for
 from tables.play.frames.picture import Picture
+from tables.play.live_table import LiveTable
+from tables.play.models.sittings import load_sittings
 from tables.play.models.tables import Table
-from tables.play.sockets.broadcast import table_room
+from tables.play.rooms import table_room, table_saved
 from tables.play.sockets.commands import MoveToCheck, carry_out
-from tables.play.sockets.greeting import read_greeting, read_table
-from tables.realtime.background_tasks import Job, run_errand
-from tables.realtime.hub import Message
+from tables.realtime.background_tasks import Job, run_in_background
+from tables.realtime.hub import Message, announce
 from tables.realtime.messages import Command, to_json
 from tables.realtime.sockets import GameSocket
 from tables.realtime.table_thread import in_database
 from tables.strategy.solver import CoachUnavailableError
+
+
+def read_table(code: str) -> Picture:
+    """A table as it stands."""
+    return Picture.of(LiveTable.load(code))
+
+
+class Greeting(NamedTuple):
+    """A table, its chat, and the notes of those who have had a sitting there."""
+
+    picture: Picture
+    chat: Chat
+    notes: dict[str, Note]
+
+
+def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
+    """All that some players' sockets need. If one is seated, the coach gets ready too."""
+    live = LiveTable.load(code)
+    if any(map(live.sitter, player_ids)):
+        coach.get_ready(live.table.rules)
+    notes = notes_for(live, load_sittings(live.rows, live.table.pk, player_ids))
+    return Greeting(Picture.of(live), read_chat(code), notes)
+
+
+@receiver(table_saved)
+def announce_table(live: LiveTable, has_new_frame: bool, **signal: Any) -> None:
+    """Send everyone at a table its new picture, and a note to each whose sitting has changed."""
+    room = table_room(live.table.code)
+    if has_new_frame:
+        # Bets that were committed together need only one frame.
+        may_wait = bool(live.bettors) and not live.sittings
+        announce(room, "picture", lambda: {"picture": Picture.of(live)}, may_wait=may_wait)
+    if live.sittings:
+        announce(room, "notes", lambda: {"notes": notes_for(live, live.sittings)})
 
 
 class TableSocket(GameSocket):
@@ -57,7 +94,7 @@ class TableSocket(GameSocket):
             await self.tell(note.text)
             if rounds := [Ungraded(*played) for played in note.ungraded]:
                 owner = self.code, self.login.player_id
-                run_errand(partial(coach.grade_rounds, *owner, rounds), key=owner)
+                run_in_background(partial(coach.grade_rounds, *owner, rounds), key=owner)
 
     async def carry_out(self, command: Command) -> None:
         """Do what a command asks, and see to any answer that is for the sender alone."""
@@ -77,7 +114,7 @@ class TableSocket(GameSocket):
         elif message["type"] == "notes":
             await cls._pass_notes(sockets, message["notes"])
         elif message["type"] == "chat":
-            run_errand(partial(cls._refresh_chat, sockets), key=("chat", message["room"]))
+            run_in_background(partial(cls._refresh_chat, sockets), key=("chat", message["room"]))
 
     @classmethod
     async def refresh(cls, sockets: Sequence[Self]) -> None:
@@ -97,7 +134,7 @@ class TableSocket(GameSocket):
         ]
 
     @classmethod
-    async def make_up(cls, sockets: Sequence[Self]) -> None:
+    async def resend(cls, sockets: Sequence[Self]) -> None:
         """Send whichever of the table, the notes and the chat is news."""
         players = {socket.login.player_id for socket in sockets}
         picture, chat, notes = await in_database(read_greeting, sockets[0].code, players)
@@ -128,7 +165,9 @@ class TableSocket(GameSocket):
 
     def _consult(self, job: Job, command: str) -> None:
         """Wait for the solver in the background, so that the player may act meanwhile."""
-        run_errand(lambda: self.attempt(self.unless_stale(job(), command), command), key=self)
+        run_in_background(
+            lambda: self.attempt(self.unless_stale(job(), command), command), key=self
+        )
 
     async def _hint(self, situation: Situation, turn: int) -> None:
         """Send a hint, once the solver has it."""

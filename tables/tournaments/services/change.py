@@ -12,7 +12,7 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
-from tables.realtime.hub import Message, hub
+from tables.realtime.hub import Message, announce
 from tables.realtime.messages import StaleError
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.models.queries import load_entries, load_tournament
@@ -64,7 +64,6 @@ class Change:
     def message(self) -> Message:
         """What every process is told. It names who must be sent a frame, and holds no card."""
         return {
-            "type": "tournament",
             "everyone": self.is_for_everyone,
             "players": list(self.players),
             "roster": self.changes_roster,
@@ -88,7 +87,7 @@ def changing(code: str) -> Iterator[Change]:
         if change.is_for_everyone:
             tournament.shared_version = tournament.version
         rows.flush()
-        transaction.on_commit(lambda: hub.publish(room_of(code), change.message()), robust=True)
+        announce(room_of(code), "tournament", change.message)
 
 
 @contextmanager

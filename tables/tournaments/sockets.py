@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Self
 
-from tables.realtime.background_tasks import run_errand
+from tables.realtime.background_tasks import run_in_background
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, to_json
 from tables.realtime.sockets import GameSocket
@@ -45,7 +45,7 @@ class TournamentSocket(GameSocket):
             socket.is_behind |= message["everyone"] or socket.concerns(message)
         if message["grade"]:
             grading.wake(sockets[0].code)
-        run_errand(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
+        run_in_background(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
 
     @classmethod
     async def follow(cls, sockets: Sequence[Self]) -> None:
@@ -127,3 +127,7 @@ class ScreenSocket(TournamentSocket):
         for socket in sockets:
             frame = screen.frame_for(socket.login.player_id)
             await socket.show(frame["version"], to_json(frame))
+
+
+_ADDRESS = r"^ws/tournaments/(?P<code>[a-z0-9]{6})/"
+ROUTES = {f"{_ADDRESS}$": EntrantSocket, f"{_ADDRESS}screen/$": ScreenSocket}

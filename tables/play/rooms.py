@@ -1,0 +1,13 @@
+"""Who is told of changes to tables."""
+
+from django.dispatch import Signal
+
+LOBBY = "lobby"
+# Sent inside the transaction, with `live` and `has_new_frame`. Frames are drawn from what the
+# services know, so the services can't import them.
+table_saved = Signal()
+
+
+def table_room(code: str) -> str:
+    """The room of everyone at a table."""
+    return f"table.{code}"
