@@ -10,6 +10,7 @@ from tables.history.models.plays import Play
 from tables.play.models.rounds import RoundStatus
 from tables.play.services import moves, seating
 from tables.realtime.messages import StaleError
+from tests.frames import notice_of
 from tests.playing import Game
 
 
@@ -110,7 +111,7 @@ def test_classic_keeps_the_decks_that_the_host_chose(ann):
     game = Game(ann, rules=CLASSIC)
     game.round("10 10 K 9", "stand")
     moves.shuffle(**game.command(), decks=5)
-    assert game.table.notice == "Shuffling 5 decks."
+    assert notice_of(game) == "Shuffling 5 decks."
     game.round("10 10 K 9", "stand")
     moves.shuffle(**game.command())
     assert game.live.shoe.cards_left == 260

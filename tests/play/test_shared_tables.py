@@ -11,6 +11,7 @@ from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Clock, Table, TableKind
 from tables.play.services import closing, hosting, moves, seating
 from tables.play.services.clock import TABLE_CLOCKS
+from tests.frames import frame_of, notice_of
 from tests.playing import Game, new_player
 
 TWO_TWENTIES = "10 10 9 K K 9"
@@ -119,8 +120,8 @@ def test_one_who_leaves_in_a_round_stands_and_is_paid(ann, bob):
 def test_a_removed_player_plays_their_hand_out_and_cannot_return(ann, bob):
     game = Game(ann, bob).stack(TWO_TWENTIES).bet().bet(player=bob)
     with pytest.raises(RefusalError, match="Only the host"):
-        seating.remove(code=game.code, player_id=bob.pk, name="ann")
-    seating.remove(code=game.code, player_id=ann.pk, name="bob")
+        hosting.remove_player(code=game.code, player_id=bob.pk, name="ann")
+    hosting.remove_player(code=game.code, player_id=ann.pk, name="bob")
     game.move("stand").move("stand", bob)
     assert names(game) == ["ann"]
     with pytest.raises(RefusalError, match="removed you"):
@@ -148,7 +149,7 @@ def test_classics_shuffle_point_rises_with_the_seats_and_is_checked_before_the_d
     old.dealt = 104 - 15
     old.save()
     game.bet().bet(player=bob)
-    assert game.table.notice == "The shoe is low. Shuffling 2 decks."
+    assert notice_of(game) == "The shoe is low. Shuffling 2 decks."
     assert game.live.record.shoe != old
 
 
@@ -210,14 +211,14 @@ def test_chat_refuses_long_empty_and_hurried_lines_and_makes_no_command_stale(an
 def test_a_new_host_is_told_why_until_their_next_bet(ann, bob):
     game = Game(ann, bob)
     seating.leave(code=game.code, player_id=ann.pk)
-    assert game.live.sitter(bob.pk).seat.news == "You are now the host, because the last host left."
+    assert frame_of(game, bob)["you"]["news"] == "You are now the host, because the last host left."
     assert game.bet(player=bob).live.sitter(bob.pk).seat.news == ""
 
 
 def test_one_who_is_let_back_before_their_hand_ends_keeps_the_seat(ann, bob):
     game = Game(ann, bob).stack("10 10 9 9 9 9").bet().bet(player=bob)
     hosting.remove_player(code=game.code, player_id=ann.pk, name="bob", reason="A slip.")
-    assert game.live.sitter(bob.pk).seat.parting.endswith("“A slip.”")
+    assert "The reason given: “A slip.”" in frame_of(game, bob)["you"]["warning"]
     hosting.let_back(code=game.code, player_id=ann.pk, name="bob")
     assert game.run_to_the_end().live.sitter(bob.pk).seat.news == ""
 
