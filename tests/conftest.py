@@ -6,7 +6,8 @@ from django.db import connection
 from hypothesis import settings
 
 from tables.engine.rules import RULE_SETS, STRIP
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS, INDICES
+from tables.strategy.solver import ANSWERS
 from tests.coach import chart_for
 from tests.playing import new_player, with_chart
 from tests.server import Server
@@ -20,6 +21,13 @@ def django_db_modify_db_settings_xdist_suffix(worker_id):
     """Gives each worker a PostgreSQL database. On SQLite each already has a data folder."""
     if connection.vendor == "postgresql":
         connection.settings_dict["TEST"]["NAME"] = f"test_{worker_id}"
+
+
+@pytest.fixture(autouse=True)
+def nothing_remembered():
+    """Each test has its own database, so it starts with none of another's answers in memory."""
+    for memory in (ANSWERS, CHARTS.memory, INDICES.memory):
+        memory.clear()
 
 
 @pytest.fixture
@@ -41,7 +49,7 @@ def cat(db):
 def charts(db):
     """The built-in charts, already cached, for tests that are not about computing them."""
     for rules in RULE_SETS.values():
-        store_chart(chart_for(rules))
+        CHARTS.store(chart_for(rules))
 
 
 @pytest.fixture

@@ -12,13 +12,13 @@ from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
 from tables.engine.rules import STRIP
 from tables.engine.shoe import Shoe
+from tables.history.grading.grader import Grader
 from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
 from tables.play.services import moves as play
 from tables.play.services import seating
 from tables.play.services.clock import TABLE_CLOCKS
-from tables.strategy import table_charts
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 
 PASSWORD = "green felt 21"
 
@@ -135,5 +135,13 @@ def _computed_chart(rules):
 
 def with_chart(rules):
     """Store the chart of some rules and bring it into memory, as a running server would have."""
-    store_chart(_computed_chart(rules))
-    return table_charts.ready(rules)
+    CHARTS.store(_computed_chart(rules))
+    return CHARTS.ready(rules)
+
+
+def grade_waiting():
+    """Grade until no play is waiting, and say how many this call stored."""
+    grader = Grader()
+    while grader.work():
+        pass
+    return grader.stored

@@ -18,6 +18,7 @@ from blackjack_site.hosting.proxies import allowing_own_hosts, behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
 from blackjack_site.hosting.static_cache import StaticCache
 from blackjack_site.hosting.streaming import EagerTransport, StreamingServer
+from tables.common.children import stop_children
 
 # Daphne applies this to what it sends too, so it stands well above the largest frame.
 MESSAGE_BYTES = 1024 * 1024
@@ -58,7 +59,7 @@ class SiteServer(StreamingServer):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         super().run()
         # Python would otherwise wait at exit for a chart that is being computed.
-        import_module("tables.strategy.solver").close_workers()
+        stop_children()
         twisted_loop.run_until_complete(self._wind_down())
         if self.listen_failure:
             raise cannot_listen(self.host, self.port, self.listen_failure)

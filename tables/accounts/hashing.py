@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.decorators import async_only_middleware
 
-from tables.coach.priority import lower_priority
+from tables.common.children import lower_priority
 from tables.common.middleware import brings_password
 from tables.common.once import AsyncHandler
 

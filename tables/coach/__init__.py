@@ -2,9 +2,9 @@
 
 The names in `__all__` are the supported API. docs/api.md has examples.
 
-`solver`, `strategy`, `index_search` and `grading` compute, and load NumPy through the `exact`
-package. Every other module is light enough for the process that serves tables, so the names that
-compute are imported on first use.
+`solver`, `strategy` and `index_search` compute, and load NumPy through the `exact` package. Every
+other module is light enough for the process that serves tables, so the names that compute are
+imported on first use.
 """
 
 from importlib import import_module
@@ -14,6 +14,7 @@ from tables.coach.advice import Advice, DealerEndings, MoveValue
 from tables.coach.cells import Cell, Section
 from tables.coach.chart import Chart, ChartEntry
 from tables.coach.grade import Grade
+from tables.coach.grading import grade_round
 from tables.coach.indices import Index, Indices
 from tables.coach.ramps import Ramp
 from tables.coach.situation import Situation, seat_situation
@@ -21,7 +22,6 @@ from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding, at_true_
 from tables.coach.typed import typed_situation
 
 if TYPE_CHECKING:
-    from tables.coach.grading import grade_round
     from tables.coach.index_search import compute_indices
     from tables.coach.solver import advise, dealer_endings
     from tables.coach.strategy import compute_chart
@@ -58,7 +58,6 @@ _MODULES = {
     "compute_chart": "strategy",
     "compute_indices": "index_search",
     "dealer_endings": "solver",
-    "grade_round": "grading",
 }
 
 

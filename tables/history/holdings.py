@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
+from tables.coach.grading import Adviser
 from tables.common.admin.base import may
 from tables.common.downloads import letting_others_download
 from tables.common.reading import in_batches
@@ -15,8 +16,9 @@ from tables.engine.errors import RefusalError
 from tables.history.exports import round_rows
 from tables.history.models.grades import WeakSpot
 from tables.history.models.plays import Play
-from tables.history.queries.grades import Adviser, advice_for_download, with_values
+from tables.history.queries.grades import with_values
 from tables.play.models.rounds import DamagedRoundError
+from tables.strategy.solver import BULK
 
 RECENT = 10
 
@@ -40,7 +42,7 @@ class HistoryHoldings(Holdings):
 
 def _grade_rows(player: Player) -> Iterator[dict[str, Any]]:
     """The coach's judgement of each round that it has graded."""
-    advise: Adviser | None = letting_others_download()(advice_for_download)
+    advise: Adviser | None = letting_others_download()(BULK.advise)
     plays = player.plays.filter(graded__isnull=False).select_related("round", "graded")
     for play in chain.from_iterable(in_batches(plays, size=100)):
         grades = play.graded.grades

@@ -1,5 +1,5 @@
 """What the sweeper does for history, and the pause in seconds between runs."""
 
-from tables.history.grading.process import keep_grading
+from tables.history.grading import grader
 
-JOBS = {keep_grading: 1}
+JOBS = {grader.wake: 1}

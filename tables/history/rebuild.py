@@ -2,7 +2,7 @@
 
 The counting is done outside any transaction. Each short transaction then takes the lock that the
 usual writer takes, counts what has come in since, and writes whole values. So a rebuild may be
-killed, repeated or run twice at once. This loads the solver: the serving process never imports it.
+killed, repeated or run twice at once.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from tables.accounts.models import Player
 from tables.bank.models import Bankroll
 from tables.common.reading import in_batches, snapshot
 from tables.engine.outcomes import Tally
-from tables.history.grading.grader import BATCH, Grader
+from tables.history.grading.grader import BATCH, grade_plays
 from tables.history.grading.rebuild import rebuild_grade_sums, regrade
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import Block, Standing
@@ -30,10 +30,10 @@ _DESCRIPTIONS = ("hands_text", "moves_text", "dealer_cards", "marks", "cell")
 
 def rebuild(advance: Callable[[int], object] = lambda _: None) -> list[str]:
     """Rebuild everything, and say what was too damaged. `advance` is told of plays as they pass."""
-    grader, faults = Grader(), []
+    faults = []
     for plays in in_batches(Play.objects.select_related("round"), size=BATCH):
         faults += replay_plays(plays)
-        regrade(grader.mark(plays))
+        regrade(grade_plays(plays))
         advance(len(plays))
     for player in chain.from_iterable(in_batches(Player.objects.all())):
         for bankroll in Bankroll.objects.filter(player=player):

@@ -1,17 +1,14 @@
 """Working through the queue: a thread of the server starts each run's process and listens to it."""
 
-import json
 import logging
-import subprocess
-import threading
 import time
-from contextlib import suppress
 from typing import Any
 
-from django.db import Error, connection
+from django.db import connection
 
-from tables.common.children import start_child
-from tables.simulations import queue
+from tables.common.children import AnswerError, Child, ChildEndedError
+from tables.common.job_threads import JobThread
+from tables.simulations import queue, worker
 from tables.simulations.models import Problem, Run, RunStatus
 
 logger = logging.getLogger(__name__)
@@ -19,70 +16,55 @@ logger = logging.getLogger(__name__)
 REPORT_SECONDS = 1
 MOST_MINUTES = 5
 
-_working = threading.Lock()
-
 
 def wake() -> None:
-    """Start on the queue, if there is work and this server is not at it. It never waits."""
-    if queue.has_work() and _working.acquire(blocking=False):
-        threading.Thread(target=_work, name="simulator", daemon=True).start()
+    """Start on the queue, if there is work. It never waits."""
+    if queue.has_work():
+        _thread.wake()
 
 
-def _work() -> None:
-    """Deal runs until none is left to claim."""
-    try:
-        while run := queue.claim():
-            deal(run)
-    except (Error, OSError) as error:
-        logger.warning("A simulation was cut short, and will start again: %s", error)
-    finally:
-        _working.release()
-        connection.close()
+def _deal_next() -> bool:
+    """Deal a run, and say whether there was one to claim."""
+    if run := queue.claim():
+        deal(run)
+    return run is not None
+
+
+_thread = JobThread("A simulation", _deal_next)
 
 
 def deal(run: Run) -> None:
     """Have a child process deal a claimed run, and store its estimates until it is over."""
     news: dict[str, Any] = {}
-    deadline = time.monotonic() + 60 * MOST_MINUTES
-    with start_child("tables.simulations.worker", answers=True) as child:
-        listener = threading.Thread(target=_listen, args=(child, run, news), daemon=True)
-        listener.start()
-        try:
-            while listener.is_alive() and time.monotonic() < deadline and _report(run, news):
-                listener.join(REPORT_SECONDS)
-        finally:
-            ended_itself = not listener.is_alive()
-            child.kill()
-            listener.join()
-    if not ended_itself:
-        news.update(problem=Problem.TIME_LIMIT, problem_detail=str(MOST_MINUTES))
-    elif child.returncode:
-        logger.warning("The simulator's process ended with status %s.", child.returncode)
+    deadline, is_over = time.monotonic() + 60 * MOST_MINUTES, False
+    try:
+        with Child("simulator", worker.__name__, is_low_priority=True) as child:
+            child.ask(run.order_json)
+            while not is_over and time.monotonic() < deadline and _report(run, news):
+                is_over = _listen(child, news)
+        if not is_over:
+            news.update(problem=Problem.TIME_LIMIT, problem_detail=str(MOST_MINUTES))
+    except (AnswerError, ChildEndedError) as error:
+        logger.warning("The simulator's process failed: %s", error)
         news["problem"] = Problem.CRASHED
     news["status"] = RunStatus.STOPPED if "problem" in news else RunStatus.DONE
     _report(run, news)
 
 
-def _listen(child: subprocess.Popen[bytes], run: Run, news: dict[str, Any]) -> None:
-    """Give a child its order, and keep the latest of what it says until it ends."""
-    assert child.stdin
-    assert child.stdout
-    # A child that is killed may leave half a line.
-    with suppress(BrokenPipeError, json.JSONDecodeError):
-        child.stdin.write(json.dumps(run.order_json).encode() + b"\n")
-        child.stdin.flush()
-        for line in child.stdout:
-            news.update(json.loads(line))
-    child.wait()
-    # An order that was never taken is still in the buffer, and closing tries to send it again.
-    with suppress(BrokenPipeError):
-        child.stdin.close()
+def _listen(child: Child, news: dict[str, Any]) -> bool:
+    """Keep the latest of what a child says until the next report, and say if it has finished."""
+    report_at = time.monotonic() + REPORT_SECONDS
+    while (seconds := report_at - time.monotonic()) > 0:
+        if (said := child.listen(seconds)) == worker.FINISHED:
+            return True
+        news.update(said or {})
+    return False
 
 
 def _report(run: Run, news: dict[str, Any]) -> bool:
     """Store the latest news, and say whether the run is still wanted."""
     try:
-        return queue.report(run, **news.copy())
+        return queue.report(run, **news)
     finally:
         # This gives a pooled connection back between reports.
         connection.close_if_unusable_or_obsolete()

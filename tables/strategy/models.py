@@ -1,6 +1,11 @@
 """Charts and indices that have been computed. Any may be deleted: it is computed again."""
 
+from typing import Self
+
 from django.db import models
+
+from tables.coach.chart import Chart
+from tables.coach.indices import Indices
 
 
 class StoredChart(models.Model):
@@ -14,6 +19,16 @@ class StoredChart(models.Model):
         """The rules that it is for."""
         return self.key
 
+    @classmethod
+    def of(cls, chart: Chart) -> Self:
+        """The row for a chart."""
+        return cls(key=chart.key, house_edge=chart.house_edge, chart=chart.to_json())
+
+    @property
+    def answer(self) -> Chart:
+        """The chart that it holds."""
+        return Chart.from_json(self.chart)
+
 
 class StoredIndices(models.Model):
     """One count's indices for one rule set. Any may be deleted: they are computed again."""
@@ -24,3 +39,13 @@ class StoredIndices(models.Model):
     def __str__(self) -> str:
         """The count and the rules that they are for."""
         return self.key
+
+    @classmethod
+    def of(cls, indices: Indices) -> Self:
+        """The row for some indices."""
+        return cls(key=indices.key, indices=indices.to_json())
+
+    @property
+    def answer(self) -> Indices:
+        """The indices that it holds."""
+        return Indices.from_json(self.indices)

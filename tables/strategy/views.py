@@ -21,13 +21,11 @@ from tables.engine.errors import Cause
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS, PRESETS, RULE_SETS, STRIP, Rules
-from tables.strategy.charts import chart_for
-from tables.strategy.edges import edge_changes, edge_for
+from tables.strategy.charts import chart_for, edge_changes, edge_for, indices_for
 from tables.strategy.forms import CalculatorForm, CountingForm, first_error
-from tables.strategy.indices import indices_for
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
-from tables.strategy.solver import CoachUnavailableError, advice_for_page, endings_for_page
+from tables.strategy.solver import PAGES, CoachUnavailableError
 
 
 @require_safe
@@ -130,14 +128,14 @@ def _chart_part(rules: Rules, system: CountSystem | None) -> dict[str, Any]:
 def _calculator_part(situation: Situation) -> dict[str, Any]:
     """What the page shows of one hand, with insurance first where it would be offered."""
     asked_first = replace(situation, moves=INSURANCE_MOVES)
-    advice, endings = advice_for_page(situation), endings_for_page(situation).labelled()
+    advice, endings = PAGES.advise(situation), PAGES.dealer_endings(situation).labelled()
     may_split = Move.SPLIT in situation.moves
     return {
         "situation": situation,
         "hand_name": hand_name(situation.hand, from_split=situation.hands > 1, may_split=may_split),
         "up_card": card_name(situation.up),
         "advice": advice,
-        "insurance_advice": advice_for_page(asked_first) if offers_insurance(situation) else None,
+        "insurance_advice": PAGES.advise(asked_first) if offers_insurance(situation) else None,
         "after_insurance": after_insurance(situation),
         "split_note": split_note(situation),
         "values_note": values_note(situation),

@@ -44,7 +44,7 @@ class TournamentSocket(GameSocket):
         for socket in sockets:
             socket.is_behind |= message["everyone"] or socket.concerns(message)
         if message["grade"]:
-            grading.wake(sockets[0].code)
+            grading.wake()
         run_in_background(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
 
     @classmethod

@@ -21,8 +21,7 @@ from tables.coach.grade import Grade, Verdict
 from tables.common.reading import in_batches
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.history.grading import grader
-from tables.history.grading.sums import PlayGrades
+from tables.history.grading.sums import PlayGrades, store_grades
 from tables.history.models.plays import Play
 from tests.histories import play_history, seeded_shoes
 from tests.playing import Game, new_player
@@ -40,7 +39,7 @@ def fill(rounds):
     with seeded_shoes(rng):
         _play(rounds, rng)
     for plays in in_batches(Play.objects.all()):
-        grader.store([_made_up_grades(play, rng) for play in plays])
+        store_grades([_made_up_grades(play, rng) for play in plays])
     if connection.vendor == "postgresql":
         # Autovacuum would long since have done this on a site of that age.
         connection.cursor().execute("VACUUM ANALYZE")

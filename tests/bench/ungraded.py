@@ -1,6 +1,6 @@
 """How many decisions get no verdict, under the two rule sets that deal deep into the shoe.
 
-Run it with `python -m tests.bench.ungraded`. docs/coach.md has the method and the figures.
+Run it with `python -m tests.bench.ungraded`. docs/internals/solver.md has the figures.
 """
 
 from collections import Counter
@@ -8,8 +8,7 @@ from itertools import islice
 from random import Random
 from time import process_time
 
-from tables.coach.decisions import decisions
-from tables.coach.grading import grade_faced
+from tables.coach.grading import decisions, grade_decision
 from tables.coach.situation import seat_situation
 from tables.coach.solver import advise
 from tables.engine.cards import DECK
@@ -50,7 +49,7 @@ def faced_decisions(rules, seats, at_random, seed=1):
                 game.apply(ShoeEvent.RESHUFFLE)
             else:
                 game.apply(ShoeEvent.RUN_OUT)
-        yield from decisions(rules=rules, bets=bets, log=game.log, before=before)
+        yield from decisions(Round(rules, bets), game.log, before, None)
 
 
 def sample(rules, seats, at_random, size):
@@ -59,7 +58,7 @@ def sample(rules, seats, at_random, size):
 
 def ungraded_share(rules, faced):
     chart = chart_for(rules)
-    found = Counter(grade_faced(each, chart, all_values=False).is_unmarked for each in faced)
+    found = Counter(grade_decision(each, chart, advise).is_unmarked for each in faced)
     return found[True] / len(faced)
 
 

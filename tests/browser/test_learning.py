@@ -1,10 +1,9 @@
 from playwright.sync_api import expect
 
-from tables.history.grading.grader import grade_waiting
 from tables.learning.lesson.scenes import scenes
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, press
-from tests.playing import Game, new_player
+from tests.playing import Game, grade_waiting, new_player
 
 LABELS = {"decline": "No insurance", "next": "Next hand"}
 

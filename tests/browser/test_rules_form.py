@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tables.engine.rules import NAMED_RULES
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tests.browser.checks import assert_well_made
 from tests.coach import chart_for
 
@@ -15,7 +15,7 @@ CUT_OFF = """() => [...document.querySelectorAll("option")].filter(({ text, pare
 
 def test_a_host_adjusts_a_preset_and_finds_it_whole_after_back(server, visit, ann):
     for rules in NAMED_RULES.values():
-        store_chart(chart_for(rules))
+        CHARTS.store(chart_for(rules))
     page = visit(f"{server.url}/tables/new/", ann, width=320)
     expect(page.locator(".preset", has_text="London")).to_contain_text("0.51%")
     expect(page.get_by_label("Largest bet")).to_be_hidden()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tables.engine.rules import NAMED_RULES
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tests.browser.checks import assert_well_made
 from tests.coach import chart_for
 
@@ -12,7 +12,7 @@ from tests.coach import chart_for
 @pytest.fixture(autouse=True)
 def charts(transactional_db):
     for rules in NAMED_RULES.values():
-        store_chart(chart_for(rules))
+        CHARTS.store(chart_for(rules))
 
 
 def test_a_host_types_the_rules_adjusts_one_and_doubles_a_bet_in_pounds(server, visit, ann):

@@ -21,8 +21,8 @@ from tables.coach.typed import typed_situation
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, EUROPEAN, STRIP
-from tables.strategy import indices as service
-from tables.strategy.solver import INDICES
+from tables.strategy import charts as service
+from tables.strategy.charts import INDICES
 from tests.coach import chart_for
 
 indices_for = cache(compute_indices)
@@ -81,11 +81,12 @@ def test_the_site_computes_indices_in_its_worker_once(db):
     try:
         computed = service.indices_for(CLASSIC, HI_LO)
     finally:
-        INDICES.stop()
+        INDICES.solver.stop()
+    INDICES.memory.clear()
     assert "hard-16-10-stand" in [index.key for index in computed.top(5).ranked]
     assert computed.insurance is None
     assert service.indices_for(CLASSIC.adjusted(min_bet=5), HI_LO) == computed
-    assert INDICES.process is None
+    assert INDICES.solver.child is None
 
 
 def test_a_counter_with_no_indices_plays_the_chart():

@@ -10,13 +10,14 @@ from django.db.models import Sum
 from tables.accounts import services as accounts
 from tables.engine.inputs import Decider, Move
 from tables.history.grading import grader as grading
+from tables.history.grading.sums import store_grades
 from tables.history.models.grades import GradedPlay, GradeSum, WeakSpot
 from tables.history.models.plays import Play
 from tables.history.queries.grades import Mistakes, grades_of, mistakes_in
 from tables.play.models.rounds import RoundRecord
 from tests.coach.processes import grader
 from tests.coach.recount import assert_recounts, regrade, report_on
-from tests.playing import Game
+from tests.playing import Game, grade_waiting
 from tests.server import wait_until
 
 pytestmark = pytest.mark.usefixtures("charts")
@@ -42,13 +43,13 @@ def test_a_mistake_is_stored_with_its_cost(ann, capsys):
     assert (grade.move, grade.chart_move) == (Move.STAND, Move.DOUBLE)
     assert 80 < grade.cost < 86
     assert mistakes_in([play.pk]) == {play.pk: Mistakes(1, grade.cost)}
-    assert report_on(ann).waiting == grading.grade_waiting() == 0
+    assert report_on(ann).waiting == grade_waiting() == 0
 
 
 def test_a_decision_by_the_clock_is_graded_but_held_against_nobody(ann, bob):
     game = Game(ann, bob).stack("5 10 10 6 10 6 4").bet().bet(player=bob)
     game.run_out_the_clock().move("stand", bob)
-    grading.grade_waiting()
+    grade_waiting()
     play = ann.plays.get()
     assert [(grade.by, grade.verdict) for grade in grades_of(play)] == [(Decider.CLOCK, "mistake")]
     assert mistakes_in([play.pk]) == {play.pk: Mistakes(0, 0)}
@@ -60,24 +61,24 @@ def test_two_graders_with_the_same_batch_store_it_once(ann):
     game = Game(ann)
     for _ in range(3):
         game.round(*STANDS_ON_ELEVEN)
-    marked = grading.Grader().mark(list(Play.objects.all()))
-    assert [grading.store(marked[:2]), grading.store(marked), grading.store(marked)] == [2, 1, 0]
+    marked = grading.grade_plays(list(Play.objects.all()))
+    assert [store_grades(marked[:2]), store_grades(marked), store_grades(marked)] == [2, 1, 0]
     assert_recounts(report_on(ann), list(ann.plays.all()))
 
 
 def test_an_account_deleted_in_mid_batch_leaves_no_sums_and_stops_nothing(ann, bob):
     Game(ann).round(*STANDS_ON_ELEVEN)
     Game(bob).round(*STANDS_ON_ELEVEN)
-    marked = grading.Grader().mark(list(Play.objects.all()))
+    marked = grading.grade_plays(list(Play.objects.all()))
     accounts.delete(bob)
-    assert grading.store(marked) == 2
+    assert store_grades(marked) == 2
     assert set(GradeSum.objects.values_list("player", flat=True)) == {ann.pk}
 
 
 def test_plays_with_no_account_are_graded_too(ann):
     Game(ann).round(*STANDS_ON_ELEVEN)
     accounts.delete(ann)
-    assert (grading.grade_waiting(), waiting()) == (1, 0)
+    assert (grade_waiting(), waiting()) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_a_damaged_round_is_set_aside_and_the_rest_are_graded(ann, damage, caplo
     game = Game(ann)
     damaged, _ = game.round(*STANDS_ON_ELEVEN), game.round(*STANDS_ON_ELEVEN)
     RoundRecord.objects.filter(pk=damaged.pk).update(**damage)
-    assert grading.grade_waiting() == 2
+    assert grade_waiting() == 2
     assert f"Round {damaged.pk} can't be graded" in caplog.text
     total = report_on(ann).total
     assert (total.rounds, total.damaged, total.mistakes, total.net) == (2, 1, 1, -20)
@@ -102,7 +103,7 @@ def test_one_players_backlog_does_not_hold_up_another(ann, bob, monkeypatch):
         game.round(*STANDS_ON_ELEVEN)
     Game(bob).round(*STANDS_ON_ELEVEN)
     working = grading.Grader()
-    assert [working.grade_batch(), working.grade_batch()] == [2, 2]
+    assert (working.work(), working.work(), working.stored) == (True, True, 4)
     assert (report_on(ann).waiting, report_on(bob).waiting) == (2, 0)
 
 
@@ -133,16 +134,22 @@ def test_a_watching_grader_outlasts_a_failing_database_and_ends_with_its_input(
     transactional_db, ann
 ):
     game = Game(ann)
-    game.round(*STANDS_ON_ELEVEN)
+
+    @transaction.atomic
+    def leave_a_play():
+        ended_at = game.round(*STANDS_ON_ELEVEN).ended_at - grading.HEAD_START
+        Play.objects.filter(is_graded=False).update(ended_at=ended_at)
+
+    leave_a_play()
     with grader("--watch") as watching:
         wait_until(lambda: not waiting())
-        game.round(*STANDS_ON_ELEVEN)
+        leave_a_play()
         wait_until(lambda: not waiting())
         watching.send_signal(signal.SIGSTOP)
-        game.round(*STANDS_ON_ELEVEN)
+        leave_a_play()
         with database_trouble():
             watching.send_signal(signal.SIGCONT)
-            assert "Grading waits for the database" in watching.stderr.readline()
+            assert "Grading waits" in watching.stderr.readline()
         wait_until(lambda: not waiting())
         watching.stdin.close()
         assert watching.wait(30) == 0

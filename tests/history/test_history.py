@@ -15,8 +15,7 @@ from tables.coach.grade import Grade, Verdict
 from tables.engine.inputs import Decider, Move
 from tables.engine.rules import CASINO
 from tables.history import exports
-from tables.history.grading import grader
-from tables.history.grading.sums import PlayGrades
+from tables.history.grading.sums import PlayGrades, store_grades
 from tables.play.models.tables import Seat
 from tests.accounts.staff import staff
 from tests.histories import play_history
@@ -85,7 +84,7 @@ def test_a_row_marks_hints_the_clock_grading_and_mistakes(client, ann, bob):
     grade = Grade(
         0, 0, cell, Move.HIT, Move.DOUBLE, advice, Verdict.MISTAKE, 1.5, Decider.PLAYER, 1
     )
-    grader.store([PlayGrades(ann.plays.get(), (grade,))])
+    store_grades([PlayGrades(ann.plays.get(), (grade,))])
     text = client.get(f"{HISTORY}/").text
     assert "1 mistake, costing $1.50" in text
     assert "Being graded" not in text

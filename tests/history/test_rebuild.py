@@ -11,29 +11,28 @@ from tables.accounts import services as accounts
 from tables.bank.models import Bankroll
 from tables.common.downloads import download
 from tables.engine.rules import CASINO, RULE_SETS, STRIP
-from tables.history.grading.grader import grade_waiting
 from tables.history.models.grades import AccuracySum, GradedPlay, GradeSum, MistakeSum, WeakSpot
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import Block, Standing
-from tables.history.queries.grades import DOWNLOADS, grades_of, valued_grades
+from tables.history.queries.grades import grades_of, valued_grades
 from tables.history.rebuild import rebuild
 from tables.management.commands.audit import audit
 from tables.play.models.rounds import RoundRecord
-from tables.strategy.charts import store_chart
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.charts import CHARTS
+from tables.strategy.solver import BULK, CoachUnavailableError
 from tests.coach import chart_for
 from tests.coach.recount import assert_recounts, regrade, report_on
 from tests.histories import seeded_shoes
 from tests.history.test_audit import first
 from tests.history.test_history import lines_of
-from tests.playing import Game
+from tests.playing import Game, grade_waiting
 from tests.sockets import log_in
 
 
 @pytest.fixture
 def game(ann, bob):
     for rules in RULE_SETS.values():
-        store_chart(chart_for(rules))
+        CHARTS.store(chart_for(rules))
     rng = random.Random(4)
     with seeded_shoes(rng):
         game = Game(ann, bob, rules=CASINO)
@@ -151,7 +150,7 @@ def test_a_players_data_is_whole_when_the_solver_fails_and_says_what_it_lacks(an
     for _ in range(2):
         game.round("10 10 10 9", "stand")
     grade_waiting()
-    monkeypatch.setattr(DOWNLOADS, "ask", fail)
+    monkeypatch.setattr(BULK, "ask", fail)
     rows = downloaded(ann)["grades"]
     found = [(row["has_all_values"], row["decisions"][0]["verdict"]) for row in rows]
     assert (found, len(asked)) == ([(False, "right")] * 2, 1)

@@ -15,7 +15,6 @@ from django.utils.html import strip_tags
 from tables.accounts.models import Player
 from tables.coach.computer import computer_name
 from tables.engine.rules import CASINO, CLASSIC, LONDON, STRIP, VEGAS, EarlySurrender
-from tables.history.grading.grader import grade_waiting
 from tables.history.models.grades import AccuracySum, GradedPlay
 from tables.history.models.plays import Play
 from tables.history.models.summaries import Standing, week_of
@@ -25,13 +24,13 @@ from tables.history.queries.grades import grades_of
 from tables.history.rebuild import rebuild
 from tables.management.commands.audit import audit
 from tables.play.services import hosting
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tests.accounts.staff import staff
 from tests.coach import chart_for
 from tests.coach.recount import assert_recounts, report_on
 from tests.histories import play_history, seeded_shoes
 from tests.history.test_history import follow, lines_of, rounds_on
-from tests.playing import Game, new_player
+from tests.playing import Game, grade_waiting, new_player
 
 RIGHT, WRONG = ("10 10 10 9", "stand"), ("5 10 6 6 4", "stand")
 PAGE, HISTORY = "/players/ann/", "/players/ann/history"
@@ -40,7 +39,7 @@ PAGE, HISTORY = "/players/ann/", "/players/ann/history"
 @pytest.fixture
 def client(client, ann):
     for rules in (CASINO, STRIP):
-        store_chart(chart_for(rules))
+        CHARTS.store(chart_for(rules))
     client.force_login(ann)
     return client
 
@@ -154,7 +153,7 @@ def test_a_rule_sets_key_does_not_imply_its_currency(client, ann):
     ids=["no hole card", "early surrender"],
 )
 def test_rounds_under_casino_rules_are_graded_replayed_exported_and_rebuilt(client, ann, rules):
-    store_chart(chart_for(rules))
+    CHARTS.store(chart_for(rules))
     sitting(ann, 30, rules)
     plays = list(ann.plays.all())
     assert_recounts(report_on(ann, currency="chips"), plays)
@@ -186,7 +185,7 @@ def test_the_board_opens_on_my_game_for_one_who_has_not_played(client, db):
 
 
 def test_a_computer_player_is_in_the_replay_and_in_no_statistic(client, ann):
-    store_chart(chart_for(STRIP))
+    CHARTS.store(chart_for(STRIP))
     game = Game(ann)
     hosting.add_computers(code=game.code, player_id=ann.pk, seats=[3])
     record = game.round("10 8 10 9 3 7 10", "stand")

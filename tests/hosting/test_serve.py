@@ -207,4 +207,4 @@ def test_runserver_works_on_a_new_site(site):
     wait_until(lambda: server.process.poll() is not None or is_listening(server.port), 90)
     assert sign_up(server, "ann").status == 302
     assert fetch(server, "/static/tables/css/site.css").status == 200
-    assert wait_until(psutil.Process(server.process.pid).children), "the grader has started"
+    assert wait_until((site.folder / "grader.lock").exists), "the grader has started"

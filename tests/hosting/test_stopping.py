@@ -11,7 +11,7 @@ from tests.sockets import Socket
 def test_a_server_stops_while_a_tables_chart_is_still_being_computed(server, ann):
     Socket(server, Game(ann, rules=LONDON).code, ann).expect("welcome")
     children = psutil.Process(server.process.pid).children
-    [solver] = wait_until(lambda: [c for c in children() if "--low-priority" in c.cmdline()])
+    [solver] = wait_until(lambda: [c for c in children() if "charts" in c.cmdline()])
     solver.suspend()
     server.stop()
     assert server.process.returncode == 0

@@ -10,8 +10,7 @@ from tables.coach.index_search import compute_indices
 from tables.coach.ramps import starter_ramp
 from tables.engine.cards import Card
 from tables.engine.inputs import Move
-from tables.strategy.charts import store_chart
-from tables.strategy.indices import store_indices
+from tables.strategy.charts import CHARTS, INDICES
 from tests.coach import chart_for
 
 AS_SCRIPT = {"Accept": "application/json"}
@@ -19,8 +18,8 @@ indices_for = cache(compute_indices)
 
 
 def cache_strategy(rules, system):
-    store_chart(chart_for(rules))
-    store_indices(indices_for(rules, system))
+    CHARTS.store(chart_for(rules))
+    INDICES.store(indices_for(rules, system))
 
 
 def downloaded(player, section):

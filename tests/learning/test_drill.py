@@ -8,12 +8,11 @@ from tables.coach.cells import Cell
 from tables.coach.drills import DrillScore, askable_cells, choose_cell, deal_question
 from tables.coach.mastery import Grasp, Mastery
 from tables.engine.rules import EUROPEAN, LONDON, NAMED_RULES, STRIP, VEGAS
-from tables.history.grading.grader import grade_waiting
 from tables.history.models.grades import WeakSpot
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tables.strategy.links import drill_address
 from tests.coach import chart_for
-from tests.playing import PASSWORD, Game
+from tests.playing import PASSWORD, Game, grade_waiting
 from tests.sockets import log_in
 
 ELEVEN = Cell.from_key("hard-11-6")
@@ -173,7 +172,7 @@ def test_a_list_names_a_hand_that_is_unknown_or_cannot_be_dealt(charts, client):
 
 
 def test_the_drill_opens_on_my_game_under_its_own_name(db, client):
-    store_chart(chart_for(LONDON))
+    CHARTS.store(chart_for(LONDON))
     client.post("/my-game/", {"rules": "london"})
     page = client.get("/drill/")
     assert (page.context["rules"], "London rules" in page.text) == (LONDON, True)

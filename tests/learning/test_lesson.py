@@ -11,7 +11,7 @@ from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.lesson.scenes import scenes
 from tables.learning.lesson.script import RULES
 from tables.learning.models import LessonProgress
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tests.coach import chart_for
 from tests.learning.counters import AS_SCRIPT, downloaded
 from tests.playing import PASSWORD
@@ -31,7 +31,7 @@ def play(client, hands=6, first=1):
 
 
 def path_of(client):
-    store_chart(chart_for(STRIP))
+    CHARTS.store(chart_for(STRIP))
     page = client.get("/learn/")
     return [part.done for part in page.context["path_parts"]], page.context["next_part"].title
 
@@ -118,7 +118,7 @@ def test_a_guests_hands_are_added_to_an_accounts(ann, bob, cat):
 
 
 def test_the_path_counts_the_squares_that_the_drill_mastered_under_my_game(client):
-    store_chart(chart_for(LONDON))
+    CHARTS.store(chart_for(LONDON))
     client.post("/my-game/", {"rules": "london"})
     for deal in range(2):
         client.post("/drill/", {"hand": "8C 8D", "dealer": "6S", "type": "split", "turn": deal})

@@ -7,7 +7,7 @@ import pytest
 from tables.coach.cells import Cell
 from tables.coach.systems import HI_LO
 from tables.engine.rules import LONDON, STRIP
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tables.strategy.solver import CoachUnavailableError
 from tests.coach import chart_for
 from tests.learning.counters import AS_SCRIPT, cache_strategy
@@ -63,7 +63,7 @@ def test_a_busy_solver_is_explained_and_the_answer_can_be_sent_again(client, pat
 
 
 def test_what_release_2_left_in_a_session_counts_before_and_after_logging_in(client, ann):
-    store_chart(chart_for(LONDON))
+    CHARTS.store(chart_for(LONDON))
     client.post("/my-game/", {"rules": "london"})
     left = {
         "lesson_hands_done": 2,

@@ -13,7 +13,7 @@ from tables.management.commands.audit import audit
 from tables.play.models import rounds
 from tables.play.models.tables import Clock
 from tables.play.services import closing, hosting, seating
-from tables.strategy import table_charts
+from tables.strategy.charts import CHARTS
 from tests.playing import Game, new_player, with_chart
 
 
@@ -70,7 +70,7 @@ def test_they_start_no_clock_for_a_lone_person_and_survive_a_restart(game):
     game.stack("10 10 10 10 9 8").bet()
     assert (game.table.clock, game.table.deadline) == (Clock.STOPPED, None)
     rounds._recent.clear()
-    table_charts._charts.clear()
+    CHARTS.memory.clear()
     assert game.move("stand").view.seat(1).net == 10
 
 
@@ -117,14 +117,14 @@ def test_a_table_of_seven_people_has_no_seat_for_one(db):
 
 def test_a_round_waits_for_a_chart_that_is_still_being_computed(game, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(table_charts, "ready", lambda rules: None)
+        patch.setattr(CHARTS, "ready", lambda rules: None)
         game.round("10 10 10 10 9 8", "stand")
         assert game.run_out_the_clock().table.clock == Clock.CHART
     assert game.run_out_the_clock().view.is_settled
 
 
 def test_a_table_can_close_while_it_waits_for_a_chart(game, monkeypatch):
-    monkeypatch.setattr(table_charts, "ready", lambda rules: None)
+    monkeypatch.setattr(CHARTS, "ready", lambda rules: None)
     game.round("10 10 10 10 9 8", "stand")
     closing.close_table(game.code)
     assert game.balance() == 1010

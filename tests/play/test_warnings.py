@@ -1,18 +1,17 @@
 """With Warn me first, no mistake is played in silence."""
 
 import asyncio
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import psutil
 import pytest
 
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP
-from tables.play.coach import sockets as coach
 from tables.play.sockets.commands import carry_out
 from tables.play.sockets.table import TableSocket
 from tables.realtime.messages import Command
-from tables.strategy import table_charts
+from tables.strategy.charts import CHARTS
 from tables.strategy.solver import CoachUnavailableError
 from tests.playing import Game, with_chart
 from tests.sockets import Socket
@@ -41,21 +40,22 @@ def test_the_right_move_typed_while_a_warning_is_up_is_played(socket):
 
 def test_when_the_solver_is_late_the_chart_is_the_judge(socket, server):
     socket.send("stand", check=True).expect("warning")
+    socket.play("hit")
     children = psutil.Process(server.process.pid).children()
-    [solver] = [child for child in children if child.cmdline()[-1] == "tables.coach.worker"]
+    [solver] = [child for child in children if child.cmdline()[-1] == "tables"]
     solver.suspend()
     try:
-        warning = socket.send("double", check=True).expect("warning", "table")
+        warning = socket.send("stand", check=True).expect("warning", "table")
     finally:
         solver.resume()
-    assert (warning["move"], warning["best"]) == ("double", "hit")
+    assert (warning["move"], warning["best"]) == ("stand", "hit")
     assert warning["text"].endswith("could not check the cards left in time. The chart says: Hit.")
 
 
 def test_with_no_chart_either_a_move_is_held_back_once(db, ann, monkeypatch):
     game = Game(ann).stack("5 10 2 K").bet()
-    monkeypatch.setattr(table_charts, "known", lambda rules: None)
-    monkeypatch.setattr(coach, "_chart", AsyncMock(side_effect=CoachUnavailableError("Busy.")))
+    monkeypatch.setattr(CHARTS, "known", lambda rules: None)
+    monkeypatch.setattr(CHARTS, "fetch", Mock(side_effect=CoachUnavailableError("Busy.")))
     socket = TableSocket()
     socket.as_player = AsyncMock()
 

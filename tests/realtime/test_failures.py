@@ -11,6 +11,7 @@ from autobahn.exception import Disconnected
 from django.db import connections
 from django.utils import timezone
 
+from tables.coach.chart import chart_key
 from tables.engine.inputs import Move
 from tables.play.coach import services as coaching
 from tables.play.coach import sockets as coach
@@ -22,7 +23,7 @@ from tables.play.sockets.table import TableSocket
 from tables.realtime import outages
 from tables.realtime.logins import Login
 from tables.realtime.table_thread import in_database
-from tables.strategy import table_charts
+from tables.strategy.charts import CHARTS
 from tables.strategy.solver import CoachUnavailableError
 from tables.tournaments.models import Tournament
 from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
@@ -115,21 +116,20 @@ def test_a_fault_at_one_table_is_logged_and_put_off_so_the_sweep_goes_on(
 @pytest.mark.parametrize("error", [None, CoachUnavailableError("Busy.")], ids=["late", "busy"])
 def test_a_coach_that_cannot_judge_a_move_says_so(ann, error, monkeypatch):
     game, chart = Game(ann).stack("5 10 2 K").bet(), Future()
-    faced = coaching.doubt(**game.command(), move=Move.STAND)
+    faced = coaching.move_to_check(**game.command(), move=Move.STAND)
     if error:
         chart.set_exception(error)
-    monkeypatch.setattr(table_charts, "known", lambda rules: None)
-    monkeypatch.setattr(table_charts, "fetch", lambda rules: chart)
+    monkeypatch.setattr(CHARTS, "known", lambda rules: None)
+    monkeypatch.setattr(CHARTS, "fetch", lambda rules: chart)
     monkeypatch.setattr(coach, "WARNING_SECONDS", 0.01)
     with pytest.raises(CoachUnavailableError, match="could not check"):
         run(coach.warning_message(faced, 1))
 
 
 def test_a_chart_that_fails_after_its_player_stopped_waiting_logs_nothing(ann, monkeypatch, caplog):
-    game, charts = Game(ann).stack("5 10 2 K").bet(), [Future()]
-    faced = coaching.doubt(**game.command(), move=Move.STAND)
-    monkeypatch.setattr(table_charts, "known", lambda rules: None)
-    monkeypatch.setattr(table_charts, "fetch", lambda rules: charts[0])
+    game, charts = Game(ann).stack("5 10 2 K").bet(), []
+    faced = coaching.move_to_check(**game.command(), move=Move.STAND)
+    CHARTS.memory.get(chart_key(faced.situation.rules), charts.append)
     monkeypatch.setattr(coach, "WARNING_SECONDS", 0.01)
 
     async def give_up_and_stop():

@@ -4,7 +4,7 @@ import os
 import psutil
 import pytest
 
-from tables.common.children import start_child
+from tables.common.children import Child
 from tables.simulations import queue, runner
 from tables.simulations.models import Run, RunStatus
 from tables.simulations.presenting import status_words
@@ -39,7 +39,7 @@ def once(run, **state):
 def idle_afterwards(transactional_db):
     yield
     Run.objects.update(status=RunStatus.CANCELLED)
-    wait_until(lambda: not runner._working.locked())
+    wait_until(lambda: runner._thread.is_idle)
 
 
 def test_a_cancelled_run_keeps_its_estimate_and_the_next_is_dealt_in_full(client):
@@ -89,12 +89,12 @@ def test_a_run_whose_process_dies_says_so(client):
 
 def test_a_run_whose_process_dies_before_taking_its_order_says_so(client, monkeypatch):
     def start_and_kill(*arguments, **options):
-        child = start_child(*arguments, **options)
-        child.kill()
-        child.wait()
+        child = Child(*arguments, **options)
+        child.process.kill()
+        child.process.wait()
         return child
 
-    monkeypatch.setattr(runner, "start_child", start_and_kill)
+    monkeypatch.setattr(runner, "Child", start_and_kill)
     assert "ended unexpectedly" in status_words(once(start(client), status=RunStatus.STOPPED))
 
 

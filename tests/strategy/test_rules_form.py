@@ -18,7 +18,7 @@ from tables.engine.rules import (
 )
 from tables.engine.variations import vary
 from tables.play.models.tables import Table
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tables.strategy.rules_form import GROUPS, RulesForm, form_values, rules_query
 from tests.coach import chart_for
 from tests.playing import PASSWORD
@@ -95,7 +95,7 @@ def test_each_change_shows_its_effect_and_the_effects_add_up(client, db):
 
 
 def test_a_largest_bet_typed_with_a_comma_is_still_the_rule_set(client, db):
-    store_chart(chart_for(STRIP))
+    CHARTS.store(chart_for(STRIP))
     assert client.get("/strategy/changes/?rules=strip&max_bet=1,000").json()["name"] == "Strip"
 
 

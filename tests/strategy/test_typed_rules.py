@@ -11,7 +11,7 @@ from tables.engine.variations import vary
 from tables.learning.counting.forms import CourseForm
 from tables.play.models.tables import Table
 from tables.simulations.forms import OrderForm
-from tables.strategy.charts import store_chart
+from tables.strategy.charts import CHARTS
 from tables.strategy.forms import CalculatorForm
 from tables.strategy.rules_form import RulesForm, form_values
 from tables.tournaments.forms import HomeworkForm, LiveForm
@@ -34,8 +34,8 @@ PAGES = [
 def reader(client, ann, monkeypatch):
     monkeypatch.setattr("tables.simulator.running.find_spec", lambda name: True)
     client.force_login(ann, "django.contrib.auth.backends.ModelBackend")
-    store_chart(chart_for(STRIP))
-    store_chart(chart_for(VEGAS))
+    CHARTS.store(chart_for(STRIP))
+    CHARTS.store(chart_for(VEGAS))
     return client
 
 

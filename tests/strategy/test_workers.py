@@ -1,4 +1,5 @@
-import asyncio
+"""The solver's processes: their queues, their memory, and that none outlives its server."""
+
 import signal
 import subprocess
 import sys
@@ -11,42 +12,47 @@ import pytest
 from tables.coach.chart import chart_key
 from tables.coach.solver import advise
 from tables.coach.typed import typed_situation
-from tables.common.children import start_child
+from tables.common.children import Child
 from tables.engine.errors import RefusalError
 from tables.engine.rules import CASINO, STRIP
-from tables.strategy import charts, solver
-from tables.strategy.charts import known_edge
+from tables.strategy import charts
+from tables.strategy.charts import CHARTS, known_edge
 from tables.strategy.models import StoredChart
+from tables.strategy.solver import TABLES, Solver, UnsolvableError
 from tests.coach import chart_for
 from tests.coach.processes import site_environment
 from tests.server import ROOT, wait_until
 
 SIXTEEN = typed_situation(STRIP, hand="10 6", dealer="10")
 
+# It has one child of every kind, and each is in the middle of a question that never ends.
 SERVING = """
-import asyncio, sys, django
+import sys, time, django
 django.setup()
-import blackjack_site.asgi, blackjack_site.urls
+import blackjack_site.asgi, blackjack_site.urls, tables.history.grading.grader
 from django.template import engines
-from tables.coach.typed import typed_situation
-from tables.engine.rules import STRIP
-from tables.live.grader import keep_grading
-from tables.services.solver import advice_for
+from tables.common.children import Child, stop_children
+from tables.strategy.charts import CHARTS, INDICES
+from tables.strategy.solver import BULK, PAGES, TABLES
 engines.all()
 
-async def main():
-    grading = asyncio.create_task(keep_grading())
-    advice = await advice_for(typed_situation(STRIP, hand="10 6", dealer="10"))
-    print(advice.best, "numpy" in sys.modules, flush=True)
-    await grading
+class Endless:
+    def __reduce__(self):
+        return exec, ("import os; os.write(1, b'busy\\\\n'); __import__('time').sleep(600)",)
 
-asyncio.run(main())
+for solver in (TABLES, PAGES, BULK, CHARTS.solver, INDICES.solver):
+    solver.ask(Endless())
+Child("simulator", "tables.simulations.worker", is_low_priority=True).ask(Endless())
+input()
+print("numpy" in sys.modules, flush=True)
+input()
+stop_children()
 """
 
 
 @pytest.fixture
 def worker():
-    worker = solver.Worker(most_waiting=2, patience=60)
+    worker = Solver("test", most_waiting=2, patience=60)
     yield worker
     worker.stop()
 
@@ -69,20 +75,20 @@ def has_ended(process):
 
 def test_a_worker_that_was_killed_is_replaced(worker):
     assert worker.ask(SIXTEEN).result() == advise(SIXTEEN)
-    first = worker.process
+    first = worker.child.process
     first.kill()
     assert worker.ask(SIXTEEN).result() == advise(SIXTEEN)
-    assert worker.process is not first
+    assert worker.child.process is not first
 
 
 def test_a_worker_that_never_answers_in_time_gives_a_refusal():
     with pytest.raises(RefusalError, match="could not work that out"):
-        solver.Worker(most_waiting=1, patience=0).ask(SIXTEEN).result()
+        Solver("test", most_waiting=1, patience=0).ask(SIXTEEN).result()
 
 
 def test_a_full_queue_refuses_at_once_and_recovers(worker):
     worker.ask(SIXTEEN).result()
-    with frozen(worker.process):
+    with frozen(worker.child.process):
         waiting = [worker.ask(SIXTEEN), worker.ask(SIXTEEN)]
         with pytest.raises(RefusalError, match="The coach is busy"):
             worker.ask(SIXTEEN)
@@ -90,38 +96,43 @@ def test_a_full_queue_refuses_at_once_and_recovers(worker):
     assert worker.ask(SIXTEEN).result() == advise(SIXTEEN)
 
 
+def test_a_question_that_the_solver_fails_on_is_refused_and_the_process_lives_on(worker, caplog):
+    with pytest.raises(UnsolvableError, match="could not work that out"):
+        worker.advise(replace(SIXTEEN, unseen=()))
+    first = worker.child
+    assert "The solver failed" in caplog.text
+    assert (worker.advise(SIXTEEN), worker.child) == (advise(SIXTEEN), first)
+
+
+def test_those_who_ask_about_one_decision_share_an_answer_that_none_can_cancel(worker):
+    first = worker.advice(SIXTEEN)
+    assert not first.cancel()
+    assert TABLES.advice(replace(SIXTEEN, spare_bets=3)) is first
+    assert first.result() == advise(SIXTEEN)
+
+
 def test_a_hint_does_not_wait_for_a_chart():
-    solver.CHARTS.ask(CASINO).result()
-    with frozen(solver.CHARTS.process):
-        chart = solver.CHARTS.ask(CASINO)
-        assert asyncio.run(solver.advice_for(SIXTEEN)) == advise(SIXTEEN)
+    CHARTS.solver.ask(SIXTEEN).result()
+    with frozen(CHARTS.solver.child.process):
+        chart = CHARTS.solver.ask(CASINO)
+        assert TABLES.advise(SIXTEEN) == advise(SIXTEEN)
         assert not chart.done()
     assert chart.result() == chart_for(CASINO)
 
 
-def test_the_server_never_loads_numpy_restarts_its_grader_and_leaves_no_orphans(transactional_db):
-    with subprocess.Popen(
-        [sys.executable, "-c", SERVING],
-        cwd=ROOT,
-        env=site_environment(),
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-
-        def graders():
-            alive = [
-                child for child in psutil.Process(server.pid).children() if not has_ended(child)
-            ]
-            return [child for child in alive if "grade" in child.cmdline()]
-
+@pytest.mark.parametrize("is_killed", [True, False], ids=["killed", "stopped"])
+def test_the_server_never_loads_numpy_and_no_busy_child_outlives_it(is_killed):
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    command = [sys.executable, "-c", SERVING]
+    with subprocess.Popen(command, cwd=ROOT, env=site_environment(), text=True, **pipes) as server:
         try:
-            assert server.stdout.readline() == "surrender False\n"
-            [first] = wait_until(graders)
-            first.kill()
-            wait_until(lambda: has_ended(first))
-            wait_until(graders)
+            assert [server.stdout.readline() for _ in range(6)] == ["busy\n"] * 6
             children = psutil.Process(server.pid).children()
-            assert len(children) == 2
+            print(file=server.stdin, flush=True)
+            assert (server.stdout.readline(), len(children)) == ("False\n", 6)
+            if not is_killed:
+                print(file=server.stdin, flush=True)
+                assert server.wait(30) == 0
         finally:
             server.kill()
     wait_until(lambda: all(map(has_ended, children)))
@@ -130,7 +141,8 @@ def test_the_server_never_loads_numpy_restarts_its_grader_and_leaves_no_orphans(
 def test_a_chart_is_computed_once_and_then_read_from_the_cache(db):
     assert known_edge(CASINO) is None
     assert charts.chart_for(CASINO) == chart_for(CASINO)
-    with frozen(solver.CHARTS.process):
+    CHARTS.memory.clear()
+    with frozen(CHARTS.solver.child.process):
         assert charts.chart_for(CASINO.adjusted(max_bet=500)) == chart_for(CASINO)
     assert known_edge(CASINO) == pytest.approx(-0.00162, abs=1e-4)
 
@@ -138,12 +150,13 @@ def test_a_chart_is_computed_once_and_then_read_from_the_cache(db):
 def test_the_cache_drops_its_oldest_charts_but_never_a_built_in_one(db, monkeypatch):
     monkeypatch.setattr(charts, "MOST_STORED", 2)
     for key in (chart_key(CASINO), "a", "b", "c", "c"):
-        charts.store_chart(replace(chart_for(CASINO), key=key))
+        CHARTS.store(replace(chart_for(CASINO), key=key))
     assert {row.key for row in StoredChart.objects.all()} == {chart_key(CASINO), "b", "c"}
 
 
-@pytest.mark.parametrize("module", ["tables.coach.worker", "tables.simulations.worker"])
-def test_a_child_leaves_ctrl_c_to_the_server_even_while_it_starts(module, capfd):
-    with start_child(module) as child:
-        child.send_signal(signal.SIGINT)
-    assert (child.returncode, capfd.readouterr().err) == (0, "")
+def test_a_child_leaves_ctrl_c_to_the_server_even_while_it_starts(capfd):
+    with Child("test", "tables.strategy.worker", is_low_priority=False) as child:
+        child.process.send_signal(signal.SIGINT)
+        child.ask(SIXTEEN)
+        assert child.listen(60) == advise(SIXTEEN)
+    assert capfd.readouterr().err == ""

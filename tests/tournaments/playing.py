@@ -127,7 +127,8 @@ class Event:
         return self
 
     def grade(self):
-        grading.grade(self.code)
+        while grading.grade_batch(Tournament.objects.get(code=self.code)):
+            pass
         return self
 
     def finish(self, player, choose=lambda moves: "stand"):

@@ -1,123 +1,111 @@
-"""Grading stored plays. This loads the solver, so the serving process never imports it."""
+"""Giving stored plays their grades, a batch at a time.
 
-import logging
+Any number of graders may run, and any may be killed. Each server has one, which stores the grades
+that its tables have made, and then grades whatever plays have been left.
+"""
+
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from contextlib import suppress
+from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.utils import timezone
+from filelock import FileLock, Timeout
 
-from tables.coach.chart import Chart
-from tables.coach.counts import POINTS
-from tables.coach.decisions import replay_decisions
-from tables.coach.grading import grade_faced
-from tables.coach.priority import lower_priority
-from tables.coach.strategy import compute_chart
-from tables.engine.errors import RefusalError
-from tables.engine.log import read_log
-from tables.engine.round import Round
-from tables.engine.rules import Rules
+from tables.common.job_threads import JobThread, rest
+from tables.history.grading.rebuild import OUTDATED, rebuild_grade_sums, upgrade
 from tables.history.grading.sums import PlayGrades, store_grades
+from tables.history.models.grades import GRADES_VERSION, GradeSum
 from tables.history.models.plays import Play
-from tables.play.models.rounds import DamagedRoundError, RoundRecord
-from tables.strategy.charts import store_chart, stored_chart
-
-logger = logging.getLogger(__name__)
+from tables.play.services.sittings import FOR_HISTORY
+from tables.strategy.grading import SeatGrades, grade_seats
+from tables.strategy.solver import BULK, TABLES, Solver
 
 BATCH = 100
+# For this long a play is left to the server of its player, which may have solved it for a hint.
+HEAD_START = timedelta(seconds=3)
 
 
 class Grader:
-    """Grades waiting plays a batch at a time. Any number may run, and any may be killed."""
+    """Grades waiting plays, and in between brings the grades of an earlier version up to date."""
 
-    def __init__(self) -> None:
-        """Begin with the first player."""
-        self._last_player = 0
-        self._chart = lru_cache(maxsize=32)(self._find_chart)
-        # Only the computing runs at low priority. A starved thread that held the database's write
-        # lock would hold up every table.
-        self._background = ThreadPoolExecutor(1, initializer=lower_priority)
+    def __init__(self, solver: Solver = BULK, head_start: timedelta | None = None) -> None:
+        """Leave the search for outdated sums to the first batch, which may be tried again."""
+        self.stored = 0
+        self._solver, self._head_start = solver, head_start
+        self._last_player = self._last_upgraded = 0
+        self._outdated: list[int] | None = None
 
-    def grade_batch(self) -> int:
-        """Grade some plays, and say how many this grader stored. With none waiting, that is 0."""
-        stored = 0
-        while not stored and (plays := self._next_batch()):
-            stored = store(self.mark(plays))
-        return stored
+    def work(self) -> bool:
+        """Do a batch of each kind, and say whether there may be more."""
+        self._upgrade_batch()
+        plays = self._next_batch()
+        self.stored += store_grades(grade_plays(plays, self._solver))
+        return len(plays) == BATCH or bool(self._outdated)
 
-    def mark(self, plays: list[Play]) -> list[PlayGrades]:
-        """Work out the grades of some plays, outside any transaction. Each round replays once."""
-        by_round = defaultdict(list)
-        for play in plays:
-            by_round[play.round_id].append(play)
-        rounds = list(by_round.values())
-        charts = [self._chart(r) if (r := _rules_of(seats[0].round)) else None for seats in rounds]
-        work = self._background.submit(lambda: list(map(_grade_seats, rounds, charts)))
-        found = {graded.play.pk: graded for seats in work.result() for graded in seats}
-        return [found[play.pk] for play in plays]
+    def take_turn(self) -> bool:
+        """Work, unless a grader with the same data folder is computing that very batch."""
+        with suppress(Timeout), FileLock(settings.DATA_DIR / "grader.lock", timeout=0):
+            return self.work()
+        return False
 
     def _next_batch(self) -> list[Play]:
         """The next batch. Players take turns, so that one long backlog holds up nobody else."""
-        waiting = waiting_plays().select_related("round").order_by("player_id", "id")
+        waiting = Play.objects.filter(is_graded=False).order_by("player_id", "id")
+        if self._head_start:
+            now = timezone.now()
+            waiting = waiting.exclude(ended_at__range=(now - self._head_start, now))
+        waiting = waiting.select_related("round")
         plays = list(waiting.filter(player_id__gt=self._last_player)[:BATCH])
         plays += waiting.exclude(player_id__gt=self._last_player)[: BATCH - len(plays)]
         self._last_player = (plays[-1].player_id or 0) if len(plays) == BATCH else 0
         return plays
 
-    def _find_chart(self, rules: Rules) -> Chart:
-        """The chart from the cache, or computed here and put there."""
-        chart = stored_chart(rules)
-        if not chart:
-            chart = self._background.submit(compute_chart, rules).result()
-            store_chart(chart)
-        return chart
+    def _upgrade_batch(self) -> None:
+        """Upgrade some of one player's grades, or else their sums. No verdict is taken back."""
+        if self._outdated is None:
+            sums = GradeSum.objects.filter(version__lt=GRADES_VERSION)
+            self._outdated = list(sums.values_list("player_id", flat=True).distinct())
+        if not self._outdated:
+            return
+        player_id = self._outdated[-1]
+        ahead = Play.objects.filter(OUTDATED, player_id=player_id, pk__gt=self._last_upgraded)
+        if plays := list(ahead.order_by("pk").select_related("round", "graded")[:BATCH]):
+            upgrade(grade_plays(plays, self._solver))
+            self._last_upgraded = plays[-1].pk
+        else:
+            rebuild_grade_sums(player_id, lambda _: rest())
+            self._outdated, self._last_upgraded = self._outdated[:-1], 0
 
 
-def waiting_plays() -> QuerySet[Play]:
-    """The plays that have no grades yet."""
-    return Play.objects.filter(is_graded=False)
+def grade_plays(plays: list[Play], solver: Solver = BULK) -> list[PlayGrades]:
+    """Work out the grades of some plays, outside any transaction. Each round replays once."""
+    by_round = defaultdict(list)
+    for play in plays:
+        by_round[play.round].append(play.seat)
+    found = {record: grade_seats(record, seats, solver) for record, seats in by_round.items()}
+    return [_play_grades(play, found[play.round][play.seat]) for play in plays]
 
 
-def grade_waiting() -> int:
-    """Grade until no play is waiting, and say how many this call stored."""
-    return sum(iter(Grader().grade_batch, 0))
+def _store_from_tables() -> bool:
+    """Store a batch of the grades that this server's tables have made, and say if it was full."""
+    taken = [FOR_HISTORY.popleft() for _ in range(min(len(FOR_HISTORY), BATCH))]
+    made = {(round_id, seat): grades for round_id, seat, grades in taken}
+    plays = Play.objects.filter(round_id__in={round_id for round_id, _ in made})
+    found = ((play, made.get((play.round_id, play.seat))) for play in plays)
+    store_grades([_play_grades(play, seat) for play, seat in found if seat and not play.is_graded])
+    return len(taken) == BATCH
 
 
-def store(batch: list[PlayGrades]) -> int:
-    """Store in one transaction the plays that no other grader has, and say how many they are."""
-    return store_grades(batch)
+def _play_grades(play: Play, seat: SeatGrades) -> PlayGrades:
+    """A seat's grades, as those of its play."""
+    return PlayGrades(play, seat.grades, -seat.house_edge * play.bet, seat.is_damaged)
 
 
-def _rules_of(record: RoundRecord) -> Rules | None:
-    """The rules that a round was dealt under, unless they are damaged."""
-    try:
-        return record.rules.checked()
-    except (KeyError, RefusalError, TypeError, ValueError):
-        return None
+_grader = Grader(TABLES, HEAD_START)
+_thread = JobThread("Grading", lambda: _store_from_tables() or _grader.take_turn())
 
 
-def _grade_seats(plays: list[Play], chart: Chart | None) -> list[PlayGrades]:
-    """Grade plays of one round. If that fails they are set aside, and never block the rest."""
-    record = plays[0].round
-    try:
-        before = record.counts
-        if not chart or len(before) != len(POINTS):
-            raise DamagedRoundError
-        game = Round(record.rules, record.bets)
-        found = replay_decisions(game, read_log(record.log), before, {play.seat for play in plays})
-        grades = [grade_faced(faced, chart, all_values=False) for faced in found]
-        if game.need is not None:
-            raise DamagedRoundError
-    except MemoryError:
-        raise
-    except Exception as error:
-        logger.warning("Round %s can't be graded (%s).", record.pk, type(error).__name__)
-        return [PlayGrades(play, is_damaged=True) for play in plays]
-    return [
-        PlayGrades(
-            play,
-            tuple(grade for grade in grades if grade.seat == play.seat),
-            expected=-chart.house_edge * play.bet,
-        )
-        for play in plays
-    ]
+def wake() -> None:
+    """Have this server's grader look for work."""
+    _thread.wake()

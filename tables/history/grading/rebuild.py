@@ -11,14 +11,13 @@ from tables.coach.grade import Grade
 from tables.common.reading import in_batches
 from tables.common.rows import shape_of
 from tables.engine.money import Currency
-from tables.history.grading.grader import BATCH, Grader, store
-from tables.history.grading.sums import PlayGrades, Sums, lock_players
-from tables.history.models.grades import GRADES_VERSION, GradedPlay, GradeSum
+from tables.history.grading.sums import PlayGrades, Sums, lock_players, store_grades
+from tables.history.models.grades import GRADES_VERSION, GradedPlay
 from tables.history.models.plays import Play
 
 ROWS_A_TRANSACTION = 200
 # The plays whose grades would gain from an upgrade.
-_OUTDATED = Q(graded__version=1) | Q(graded__version__lt=GRADES_VERSION, graded__unmarked__gt=0)
+OUTDATED = Q(graded__version=1) | Q(graded__version__lt=GRADES_VERSION, graded__unmarked__gt=0)
 
 
 def regrade(batch: list[PlayGrades]) -> None:
@@ -34,7 +33,7 @@ def regrade(batch: list[PlayGrades]) -> None:
     ]
     if changed:
         _overwrite(changed)
-    store([graded for graded in batch if not graded.play.is_graded])
+    store_grades([graded for graded in batch if not graded.play.is_graded])
 
 
 def rebuild_grade_sums(player_id: int, advance: Callable[[int], object] = lambda _: None) -> None:
@@ -51,43 +50,12 @@ def rebuild_grade_sums(player_id: int, advance: Callable[[int], object] = lambda
                     additions.overwrite(keys[start : start + ROWS_A_TRANSACTION])
 
 
-class UpgradingGrader(Grader):
-    """A grader that also brings grades and sums of an earlier version up to date, in between."""
-
-    def __init__(self) -> None:
-        """Leave the search for outdated sums to the first batch, which may be tried again."""
-        super().__init__()
-        self._outdated: list[int] | None = None
-        self._last_play = 0
-
-    @property
-    def is_upgrading(self) -> bool:
-        """Whether some of that work is known to be left."""
-        return bool(self._outdated)
-
-    def upgrade_batch(self) -> None:
-        """Upgrade some of one player's grades, or else their sums. No verdict is taken back."""
-        if self._outdated is None:
-            sums = GradeSum.objects.filter(version__lt=GRADES_VERSION)
-            self._outdated = list(sums.values_list("player_id", flat=True).distinct())
-        if not self._outdated:
-            return
-        player_id = self._outdated[-1]
-        ahead = Play.objects.filter(player_id=player_id, pk__gt=self._last_play).order_by("pk")
-        if plays := list(ahead.filter(_OUTDATED).select_related("round", "graded")[:BATCH]):
-            _upgrade(self.mark(plays))
-            self._last_play = plays[-1].pk
-        else:
-            rebuild_grade_sums(player_id)
-            self._outdated, self._last_play = self._outdated[:-1], 0
-
-
 @transaction.atomic
-def _upgrade(batch: list[PlayGrades]) -> None:
+def upgrade(batch: list[PlayGrades]) -> None:
     """Store fresh figures around the verdicts that plays have, and count those that they gain."""
     lock_players(fresh.play.player_id for fresh in batch)
     # Another grader may have come first, and a verdict must be added to the sums only once.
-    due = Play.objects.filter(_OUTDATED, pk__in=[fresh.play.pk for fresh in batch])
+    due = Play.objects.filter(OUTDATED, pk__in=[fresh.play.pk for fresh in batch])
     owners = dict(due.values_list("pk", "player_id"))
     sums, upgraded = Sums([]), []
     for fresh in (fresh for fresh in batch if fresh.play.pk in owners):

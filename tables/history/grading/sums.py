@@ -5,7 +5,7 @@ the write lock is held.
 """
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from math import isclose
 from operator import add
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from django.db import connection, transaction
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
 from tables.coach.periods import periods_of
-from tables.common.rows import shape_of
+from tables.common.rows import marks, shape_of
 from tables.engine.rules import CUSTOM
 from tables.history.models.grades import (
     GRADES_VERSION,
@@ -32,6 +32,8 @@ from tables.history.models.summaries import ALL_TIME, week_of
 # These columns keep the greatest value, and a row's version the least. Every other one adds up.
 LATEST = ("last_second", "last_round")
 _MERGES: dict[str, Any] = dict.fromkeys(LATEST, max) | {"version": min}
+# The most that every build of SQLite takes in one statement.
+MOST_PARAMETERS = 999
 Key = tuple[Any, ...]
 
 
@@ -91,17 +93,30 @@ class Additions:
 
     def _upsert(self, keys: Collection[Key]) -> None:
         """Add the entries with these keys to the table."""
-        if not keys:
-            return
-        columns = [*self.model.KEY, *self._figures]
-        sql = (
-            f"INSERT INTO {self.model._meta.db_table} AS stored ({', '.join(columns)}) "
-            f"VALUES ({', '.join(['%s'] * len(columns))}) "
+        _insert_rows(
+            self.model._meta.db_table,
+            [*self.model.KEY, *self._figures],
+            [(*key, *self._rows[key]) for key in keys],
             f"ON CONFLICT ({', '.join(self.model.KEY)}) "
-            f"DO UPDATE SET {', '.join(map(_merge_sql, self._figures))}"
+            f"DO UPDATE SET {', '.join(map(_merge_sql, self._figures))}",
         )
-        with connection.cursor() as cursor:
-            cursor.executemany(sql, [(*key, *self._rows[key]) for key in keys])
+
+
+def _insert_rows(
+    table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], on_conflict: str = ""
+) -> None:
+    """Insert many rows with each statement.
+
+    `executemany` would give up the interpreter at every row, and wait for it with the lock held.
+    """
+    at_once = MOST_PARAMETERS // len(columns)
+    with connection.cursor() as cursor:
+        for part in (rows[start : start + at_once] for start in range(0, len(rows), at_once)):
+            cursor.execute(
+                f"INSERT INTO {table} AS stored ({', '.join(columns)}) "
+                f"VALUES {', '.join([f'({marks(len(columns))})'] * len(part))} {on_conflict}",
+                [value for row in part for value in row],
+            )
 
 
 def _merge_sql(name: str) -> str:
@@ -239,13 +254,9 @@ def store_grades(batch: list[PlayGrades]) -> int:
         return 0
     # All that can be is prepared first, since on SQLite the transaction holds up every table.
     shape = shape_of(GradedPlay)
-    insert = (
-        f"INSERT INTO {shape.table} ({', '.join(shape.names)}) "
-        f"VALUES ({', '.join(['%s'] * len(shape.names))})"
-    )
     owners = {graded.play.pk: graded.play.player_id for graded in batch}
     rows, sums = [shape.values(vars(graded.row())) for graded in batch], Sums(batch)
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic():
         lock_players(owners.values())
         claimed = _claim(list(owners))
         if claimed != owners:
@@ -253,7 +264,7 @@ def store_grades(batch: list[PlayGrades]) -> int:
             for graded in batch:
                 graded.play.player_id = claimed[graded.play.pk]
             rows, sums = [shape.values(vars(graded.row())) for graded in batch], Sums(batch)
-        cursor.executemany(insert, rows)
+        _insert_rows(shape.table, shape.names, rows)
         sums.write()
     return len(batch)
 
@@ -270,7 +281,7 @@ def _claim(ids: list[int]) -> dict[int, int | None]:
     with connection.cursor() as cursor:
         cursor.execute(
             f"UPDATE {Play._meta.db_table} SET is_graded = TRUE "
-            f"WHERE id IN ({', '.join(['%s'] * len(ids))}) AND NOT is_graded "
+            f"WHERE id IN ({marks(len(ids))}) AND NOT is_graded "
             "RETURNING id, player_id",
             ids,
         )

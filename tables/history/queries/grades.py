@@ -1,19 +1,14 @@
 """The grades of single plays, with the values that the grader left out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tables.coach.advice import Advice
-from tables.coach.decisions import decisions
 from tables.coach.grade import Grade
-from tables.coach.situation import Situation
+from tables.coach.grading import Adviser, decisions
+from tables.engine.round import Round
 from tables.history.models.grades import GradedPlay
 from tables.history.models.plays import Play
-from tables.strategy.solver import CoachUnavailableError, Worker, advice_for_page, wait_for
-
-Adviser = Callable[[Situation], Advice]
-# A download may ask thousands of questions, so it has a worker that no page waits for.
-DOWNLOADS: Worker[Situation, Advice] = Worker("--low-priority", most_waiting=200, patience=90)
+from tables.strategy.solver import PAGES, CoachUnavailableError
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +37,7 @@ def with_values(play: Play, grades: list[Grade], advise: Adviser) -> list[Grade]
         return grades
     record = play.round
     game = record.replay()
-    bets, before = game.bets.values(), record.counts
-    found = decisions(rules=game.rules, bets=bets, log=game.log, before=before, seats=[play.seat])
+    found = decisions(Round(game.rules, record.bets), game.log, record.counts, [play.seat])
     advice = {faced.step: advise(faced.situation) for faced in found if faced.step in lacking}
     return [grade._replace(advice=advice.get(grade.step, grade.advice)) for grade in grades]
 
@@ -55,15 +49,10 @@ def mistakes_in(play_ids: Iterable[int]) -> dict[int, Mistakes]:
     return {row[0]: Mistakes(*row[1:]) for row in rows}
 
 
-def advice_for_download(situation: Situation) -> Advice:
-    """Advice for a player's own data. It blocks the request's own thread."""
-    return wait_for(DOWNLOADS.ask(situation))
-
-
 def valued_grades(play: Play) -> list[Grade] | None:
     """A play's grades with every value, or as they are stored if the solver is busy."""
     grades = grades_of(play)
     try:
-        return grades and with_values(play, grades, advice_for_page)
+        return grades and with_values(play, grades, PAGES.advise)
     except CoachUnavailableError:
         return grades

@@ -8,7 +8,7 @@ from tables.engine.cards import Card, Rank, Suit, read_cards
 from tables.learning.counting import exam
 from tables.learning.counting.steps import CourseStep
 from tables.learning.counting.study import Study, Tray, decks_figure
-from tables.strategy.indices import indices_for
+from tables.strategy.charts import indices_for
 
 _RUN = read_cards("5H KS 3D 8C 6S AD")
 _PAIRS = (read_cards("5H KS"), read_cards("4D 3C"), read_cards("QH 10C"), read_cards("8S 2H"))

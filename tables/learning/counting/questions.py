@@ -18,8 +18,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.parsing import quoted
 from tables.learning.counting.study import Study, Tray, decks_figure
-from tables.strategy.charts import chart_for
-from tables.strategy.indices import indices_for
+from tables.strategy.charts import chart_for, indices_for
 
 # The keys that answer with each tag.
 _TAG_KEYS = {-2: "ArrowDown", -1: "ArrowLeft -", 0: "0", 1: "ArrowRight + =", 2: "ArrowUp"}

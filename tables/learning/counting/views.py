@@ -33,9 +33,8 @@ from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep
 from tables.learning.counting.study import Study
 from tables.learning.quiz import Quiz
-from tables.strategy.charts import chart_for
+from tables.strategy.charts import chart_for, indices_for
 from tables.strategy.forms import first_error
-from tables.strategy.indices import indices_for
 from tables.strategy.my_game import my_game
 from tables.strategy.solver import CoachUnavailableError
 

@@ -16,7 +16,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 from tables.history.models.grades import WeakSpot
 from tables.learning.models import DrillProgress
-from tables.strategy.solver import advice_for_page
+from tables.strategy.solver import PAGES
 
 SCORE, LAST_DEAL = "drill_score", "drill_last_deal"
 # A browser's Back button reaches about this far.
@@ -30,7 +30,7 @@ def mark(*, rules: Rules, chart: Chart, question: DrillQuestion, move: Move) -> 
         raise RefusalError(f"{move.label} is not allowed on that hand.", Cause.ILLEGAL_MOVE)
     cell, chart_move = Cell.of(situation), chart.move(situation)
     is_fallback = chart_move is not chart.plays[cell].move
-    return DrillAnswer(question, cell, move, chart_move, advice_for_page(situation), is_fallback)
+    return DrillAnswer(question, cell, move, chart_move, PAGES.advise(situation), is_fallback)
 
 
 class Misses(SavedState[str, int]):

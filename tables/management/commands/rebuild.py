@@ -10,6 +10,7 @@ from tqdm import tqdm
 from tables.history.models.plays import Play
 from tables.history.rebuild import PASSES, rebuild
 from tables.management.commands.audit import need_current_tables
+from tables.strategy.solver import CoachUnavailableError
 
 
 class Command(BaseCommand):
@@ -34,6 +35,8 @@ class Command(BaseCommand):
                 faults = rebuild(bar.update)
         except DatabaseError as error:
             raise CommandError(f"The database failed: {error}. Run `rebuild` again.") from error
+        except CoachUnavailableError as error:
+            raise CommandError("The solver gave no answer. Run `rebuild` again.") from error
         except KeyboardInterrupt:
             raise CommandError("Stopped. Run `rebuild` again to finish.") from None
         for fault in faults:

@@ -1,30 +1,20 @@
 """The database's side of the coach at a table. The solver's answers are awaited elsewhere."""
 
-from typing import NamedTuple
-
 from tables.accounts.models import Coaching, Player
-from tables.coach.decisions import FacedDecision, decisions
-from tables.coach.remarks import RoundGrades
+from tables.coach.grading import FacedDecision, is_charts_move
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation, seat_situation
 from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Decider, Move
-from tables.engine.log import read_log
-from tables.engine.rules import Rules
-from tables.play.live_table import LiveTable
+from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Seat
 from tables.play.services import dealer, moves, sittings
 from tables.play.services.change import changing, hosting, seated, unannounced
 from tables.realtime.messages import StaleError
-
-
-class Faced(NamedTuple):
-    """A seat's decisions in one round, and the rules that they were made under."""
-
-    rules: Rules
-    decisions: list[FacedDecision]
+from tables.strategy.charts import CHARTS
+from tables.strategy.grading import SeatGrades
 
 
 def choose(*, code: str, player_id: int, level: str) -> None:
@@ -40,7 +30,7 @@ def choose(*, code: str, player_id: int, level: str) -> None:
             sittings.edit(live, [player_id])
 
 
-def doubt(
+def move_to_check(
     *,
     code: str,
     player_id: int,
@@ -64,27 +54,27 @@ def doubt(
     decision = dealer.decision_of(
         live, sitter, move, moves.stake_of(sitter, move, amount), Decider.PLAYER
     )
-    if live.game.refusal(decision) or dealer.is_charts_move(live, decision):
+    game, seat = live.game, decision.seat
+    if game.refusal(decision):
         return None
-    return dealer.faced(live, decision)
+    situation = _situation(live, sitter)
+    faced = FacedDecision(len(game.log), decision, situation, game.bets[seat].amount)
+    chart = CHARTS.known(game.rules)
+    return None if chart and is_charts_move(faced, chart) else faced
 
 
-def read_decisions(played: Ungraded) -> Faced:
-    """What a seat faced in a settled round."""
-    [record] = Rows().select(RoundRecord, "id = %s", [played.round_id])
-    log, rules = read_log(record.log), record.rules
-    found = decisions(
-        rules=rules, bets=record.bets, log=log, before=record.counts, seats=[played.seat]
-    )
-    return Faced(rules, list(found))
+def read_round(round_id: int) -> RoundRecord:
+    """A round, for grading."""
+    [record] = Rows().select(RoundRecord, "id = %s", [round_id])
+    return record
 
 
-def add_grades(code: str, player_id: int, played: Ungraded, grades: RoundGrades) -> None:
+def add_grades(code: str, player_id: int, played: Ungraded, grades: SeatGrades) -> None:
     """Add a round's grades to a player's sitting, unless another process has."""
     with unannounced(code) as live:
         sitting = sittings.edit(live, [player_id])[player_id]
         figures = sitting.figures
-        figures.add_grades(played, grades)
+        sittings.add_grades(live, figures, played, grades)
         sitting.figures = figures
 
 
@@ -92,7 +82,7 @@ def ask_hint(*, code: str, player_id: int, turn: int) -> Situation:
     """Mark the player's decision as hinted, and give the question for the solver."""
     with unannounced(code) as live:
         sitter = seated(live, player_id)
-        seat, funds = sitter.seat, sitter.bankroll.balance
+        seat = sitter.seat
         if turn != seat.turn:
             raise StaleError
         if not live.table.allows_hints:
@@ -100,8 +90,15 @@ def ask_hint(*, code: str, player_id: int, turn: int) -> Situation:
         if not (live.record and live.game and live.has_hand(sitter)):
             raise RefusalError("You have no decision to make now.", Cause.NOT_YOUR_TURN)
         seat.hinted_turn = turn
-        view, counts = live.game.view(), live.record.counts
-        return seat_situation(live.record.rules, view, counts, seat=seat.number, funds=funds)
+        return _situation(live, sitter)
+
+
+def _situation(live: LiveTable, sitter: Sitter) -> Situation:
+    """The decision that the round in play waits for from a player."""
+    assert live.game is not None
+    assert live.record is not None
+    game, seat, funds = live.game, sitter.seat.number, sitter.bankroll.balance
+    return seat_situation(game.rules, game.view(), live.record.counts, seat=seat, funds=funds)
 
 
 def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:

@@ -159,9 +159,6 @@ class Seat(models.Model):
     departure = models.CharField(max_length=12, choices=Departure, blank=True)
     news = models.TextField(blank=True, help_text="The code of a `News`.")
     removal_reason = models.TextField(blank=True, help_text="In the host's own words.")
-    follows_chart = models.BooleanField(
-        default=False, help_text="Whether each move so far in this round was the chart's."
-    )
     timeouts = models.PositiveSmallIntegerField(default=0)
     missed_bets = models.PositiveSmallIntegerField(default=0)
     seed = models.CharField(max_length=64, blank=True)

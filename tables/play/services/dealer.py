@@ -3,8 +3,6 @@
 from tables.bank import services as bank
 from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
-from tables.coach.decisions import FacedDecision, chart_grade
-from tables.coach.situation import seat_situation
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue, next_input
 from tables.engine.inputs import Bet, Decider, Decision, Input, Move
@@ -18,7 +16,7 @@ from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Departure
 from tables.play.services import sittings
 from tables.play.shoes import services as shoes
-from tables.strategy import table_charts
+from tables.strategy.charts import CHARTS
 
 MISSED_BETS_ALLOWED = 3
 _STAKES = {
@@ -61,7 +59,7 @@ def deal(live: LiveTable) -> None:
             seat.departure = Departure.MISSED_BETS
         if seat.bet:
             seat.round_id, seat.last_bet, seat.turn = record.pk, seat.bet, table.version
-        seat.bet, seat.sits_out, seat.follows_chart = 0, False, True
+        seat.bet, seat.sits_out = 0, False
 
 
 def decide(
@@ -74,8 +72,6 @@ def decide(
     if not live.was_dealt_in(sitter):
         raise RefusalError("You have no hand in this round.", Cause.NOT_YOUR_TURN)
     decision = decision_of(live, sitter, move, amount, by)
-    if by is Decider.PLAYER and seat.follows_chart and not game.refusal(decision):
-        seat.follows_chart = is_charts_move(live, decision)
     feed(live, decision)
     live.table.announce(None)
     if move in _STAKES:
@@ -89,23 +85,6 @@ def decision_of(live: LiveTable, sitter: Sitter, move: Move, amount: int, by: De
     seat = sitter.seat
     is_hinted, at = seat.hinted_turn == seat.turn, _milliseconds_played(live)
     return Decision(seat.number, move, sitter.bankroll.balance, amount, by, is_hinted, at)
-
-
-def faced(live: LiveTable, decision: Decision) -> FacedDecision:
-    """An allowed decision that is about to be made, with what its player can see."""
-    assert live.game is not None
-    assert live.record is not None
-    game, seat = live.game, decision.seat
-    situation = seat_situation(
-        game.rules, game.view(), live.record.counts, seat=seat, funds=decision.funds
-    )
-    return FacedDecision(len(game.log), decision, situation, game.bets[seat].amount)
-
-
-def is_charts_move(live: LiveTable, decision: Decision) -> bool:
-    """Whether an allowed decision can be called right at once, without the solver."""
-    chart = table_charts.known(live.game.rules) if live.game else None
-    return chart is not None and chart_grade(faced(live, decision), chart) is not None
 
 
 def decide_for(live: LiveTable, sitter: Sitter, by: Decider) -> None:
@@ -147,7 +126,7 @@ def _step(live: LiveTable, game: Round) -> bool:
 def _play_computer(live: LiveTable, game: Round, seat: int) -> bool:
     """Make a computer player's decision, and say so, unless it must wait for a new chart."""
     assert live.record is not None
-    if chart := table_charts.ready(game.rules):
+    if chart := CHARTS.ready(game.rules):
         decision = computer_decision(game, seat, chart, live.record.counts)
     elif _is_attended(live):
         return False
@@ -181,7 +160,7 @@ def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
     record.status, record.ended_at = RoundStatus.SETTLED, live.now
     if live.table.mode.is_recorded:
         recording.record_plays(live, record, view, players)
-    sittings.add_round(live, game, players)
+    sittings.add_round(live, record, view, players)
     shoes.reveal_retired(live)
     if view.ran_out:
         shoes.shuffle(live, Notice.RAN_OUT)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 
 from tables.accounts.models import Player
-from tables.coach.decisions import FacedDecision
+from tables.coach.grading import FacedDecision
 from tables.coach.situation import Situation
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
@@ -55,7 +55,7 @@ def _decide(command: Command) -> MoveToCheck | None:
     move, amount = Move(command.name), command.amount()
     is_asked, is_typed = command.fields.get("check") is True, command.fields["type"] == "typed"
     if (is_asked or is_typed) and (
-        faced := coach.doubt(**command.answer, move=move, amount=amount, is_asked=is_asked)
+        faced := coach.move_to_check(**command.answer, move=move, amount=amount, is_asked=is_asked)
     ):
         plain = replace(command, fields={**command.fields, "type": move, "check": False})
         return MoveToCheck(faced, plain, is_asked)

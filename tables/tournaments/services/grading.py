@@ -1,29 +1,24 @@
-"""Grading the hands that are over. The solver's process does the sums, while a thread waits."""
+"""Giving the hands that are over their grades, and adding their costs to the entries."""
 
 import json
 import logging
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache, partial
+from concurrent.futures import Future
+from functools import partial
+from typing import NamedTuple
 
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
-from tables.coach.advice import Advice
 from tables.coach.chart import Chart
-from tables.coach.counts import full_shoe
-from tables.coach.decisions import decisions, solved_grade
-from tables.coach.grade import Grade
-from tables.coach.situation import Situation
-from tables.engine.errors import RefusalError
-from tables.engine.inputs import Move
-from tables.engine.log import read_log
+from tables.coach.counts import Counts, full_shoe
+from tables.common.job_threads import JobThread
+from tables.engine.inputs import Bet
 from tables.engine.rules import Rules
-from tables.strategy.charts import chart_for
-from tables.strategy.solver import CoachUnavailableError, advice_for_page
+from tables.strategy.charts import CHARTS
+from tables.strategy.grading import grade_seats
+from tables.strategy.solver import TABLES, CoachUnavailableError
+from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.questions import opening
 from tables.tournaments.ranking import cost_of
@@ -31,16 +26,21 @@ from tables.tournaments.services import dealer
 from tables.tournaments.services.change import changing, save_all
 
 BATCH = 600
-# The solver's queue raises RuntimeError once the server has begun to stop.
-_PASSING = (DatabaseError, CoachUnavailableError, RuntimeError)
 log = logging.getLogger(__name__)
 
-# A new chart takes seconds, and with several threads only its own tournament waits for it.
-_threads = ThreadPoolExecutor(3, thread_name_prefix="tournament-grades")
-_lock = threading.Lock()
-# The tournaments that a thread has in hand, and whether each was woken again meanwhile.
-_woken: dict[str, bool] = {}
-_chart = lru_cache(maxsize=32)(chart_for)
+
+class _FinishedHand(NamedTuple):
+    """An entrant's hand as grading reads it. Each is dealt from a full shoe."""
+
+    pk: int
+    rules: Rules
+    bets: list[Bet]
+    log: str
+    counts: Counts
+
+    def __str__(self) -> str:
+        """Its name in the log."""
+        return f"Tournament hand {self.pk}"
 
 
 def ungraded() -> QuerySet[PlayedHand]:
@@ -48,101 +48,60 @@ def ungraded() -> QuerySet[PlayedHand]:
     return PlayedHand.objects.filter(net__isnull=False, cost__isnull=True)
 
 
-def sweep() -> None:
-    """Pick up the hands that a failure or a dead process left ungraded."""
-    for code in set(ungraded().values_list("tournament__code", flat=True)):
-        wake(code)
-
-
-def wake(code: str) -> None:
-    """Have a tournament graded in the background."""
-    with _lock:
-        if code not in _woken:
-            _threads.submit(_grade_while_woken, code)
-        _woken[code] = True
+def wake() -> None:
+    """Have the waiting hands graded in the background."""
+    _thread.wake()
 
 
 def prepare(rules: Rules) -> None:
     """Have the chart for some rules made now, so that the first hand's grades do not wait."""
-    transaction.on_commit(partial(_threads.submit, _prepare, rules))
+    transaction.on_commit(partial(CHARTS.fetch, rules))
 
 
-def grade(code: str) -> None:
-    """Grade a tournament's waiting hands. Any number of processes may do so at once."""
-    tournament = Tournament.objects.get(code=code)
-    chart = _chart(tournament.rules)
-    while plays := list(ungraded().filter(tournament=tournament).order_by("pk")[:BATCH]):
-        for play in plays:
-            _mark(tournament, play, chart)
-        _store(code, plays)
+def grade_batch(tournament: Tournament) -> bool:
+    """Grade some of a tournament's hands, and say whether there may be more."""
+    plays = list(ungraded().filter(tournament=tournament).order_by("pk")[:BATCH])
+    for play in plays:
+        _grade(tournament, play)
+    if plays:
+        _store(tournament.code, plays)
+    return len(plays) == BATCH
 
 
-def _prepare(rules: Rules) -> None:
-    """Make a chart. If that fails, grading asks for it again."""
-    try:
-        with suppress(*_PASSING):
-            _chart(rules)
-    finally:
-        connection.close_if_unusable_or_obsolete()
-
-
-def _grade_while_woken(code: str) -> None:
-    """Grade until no call to `wake` is left unanswered. After a failure, `sweep` tries again."""
-    while _take_wake(code):
+def _grade_waiting() -> bool:
+    """Grade a batch of each tournament. One that fails, or lacks its chart, holds up no other."""
+    has_more = False
+    for tournament in Tournament.objects.filter(pk__in=ungraded().values("tournament")):
         try:
-            grade(code)
-        except _PASSING as error:
-            log.warning("A tournament's grades wait (%s).", type(error).__name__)
+            if CHARTS.ready(tournament.rules):
+                has_more |= grade_batch(tournament)
+            else:
+                CHARTS.fetch(tournament.rules).add_done_callback(_wake_if_made)
+        except (DatabaseError, CoachUnavailableError):
+            raise
         except Exception:
             log.exception("A tournament could not be graded.")
-        finally:
-            connection.close_if_unusable_or_obsolete()
+    return has_more
 
 
-def _take_wake(code: str) -> bool:
-    """Answer a call to `wake`, or say that there was none and let the tournament go."""
-    with _lock:
-        was_woken = _woken.pop(code)
-        if was_woken:
-            _woken[code] = False
-        return was_woken
+_thread = JobThread("Grading of tournaments", _grade_waiting)
 
 
-def _mark(tournament: Tournament, play: PlayedHand, chart: Chart) -> None:
-    """Give a hand its grades. A damaged one gets none, so it holds up no result."""
-    try:
-        grades = _grades(tournament, play, chart)
-    except CoachUnavailableError:
-        raise
-    except (RefusalError, ValueError):
-        log.error("Tournament hand %s is damaged, and can't be graded.", play.pk)
-        grades = []
-    is_early = tournament.rules.asks_early_surrender(tournament.deal(play.number).up_card.points)
+def _wake_if_made(chart: Future[Chart]) -> None:
+    """Go on once a new chart has come. If it failed, the sweeper asks for it again."""
+    if not chart.exception():
+        wake()
+
+
+def _grade(tournament: Tournament, play: PlayedHand) -> None:
+    """Give a hand its grades, with the values that its recap shows. A damaged one gets none."""
+    rules = tournament.rules
+    played = _FinishedHand(play.pk, rules, [play.first_bet], play.log, full_shoe(rules.decks))
+    grades = grade_seats(played, [SEAT], TABLES, all_values=True)[SEAT].grades
+    is_early = rules.asks_early_surrender(tournament.deal(play.number).up_card.points)
     answers = opening([grade.move for grade in grades], asks_early_surrender=is_early)
     play.opening, play.cost = " ".join(answers.values()), cost_of(grades, play.bet)
     play.grades_json = json.dumps([grade.to_stored() for grade in grades], separators=(",", ":"))
-
-
-def _grades(tournament: Tournament, play: PlayedHand, chart: Chart) -> list[Grade]:
-    """Grade each decision by what its player could see, from a full shoe."""
-    rules = tournament.rules
-    faced = decisions(
-        rules=rules, bets=[play.first_bet], log=read_log(play.log), before=full_shoe(rules.decks)
-    )
-    return [solved_grade(each, chart, _advice(_essence(each.situation))) for each in faced]
-
-
-def _essence(situation: Situation) -> Situation:
-    """A situation without the spare chips that can't matter, so that a whole room shares it."""
-    if Move.SPLIT in situation.hand_moves:
-        return situation
-    return replace(situation, spare_bets=min(situation.spare_bets, 1))
-
-
-@lru_cache(maxsize=4096)
-def _advice(situation: Situation) -> Advice:
-    """The solver's answer, asked for once however many players face it."""
-    return advice_for_page(situation)
 
 
 def _store(code: str, marked: list[PlayedHand]) -> None:
