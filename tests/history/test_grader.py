@@ -1,4 +1,5 @@
 import random
+import re
 import signal
 from contextlib import contextmanager
 
@@ -149,7 +150,8 @@ def test_a_watching_grader_outlasts_a_failing_database_and_ends_with_its_input(
         leave_a_play()
         with database_trouble():
             watching.send_signal(signal.SIGCONT)
-            assert "Grading waits" in watching.stderr.readline()
+            # On PostgreSQL the pool may find the dead connection before the grader does.
+            assert re.search("Grading waits|discarding closed", watching.stderr.readline())
         wait_until(lambda: not waiting())
         watching.stdin.close()
         assert watching.wait(30) == 0

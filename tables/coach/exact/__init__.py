@@ -1,1 +1,1 @@
-"""The solver's arithmetic. docs/coach.md explains the method."""
+"""The solver's arithmetic. docs/internals/solver.md explains the method."""
