@@ -30,10 +30,8 @@ def answer(order: dict[str, Any]) -> Iterator[dict[str, Any] | str]:
             yield {"trips_json": trips | {"suggested": suggested.to_json()}}
     except SimulatorUnavailableError as refusal:
         error = refusal.__cause__
-        yield {
-            "problem": "broken_numba" if error else "no_numba",
-            "problem_detail": str(error or ""),
-        }
+        problem = "broken_numba" if error else "no_numba"
+        yield {"problem": problem, "problem_detail": str(error or "")}
     except RefusalError as refusal:
         yield {"problem": "other", "problem_detail": str(refusal)}
     yield FINISHED
