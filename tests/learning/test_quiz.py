@@ -46,7 +46,7 @@ def test_an_answer_counts_once_and_a_broken_one_not_at_all(client, path):
 @pytest.mark.parametrize(
     ("path", "asks_solver"),
     [
-        (DRILL, "drill.services.advice_for_page"),
+        (DRILL, "drill.services.PAGES.advise"),
         (DEVIATIONS, "counting.questions.indices_for"),
         (EXAM, "counting.views.indices_for"),
     ],
