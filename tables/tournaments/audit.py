@@ -12,7 +12,7 @@ from tables.engine.inputs import Decision
 from tables.engine.log import write_log
 from tables.engine.round import Round
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
+from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
 from tables.tournaments.ranking import cost_of
 from tables.tournaments.services.dealer import live_places
 
@@ -64,7 +64,7 @@ def _hand_fault(tournament: Tournament, play: PlayedHand) -> str:
         grades = play.grades
     except DAMAGE:
         return "does not replay"
-    is_undealt = is_current and tournament.stage == Stage.BETTING
+    is_undealt = is_current and tournament.stage == TournamentStage.BETTING
     if play.log != ("" if is_undealt else write_log(game.log)):
         return "does not hold the cards that the seed gives"
     if not _funds_agree(game, play.stack - play.bet):

@@ -1,12 +1,13 @@
-"""Dealing a tournament's hands from its seed. docs/tournaments.md states the method."""
+"""Dealing a tournament's hands from its seed, and what all face alike. See docs/fairness.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import lru_cache
 from itertools import chain, count, cycle, islice
 
 from tables.engine.cards import TWENTY_ONE, Card, Total
-from tables.engine.inputs import Bet, Decision
+from tables.engine.inputs import INSURANCE_MOVES, Bet, Decision, Move
 from tables.engine.round import Round
 from tables.engine.rules import Rules
 from tables.engine.shuffle import fair_shuffle
@@ -130,3 +131,25 @@ def common_view(deal: Deal, rules: Rules, dealer: tuple[Card, ...] = ()) -> Roun
     seat = view.seat(SEAT)
     view = view._replace(seats=(seat._replace(hands=(seat.hands[0]._replace(stake=0),)),))
     return with_dealer(view, dealer) if dealer else view
+
+
+class CommonQuestion(StrEnum):
+    """One such question. Its value is its heading."""
+
+    EARLY_SURRENDER = "Early surrender"
+    INSURANCE = "Insurance"
+    FIRST_MOVE = "First move"
+
+
+def opening(moves: Sequence[Move], *, asks_early_surrender: bool) -> dict[CommonQuestion, Move]:
+    """A player's answers to the common questions, out of all their moves in a hand."""
+    answers: dict[CommonQuestion, Move] = {}
+    for index, move in enumerate(moves):
+        if index == 0 and asks_early_surrender and move in (Move.SURRENDER, Move.PLAY_ON):
+            answers[CommonQuestion.EARLY_SURRENDER] = move
+        else:
+            question = (
+                CommonQuestion.INSURANCE if move in INSURANCE_MOVES else CommonQuestion.FIRST_MOVE
+            )
+            answers.setdefault(question, move)
+    return answers

@@ -10,9 +10,9 @@ from django.utils import timezone
 from tables.accounts.guests import IDLE_DAYS
 from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
-from tables.tournaments.models import Entry, Kind, Stage
-from tables.tournaments.reports import daily
-from tables.tournaments.reports.hands import own_entries, own_tournaments
+from tables.tournaments.models import Entry, Kind, TournamentStage
+from tables.tournaments.queries import daily
+from tables.tournaments.queries.hands import own_entries, own_tournaments
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin
 
@@ -30,7 +30,7 @@ class TournamentHoldings(Holdings):
 
         A guest who was only idle never asked to be forgotten, and a class's results need the name.
         """
-        running = player.tournaments.filter(kind=Kind.LIVE).exclude(stage=Stage.ENDED)
+        running = player.tournaments.filter(kind=Kind.LIVE).exclude(stage=TournamentStage.ENDED)
         for code in list(running.values_list("code", flat=True)):
             end_as_admin(code)
         idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
@@ -39,7 +39,9 @@ class TournamentHoldings(Holdings):
 
     def in_use(self) -> Iterator[QuerySet[Entry]]:
         """The entries in tournaments that have not ended. Their guests are kept, however idle."""
-        yield Entry.objects.filter(is_practice=False).exclude(tournament__stage=Stage.ENDED)
+        yield Entry.objects.filter(is_practice=False).exclude(
+            tournament__stage=TournamentStage.ENDED
+        )
 
     def describe(self, guest: Player) -> Iterator[str]:
         """A guest's entries and daily results."""

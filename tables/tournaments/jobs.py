@@ -2,6 +2,6 @@
 
 from tables.realtime.clocks import SWEEP_SECONDS
 from tables.tournaments.services import grading
-from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
+from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
 
 JOBS = {TOURNAMENT_CLOCKS.sweep: SWEEP_SECONDS, grading.wake: 3}

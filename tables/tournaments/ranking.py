@@ -11,7 +11,7 @@ COST_UNITS = 1_000_000
 Who = TypeVar("Who", bound=Hashable)
 
 
-class Score(NamedTuple):
+class RankKey(NamedTuple):
     """What a place goes by. A self-paced tournament gives everyone the same `chips`."""
 
     chips: int
@@ -28,13 +28,13 @@ def in_bets(cost: int) -> float:
     return cost / COST_UNITS
 
 
-def places(scores: Mapping[Who, Score]) -> dict[Who, int]:
+def places(scores: Mapping[Who, RankKey]) -> dict[Who, int]:
     """Everyone's place: most chips first, then the lower cost. Equal scores share a place.
 
-    >>> places({"a": Score(90, 0), "b": Score(120, 5), "c": Score(90, 0), "d": Score(90, 1)})
+    >>> places({"a": RankKey(90, 0), "b": RankKey(95, 5), "c": RankKey(90, 0), "d": RankKey(90, 1)})
     {'a': 2, 'b': 1, 'c': 2, 'd': 4}
     """
-    first_at: dict[Score, int] = {}
+    first_at: dict[RankKey, int] = {}
     in_order = sorted(scores.values(), key=lambda score: (-score.chips, score.cost))
     for place, score in enumerate(in_order, start=1):
         first_at.setdefault(score, place)

@@ -5,24 +5,65 @@ everyone, so the bytes sent for a hand grow in step with the players.
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
+from tables.engine.errors import Cause, RefusalError
+from tables.engine.inputs import Move
 from tables.realtime.background_tasks import run_in_background
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, to_json
 from tables.realtime.sockets import GameSocket
 from tables.realtime.table_thread import in_database
-from tables.tournaments.live.commands import carry_out
-from tables.tournaments.live.player_frames import read_frames
-from tables.tournaments.live.screen_frames import read_progress, read_screen
-from tables.tournaments.models import Entry, Tournament
-from tables.tournaments.services import grading
+from tables.tournaments.frames.player import read_frames
+from tables.tournaments.frames.room import read_progress, read_screen
+from tables.tournaments.models import Entry, Kind, Tournament
+from tables.tournaments.services import grading, organising, play
 from tables.tournaments.services.change import room_of
 
 # A screen is brought up to date no more often than this, however fast the answers come.
 SCREEN_PAUSE = 0.2
+
+
+def carry_out(command: Command) -> None:
+    """Do what a command asks."""
+    if command.name == "hint":
+        raise RefusalError(
+            "A tournament has no hints. The coach speaks when the hand is over.", Cause.HINTS_OFF
+        )
+    command.dispatch(_HANDLERS)
+
+
+def _decide(command: Command) -> None:
+    """Make a move."""
+    play.decide(**command.answer, move=Move(command.name), amount=command.amount())
+
+
+def _next_hand(command: Command) -> None:
+    """Go on: a self-paced entrant alone, or a live tournament's organiser with the whole room."""
+    hand = command.fields.get("hand")
+    if not Tournament.objects.filter(code=command.code, kind=Kind.LIVE).exists():
+        play.next_hand(**command.answer)
+    elif type(hand) is int:
+        organising.next_hand(**command.sender, hand=hand)
+    else:
+        raise RefusalError(
+            'That command needs "hand": the number of the hand that is over.', Cause.BAD_MESSAGE
+        )
+
+
+_HANDLERS: dict[str, Callable[[Command], None]] = {
+    **dict.fromkeys(Move, _decide),
+    "bet": lambda c: play.place_bet(**c.answer, amount=c.amount()),
+    "take_back": lambda c: play.take_back(**c.answer),
+    "leave": lambda c: play.leave(**c.sender),
+    "come_back": lambda c: play.come_back(**c.sender),
+    "next_hand": _next_hand,
+    "start": lambda c: organising.start(**c.sender),
+    "pause": lambda c: organising.pause(**c.sender),
+    "resume": lambda c: organising.resume(**c.sender),
+}
 
 
 class TournamentSocket(GameSocket):

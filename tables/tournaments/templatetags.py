@@ -2,8 +2,8 @@
 
 from django import template
 
-from tables.tournaments.live.sentences import ordinal
-from tables.tournaments.reports import daily, listing
+from tables.tournaments.frames.player import ordinal
+from tables.tournaments.queries import daily, loading
 from tables.tournaments.services.daily import today
 
 register = template.Library()
@@ -35,7 +35,7 @@ def daily_record(context: template.Context) -> daily.Record:
 
 
 @register.simple_tag(takes_context=True)
-def open_tournaments(context: template.Context) -> list[listing.Listed]:
+def open_tournaments(context: template.Context) -> list[loading.Listed]:
     """The reader's tournaments that have not ended."""
-    found = listing.tournaments_of(context["user"].pk)
+    found = loading.tournaments_of(context["user"].pk)
     return [listed for listed in found if not listed.tournament.has_ended]

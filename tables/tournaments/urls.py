@@ -6,7 +6,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from tables.tournaments.models import CODE_LENGTH
-from tables.tournaments.views import daily, handing_back, index, organiser, playing, results
+from tables.tournaments.views import daily, index, organiser, playing, results
 
 
 class CodeConverter(StringConverter):
@@ -36,8 +36,8 @@ _entry = [
     path("", results.entry_page, name="tournament_entry"),
     path("remove/", organiser.remove_page, {"removed": True}, name="tournament_remove"),
     path("readmit/", organiser.remove_page, {"removed": False}, name="tournament_readmit"),
-    path("hand-back/", handing_back.offer_page, name="tournament_hand_back"),
-    path("claim/<token>/", handing_back.claim_page, name="tournament_claim"),
+    path("hand-back/", organiser.offer_page, name="tournament_hand_back"),
+    path("claim/<token>/", organiser.claim_page, name="tournament_claim"),
 ]
 _tournament: list[URLPattern | URLResolver] = [
     path("", playing.tournament_page, name="tournament"),

@@ -26,7 +26,7 @@ from tables.realtime.table_thread import in_database
 from tables.strategy.charts import CHARTS
 from tables.strategy.solver import CoachUnavailableError
 from tables.tournaments.models import Tournament
-from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
+from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
 from tests.playing import Game, new_player
 from tests.sockets import Socket
 from tests.tournaments.playing import ACE, Event, live

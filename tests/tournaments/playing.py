@@ -13,11 +13,11 @@ from tables.accounts.models import Player
 from tables.engine.inputs import Move
 from tables.engine.money import Currency
 from tables.engine.rules import STRIP
-from tables.tournaments.live.player_frames import read_frames
-from tables.tournaments.models import Kind, Stage, Tournament
+from tables.tournaments.frames.player import read_frames
+from tables.tournaments.models import Kind, Tournament, TournamentStage
 from tables.tournaments.services import grading, joining, organising, play
-from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
 from tables.tournaments.services.daily import self_paced
+from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
 from tests.sockets import session_of
 
 # With six decks: the player's cards, the up card, the hole card, then each side's draws.
@@ -122,7 +122,7 @@ class Event:
         return self
 
     def time_out_the_hand(self):
-        while self.stage != Stage.RESULT:
+        while self.stage != TournamentStage.RESULT:
             self.run_out_the_clock()
         return self
 

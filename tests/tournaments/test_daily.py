@@ -7,7 +7,7 @@ from tables.accounts.models import Player
 from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, Tournament
-from tables.tournaments.reports import daily as reports
+from tables.tournaments.queries import daily as reports
 from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.forms import form_on

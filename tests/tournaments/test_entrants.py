@@ -11,9 +11,9 @@ from django.test import Client
 
 from tables.accounts import services as accounts
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.live.screen_frames import read_screen
-from tables.tournaments.reports.hands import csv_lines
-from tables.tournaments.reports.standings import standings
+from tables.tournaments.frames.room import read_screen
+from tables.tournaments.queries.hands import csv_lines
+from tables.tournaments.queries.standings import standings
 from tests.forms import form_on
 from tests.guests import join, log_in_as
 from tests.playing import new_player

@@ -16,10 +16,10 @@ from tables.play.models.rounds import RoundRecord
 from tables.realtime import outages
 from tables.realtime.messages import StaleError
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.live.screen_frames import read_screen
-from tables.tournaments.models import Stage
-from tables.tournaments.reports.receipt import receipt_of
-from tables.tournaments.reports.standings import best_played
+from tables.tournaments.frames.room import read_screen
+from tables.tournaments.models import TournamentStage
+from tables.tournaments.queries.receipt import receipt_of
+from tables.tournaments.queries.standings import best_played
 from tables.tournaments.services import joining, organising, play
 from tests.coach import chart_for
 from tests.playing import new_player
@@ -40,12 +40,12 @@ EARLY = replace(STRIP, early_surrender=EarlySurrender.ANY)
 
 def test_everyone_gets_the_same_cards_and_the_stage_ends_when_all_have_answered(event, ann, bob):
     ledger = LedgerEntry.objects.count()
-    assert event.bet(100).stage == Stage.BETTING
-    assert event.bet(None, 50).stage == Stage.PLAYING
+    assert event.bet(100).stage == TournamentStage.BETTING
+    assert event.bet(None, 50).stage == TournamentStage.PLAYING
     assert event.frame(ann)["cards"] == event.frame(bob)["cards"]
     assert event.frame(ann)["cards"] == {"dealer": ["XX KS"], "0": ["6D 10D"]}
-    assert event.move(ann, "hit").stage == Stage.PLAYING
-    assert event.move(bob, "stand").stage == Stage.RESULT
+    assert event.move(ann, "hit").stage == TournamentStage.PLAYING
+    assert event.move(bob, "stand").stage == TournamentStage.RESULT
     assert event.frame(ann)["cards"] == {"dealer": ["9H KS"], "0": ["6D 10D 5H"]}
     assert (event.each("stack"), event.each("place")) == ([1100, 950], [1, 2])
     assert (LedgerEntry.objects.count(), RoundRecord.objects.count()) == (ledger, 0)
@@ -85,14 +85,17 @@ def test_nobody_plays_or_learns_of_a_blackjack_until_all_have_answered_insurance
     with pytest.raises(RefusalError, match="no decision to make now"):
         event.move(ann, "hit")
     event.move(bob, "decline")
-    ends = {ACE: (Stage.PLAYING, [1000, 1000]), BLACKJACK: (Stage.RESULT, [1000, 900])}
+    ends = {
+        ACE: (TournamentStage.PLAYING, [1000, 1000]),
+        BLACKJACK: (TournamentStage.RESULT, [1000, 900]),
+    }
     assert (event.stage, event.each("stack")) == ends[seed]
 
 
 def test_early_surrender_is_asked_of_the_room_before_insurance(olga, ann, bob):
     event = Event(live(BLACKJACK, EARLY), olga, ann, bob).start().bet(100, 100)
-    assert event.stage == Stage.SURRENDER
-    assert event.moves("surrender", "play_on").stage == Stage.INSURANCE
+    assert event.stage == TournamentStage.SURRENDER
+    assert event.moves("surrender", "play_on").stage == TournamentStage.INSURANCE
     assert event.frame(ann)["cards"]["dealer"] == ["XX AS"]
     assert event.move(bob, "decline").each("stack") == [950, 900]
 
@@ -107,22 +110,22 @@ def test_a_missing_bet_is_the_smallest_and_a_missing_decision_stands(event, bob)
 def test_nobody_waits_for_one_who_missed_two_hands_until_they_act_again(olga, ann, bob):
     event = Event(live(hands=5), olga, ann, bob).start()
     for _ in range(2):
-        assert event.bet(10).stage == Stage.BETTING
+        assert event.bet(10).stage == TournamentStage.BETTING
         event.time_out_the_hand().next_hand()
-    assert event.bet(10).stage != Stage.BETTING
+    assert event.bet(10).stage != TournamentStage.BETTING
     play.come_back(code=event.code, player_id=bob.pk)
     event.time_out_the_hand().next_hand()
     play.come_back(code=event.code, player_id=bob.pk)
-    assert event.bet(10).stage == Stage.BETTING
+    assert event.bet(10).stage == TournamentStage.BETTING
 
 
 def test_nobody_waits_for_one_who_left_until_they_act_again(event, ann, bob):
     event.bet(10)
     play.leave(code=event.code, player_id=bob.pk)
-    assert event.move(ann, "hit").stage == Stage.RESULT
+    assert event.move(ann, "hit").stage == TournamentStage.RESULT
     assert event.each("stack") == [1010, 990]
     event.next_hand().bet(None, 20).bet(10).move(ann, "stand")
-    assert event.stage == Stage.PLAYING
+    assert event.stage == TournamentStage.PLAYING
 
 
 def test_leaving_before_the_start_withdraws_the_entry(olga, ann):
@@ -139,7 +142,7 @@ def test_a_latecomer_pays_the_smallest_bet_for_each_hand_missed(event, cat):
     assert event.frame(cat)["you"]["status"] == "You join the next hand."
     event.moves("hit", "stand").next_hand().join(dan)
     assert event.each("stack")[2:] == [990, 990]
-    assert event.bet(10, 10, 10).stage == Stage.BETTING
+    assert event.bet(10, 10, 10).stage == TournamentStage.BETTING
     event.time_out_the_hand().next_hand().run_out_the_clock()
     with pytest.raises(RefusalError, match="too late"):
         event.join(eve)
@@ -212,7 +215,7 @@ def test_a_bet_outside_the_limits_or_the_stack_is_refused(amount, cause, olga, a
 def test_a_bet_can_be_taken_back_until_the_deal(event, ann):
     event.bet(100)
     play.take_back(**event.command(ann))
-    assert event.bet(None, 10).stage == Stage.BETTING
+    assert event.bet(None, 10).stage == TournamentStage.BETTING
     assert event.bet(30).frame(ann)["you"]["balance"] == 970
     with pytest.raises(RefusalError, match="no bet to take back"):
         play.take_back(**event.command(ann))
@@ -224,7 +227,7 @@ def test_a_pause_stops_the_clock_and_the_play(event, ann):
     with pytest.raises(RefusalError, match="paused"):
         event.bet(10)
     assert event.organise("resume").tournament.seconds_left > 5
-    assert event.bet(10, 10).stage == Stage.PLAYING
+    assert event.bet(10, 10).stage == TournamentStage.PLAYING
 
 
 def test_a_result_with_no_clock_waits_for_the_organiser(olga, ann):
@@ -248,13 +251,16 @@ def test_only_the_organiser_runs_the_tournament(event, ann, bob):
 def test_a_removed_player_is_told_and_stays_out_until_let_back_in(event, ann, bob):
     removal = {"entry_id": event.entry(bob).pk}
     event.bet(10, 500).moves("hit").organise("remove", **removal).organise("remove", **removal)
-    assert (event.stage, event.tournament.entrants) == (Stage.RESULT, 1)
+    assert (event.stage, event.tournament.entrants) == (TournamentStage.RESULT, 1)
     assert "removed you" in event.frame(bob)["you"]["status"]
     joining.join(code=event.code, player=bob)
     with pytest.raises(RefusalError, match="removed you"):
         event.next_hand().bet(None, 10)
     event.bet(10).moves("stand").next_hand().organise("remove", **removal, removed=False)
-    assert (event.bet(10).stage, event.entry(bob).stack) == (Stage.BETTING, 1000 - 500 - 10)
+    assert (event.bet(10).stage, event.entry(bob).stack) == (
+        TournamentStage.BETTING,
+        1000 - 500 - 10,
+    )
     assert list(audit_tournaments()) == []
 
 
@@ -263,7 +269,7 @@ def test_removing_a_player_and_letting_them_back_in_cancels_no_bet(olga, ann, bo
     for player in (ann, bob):
         for removed in (True, False):
             event.organise("remove", entry_id=event.entry(player).pk, removed=removed)
-    assert event.move(cat, "stand").stage == Stage.PLAYING
+    assert event.move(cat, "stand").stage == TournamentStage.PLAYING
     assert event.move(bob, "surrender").each("stack") == [500, 995, 990]
     assert list(audit_tournaments()) == []
 
@@ -291,7 +297,7 @@ def test_a_clock_that_ran_out_in_an_outage_starts_afresh(event, monkeypatch):
     monkeypatch.setattr(outages, "_watch", outages._Watch())
     outages.note_failure()
     event.run_out_the_clock()
-    assert event.stage == Stage.BETTING
+    assert event.stage == TournamentStage.BETTING
     assert event.tournament.deadline > timezone.now() + timedelta(seconds=5)
 
 
@@ -301,13 +307,13 @@ def test_a_clock_that_ran_out_in_an_outage_starts_afresh(event, monkeypatch):
 def test_a_tournament_of_random_play_and_mishaps_audits_and_verifies(rules, olga, ann, bob, cat):
     rng = random.Random(rules.key + str(rules.hole_card))
     event = Event(live(rng.randrange(10**6), rules, hands=12, stack=400), olga, ann, bob).start()
-    while event.stage != Stage.ENDED:
+    while event.stage != TournamentStage.ENDED:
         if event.tournament.hand == 3 and cat not in event.players:
             event.join(cat)
         player = rng.choice(event.players)
         you = event.frame(player)["you"]
         moves = [command for command in you["commands"] if command in list(Move)]
-        if event.stage == Stage.RESULT or rng.random() < 0.08:
+        if event.stage == TournamentStage.RESULT or rng.random() < 0.08:
             event.run_out_the_clock()
         elif "bet" in you["commands"]:
             play.place_bet(**event.command(player), amount=min(rng.randint(10, 99), you["balance"]))

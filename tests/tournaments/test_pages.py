@@ -15,8 +15,8 @@ from tables.accounts.models import Player
 from tables.engine.rules import VEGAS
 from tables.tournaments import limits
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
-from tables.tournaments.reports.hands import as_text
+from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.queries.hands import as_text
 from tables.tournaments.services import joining
 from tests.accounts.staff import staff
 from tests.guests import stay_away
@@ -171,12 +171,12 @@ def test_removing_and_ending_ask_first_and_are_the_organisers_alone(event, olga,
     for page in (remove, end, f"{event.url}organise/", f"{event.url}results.csv"):
         assert log_in(ann).post(page).status_code == 403
         assert log_in(olga).get(page).status_code == 200
-    assert (event.stage, event.tournament.entrants) == (Stage.BETTING, 2)
+    assert (event.stage, event.tournament.entrants) == (TournamentStage.BETTING, 2)
     for _ in range(2):
         assert "bob is removed" in log_in(olga).post(remove, follow=True).text
     assert "has removed you" in log_in(bob).get(event.url).text
     log_in(olga).post(end)
-    assert (event.stage, event.tournament.entrants) == (Stage.ENDED, 1)
+    assert (event.stage, event.tournament.entrants) == (TournamentStage.ENDED, 1)
 
 
 def test_every_page_opens_for_a_tournament_that_ended_before_any_hand(olga, ann):
@@ -283,9 +283,9 @@ def test_a_guest_removed_for_idleness_keeps_their_name_in_the_results(ended, cli
 
 def test_play_goes_on_without_a_deleted_player_and_ends_without_its_organiser(event, olga, bob):
     accounts.delete(bob)
-    assert event.bet(10).stage == Stage.PLAYING
+    assert event.bet(10).stage == TournamentStage.PLAYING
     accounts.delete(olga)
-    assert event.stage == Stage.ENDED
+    assert event.stage == TournamentStage.ENDED
     assert list(audit_tournaments()) == []
 
 
@@ -310,7 +310,7 @@ def test_the_admin_lists_and_ends_tournaments_and_shows_no_seed(event):
     assert reader.post(f"{row}end/").status_code == 403
     assert log_in(staff("s")).get(listing).status_code == 403
     assert "has ended" in ender.post(f"{row}end/", follow=True).text
-    assert event.stage == Stage.ENDED
+    assert event.stage == TournamentStage.ENDED
 
 
 def test_a_name_is_text_on_every_page(olga, ann):

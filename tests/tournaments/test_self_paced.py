@@ -3,9 +3,9 @@ from django.utils import timezone
 
 from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.models import Stage, Tournament
-from tables.tournaments.reports.receipt import receipt_of
-from tables.tournaments.reports.standings import standings
+from tables.tournaments.models import Tournament, TournamentStage
+from tables.tournaments.queries.receipt import receipt_of
+from tables.tournaments.queries.standings import standings
 from tables.tournaments.services import play
 from tests.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework
@@ -48,7 +48,7 @@ def test_an_attempt_unfinished_at_the_closing_time_has_no_place(olga, ann, bob, 
     for late in (lambda: event.move(bob, "stand"), lambda: event.join(cat)):
         with pytest.raises(RefusalError, match="has ended"):
             late()
-    assert event.run_out_the_clock().stage == Stage.ENDED
+    assert event.run_out_the_clock().stage == TournamentStage.ENDED
     assert places(event) == [("ann", 1), ("bob", None)]
     assert list(audit_tournaments()) == receipt_of(event.tournament).differences() == []
 

@@ -6,7 +6,7 @@ from websockets.exceptions import ConnectionClosedError
 from tables.engine.cards import read_cards
 from tables.realtime.logins import Login
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.models import Stage, Tournament
+from tables.tournaments.models import Tournament, TournamentStage
 from tables.tournaments.services import play
 from tables.tournaments.services.change import changing
 from tables.tournaments.sockets import EntrantSocket, ScreenSocket
@@ -107,7 +107,7 @@ def test_a_killed_server_resumes_the_hand_with_a_fresh_clock(start_server, olga,
     server.start()
     player = TournamentSocket(server, event.code, bob).until(lambda frame: frame["clock"] > 2000)
     player.play("surrender").until(lambda frame: "coach" in frame["you"])
-    assert (event.stage, event.each("stack")) == (Stage.RESULT, [1010, 995])
+    assert (event.stage, event.each("stack")) == (TournamentStage.RESULT, [1010, 995])
     assert list(audit_tournaments()) == []
 
 

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import tables.tournaments.models.tournament
+import tables.tournaments.models
 
 
 class Migration(migrations.Migration):
@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 (
                     "code",
                     models.CharField(
-                        default=tables.tournaments.models.tournament.new_code,
+                        default=tables.tournaments.models.new_code,
                         max_length=6,
                         unique=True,
                     ),
@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
                 (
                     "server_seed",
                     models.CharField(
-                        default=tables.tournaments.models.tournament.new_seed,
+                        default=tables.tournaments.models.new_seed,
                         editable=False,
                         max_length=64,
                     ),

@@ -15,7 +15,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.realtime.hub import Message, announce
 from tables.realtime.messages import StaleError
 from tables.tournaments.models import Entry, Tournament
-from tables.tournaments.models.queries import load_entries, load_tournament
+from tables.tournaments.queries.loading import load_entries, load_tournament
 
 ENDED = "This tournament has ended."
 PAUSED = "The organiser has paused the tournament."

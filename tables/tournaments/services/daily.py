@@ -10,7 +10,7 @@ from tables.engine.rules import STRIP, Rules
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Kind, Tournament
 from tables.tournaments.services import organising
-from tables.tournaments.services.clock import TOURNAMENT_CLOCKS
+from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
 
 HANDS = 10
 FIXED_BET = 10

@@ -1,17 +1,29 @@
-"""The dealer of a live tournament, who takes the whole room through each stage of a hand."""
+"""The dealer, who moves each hand along and takes a live room through its stages, by the clock."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
+
+from django.db.models import Q
 
 from tables.engine.cards import write_cards
-from tables.engine.inputs import Decider
+from tables.engine.inputs import Decider, Decision, Move
+from tables.engine.legal import most_insurance
+from tables.engine.log import write_log
+from tables.realtime.clocks import Clocks, LockedClock
 from tables.tournaments import ranking
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
-from tables.tournaments.models.queries import is_anyone_awaited
-from tables.tournaments.services import hands
-from tables.tournaments.services.change import Change, save_all
+from tables.tournaments.models import Entry, Kind, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.queries.loading import is_anyone_awaited
+from tables.tournaments.services.change import Change, changing, save_all
 
-ASKING_STAGES = (Stage.BETTING, Stage.SURRENDER, Stage.INSURANCE, Stage.PLAYING)
+ASKING_STAGES = (
+    TournamentStage.BETTING,
+    TournamentStage.SURRENDER,
+    TournamentStage.INSURANCE,
+    TournamentStage.PLAYING,
+)
 
 
 def go_on(change: Change) -> None:
@@ -34,24 +46,28 @@ def end_stage(change: Change) -> None:
         _next_hand(change)
         return
     entries = {entry.pk: entry for entry in tournament.entries.all()}
-    if tournament.stage == Stage.BETTING:
+    if tournament.stage == TournamentStage.BETTING:
         _bet_for_the_rest(tournament, list(entries.values()))
     plays = list(tournament.played_hands.filter(number=tournament.hand))
     logs = [play.log for play in plays]
     for play in plays:
-        if tournament.stage == Stage.BETTING:
-            hands.deal(tournament, play)
+        if tournament.stage == TournamentStage.BETTING:
+            deal(tournament, play)
         else:
-            hands.answer_for(tournament, play, _decider(entries[play.entry_id]))
+            answer_for(tournament, play, _decider(entries[play.entry_id]))
     asked = {play.entry_id: play.stage(tournament.rules) for play in plays}
-    stage = next((stage for stage in ASKING_STAGES if stage in asked.values()), Stage.RESULT)
-    if stage == Stage.RESULT:
+    stage = next(
+        (stage for stage in ASKING_STAGES if stage in asked.values()), TournamentStage.RESULT
+    )
+    if stage == TournamentStage.RESULT:
         _settle(tournament, entries, plays)
         change.needs_grades = True
     else:
         changed = [play for play, log in zip(plays, logs, strict=True) if play.log != log]
         save_all(PlayedHand, changed, "log")
-    owing = [entry for entry, its_stage in asked.items() if its_stage == stage != Stage.RESULT]
+    owing = [
+        entry for entry, its_stage in asked.items() if its_stage == stage != TournamentStage.RESULT
+    ]
     tournament.entries.filter(owes_answer=True).update(owes_answer=False)
     tournament.entries.filter(pk__in=owing).update(owes_answer=True)
     _begin(change, stage)
@@ -68,7 +84,7 @@ def end(change: Change) -> None:
         early = tournament.entries.filter(first_hand__gt=first)
         early.update(first_hand=first, stack=tournament.stack_from(first))
         rank(tournament)
-    tournament.stage, tournament.ended_at = Stage.ENDED, change.now
+    tournament.stage, tournament.ended_at = TournamentStage.ENDED, change.now
     tournament.deadline = tournament.paused_with = None
     change.is_for_everyone = True
 
@@ -86,7 +102,7 @@ def rank(tournament: Tournament) -> None:
 def live_places(entries: list[Entry]) -> dict[int, int]:
     """The place of each entry that has not been removed, by its id."""
     return ranking.places(
-        {e.pk: ranking.Score(e.stack, e.cost) for e in entries if not e.is_removed}
+        {e.pk: ranking.RankKey(e.stack, e.cost) for e in entries if not e.is_removed}
     )
 
 
@@ -98,10 +114,10 @@ def _next_hand(change: Change) -> None:
         end(change)
     else:
         tournament.hand += 1
-        _begin(change, Stage.BETTING)
+        _begin(change, TournamentStage.BETTING)
 
 
-def _begin(change: Change, stage: Stage) -> None:
+def _begin(change: Change, stage: TournamentStage) -> None:
     """Begin a stage, with a full clock."""
     tournament = change.tournament
     tournament.stage, tournament.paused_with = stage, None
@@ -120,7 +136,7 @@ def _bet_for_the_rest(tournament: Tournament, entries: list[Entry]) -> None:
     """Place the smallest bet for each player who has placed none."""
     smallest = tournament.rules.min_bet
     PlayedHand.objects.bulk_create(
-        hands.new_play(tournament, entry, tournament.hand, smallest, _decider(entry))
+        new_play(tournament, entry, tournament.hand, smallest, _decider(entry))
         for entry in entries
         if entry.owes_answer
     )
@@ -149,3 +165,55 @@ def _settle(tournament: Tournament, entries: dict[int, Entry], plays: list[Playe
     tournament.hands_done = tournament.hand
     dealer = max((view.dealer.face_up for view in views), key=len, default=())
     tournament.dealer_cards = write_cards(dealer)
+
+
+def new_play(
+    tournament: Tournament, entry: Entry, number: int, bet: int, by: Decider = Decider.PLAYER
+) -> PlayedHand:
+    """A bet on a hand, with no cards yet."""
+    return PlayedHand(
+        tournament=tournament, entry=entry, number=number, stack=entry.stack, bet=bet, bet_by=by
+    )
+
+
+def deal(tournament: Tournament, play: PlayedHand, *decisions: Decision) -> None:
+    """Deal the hand as far as it goes after any further decisions, or raise `RefusalError`."""
+    made = [*play.decisions, *decisions]
+    game = tournament.deal(play.number).play(tournament.rules, play.first_bet, made)
+    play.log = write_log(game.log)
+
+
+def decide(tournament: Tournament, play: PlayedHand, move: Move, amount: int | None) -> None:
+    """Make the player's own move. Insurance is for the most unless an amount is given."""
+    funds = play.funds(tournament.rules)
+    insured = most_insurance(play.bet, funds) if amount is None else amount
+    deal(tournament, play, Decision(SEAT, move, funds, insured if move is Move.INSURE else 0))
+
+
+def answer_for(tournament: Tournament, play: PlayedHand, by: Decider) -> None:
+    """Decline or stand for a player until they have nothing left to answer in the present stage."""
+    rules = tournament.rules
+    while play.stage(rules) == tournament.stage:
+        move = play.game(rules).phase.default_move
+        deal(tournament, play, Decision(SEAT, move, play.funds(rules), by=by))
+
+
+@contextmanager
+def _lock(code: str) -> Iterator[LockedClock]:
+    """A tournament's clock, in a change that everyone is sent."""
+    with changing(code) as change:
+        tournament, change.is_for_everyone = change.tournament, True
+        allowed = timedelta(seconds=tournament.stage_seconds) if tournament.is_live else None
+        yield LockedClock(tournament, change.now, allowed, partial(_run_out, change))
+
+
+def _run_out(change: Change) -> None:
+    """End a live stage, or close a self-paced tournament."""
+    if change.tournament.is_live:
+        end_stage(change)
+        go_on(change)
+    else:
+        end(change)
+
+
+TOURNAMENT_CLOCKS = Clocks(Tournament, Q(kind=Kind.LIVE), _lock)

@@ -18,9 +18,8 @@ from tables.engine.rules import Rules
 from tables.strategy.charts import CHARTS
 from tables.strategy.grading import grade_seats
 from tables.strategy.solver import TABLES, CoachUnavailableError
-from tables.tournaments.dealing import SEAT
+from tables.tournaments.dealing import SEAT, opening
 from tables.tournaments.models import Entry, PlayedHand, Tournament
-from tables.tournaments.questions import opening
 from tables.tournaments.ranking import cost_of
 from tables.tournaments.services import dealer
 from tables.tournaments.services.change import changing, save_all

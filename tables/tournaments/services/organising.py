@@ -10,7 +10,7 @@ from tables.engine import shuffle
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.messages import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
-from tables.tournaments.models import Entry, Stage, Tournament, new_code
+from tables.tournaments.models import Entry, Tournament, TournamentStage, new_code
 from tables.tournaments.services import dealer
 from tables.tournaments.services.change import Change, changing, organising
 
@@ -26,7 +26,7 @@ def create(tournament: Tournament, organiser: Player) -> Tournament:
         )
     # This locks the organiser's count, so two requests can't both take the last place.
     allowances.spend(NEW_TOURNAMENTS, str(organiser.pk))
-    if organiser.tournaments.exclude(stage=Stage.ENDED).count() >= MOST_OPEN:
+    if organiser.tournaments.exclude(stage=TournamentStage.ENDED).count() >= MOST_OPEN:
         raise RefusalError(
             f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first.",
             Cause.TOO_MANY_OPEN,
@@ -48,7 +48,7 @@ def start(*, code: str, player_id: int) -> None:
     """Take bets on the first hand."""
     with organising(code, player_id) as change:
         tournament = change.tournament
-        if not tournament.is_live or tournament.stage != Stage.OPEN:
+        if not tournament.is_live or tournament.stage != TournamentStage.OPEN:
             raise StaleError
         if not tournament.entrants:
             raise RefusalError("Nobody has joined yet.", Cause.NOT_NOW)
@@ -61,7 +61,7 @@ def next_hand(*, code: str, player_id: int, hand: int) -> None:
         tournament = change.tournament
         if tournament.hand != hand or tournament.has_ended:
             raise StaleError
-        if tournament.stage != Stage.RESULT:
+        if tournament.stage != TournamentStage.RESULT:
             raise RefusalError("This hand is still being played.", Cause.NOT_NOW)
         dealer.end_stage(change)
 
@@ -126,7 +126,7 @@ def set_removed(change: Change, entry: Entry, removed: bool) -> None:
         raise RefusalError(
             f"This tournament is full: the limit is {MOST_ENTRANTS} players.", Cause.FULL
         )
-    if tournament.stage == Stage.BETTING:
+    if tournament.stage == TournamentStage.BETTING:
         entry.played_hands.filter(net=None).delete()
         entry.owes_answer = not (removed or tournament.is_out(entry))
     # The hands that they missed meanwhile were not their doing.

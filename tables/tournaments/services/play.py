@@ -3,9 +3,9 @@
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament
-from tables.tournaments.models.queries import load_plays
-from tables.tournaments.services import dealer, hands
+from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.queries.loading import load_plays
+from tables.tournaments.services import dealer
 from tables.tournaments.services.change import PAUSED, Change, answering
 
 NOTHING_TO_DECIDE = "You have no decision to make now."
@@ -15,7 +15,7 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None) -> No
     """Bet on the live hand, by default as before."""
     with answering(code, player_id, turn) as (change, entry):
         tournament = change.tournament
-        if tournament.stage != Stage.BETTING:
+        if tournament.stage != TournamentStage.BETTING:
             raise RefusalError("No bets are being taken now.", Cause.NOT_NOW)
         if tournament.is_out(entry):
             raise RefusalError(
@@ -25,7 +25,7 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None) -> No
             raise RefusalError("Your bet is placed. Take it back to change it.", Cause.ALREADY_BET)
         bet = tournament.default_bet(entry) if amount is None else amount
         tournament.rules.check_bet(bet, entry.stack)
-        change.rows.add(hands.new_play(tournament, entry, tournament.hand, bet))
+        change.rows.add(dealer.new_play(tournament, entry, tournament.hand, bet))
         entry.last_bet = bet
         _answered(change, entry, owes_more=False)
 
@@ -35,7 +35,7 @@ def take_back(*, code: str, player_id: int, turn: int) -> None:
     with answering(code, player_id, turn) as (change, entry):
         tournament = change.tournament
         bets = entry.played_hands.filter(number=tournament.hand)
-        if tournament.stage != Stage.BETTING or not bets.delete()[0]:
+        if tournament.stage != TournamentStage.BETTING or not bets.delete()[0]:
             raise RefusalError("You have no bet to take back.", Cause.NO_BET)
         _answered(change, entry, owes_more=True)
 
@@ -48,7 +48,7 @@ def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | No
         # The engine's own refusal could tell a player who waits what the dealer's check found.
         if play is None or not tournament.asks(play):
             raise RefusalError(NOTHING_TO_DECIDE, Cause.NOT_YOUR_TURN)
-        hands.decide(tournament, play, move, amount)
+        dealer.decide(tournament, play, move, amount)
         if not tournament.is_live:
             _settle_if_over(tournament, entry, play)
             change.needs_grades = play.net is not None
@@ -72,8 +72,8 @@ def next_hand(*, code: str, player_id: int, turn: int) -> None:
 def deal_next(tournament: Tournament, entry: Entry) -> None:
     """Deal a self-paced entrant their next hand, which always holds a decision."""
     entry.hand += 1
-    play = hands.new_play(tournament, entry, entry.hand, tournament.rules.min_bet)
-    hands.deal(tournament, play)
+    play = dealer.new_play(tournament, entry, entry.hand, tournament.rules.min_bet)
+    dealer.deal(tournament, play)
     play.save()
 
 
@@ -86,7 +86,7 @@ def leave(*, code: str, player_id: int) -> None:
                 "There is no need to leave: your attempt waits for you.", Cause.NOT_ALLOWED
             )
         change.changes_roster = True
-        if tournament.stage == Stage.OPEN:
+        if tournament.stage == TournamentStage.OPEN:
             entry.delete()
             tournament.entrants -= 1
         else:

@@ -14,8 +14,8 @@ from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Entry, Tournament
-from tables.tournaments.reports import daily
-from tables.tournaments.reports.standings import finishers
+from tables.tournaments.queries import daily
+from tables.tournaments.queries.standings import finishers
 from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.views.playing import play_page

@@ -1,11 +1,13 @@
-"""The front page of tournaments, and the page that makes a new one."""
+"""Finding a tournament, by its code or on the front page, and making a new one."""
 
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from tables.accounts.visitors import player_of
+from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.engine.rules import Rules
 from tables.strategy.my_game import my_game
@@ -13,8 +15,26 @@ from tables.strategy.rules_form import BET_FIELDS, RulesForm, rules_query
 from tables.tournaments import limits
 from tables.tournaments.forms import CodeForm, HomeworkForm, LiveForm, SettingsForm
 from tables.tournaments.models import Kind, Tournament
-from tables.tournaments.reports.listing import tournaments_of
+from tables.tournaments.queries.loading import tournaments_of
 from tables.tournaments.services import grading, organising
+
+
+def find(code: str) -> Tournament:
+    """The tournament with this code, in either letter case."""
+    return get_object_or_404(Tournament, code=code.lower())
+
+
+def find_own(request: HttpRequest, code: str) -> Tournament:
+    """A tournament that the reader organises."""
+    tournament = find(code)
+    if not tournament.is_organised_by(request.user.pk):
+        raise PermissionDenied("Only the organiser may open this page.")
+    return tournament
+
+
+def link_to(request: HttpRequest, tournament: Tournament) -> str:
+    """The one link that players are given."""
+    return link_for_others(request, tournament.get_absolute_url())
 
 
 @never_cache

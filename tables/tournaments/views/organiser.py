@@ -1,4 +1,4 @@
-"""The big screen, the organiser's page, and the two things that an organiser must confirm."""
+"""The big screen, the organiser's pages, and the link by which they hand an entry back."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -6,20 +6,21 @@ from urllib.parse import urlsplit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 
-from tables.accounts.visitors import player_of
+from tables.accounts.visitors import player_of, player_or_guest
+from tables.common.links import link_for_others
 from tables.common.templatetags import qr_svg
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
-from tables.tournaments.live.screen_frames import draw_roster, read_screen
+from tables.tournaments.frames.room import draw_roster, read_screen
 from tables.tournaments.models import Tournament
-from tables.tournaments.reports.recaps import hardest, recaps
-from tables.tournaments.reports.standings import finishers
-from tables.tournaments.services import organising
-from tables.tournaments.views.finding import find, find_own, link_to
+from tables.tournaments.queries.recaps import hardest, recaps
+from tables.tournaments.queries.standings import finishers
+from tables.tournaments.services import joining, organising
+from tables.tournaments.views.index import find, find_own, link_to
 
 
 @never_cache
@@ -112,3 +113,42 @@ def _screen_context(request: HttpRequest, tournament: Tournament) -> dict[str, A
     frame = read_screen(tournament.code, {viewer}).frame_for(viewer)
     own = {"is_organiser": tournament.is_organised_by(viewer)}
     return felt_context(tournament.rules, frame) | _invitation(request, tournament) | own
+
+
+@login_required
+def offer_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
+    """The link and its QR code, for the organiser to pass on."""
+    tournament = find_own(request, code)
+    entry = tournament.entries.named().filter(pk=entry_id).first()
+    if not (entry and entry.began_as_guest):
+        messages.info(request, "Only a guest's entry is handed back. An account just logs in.")
+        return redirect("tournament_organise", tournament.code)
+    token = joining.hand_back_token(entry)
+    address = reverse("tournament_claim", args=[tournament.code, entry.pk, token])
+    context = {
+        "tournament": tournament,
+        "entry": entry,
+        "link": link_for_others(request, address),
+        "days": joining.TOKEN_LIFE.days,
+    }
+    return render(request, "tournaments/hand_back.html", context)
+
+
+def claim_page(request: HttpRequest, code: str, entry_id: int, token: str) -> HttpResponse:
+    """Ask, and then give the entry to the reader, who becomes a guest if need be."""
+    tournament = find(code)
+    entry = get_object_or_404(tournament.entries.named(), pk=entry_id)
+    if request.user.is_authenticated and entry.player_id == request.user.pk:
+        return redirect(tournament)
+    try:
+        joining.check_hand_back(entry, token)
+        if request.method == "POST":
+            player = player_or_guest(request)
+            joining.claim_entry(code=tournament.code, entry_id=entry.pk, token=token, player=player)
+            return redirect(tournament)
+    except RefusalError as refusal:
+        refused = {"tournament": tournament, "refusal": refusal}
+        return render(request, "tournaments/claim.html", refused, status=403)
+    own = tournament.entries.named().filter(player_id=request.user.pk or 0).first()
+    context = {"tournament": tournament, "entry": entry, "own": own}
+    return render(request, "tournaments/claim.html", context)

@@ -10,12 +10,12 @@ from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
 from tables.tournaments.forms import JoinForm
-from tables.tournaments.live.player_frames import read_frames
-from tables.tournaments.live.room import draw_leaders
+from tables.tournaments.frames.player import read_frames
+from tables.tournaments.frames.room import draw_leaders
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.services import joining
 from tables.tournaments.services.change import REMOVED
-from tables.tournaments.views.finding import find
+from tables.tournaments.views.index import find
 from tables.tournaments.views.organiser import organiser_page
 from tables.tournaments.views.results import results_page
 

@@ -10,12 +10,12 @@ from django.views.decorators.cache import never_cache
 from tables.common.downloads import download
 from tables.play.shoes.views import receipt_download
 from tables.tournaments.models import Entry, Tournament
-from tables.tournaments.reports import standings
-from tables.tournaments.reports.hands import csv_lines, hands_of
-from tables.tournaments.reports.recaps import hardest, recaps
-from tables.tournaments.reports.receipt import receipt_of
-from tables.tournaments.reports.stacks import stack_chart
-from tables.tournaments.views.finding import find, find_own
+from tables.tournaments.queries import standings
+from tables.tournaments.queries.hands import csv_lines, hands_of
+from tables.tournaments.queries.recaps import hardest, recaps
+from tables.tournaments.queries.receipt import receipt_of
+from tables.tournaments.queries.standings import stack_chart
+from tables.tournaments.views.index import find, find_own
 
 
 @never_cache

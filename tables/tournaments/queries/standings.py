@@ -1,4 +1,4 @@
-"""Who stands where."""
+"""Who stands where, and the chart of their stacks by hand."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from django.db.models import F, Min
 
+from tables.common.line_chart import Line, LineChart, Point, round_levels
 from tables.tournaments import ranking
 from tables.tournaments.models import Entry, EntryQuerySet, Tournament
 
 PODIUM = (1, 2, 3)
 NEXT_UP = 5
+NAMED_LINES = 5
 
 
 class Placing(NamedTuple):
@@ -42,7 +44,7 @@ def standings(tournament: Tournament, most: int | None = None) -> list[Placing]:
         ranked = entries.order_by(F("place").asc(nulls_last=True), "pk")[:most]
         return [live_placing(entry) for entry in ranked]
     finished = list(_finished(entries).order_by("cost", "finished_at")[:most])
-    places = ranking.places({entry: ranking.Score(0, entry.cost) for entry in finished})
+    places = ranking.places({entry: ranking.RankKey(0, entry.cost) for entry in finished})
     lines = [Placing(entry, places[entry]) for entry in finished]
     if most is None:
         unfinished = entries.filter(finished_at=None).order_by("-hands_played", "pk")
@@ -95,3 +97,36 @@ def live_placing(entry: Entry) -> Placing:
     """An entry's line in a live tournament."""
     moved = entry.last_place - entry.place if entry.last_place and entry.place else 0
     return Placing(entry, entry.place, moved)
+
+
+def stack_chart(tournament: Tournament, lines: list[Placing], mine: Entry | None) -> LineChart:
+    """The chart, with the leaders and the reader picked out, and drawn over the others."""
+    stacks = {
+        line.entry.pk: {first - 1: tournament.stack_from(first)}
+        for line in lines
+        for first in [line.entry.first_hand]
+    }
+    over = tournament.played_hands.filter(number__lte=tournament.hands_done, entry__in=list(stacks))
+    for entry, number, stack in over.order_by("number").values_list(
+        "entry", "number", F("stack") + F("net")
+    ):
+        stacks[entry][number] = stack
+    every = [tournament.stack, *(stack for own in stacks.values() for stack in own.values())]
+    low, high = min(every), max(every)
+    named: list[Line] = []
+    crowd: list[Line] = []
+    for rank, entry in enumerate((line.entry for line in lines), start=1):
+        style = f"series-{rank}" if rank <= NAMED_LINES else "own" if entry == mine else "faint"
+        points = [Point(*corner) for corner in stacks[entry.pk].items()]
+        (crowd if style == "faint" else named).append(Line(points, style, entry.name))
+    return LineChart(
+        description=(
+            f"Each player's stack after each hand, between {low} and {high} chips. "
+            "The table of places has the figures."
+        ),
+        lines=[*crowd, *reversed(named)],
+        grid=round_levels(low, high, "{:,}".format),
+        x_labels=[f"Start, {tournament.stack:,}", f"Hand {tournament.hands_done}"],
+        baseline=tournament.stack,
+        legend=named,
+    )

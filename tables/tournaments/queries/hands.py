@@ -19,8 +19,8 @@ from tables.engine.round import DEALER_STANDS
 from tables.engine.view import HandView, SeatView
 from tables.tournaments.dealing import SEAT, with_dealer
 from tables.tournaments.models import Entry, PlayedHand, Tournament
+from tables.tournaments.queries.standings import standings
 from tables.tournaments.ranking import in_bets
-from tables.tournaments.reports.standings import standings
 
 # Without it, a spreadsheet reads the file in its computer's own code page and garbles names.
 BYTE_ORDER_MARK = "\ufeff"

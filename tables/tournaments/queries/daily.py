@@ -10,8 +10,8 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from tables.tournaments.models import Entry, Kind, Tournament
+from tables.tournaments.queries.hands import GradedHand
 from tables.tournaments.ranking import in_bets
-from tables.tournaments.reports.hands import GradedHand
 
 
 class PastDay(NamedTuple):

@@ -11,8 +11,8 @@ from tables.coach.cells import hand_name
 from tables.coach.grade import Grade
 from tables.engine.cards import Card
 from tables.engine.inputs import Move
+from tables.tournaments.dealing import CommonQuestion, opening
 from tables.tournaments.models import PlayedHand, Tournament
-from tables.tournaments.questions import Question, opening
 from tables.tournaments.ranking import in_bets
 
 
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 class Poll(NamedTuple):
     """A question, and its answers from the best to the worst."""
 
-    question: Question
+    question: CommonQuestion
     choices: list[Choice]
 
 
@@ -114,8 +114,10 @@ def _recap(
     """The recap of one hand."""
     deal = tournament.deal(number)
     is_early = tournament.rules.asks_early_surrender(deal.up_card.points)
-    votes: dict[Question, Counter[Move]] = {question: Counter() for question in Question}
-    graded: dict[Question, list[Grade]] = {question: [] for question in Question}
+    votes: dict[CommonQuestion, Counter[Move]] = {
+        question: Counter() for question in CommonQuestion
+    }
+    graded: dict[CommonQuestion, list[Grade]] = {question: [] for question in CommonQuestion}
     # Half of an odd bet is rounded down, so an even one shows the values as a chart has them.
     for group in sorted(groups, key=lambda group: samples[group.sample].bet % 2):
         grades = samples[group.sample].grades
@@ -125,7 +127,7 @@ def _recap(
             graded[question].append(grade)
     polls = [
         _poll(question, votes[question], graded[question])
-        for question in Question
+        for question in CommonQuestion
         if votes[question]
     ]
     players, slips = sum(g.players for g in groups), sum(g.slips for g in groups)
@@ -133,7 +135,7 @@ def _recap(
     return Recap(number, deal.first_cards, deal.up_card, polls, players, slips, mean_cost)
 
 
-def _poll(question: Question, votes: Counter[Move], grades: list[Grade]) -> Poll:
+def _poll(question: CommonQuestion, votes: Counter[Move], grades: list[Grade]) -> Poll:
     """A question's answers, valued for a player who had the chips for all of them."""
     fullest = max(grades, key=lambda grade: len(grade.advice.options))
     advice = fullest.advice

@@ -1,12 +1,15 @@
-"""The prepared SQL of the path that every answer takes. `Rows` lists its traps."""
+"""Loading a player's tournaments, and in prepared SQL the rows that every answer needs."""
 
 from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db.models import F, Q
 
 from tables.accounts.models import Player
 from tables.common.rows import Rows, marks, shape_of
-from tables.tournaments.models.entry import MISSED_HANDS_ALLOWED, Entry
-from tables.tournaments.models.played_hand import PlayedHand
-from tables.tournaments.models.tournament import Tournament
+from tables.tournaments.models import MISSED_HANDS_ALLOWED, Entry, Kind, PlayedHand, Tournament
+
+LISTED = 40
 
 
 def load_tournament(rows: Rows, code: str, *, lock: bool = False) -> Tournament:
@@ -53,3 +56,23 @@ def is_anyone_awaited(rows: Rows, tournament: Tournament) -> bool:
             [tournament.pk, MISSED_HANDS_ALLOWED],
         )
     )
+
+
+class Listed(NamedTuple):
+    """A tournament, with the reader's entry in it, if any, and whether they organise it."""
+
+    tournament: Tournament
+    entry: Entry | None
+    is_own: bool
+
+
+def tournaments_of(player_id: int | None) -> list[Listed]:
+    """What a player organised or joined, without daily deals: open ones first, then the newest."""
+    if player_id is None:
+        return []
+    joined = Entry.objects.competing().filter(player_id=player_id)
+    theirs = Q(organiser_id=player_id) | Q(pk__in=joined.values("tournament"))
+    found = Tournament.objects.filter(theirs).exclude(kind=Kind.DAILY)
+    newest = list(found.order_by(F("ended_at").desc(nulls_first=True), "-pk")[:LISTED])
+    entries = {entry.tournament_id: entry for entry in joined.filter(tournament__in=newest)}
+    return [Listed(each, entries.get(each.pk), each.is_organised_by(player_id)) for each in newest]

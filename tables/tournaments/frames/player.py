@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
+from django.contrib.humanize.templatetags import humanize
+
 from tables.coach.remarks import RoundGrades
 from tables.common.reading import snapshot
 from tables.common.rows import Rows
@@ -11,10 +13,77 @@ from tables.engine.inputs import Decider
 from tables.engine.rules import Rules
 from tables.engine.view import RoundView
 from tables.felt.frames import Frame, felt_frame
+from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
 from tables.tournaments.dealing import SEAT, covered, with_dealer
-from tables.tournaments.live import room, sentences
-from tables.tournaments.models import Entry, PlayedHand, Stage, Tournament, read_grades
-from tables.tournaments.models.queries import load_entries, load_plays, load_tournament
+from tables.tournaments.frames import room
+from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage, read_grades
+from tables.tournaments.queries.loading import load_entries, load_plays, load_tournament
+from tables.tournaments.queries.standings import live_placing
+from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED
+
+WATCHING = Status(StatusCode.WATCHING, "You are watching.")
+
+
+@lru_cache(maxsize=1024)
+def ordinal(place: int) -> str:
+    """A place as it is said, such as 2nd."""
+    return str(humanize.ordinal(place))
+
+
+def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> Status:
+    """What an entrant is asked for, or why they are asked for nothing."""
+    rules = tournament.rules
+    if entry.is_removed:
+        return Status(StatusCode.CLOSED, REMOVED)
+    if tournament.has_ended and not entry.is_practice:
+        place = entry.place and f" You finished {ordinal(entry.place)} of {tournament.entrants}."
+        return Status(StatusCode.CLOSED, ENDED + (place or ""))
+    if tournament.is_paused:
+        return Status(StatusCode.STOPPED, PAUSED)
+    if play and tournament.asks(play) and (asked := question(play.game(rules).view(), SEAT)):
+        return asked
+    if tournament.is_live:
+        return _live_status(tournament, entry, play)
+    last = "That was the last hand." if tournament.is_complete(entry) else ""
+    return Status(StatusCode.ROUND_OVER, last)
+
+
+def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> str:
+    """That a player is back in, or what the dealer does for one who does not answer."""
+    is_overtaken = entry.is_away or (play is not None and play.timed_out)
+    if entry.is_let_back and tournament.is_playing(entry) and not is_overtaken:
+        return LET_BACK
+    if not tournament.is_live or not tournament.is_playing(entry) or tournament.is_out(entry):
+        return ""
+    if entry.is_away:
+        return "Nobody is waiting for you. Until you act, you bet the smallest and stand."
+    if play and play.timed_out:
+        return "Time ran out, so the dealer answered for you."
+    return ""
+
+
+def _live_status(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> Status:
+    """The status of a live entrant who has no decision to make."""
+    if tournament.stage == TournamentStage.OPEN:
+        return Status(StatusCode.WAITING, f"You're in, {entry.name}. Waiting for the start.")
+    if play is None and tournament.is_out(entry):
+        return Status(StatusCode.OUT_OF_MONEY, "You are out of chips. Stay and watch!")
+    if tournament.stage == TournamentStage.BETTING:
+        placed = Status(StatusCode.BET_PLACED, "Your bet is placed, and secret until the deal.")
+        return placed if play else PLACE_YOUR_BET
+    if play is None:
+        return Status(StatusCode.NEXT_ROUND, "You join the next hand.")
+    if tournament.stage == TournamentStage.RESULT:
+        return Status(StatusCode.ROUND_OVER, _place_sentence(tournament, entry))
+    return Status(StatusCode.WAITING, "Waiting for the others.")
+
+
+def _place_sentence(tournament: Tournament, entry: Entry) -> str:
+    """Where a hand has left an entrant."""
+    _, place, moved = live_placing(entry)
+    moves = "You are {} of {}, up {}." if moved > 0 else "You are {} of {}, down {}."
+    words = moves if moved else "You are {} of {}."
+    return words.format(ordinal(place), tournament.entrants, abs(moved)) if place else ""
 
 
 def read_frames(code: str, player_ids: Collection[int]) -> dict[int, Frame]:
@@ -48,7 +117,7 @@ class _Frames:
             frame["you"]["commands"] += room.organiser_commands(tournament)
         if play is None:
             frame["phase"] = room.phase_of(tournament)
-        if tournament.stage == Stage.RESULT:
+        if tournament.stage == TournamentStage.RESULT:
             frame |= self._news
         return frame
 
@@ -72,7 +141,7 @@ class _Frames:
             names={SEAT: room.EVERYONE},
             seat=None,
             round_id=tournament.hand,
-            status=sentences.WATCHING,
+            status=WATCHING,
             clock=self.clock,
             version=tournament.version,
         )
@@ -81,7 +150,7 @@ class _Frames:
     def _entrant_frame(self, entry: Entry, play: PlayedHand | None) -> Frame:
         """The frame of an entrant. One who has no bet on the hand sees what everyone was dealt."""
         tournament, rules = self.tournament, self.tournament.rules
-        hand, is_betting = tournament.hand_of(entry), tournament.stage == Stage.BETTING
+        hand, is_betting = tournament.hand_of(entry), tournament.stage == TournamentStage.BETTING
         is_onlooker = play is None and self._room_view is not None
         view = self._view(play) if play and not is_betting else self._room_view
         frame = felt_frame(
@@ -94,12 +163,12 @@ class _Frames:
             round_id=hand,
             default_bet=tournament.default_bet(entry),
             bets={SEAT: play.bet} if play and is_betting else None,
-            status=sentences.status_of(tournament, entry, play),
+            status=status_of(tournament, entry, play),
             clock=self.clock,
             version=tournament.version,
         )
         frame["you"]["in_round"] &= not is_onlooker
-        frame["you"]["warning"] = sentences.warning_for(tournament, entry, play)
+        frame["you"]["warning"] = warning_for(tournament, entry, play)
         if play and play.cost is not None:
             frame["you"]["coach"] = _coach(play.grades_json, play.net or 0, rules)
         done = tournament.hands_done if tournament.is_live else entry.hands_played
@@ -109,7 +178,7 @@ class _Frames:
             "hands_left": tournament.hands - done,
             "stack": entry.stack,
             "place": entry.place,
-            "place_text": sentences.ordinal(entry.place) if entry.place else "",
+            "place_text": ordinal(entry.place) if entry.place else "",
             "left": entry.has_left,
             "removed": entry.is_removed,
         }
@@ -121,7 +190,7 @@ class _Frames:
         view = play.game(tournament.rules).view()
         if not tournament.is_live:
             return view
-        if tournament.stage in (Stage.RESULT, Stage.ENDED):
+        if tournament.stage in (TournamentStage.RESULT, TournamentStage.ENDED):
             return with_dealer(view, read_cards(tournament.dealer_cards))
         return view if tournament.asks(play) else covered(view, tournament.rules)
 
@@ -145,6 +214,6 @@ def _commands(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
         return presence
     if play and tournament.asks(play):
         return [*play.game(rules).moves(SEAT, play.funds(rules)), *presence]
-    if tournament.stage == Stage.BETTING and (play or entry.owes_answer):
+    if tournament.stage == TournamentStage.BETTING and (play or entry.owes_answer):
         return ["take_back" if play else "bet", *presence]
     return presence if tournament.is_live else ["next_hand"]

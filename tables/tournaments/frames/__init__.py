@@ -1,0 +1,1 @@
+"""A tournament as the frames that its sockets send. docs/protocol.md describes them."""

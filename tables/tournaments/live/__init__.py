@@ -1,1 +1,0 @@
-"""A tournament's sockets, and the frames that they send. docs/tournaments.md lists the messages."""

@@ -1,0 +1,448 @@
+"""Tournaments, their entrants, and each entrant's play of each hand."""
+
+import json
+import secrets
+from datetime import date
+from functools import lru_cache
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from tables.accounts.models import Player
+from tables.coach.grade import Grade
+from tables.common.models import HasRules
+from tables.engine import shuffle
+from tables.engine.cards import Card
+from tables.engine.inputs import Bet, Decider, Decision
+from tables.engine.log import read_log
+from tables.engine.round import Round
+from tables.engine.rules import Rules
+from tables.engine.view import Phase
+from tables.tournaments.dealing import SEAT, Deal, deal_of, kept_shoes
+from tables.tournaments.ranking import in_bets
+
+
+class Kind(models.TextChoices):
+    """How a tournament is played."""
+
+    LIVE = "live", "Live"
+    HOMEWORK = "homework", "Self-paced"
+    DAILY = "daily", "Daily deal"
+
+
+class TournamentStage(models.TextChoices):
+    """What a tournament is doing. A self-paced one is `OPEN` until it has `ENDED`."""
+
+    OPEN = "open", "Open"
+    BETTING = "betting", "Bets"
+    SURRENDER = "surrender", "Early surrender"
+    INSURANCE = "insurance", "Insurance"
+    PLAYING = "playing", "Decisions"
+    RESULT = "result", "Result"
+    ENDED = "ended", "Ended"
+
+
+MISSED_HANDS_ALLOWED = 2
+DELETED = "Deleted player"
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    """Ways to choose entries."""
+
+    def competing(self) -> "EntryQuerySet":
+        """Those that belong in the standings."""
+        return self.filter(is_practice=False, is_removed=False)
+
+    def present(self) -> "EntryQuerySet":
+        """Those that a live tournament waits for: the opposite of `Entry.is_away`."""
+        return self.competing().filter(
+            has_left=False, missed__lt=MISSED_HANDS_ALLOWED, player__isnull=False
+        )
+
+    def named(self) -> "EntryQuerySet":
+        """With what `Entry.name` needs, and no more of the player's row."""
+        of_player = {name: models.F(f"player__{name}") for name in ("username", "is_guest")}
+        namesakes = Entry.objects.competing().filter(
+            tournament=models.OuterRef("tournament"),
+            typed_name="",
+            player__name_key=models.OuterRef("typed_key"),
+        )
+        return self.annotate(**of_player, has_namesake=models.Exists(namesakes))
+
+
+class Entry(models.Model):
+    """One player's part in a tournament. It outlives their account."""
+
+    tournament = models.ForeignKey("Tournament", models.CASCADE, related_name="entries")
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, blank=True, related_name="tournament_entries"
+    )
+    typed_name = models.CharField(max_length=30, blank=True, help_text="What a guest is called.")
+    typed_key = models.CharField(max_length=120, blank=True, help_text="That name's `name_key`.")
+    is_practice = models.BooleanField(default=False)
+    first_hand = models.PositiveSmallIntegerField(default=1)
+    hand = models.PositiveSmallIntegerField(default=0, help_text="The self-paced hand, from 1.")
+    stack = models.PositiveIntegerField(help_text="Chips after the last hand settled.")
+    cost = models.PositiveBigIntegerField(default=0, help_text="In millionths of a bet.")
+    hands_played = models.PositiveSmallIntegerField(default=0)
+    last_bet = models.PositiveIntegerField(default=0)
+    answers = models.PositiveIntegerField(default=0, help_text="How many commands were taken.")
+    version = models.PositiveBigIntegerField(default=0, help_text="The last change to its frame.")
+    owes_answer = models.BooleanField(default=False)
+    missed = models.PositiveSmallIntegerField(default=0, help_text="Hands missed in a row.")
+    has_left = models.BooleanField(default=False)
+    is_removed = models.BooleanField(default=False)
+    is_let_back = models.BooleanField(default=False, help_text="Until they next act.")
+    hand_overs = models.PositiveSmallIntegerField(default=0, help_text="Changes of its player.")
+    place = models.PositiveIntegerField(null=True, blank=True, help_text="In a live tournament.")
+    last_place = models.PositiveIntegerField(null=True, blank=True, help_text="A hand earlier.")
+    joined_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True, help_text="Of a self-paced attempt.")
+
+    objects = EntryQuerySet.as_manager()
+
+    username: str | None
+    is_guest: bool | None
+    has_namesake = False
+
+    class Meta:
+        """A player has one attempt, and one practice."""
+
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament", "player", "is_practice"], name="one_attempt_a_player"
+            )
+        ]
+
+    def __str__(self) -> str:
+        """The entry by number."""
+        return f"Entry {self.pk}"
+
+    @property
+    def name(self) -> str:
+        """The name that is shown, for an entry loaded through `named`.
+
+        An account can't be asked to change its name, so a typed one that matches it gives way.
+        """
+        if self.is_guest_namesake:
+            return f"{self.typed_name} (guest)"
+        return (not self.has_namesake and self.typed_name) or self.username or DELETED
+
+    @property
+    def is_guest_namesake(self) -> bool:
+        """Whether an entrant's account has the name typed here, and this one has no account."""
+        return self.has_namesake and self.is_guest is not False
+
+    @property
+    def needs_guest_mark(self) -> bool:
+        """Whether this is a guest whose name does not say so already."""
+        return bool(self.is_guest) and not self.has_namesake
+
+    @property
+    def account(self) -> str:
+        """The name of the account that holds it, if any. An entry can come along from a guest."""
+        return "" if self.is_guest else self.username or ""
+
+    @property
+    def began_as_guest(self) -> bool:
+        """Whether it can be handed back. The wrong account may have brought it along."""
+        return bool(self.is_guest or self.typed_name)
+
+    @property
+    def cost_in_bets(self) -> float:
+        """The cost of this player's mistakes so far."""
+        return in_bets(self.cost)
+
+    @property
+    def is_away(self) -> bool:
+        """Whether nobody waits for this player."""
+        return self.has_left or self.missed >= MISSED_HANDS_ALLOWED or self.player_id is None
+
+
+_STAGES = {
+    Phase.DEALING: TournamentStage.BETTING,
+    Phase.EARLY_SURRENDER: TournamentStage.SURRENDER,
+    Phase.INSURANCE: TournamentStage.INSURANCE,
+    Phase.PLAYING: TournamentStage.PLAYING,
+    Phase.SETTLED: TournamentStage.RESULT,
+}
+
+
+@lru_cache(maxsize=4096)
+def _replayed(rules: Rules, bet: Bet, log: str) -> Round:
+    """The round in a log. Everyone has the same cards, so the same few come up again and again."""
+    return Round.replay(rules, [bet], read_log(log))
+
+
+def read_grades(stored: str) -> list[Grade]:
+    """The grades in a hand's `grades_json`."""
+    return [Grade.from_stored(grade) for grade in json.loads(stored or "[]")]
+
+
+class PlayedHand(models.Model):
+    """One entrant's round on one hand. `log` is the engine's, so it holds hidden cards.
+
+    `net` is set when the hand is over for everyone, and `cost` once it has been graded too.
+    """
+
+    tournament = models.ForeignKey(
+        "Tournament", models.CASCADE, related_name="played_hands", db_index=False
+    )
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="played_hands", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    stack = models.PositiveIntegerField(help_text="Chips before the bet.")
+    bet = models.PositiveIntegerField()
+    bet_by = models.CharField(max_length=8, default=Decider.PLAYER.value)
+    log = models.TextField(blank=True, editable=False)
+    net = models.IntegerField(null=True, blank=True)
+    cost = models.PositiveBigIntegerField(null=True, blank=True)
+    opening = models.CharField(
+        max_length=30, blank=True, help_text="Once graded, the answers that all faced alike."
+    )
+    grades_json = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        """An entrant plays each hand once, within their stack."""
+
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["entry", "number"], name="one_play_a_hand"),
+            models.CheckConstraint(
+                condition=models.Q(bet__lte=models.F("stack")), name="bet_within_stack"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["tournament", "number"], name="plays_of_a_hand"),
+            models.Index(
+                fields=["tournament"],
+                condition=models.Q(net__isnull=False, cost__isnull=True),
+                name="hands_to_grade",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        """The hand by number."""
+        return f"Hand {self.number} of entry {self.entry_id}"
+
+    @property
+    def first_bet(self) -> Bet:
+        """The bet as the engine takes it."""
+        return Bet(SEAT, self.bet, self.stack - self.bet)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """The decisions so far."""
+        return [entry for entry in read_log(self.log) if isinstance(entry, Decision)]
+
+    @property
+    def was_missed(self) -> bool:
+        """Whether the player did nothing at all in this hand."""
+        return Decider.PLAYER not in [self.bet_by, *(decision.by for decision in self.decisions)]
+
+    @property
+    def timed_out(self) -> bool:
+        """Whether the clock ran out on the bet or on a decision."""
+        return Decider.CLOCK in [self.bet_by, *(decision.by for decision in self.decisions)]
+
+    @property
+    def grades(self) -> list[Grade]:
+        """The coach's grade of each decision, once it has them."""
+        return read_grades(self.grades_json)
+
+    def game(self, rules: Rules) -> Round:
+        """The round so far. It is shared between callers, so it must not be played on."""
+        return _replayed(rules, self.first_bet, self.log)
+
+    def stage(self, rules: Rules) -> TournamentStage:
+        """The stage in which this hand next has something to answer."""
+        return _STAGES[self.game(rules).phase]
+
+    def funds(self, rules: Rules) -> int:
+        """The chips that are not staked on this hand."""
+        return self.stack - self.game(rules).view().seat(SEAT).staked
+
+
+CODE_LENGTH = 6
+# No two of these are mistaken for each other from across a room, and no vowel spells a word.
+CODE_LETTERS = "bcdfghjkmnpqrtvwxz23479"
+
+
+def new_code() -> str:
+    """A short code, for a link and for typing."""
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def new_seed() -> str:
+    """A server seed, in hex."""
+    return secrets.token_hex(shuffle.SEED_BYTES)
+
+
+class Tournament(HasRules):
+    """An event in which everyone gets the same cards. Its row is the lock for every change."""
+
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    name = models.CharField(max_length=60)
+    kind = models.CharField(max_length=8, choices=Kind)
+    organiser = models.ForeignKey(
+        Player, models.SET_NULL, null=True, blank=True, related_name="tournaments"
+    )
+    day = models.DateField(null=True, blank=True, unique=True, help_text="Of a daily deal.")
+    needs_account = models.BooleanField(default=False)
+    hands = models.PositiveSmallIntegerField()
+    stack = models.PositiveIntegerField()
+    bet_seconds = models.PositiveSmallIntegerField(default=20)
+    decision_seconds = models.PositiveSmallIntegerField(default=30)
+    result_seconds = models.PositiveSmallIntegerField(default=15, help_text="0 for no clock.")
+    server_seed = models.CharField(max_length=64, default=new_seed, editable=False)
+    commitment = models.CharField(max_length=64, editable=False)
+
+    stage = models.CharField(max_length=9, choices=TournamentStage, default=TournamentStage.OPEN)
+    stages = models.PositiveIntegerField(default=0, help_text="How many stages have begun.")
+    hand = models.PositiveSmallIntegerField(default=0, help_text="The live hand, from 1.")
+    hands_done = models.PositiveSmallIntegerField(default=0, help_text="Live hands settled.")
+    dealer_cards = models.TextField(blank=True, help_text="Of the last live hand settled.")
+    entrants = models.PositiveIntegerField(default=0)
+    version = models.PositiveBigIntegerField(default=0, help_text="How many changes there were.")
+    shared_version = models.PositiveBigIntegerField(default=0, help_text="The last for everyone.")
+    deadline = models.DateTimeField(
+        null=True, blank=True, db_index=True, help_text="The stage's end, or the closing time."
+    )
+    paused_with = models.FloatField(null=True, blank=True, help_text="Seconds left when paused.")
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        """Only the permissions that lead to a page or a button."""
+
+        default_permissions = ()
+        permissions = [
+            ("view_tournament", "Can see the tournaments"),
+            ("change_tournament", "Can end a tournament"),
+        ]
+
+    def __str__(self) -> str:
+        """The name."""
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        """The tournament's page."""
+        if self.day:
+            return reverse("past_daily", args=[self.day])
+        return reverse("tournament", args=[self.code])
+
+    @property
+    def spoken_code(self) -> str:
+        """The code as it is shown and read out, such as BCD 234."""
+        half = CODE_LENGTH // 2
+        return f"{self.code[:half]} {self.code[half:]}".upper()
+
+    @property
+    def is_live(self) -> bool:
+        """Whether all play each hand together."""
+        return self.kind == Kind.LIVE
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether play is over, and so the seed is public."""
+        return self.stage == TournamentStage.ENDED
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether the organiser has stopped the clock."""
+        return self.paused_with is not None
+
+    @property
+    def stage_seconds(self) -> int:
+        """The clock of the present stage of a live hand."""
+        if self.stage == TournamentStage.BETTING:
+            return self.bet_seconds
+        return (
+            self.result_seconds if self.stage == TournamentStage.RESULT else self.decision_seconds
+        )
+
+    @property
+    def seconds_left(self) -> float | None:
+        """What the clock of a live stage reads, if one is running."""
+        if not (self.is_live and self.deadline):
+            return None
+        return round(max(0, (self.deadline - timezone.now()).total_seconds()), 1)
+
+    @property
+    def first_open_hand(self) -> int:
+        """The first hand that someone who joins now can play."""
+        return self.hand + (self.stage != TournamentStage.BETTING)
+
+    def is_past(self, today: date) -> bool:
+        """Whether it is too late to begin a daily deal, for someone whose date is `today`."""
+        return self.has_ended or (self.day is not None and self.day < today)
+
+    def is_organised_by(self, player_id: int | None) -> bool:
+        """Whether this player made the tournament."""
+        return player_id is not None and player_id == self.organiser_id
+
+    def entry_of(self, player_id: int | None) -> Entry | None:
+        """A player's entry, if any. Practice at a past deal goes before their ranked attempt."""
+        own = self.entries.filter(player_id=player_id) if player_id else self.entries.none()
+        return own.order_by("is_practice").last()
+
+    def hand_of(self, entry: Entry) -> int:
+        """The number of the hand that an entrant is at."""
+        return self.hand if self.is_live else entry.hand
+
+    def turn_of(self, entry: Entry) -> int:
+        """The number that an entrant's command names. It rises whenever their question changes."""
+        return self.stages + entry.answers
+
+    def asks(self, play: PlayedHand) -> bool:
+        """Whether a hand has a decision to make now."""
+        stage = play.stage(self.rules)
+        return stage not in (TournamentStage.BETTING, TournamentStage.RESULT) and (
+            stage == self.stage or not self.is_live
+        )
+
+    def is_out(self, entry: Entry) -> bool:
+        """Whether an entrant can't make the smallest bet."""
+        return entry.stack < self.rules.min_bet
+
+    def is_complete(self, entry: Entry) -> bool:
+        """Whether a self-paced attempt has no hand left to play."""
+        return entry.hands_played == self.hands or self.is_out(entry)
+
+    def is_playing(self, entry: Entry) -> bool:
+        """Whether an entrant belongs at the felt, and not yet at the results."""
+        is_running = entry.is_practice or not self.has_ended
+        return is_running and not entry.is_removed and (self.is_live or not self.is_complete(entry))
+
+    def default_bet(self, entry: Entry) -> int:
+        """The bet that an entrant is offered: their last, as far as they can afford it."""
+        return max(self.rules.min_bet, min(entry.last_bet, entry.stack))
+
+    def stack_from(self, first_hand: int) -> int:
+        """The stack of someone whose first hand is this one."""
+        return max(0, self.stack - self.rules.min_bet * (first_hand - 1))
+
+    def stack_after_missing(self, stack: int) -> int:
+        """A stack after a hand that it had no bet on: less the smallest bet, unless it is out."""
+        return stack - self.rules.min_bet if stack >= self.rules.min_bet else stack
+
+    def dealer_cards_of(self, hand: int) -> tuple[Card, ...]:
+        """The dealer's whole hand in a settled live hand. A bust player's log stops short of it."""
+        longest: tuple[Card, ...] = ()
+        for play in self.played_hands.filter(number=hand):
+            longest = max(longest, play.game(self.rules).view().dealer.face_up, key=len)
+            # A dealer who draws at all draws to the end.
+            if len(longest) > 2:
+                return longest
+        return longest
+
+    def shoe_number(self, hand: int) -> int:
+        """The number of the shoe that a hand is dealt from."""
+        if self.is_live:
+            return hand
+        return kept_shoes(bytes.fromhex(self.server_seed), self.rules.decks, self.hands)[hand - 1]
+
+    def deal(self, hand: int) -> Deal:
+        """The cards of a hand, hidden ones too."""
+        return deal_of(bytes.fromhex(self.server_seed), self.rules.decks, self.shoe_number(hand))
