@@ -6,12 +6,12 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import Q
 
-from tables.accounts.models import Player
+from tables.accounts.models import Player, lock_players
 from tables.coach.grade import Grade
 from tables.common.reading import in_batches
 from tables.common.rows import shape_of
 from tables.engine.money import Currency
-from tables.history.grading.sums import PlayGrades, Sums, lock_players, store_grades
+from tables.history.grading.sums import PlayGrades, Sums, store_grades
 from tables.history.models.grades import GRADES_VERSION, GradedPlay
 from tables.history.models.plays import Play
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 
-from tables.accounts.models import Player
+from tables.accounts.models import lock_players
 from tables.coach.grade import Grade
 from tables.coach.periods import periods_of
 from tables.common.rows import marks, shape_of
@@ -267,13 +267,6 @@ def store_grades(batch: list[PlayGrades]) -> int:
         _insert_rows(shape.table, shape.names, rows)
         sums.write()
     return len(batch)
-
-
-def lock_players(ids: Iterable[int | None]) -> None:
-    """Keep out other graders and the deletion of these accounts. SQLite's one lock already does."""
-    if connection.features.has_select_for_update:
-        players = Player.objects.filter(pk__in=set(ids))
-        list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def _claim(ids: list[int]) -> dict[int, int | None]:
