@@ -52,6 +52,13 @@ def test_cards_land_in_turn_and_the_result_waits_for_the_last(server, visit, ann
     expect(told).to_contain_text("You win. Bet $20 Won +$20 Balance $1020")
 
 
+def test_a_screen_reader_is_told_what_shows_of_a_face_down_double(server, visit, ann, bob):
+    game = Game(ann, bob, rules=CASINO).stack("5S 10S 10H 6S 9D 2H 9S").bet().bet(player=bob)
+    page = open_table(visit, server, game)
+    press(page, "Double")
+    expect(page.locator("#announcer")).to_contain_text("face-down card. 11 showing.")
+
+
 def test_the_keyboard_alone_plays_and_a_double_click_acts_once(server, visit, ann):
     game = Game(ann).stack("8 7 8 A 2 2 3 10 10 10 6 9")
     page = open_table(visit, server, game)

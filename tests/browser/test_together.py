@@ -73,13 +73,14 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     host.get_by_label("Reason").fill("No stalling")
     assert len(game.live.sitters) == 3
     host.get_by_role("dialog").get_by_role("button", name="Remove").dblclick()
-    for _ in range(2):
-        expect(second.locator("#farewell")).to_contain_text("No stalling")
+    for told in (f"“No stalling” You have {game.balance(bob)} chips.", "“No stalling”"):
+        expect(second.locator("#farewell")).to_contain_text(told)
         expect(button(second, "Sit down")).to_be_hidden()
         second.reload()
     assert [sitter.name for sitter in game.live.sitters] == ["ann", "cat"]
     press(host, "Let back bob")
     expect(button(second, "Sit down")).to_be_enabled()
+    expect(second.locator("#farewell")).to_contain_text("let you back")
 
     # The host turns hints off and leaves, so cat becomes host and plays on.
     unfold(host, "Options")

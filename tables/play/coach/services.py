@@ -11,7 +11,7 @@ from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Seat
 from tables.play.services import dealer, moves, sittings
-from tables.play.services.change import changing, hosting, seated, unannounced
+from tables.play.services.change import changing, require_host, seated, unannounced
 from tables.realtime.messages import StaleError
 from tables.strategy.charts import CHARTS
 from tables.strategy.grading import SeatGrades
@@ -104,7 +104,7 @@ def _situation(live: LiveTable, sitter: Sitter) -> Situation:
 def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:
     """Have the host turn hints and the count on or off."""
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may turn hints on or off.")
+        require_host(live, player_id, "Only the host may turn hints on or off.")
         live.table.allows_hints = allowed
 
 

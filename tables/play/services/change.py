@@ -74,7 +74,7 @@ def seated(live: LiveTable, player_id: int) -> Sitter:
     return sitter
 
 
-def hosting(live: LiveTable, player_id: int, refusal: str) -> None:
+def require_host(live: LiveTable, player_id: int, refusal: str) -> None:
     """Refuse in these words, unless this player is the seated host."""
     if live.table.host_id != player_id or live.sitter(player_id) is None:
         raise RefusalError(refusal, Cause.NOT_HOST)

@@ -14,7 +14,7 @@ from tables.play.live_table import LiveTable
 from tables.play.models.sittings import LET_BACK
 from tables.play.models.tables import Departure, News
 from tables.play.services import sittings
-from tables.play.services.change import changing, hosting
+from tables.play.services.change import changing, require_host
 from tables.play.services.moves import send_off
 
 REASON_LENGTH = 200
@@ -28,7 +28,7 @@ def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> 
             f"A reason holds {REASON_LENGTH} characters, and that is {len(reason)}.", Cause.TOO_LONG
         )
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may remove a player.")
+        require_host(live, player_id, "Only the host may remove a player.")
         unwanted = _id_of(name)
         if unwanted == player_id:
             raise RefusalError("To give up your own seat, press Leave.", Cause.NOT_ALLOWED)
@@ -39,7 +39,7 @@ def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> 
 def let_back(*, code: str, player_id: int, name: str) -> None:
     """Let someone who was removed sit and chat again. A repeat does nothing."""
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may let a player back.")
+        require_host(live, player_id, "Only the host may let a player back.")
         welcome = _id_of(name)
         if not live.table.barred.filter(pk=welcome).exists():
             return
@@ -56,7 +56,7 @@ def let_back(*, code: str, player_id: int, name: str) -> None:
 def barred_names(*, code: str, player_id: int) -> list[str]:
     """The names of those removed from a table, which only its host may read."""
     live = LiveTable.load(code)
-    hosting(live, player_id, "Only the host may see who was removed.")
+    require_host(live, player_id, "Only the host may see who was removed.")
     return list(live.table.barred.order_by("name_key").values_list("username", flat=True))
 
 
@@ -84,7 +84,7 @@ def _bar(live: LiveTable, player_id: int, reason: str) -> None:
 def add_computers(*, code: str, player_id: int, seats: Collection[int] | None = None) -> None:
     """Have the host put computer players in these seats from the next deal, or in all free ones."""
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may add computer players.")
+        require_host(live, player_id, "Only the host may add computer players.")
         table, free = live.table, live.free_seats
         wanted = set(free if seats is None else seats) - set(table.computers)
         for seat in wanted - set(free):
@@ -96,7 +96,7 @@ def add_computers(*, code: str, player_id: int, seats: Collection[int] | None = 
 def add_computer(*, code: str, player_id: int) -> None:
     """Have the host put a computer player in the leftmost free seat."""
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may add computer players.")
+        require_host(live, player_id, "Only the host may add computer players.")
         if not live.free_seats:
             raise RefusalError(f"All {MAX_SEATS} seats are taken.", Cause.FULL)
         live.table.computers = (*live.table.computers, live.free_seats[0])
@@ -105,7 +105,7 @@ def add_computer(*, code: str, player_id: int) -> None:
 def remove_computers(*, code: str, player_id: int, seat: int | None = None) -> None:
     """Have the host take away one computer player, or all. Any hands of theirs are played out."""
     with changing(code) as live:
-        hosting(live, player_id, "Only the host may remove computer players.")
+        require_host(live, player_id, "Only the host may remove computer players.")
         if seat is not None:
             _check_number(seat)
         live.table.computers = tuple(n for n in live.table.computers if seat not in (None, n))

@@ -11,7 +11,7 @@ from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Departure
 from tables.play.services import dealer
-from tables.play.services.change import answering, hosting
+from tables.play.services.change import answering, require_host
 from tables.play.shoes import services as shoes
 
 
@@ -91,7 +91,7 @@ def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | No
 def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -> None:
     """Let the host shuffle between rounds, with a new number of decks if the rules allow."""
     with answering(code, player_id, turn) as (live, _):
-        hosting(live, player_id, "Only the host may shuffle.")
+        require_host(live, player_id, "Only the host may shuffle.")
         if live.in_play:
             raise RefusalError("You can shuffle only between rounds.", Cause.NOT_NOW)
         if live.bettors:

@@ -94,13 +94,6 @@ def leave_every_table(player: Player) -> None:
             leave(code=code, player_id=player.pk)
 
 
-def show_balance(bankroll: Bankroll) -> None:
-    """Redraw the tables where this bankroll sits, after a change made away from them."""
-    for code in list(bankroll.seats.values_list("table__code", flat=True)):
-        with changing(code, even_if_stopped=True):
-            pass
-
-
 def _new_sitter(live: LiveTable, player: Player) -> Sitter:
     """The leftmost free seat or else a computer player's, unless this player may not have one."""
     table, currency = live.table, live.table.rules.currency
