@@ -12,6 +12,7 @@ class TablesConfig(AppConfig):
     verbose_name = "Blackjack"
 
     def ready(self) -> None:
-        """Connect the receivers that open a new player's bankrolls and tell sockets of changes."""
+        """Connect the receivers that set up a new player, record a round and tell sockets."""
         import_module("tables.accounts.services")
         import_module("tables.play.sockets")
+        import_module("tables.history.recording")

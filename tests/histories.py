@@ -4,7 +4,6 @@ from itertools import islice
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from tables.bank import services as bank
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.inputs import Decider, Move
 from tables.play.models.rounds import RoundRecord
@@ -54,7 +53,7 @@ def _bet(live, sitter, rng):
     bet = min(rng.choice((10, 10, 15, 20, 33, 50)), bankroll.balance)
     sitter.seat.bet = bet = bet - bet % rules.bet_step
     round_id = live.table.next_round_id
-    bank.move_stake(live, bankroll, kind=EntryKind.BET, amount=-bet, round_id=round_id)
+    live.move_stake(sitter, EntryKind.BET, -bet, round_id)
 
 
 def _decide(live, sitter, rng, whim):

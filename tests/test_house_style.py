@@ -22,8 +22,12 @@ def test_the_source_has_no_break_or_continue():
     assert places(lambda node: isinstance(node, ast.Break | ast.Continue)) == []
 
 
-def test_every_module_class_and_function_opens_with_a_docstring():
-    assert places(lambda node: isinstance(node, DEFINITIONS) and not ast.get_docstring(node)) == []
+def test_every_module_class_and_function_but_meta_opens_with_a_docstring():
+    def is_fault(node):
+        is_meta = getattr(node, "name", "") == "Meta"
+        return isinstance(node, DEFINITIONS) and bool(ast.get_docstring(node)) == is_meta
+
+    assert places(is_fault) == []
 
 
 def test_every_refusal_is_given_a_code():

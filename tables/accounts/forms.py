@@ -15,8 +15,8 @@ from django.http import HttpRequest
 
 from tables.accounts import services as accounts
 from tables.accounts.models import Player
-from tables.accounts.names import tidy_name
 from tables.accounts.time_zones import time_zones
+from tables.common.folding import tidy_name
 from tables.common.forms import EditForm
 from tables.engine.errors import RefusalError
 
@@ -96,8 +96,6 @@ class NewPlayerForm(BaseUserCreationForm[Player]):
     """A free name and a password."""
 
     class Meta:
-        """The name is the only field that is stored as typed."""
-
         model = Player
         fields = ["username"]
         field_classes = {"username": NameField}
@@ -134,8 +132,6 @@ class SignupForm(NewPlayerForm):
     time_zone = forms.Field(required=False, widget=forms.HiddenInput)
 
     class Meta(NewPlayerForm.Meta):
-        """The zone is stored too."""
-
         fields = ["username", "time_zone"]
 
     def clean_time_zone(self) -> str:
@@ -176,8 +172,6 @@ class SettingsForm(EditForm[Player]):
     )
 
     class Meta:
-        """The only fields that a player may change."""
-
         model = Player
         fields = ["time_zone", "email", "is_private"]
         labels = {"email": "Email address (optional)", "is_private": "Keep my page private"}

@@ -1,7 +1,7 @@
 """A guest's life: admitted with no password, known by a key, and signed up or removed.
 
-Guests' keys. A session is signed with the site's secret key, and its cookie is shared by every
-site on the host, so it can't be all that a guest has.
+A session is signed with the site's secret key, and its cookie is shared by every site on the host,
+so it can't be all that a guest has.
 """
 
 import logging

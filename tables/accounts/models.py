@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tables.accounts import names
+from tables.common import folding
 
 NAME_TAKEN = "That name is taken. Names that differ only in letter case count as the same."
 
@@ -27,7 +28,7 @@ class PlayerManager(UserManager["Player"]):
 
         Where old accounts such as Sıla and Sila share a key, the closer spelling wins.
         """
-        key, narrow = names.name_key(name), names.narrow_key(name)
+        key, narrow = folding.name_key(name), folding.narrow_key(name)
         # No name holds a control character, and PostgreSQL can't even be asked about NUL.
         if not key.isprintable():
             return self.none()
@@ -83,8 +84,6 @@ class Player(AbstractUser):
     REQUIRED_FIELDS = []
 
     class Meta:
-        """The sweeper looks for the guests who have been away longest."""
-
         indexes = [
             models.Index(fields=["last_login"], condition=models.Q(is_guest=True), name="guests")
         ]
@@ -92,7 +91,7 @@ class Player(AbstractUser):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         """Tidy a name, however the account is made."""
-        return names.tidy_name(username) if isinstance(username, str) else username
+        return folding.tidy_name(username) if isinstance(username, str) else username
 
     def _get_session_auth_hash(self, secret: str | None = None) -> str:
         """What a session must hold: Django's hash of the password, and the login epoch if any."""
@@ -126,7 +125,7 @@ class Player(AbstractUser):
 def _key_loaded_player(instance: Player, raw: bool, **_: Any) -> None:
     """Give a name key to a player from a dump that has none. Loading skips the field's hook."""
     if raw and not instance.name_key:
-        instance.name_key = names.name_key(instance.username)
+        instance.name_key = folding.name_key(instance.username)
 
 
 def lock_players(ids: Iterable[int | None]) -> None:
@@ -148,8 +147,6 @@ class GuestKey(models.Model):
     digest = models.CharField(max_length=64, unique=True)
 
     class Meta:
-        """The admin never shows these."""
-
         default_permissions = ()
 
     def __str__(self) -> str:
@@ -163,8 +160,6 @@ class RunningDay(models.Model):
     day = models.DateField(primary_key=True)
 
     class Meta:
-        """The admin never shows these."""
-
         default_permissions = ()
 
     def __str__(self) -> str:
@@ -194,8 +189,6 @@ class StaffNotice(models.Model):
     seen_at = models.DateTimeField(null=True)
 
     class Meta:
-        """The admin never shows these."""
-
         default_permissions = ()
 
     def __str__(self) -> str:
@@ -220,8 +213,6 @@ class SiteSettings(models.Model):
     )
 
     class Meta:
-        """The database allows only one row."""
-
         verbose_name = verbose_name_plural = "site settings"
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
 

@@ -1,4 +1,4 @@
-"""Players' names: how a typed one is tidied, which are allowed, and which count as the same."""
+"""Players' names: which are allowed, and which could pass for another."""
 
 import re
 import unicodedata
@@ -8,19 +8,13 @@ from confusable_homoglyphs import categories, confusables
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from tables.common.folding import name_key, narrow_key
+
 LONGEST = 30
 NAME_HELP = (
     f"Up to {LONGEST} letters of any one alphabet, with digits, spaces and ' _ . - if you like."
 )
 _PUNCTUATION = " '_.-·・"
-APOSTROPHES = "’‘ʼ´`"
-_PLAIN_APOSTROPHES = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
-# Marks that change with the letter case: the dot of İ, and the accent that Greek capitals drop.
-_CASE_MARKS = re.compile("(?<=i)\u0307|(?<=[α-ω])\u0301|(?<=[ιυ]\u0308)\u0301")
-# Letters and marks that draw nothing. The format characters are found by their category.
-_BLANKS = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
-)
 # The scripts that one language writes together: Unicode's "highly restrictive" level (UTS 39).
 _WRITTEN_TOGETHER = (
     {"LATIN", "HAN", "HIRAGANA", "KATAKANA"},
@@ -28,29 +22,6 @@ _WRITTEN_TOGETHER = (
     {"LATIN", "HAN", "HANGUL"},
 )
 _SITES_OWN = re.compile(r"deleted player|(guest|seat|computer) \d+")
-# Normalising is slow on long text, and this much is already far too long for a name.
-_LONGEST_READ = 8 * LONGEST
-
-
-def tidy_name(typed: str) -> str:
-    """A name in one Unicode form, with plain apostrophes, single spaces and nothing invisible."""
-    text = _BLANKS.sub("", typed.strip()[:_LONGEST_READ]).translate(_PLAIN_APOSTROPHES)
-    visible = "".join(ch for ch in text if unicodedata.category(ch) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", visible).split())
-
-
-def name_key(typed: str) -> str:
-    """What two names share if they differ only in Unicode form, or in any language's letter case.
-
-    I is the capital of i in English and of ı in Turkish, so all four of I, i, İ and ı are one.
-    """
-    letters = unicodedata.normalize("NFD", narrow_key(typed)).replace("ı", "i")
-    return unicodedata.normalize("NFC", _CASE_MARKS.sub("", letters))
-
-
-def narrow_key(typed: str) -> str:
-    """Unicode's plain case folding, which tells apart two old accounts that share a `name_key`."""
-    return unicodedata.normalize("NFKC", tidy_name(typed).casefold())
 
 
 def latin_look_alike(name: str) -> str:

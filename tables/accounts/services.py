@@ -23,8 +23,9 @@ from django.utils import timezone
 
 from tables.accounts import holdings
 from tables.accounts.models import NAME_TAKEN, NoticeCode, Player
-from tables.accounts.names import latin_look_alike, name_key
+from tables.accounts.names import latin_look_alike
 from tables.common import allowances
+from tables.common.folding import name_key
 from tables.common.models import FormerStaffAction
 from tables.engine.errors import Cause, RefusalError
 

@@ -25,8 +25,6 @@ class Bankroll(models.Model):
     dealer_blackjacks = models.PositiveIntegerField(default=0)
 
     class Meta:
-        """One bankroll to a currency, and no debt."""
-
         constraints = [
             models.UniqueConstraint(fields=["player", "currency"], name="one_bankroll_a_currency"),
             models.CheckConstraint(condition=models.Q(balance__gte=0), name="no_negative_balance"),
@@ -85,8 +83,6 @@ class LedgerEntry(models.Model):
     created_at = models.DateTimeField("time", default=timezone.now)
 
     class Meta:
-        """No debt, and one payout to a round."""
-
         verbose_name_plural = "ledger entries"
         indexes = [
             models.Index(fields=["bankroll", "id"], name="ledger_by_bankroll"),

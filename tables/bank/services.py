@@ -1,16 +1,16 @@
 """Every change to a balance, each with its ledger entry."""
 
+from datetime import datetime
+
 from django.db import transaction
-from django.db.models import Q
 
 from tables.accounts.models import Player
 from tables.bank.models import Bankroll, EntryKind, LedgerEntry
+from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 from tables.engine.parsing import MAX_DIGITS
 from tables.engine.rules import Rules
-from tables.play.live_table import LiveTable
-from tables.play.models.rounds import RoundStatus
 
 
 @transaction.atomic
@@ -23,35 +23,28 @@ def bankroll_for(player: Player, currency: Currency) -> Bankroll:
 
 
 def move_stake(
-    live: LiveTable, bankroll: Bankroll, *, kind: EntryKind, amount: int, round_id: int | None
+    rows: Rows, bankroll: Bankroll, kind: EntryKind, amount: int, round_id: int | None, at: datetime
 ) -> None:
-    """Take a stake from a bankroll that the table has locked (a negative amount), or pay it."""
+    """Take a stake from a bankroll that `rows` has locked (a negative amount), or pay it."""
     bankroll.balance += amount
     if amount and not bankroll.is_pretend:
-        live.rows.add(
+        rows.add(
             LedgerEntry(
                 bankroll_id=bankroll.pk,
                 kind=kind.value,
                 amount=amount,
                 balance=bankroll.balance,
                 round_id=round_id,
-                created_at=live.now,
+                created_at=at,
             )
         )
 
 
-def has_stake_in_play(bankroll: Bankroll) -> bool:
-    """Whether any of this money is on a table."""
-    return bankroll.seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING)).exists()
-
-
 @transaction.atomic
 def restart(bankroll_id: int) -> Bankroll:
-    """Put a spent bankroll back to the opening amount."""
+    """Put a spent bankroll back to the opening amount. None of it may be staked."""
     bankroll = _lock(bankroll_id)
     currency = Currency(bankroll.currency)
-    if has_stake_in_play(bankroll):
-        raise RefusalError("You can't start again while you have a stake in play.", Cause.NOT_NOW)
     if not bankroll.is_spent:
         left = currency.amount(bankroll.balance)
         raise RefusalError(

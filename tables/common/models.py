@@ -31,8 +31,6 @@ class HasRules(models.Model):
     )
 
     class Meta:
-        """Only a base."""
-
         abstract = True
 
     @property
@@ -78,8 +76,6 @@ class Submission(models.Model):
     answer = models.TextField(blank=True, help_text="Encrypted. Empty if the view failed part-way.")
 
     class Meta:
-        """The admin never shows these."""
-
         default_permissions = ()
 
     def __str__(self) -> str:
@@ -97,8 +93,6 @@ class FormerStaffAction(models.Model):
     change_message = models.TextField()
 
     class Meta:
-        """These are shown under the row that they concern."""
-
         default_permissions = ()
 
     def __str__(self) -> str:

@@ -4,6 +4,9 @@ Every row written here belongs to one bankroll, which the table has locked, so n
 """
 
 from collections.abc import Sequence
+from typing import Any
+
+from django.dispatch import receiver
 
 from tables.common.rows import Rows
 from tables.engine.view import RoundView
@@ -12,6 +15,7 @@ from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import ALL_TIME, BLOCK_SIZES, Block, Standing, week_of
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
+from tables.play.services.dealer import round_settled
 
 _NEXT_NUMBER = (
     f"(SELECT COALESCE(MAX(number) + 1, 0) FROM {Play._meta.db_table}"
@@ -31,8 +35,9 @@ _ADD_TO_STANDING = (
 )
 
 
+@receiver(round_settled)
 def record_plays(
-    live: LiveTable, record: RoundRecord, view: RoundView, sitters: list[Sitter]
+    live: LiveTable, record: RoundRecord, view: RoundView, sitters: list[Sitter], **_: Any
 ) -> None:
     """Store each seat's result, in the settling transaction and after its payout."""
     assert live.game is not None

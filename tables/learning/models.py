@@ -33,8 +33,6 @@ class CourseResult(models.Model):
     tried_at = models.DateTimeField(help_text="The last try, whether or not it was the best.")
 
     class Meta:
-        """Only the best is kept."""
-
         constraints = [
             models.UniqueConstraint(fields=["player", "system", "step"], name="one_course_result")
         ]

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from tables.accounts.models import Coaching, Player
-from tables.bank.models import Bankroll
+from tables.accounts.models import Player
+from tables.bank import services as bank
+from tables.bank.models import Bankroll, EntryKind
 from tables.common.rows import Rows, shape_of
 from tables.engine.round import Round
 from tables.engine.rules import MAX_SEATS
@@ -15,7 +16,7 @@ from tables.play.models import rounds
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.sittings import Sitting
-from tables.play.models.tables import Seat, Table
+from tables.play.models.tables import STAKED, Seat, Table
 
 
 @dataclass(slots=True)
@@ -26,8 +27,12 @@ class Sitter:
     bankroll: Bankroll
     name: str
     shows_count: bool
-    is_guest: bool = False
-    coaching: str = Coaching.AFTER
+    is_guest: bool
+    coaching: str
+
+    def has_stake_in_play(self) -> bool:
+        """Whether any of their money is on this table or another."""
+        return self.bankroll.seats.filter(STAKED).exists()
 
 
 @dataclass(slots=True)
@@ -116,6 +121,12 @@ class LiveTable:
     def has_hand(self, sitter: Sitter) -> bool:
         """Whether this player has a hand that is not yet settled."""
         return self.in_play and self.was_dealt_in(sitter)
+
+    def move_stake(
+        self, sitter: Sitter, kind: EntryKind, amount: int, round_id: int | None
+    ) -> None:
+        """Take a stake from a seat's bankroll (a negative amount), or pay it."""
+        bank.move_stake(self.rows, sitter.bankroll, kind, amount, round_id, self.now)
 
     def awaited(self) -> list[Sitter]:
         """Those whose decision the round is waiting for."""

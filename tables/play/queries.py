@@ -7,8 +7,7 @@ from django.db.models import Count, Q
 from tables.accounts.models import Player
 from tables.engine.describe import highlights
 from tables.engine.rules import MAX_SEATS, NAMED_RULES, Rules
-from tables.play.models.rounds import RoundStatus
-from tables.play.models.tables import Table, TableKind
+from tables.play.models.tables import STAKED, Table, TableKind
 from tables.play.modes import Mode, mode_of
 
 MOST_LISTED = 100
@@ -63,7 +62,7 @@ def public_tables() -> list[Listing]:
 def tables_of(player: Player) -> list[Listing]:
     """The tables where a player has a seat."""
     seats = player.seats.all()
-    staked = seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING))
+    staked = seats.filter(STAKED)
     unfinished = set(staked.values_list("table__code", flat=True))
     listings = _listings(Q(pk__in=seats.values("table")))
     return [listing._replace(awaits_you=listing.code in unfinished) for listing in listings]

@@ -57,8 +57,6 @@ class Run(models.Model):
     problem_detail = models.TextField(blank=True)
 
     class Meta:
-        """However many servers there are, the site deals one run at a time."""
-
         constraints = [
             models.UniqueConstraint(
                 fields=["status"], condition=models.Q(status="running"), name="one_run_at_a_time"

@@ -107,8 +107,6 @@ class Entry(models.Model):
     has_namesake = False
 
     class Meta:
-        """A player has one attempt, and one practice."""
-
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(
@@ -204,8 +202,6 @@ class PlayedHand(models.Model):
     grades_json = models.TextField(blank=True, editable=False)
 
     class Meta:
-        """An entrant plays each hand once, within their stack."""
-
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(fields=["entry", "number"], name="one_play_a_hand"),
@@ -314,8 +310,6 @@ class Tournament(HasRules):
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        """Only the permissions that lead to a page or a button."""
-
         default_permissions = ()
         permissions = [
             ("view_tournament", "Can see the tournaments"),

@@ -9,7 +9,7 @@ from django.db import IntegrityError
 from django.test import Client
 
 from tables.accounts.models import Player
-from tables.accounts.names import name_key
+from tables.common.folding import name_key
 from tests.accounts.test_signup import sign_up
 from tests.playing import PASSWORD, new_player
 

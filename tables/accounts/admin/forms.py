@@ -66,8 +66,6 @@ class AddPlayerForm(NewPlayerForm):
     """An account made by an administrator."""
 
     class Meta(NewPlayerForm.Meta):
-        """An email address may come with it."""
-
         fields = ["username", "email"]
         labels = {"email": "Email address (optional)"}
 
@@ -78,8 +76,6 @@ class EditPlayerForm(GrantForm[Player]):
     time_zone = forms.ChoiceField(label="Time zone", choices=time_zones)
 
     class Meta:
-        """Plainer words than Django's."""
-
         help_texts = {
             "is_staff": "They can open the admin, and do there what is ticked below.",
             "is_superuser": "They can do everything, and hand out these powers.",

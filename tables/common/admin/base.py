@@ -16,8 +16,8 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from tables.accounts.names import name_key
 from tables.common.admin.search import ContainsFolded
+from tables.common.folding import name_key
 from tables.common.models import FormerStaffAction
 
 M = TypeVar("M", bound=Model)

@@ -41,8 +41,6 @@ class GradedPlay(models.Model):
     is_damaged = models.BooleanField(db_default=False)
 
     class Meta:
-        """A player's plays can be read from the costliest down."""
-
         indexes = [
             models.Index(
                 fields=["player", "cost", "play"],
@@ -74,8 +72,6 @@ class PlayerSum(models.Model):
     player = models.ForeignKey("tables.Player", models.CASCADE, related_name="+", db_index=False)
 
     class Meta:
-        """Only a base."""
-
         abstract = True
 
 
@@ -87,8 +83,6 @@ class PeriodSum(PlayerSum):
     rules_key = models.CharField(max_length=10)
 
     class Meta:
-        """Only a base."""
-
         abstract = True
 
 
@@ -110,8 +104,6 @@ class GradeSum(PeriodSum):
     version = models.PositiveSmallIntegerField(default=GRADES_VERSION, db_default=1)
 
     class Meta:
-        """One row to a period."""
-
         constraints = [
             models.UniqueConstraint(
                 fields=["player", "currency", "period", "rules_key"], name="one_grade_sum"
@@ -136,8 +128,6 @@ class MistakeSum(PeriodSum):
     last_round = models.BigIntegerField()
 
     class Meta:
-        """One row to a mistake and a period."""
-
         constraints = [
             models.UniqueConstraint(
                 fields=["player", "currency", "period", "rules_key", "cell", "move", "chart_move"],
@@ -161,8 +151,6 @@ class AccuracySum(PlayerSum):
     mistakes = models.PositiveBigIntegerField()
 
     class Meta:
-        """One row to a week, found by player or by board."""
-
         constraints = [
             models.UniqueConstraint(fields=["player", "rules_key", "week"], name="one_accuracy_sum")
         ]
@@ -182,8 +170,6 @@ class WeakSpot(PlayerSum):
     misses = models.PositiveBigIntegerField()
 
     class Meta:
-        """One row to a cell."""
-
         constraints = [models.UniqueConstraint(fields=["player", "cell"], name="one_weak_spot")]
 
     def __str__(self) -> str:

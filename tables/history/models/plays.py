@@ -154,8 +154,6 @@ class Play(models.Model):
     cell = models.CharField("starting hand", max_length=12, default="")
 
     class Meta:
-        """A seat is settled once, and no search of a history reads all of it."""
-
         constraints = [
             models.UniqueConstraint(fields=["round", "seat"], name="one_settlement"),
             models.UniqueConstraint(fields=["player", "currency", "number"], name="plays_in_order"),
@@ -231,8 +229,6 @@ class PlayKind(models.Model):
     marks = models.PositiveIntegerField()
 
     class Meta:
-        """Each kind is listed once."""
-
         constraints = [
             models.UniqueConstraint(fields=["player", "rules_key", "marks"], name="one_play_kind")
         ]
@@ -250,8 +246,6 @@ class ShareLink(models.Model):
     token = models.CharField(max_length=32)
 
     class Meta:
-        """One link for each player in a round."""
-
         constraints = [models.UniqueConstraint(fields=["round", "player"], name="one_link_a_play")]
 
     def __str__(self) -> str:

@@ -77,8 +77,6 @@ class Block(models.Model):
     )
 
     class Meta:
-        """Blocks are found by their size and place."""
-
         constraints = [
             models.UniqueConstraint(
                 fields=["player", "currency", "size", "first"], name="one_block_a_place"
@@ -156,8 +154,6 @@ class Standing(models.Model):
     bets = models.BigIntegerField(help_text="Bets won, in millionths.")
 
     class Meta:
-        """One row to add to, and a board's rows together."""
-
         constraints = [
             models.UniqueConstraint(
                 fields=["player", "rules_key", "week", "currency"], name="one_standing"

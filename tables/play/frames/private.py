@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tables.bank.services import has_stake_in_play
 from tables.coach.counts import unseen_cards
 from tables.coach.systems import HI_LO
 from tables.engine.inputs import Move
@@ -100,7 +99,7 @@ def _money_commands(live: LiveTable, sitter: Sitter) -> list[str]:
     bankroll = sitter.bankroll
     if sitter.seat.bet:
         return ["take_back"]
-    if not bankroll.is_spent or has_stake_in_play(bankroll):
+    if not bankroll.is_spent or sitter.has_stake_in_play():
         return ["bet"]
     return (
         ["bet", "start_again"] if bankroll.balance >= live.table.rules.min_bet else ["start_again"]

@@ -45,8 +45,6 @@ class RoundRecord(HasRules):
     ended_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
-        """Players know it as a round."""
-
         verbose_name = "round"
 
     def __str__(self) -> str:

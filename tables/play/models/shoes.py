@@ -33,8 +33,6 @@ class ShoeRecord(models.Model):
     revealed_at = models.DateTimeField(null=True)
 
     class Meta:
-        """Players know it as a shoe."""
-
         verbose_name = "shoe"
 
     def __str__(self) -> str:

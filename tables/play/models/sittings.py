@@ -29,8 +29,6 @@ class Sitting(models.Model):
     removal_reason = models.TextField(blank=True, help_text="In the host's own words.")
 
     class Meta:
-        """One to a player at a table."""
-
         constraints = [models.UniqueConstraint(fields=["table", "player"], name="one_sitting")]
 
     def __str__(self) -> str:

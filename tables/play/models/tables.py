@@ -10,9 +10,13 @@ from tables.accounts.models import Player
 from tables.common.models import HasRules
 from tables.engine.notices import Notice
 from tables.engine.rules import MAX_SEATS, rules_name
+from tables.play.models.rounds import RoundStatus
 from tables.play.modes import Mode, mode_of
 
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+# The seats that hold a bet, or a hand that is not settled.
+STAKED = models.Q(bet__gt=0) | models.Q(round__status=RoundStatus.PLAYING)
 
 
 def new_code() -> str:
@@ -83,8 +87,6 @@ class Table(HasRules):
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
-        """Open tables, and closed ones with a shoe to clear, are few among many."""
-
         indexes = [
             models.Index(fields=["kind"], condition=models.Q(closed_at=None), name="open_tables"),
             models.Index(
@@ -167,8 +169,6 @@ class Seat(models.Model):
     )
 
     class Meta:
-        """Seven seats, one to a player."""
-
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="one_player_a_seat"),
             models.UniqueConstraint(fields=["table", "player"], name="one_seat_a_player"),

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from tables.bank import services as bank
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.notices import Notice
@@ -64,9 +63,7 @@ def _void(live: LiveTable, record: RoundRecord) -> None:
         staked = -(entries.aggregate(total=Sum("amount"))["total"] or 0)
         if live.game and sitter.bankroll.is_pretend:
             staked = live.game.view().seat(sitter.seat.number).staked
-        bank.move_stake(
-            live, sitter.bankroll, kind=EntryKind.REFUND, amount=staked, round_id=record.pk
-        )
+        live.move_stake(sitter, EntryKind.REFUND, staked, record.pk)
         sitter.seat.turn = live.table.version
     record.status, record.ended_at = RoundStatus.VOID, live.now
     shoes.reveal_retired(live)

@@ -1,6 +1,7 @@
 """The dealer: everything that follows at a locked table without anyone being asked."""
 
-from tables.bank import services as bank
+from django.dispatch import Signal
+
 from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
 from tables.engine.errors import Cause, RefusalError
@@ -10,7 +11,6 @@ from tables.engine.log import write_log
 from tables.engine.notices import Notice
 from tables.engine.round import Round
 from tables.engine.view import CardNeed
-from tables.history import recording
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Departure
@@ -18,6 +18,8 @@ from tables.play.services import sittings
 from tables.play.shoes import services as shoes
 from tables.strategy.charts import CHARTS
 
+# Sent inside the settling transaction, after the payout, for a round that goes on record.
+round_settled = Signal()
 MISSED_BETS_ALLOWED = 3
 _STAKES = {
     Move.DOUBLE: EntryKind.DOUBLE,
@@ -76,7 +78,7 @@ def decide(
     live.table.announce(None)
     if move in _STAKES:
         cost = game.cost(decision)
-        bank.move_stake(live, sitter.bankroll, kind=_STAKES[move], amount=-cost, round_id=record.pk)
+        live.move_stake(sitter, _STAKES[move], -cost, record.pk)
     seat.turn = live.table.version
 
 
@@ -154,12 +156,12 @@ def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
     for sitter in players:
         bankroll, number = sitter.bankroll, sitter.seat.number
         paid = view.seat(number).returned
-        bank.move_stake(live, bankroll, kind=EntryKind.PAYOUT, amount=paid, round_id=record.pk)
+        live.move_stake(sitter, EntryKind.PAYOUT, paid, record.pk)
         bankroll.tally = bankroll.tally.plus(view.tally(number))
         sitter.seat.turn = live.table.version
     record.status, record.ended_at = RoundStatus.SETTLED, live.now
     if live.table.mode.is_recorded:
-        recording.record_plays(live, record, view, players)
+        round_settled.send(None, live=live, record=record, view=view, sitters=players)
     sittings.add_round(live, record, view, players)
     shoes.reveal_retired(live)
     if view.ran_out:

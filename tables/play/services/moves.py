@@ -38,9 +38,7 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed:
         if table.notice == Notice.RESHUFFLE:
             table.announce(None)
         seat.seed, seat.seed_shoe = seed, live.next_shoe.pk
-        bank.move_stake(
-            live, sitter.bankroll, kind=EntryKind.BET, amount=-bet, round_id=table.next_round_id
-        )
+        live.move_stake(sitter, EntryKind.BET, -bet, table.next_round_id)
 
 
 def take_back(*, code: str, player_id: int, turn: int) -> None:
@@ -64,7 +62,7 @@ def refund_bet(live: LiveTable, sitter: Sitter) -> None:
     """Give back a bet that has not been dealt to, if there is one."""
     bet, sitter.seat.bet = sitter.seat.bet, 0
     round_id = live.table.next_round_id
-    bank.move_stake(live, sitter.bankroll, kind=EntryKind.REFUND, amount=bet, round_id=round_id)
+    live.move_stake(sitter, EntryKind.REFUND, bet, round_id)
 
 
 def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
@@ -105,6 +103,10 @@ def shuffle(*, code: str, player_id: int, turn: int, decks: int | None = None) -
 def start_again(*, code: str, player_id: int, turn: int) -> None:
     """Put the seat's spent bankroll back to the opening amount."""
     with answering(code, player_id, turn) as (live, sitter):
+        if sitter.has_stake_in_play():
+            raise RefusalError(
+                "You can't start again while you have a stake in play.", Cause.NOT_NOW
+            )
         sitter.bankroll = bank.restart(sitter.bankroll.pk)
         # A new game: the bet that lost everything is no longer the default, nor on the felt.
         sitter.seat.last_bet, sitter.seat.round_id = live.table.rules.default_bet, None

@@ -4,7 +4,6 @@ from contextlib import suppress
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import Q
 
 from tables.accounts.models import Player
 from tables.bank import services as bank
@@ -13,8 +12,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import CUSTOM, MAX_SEATS, Rules
 from tables.play import modes
 from tables.play.live_table import LiveTable, Sitter
-from tables.play.models.rounds import RoundStatus
-from tables.play.models.tables import Departure, Seat, Table, TableKind
+from tables.play.models.tables import STAKED, Departure, Seat, Table, TableKind
 from tables.play.services import closing, sittings
 from tables.play.services.change import changing, seated
 from tables.play.services.moves import send_off
@@ -50,7 +48,7 @@ def own_table(*, player: Player, rules: Rules) -> Table:
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     seats = player.seats.filter(table__rules_key=rules.key, departure="").select_related("table")
     seats = seats.filter(table__kind__in=modes.REAL.kinds)
-    staked = seats.filter(Q(bet__gt=0) | Q(round__status=RoundStatus.PLAYING))
+    staked = seats.filter(STAKED)
     tables = (
         seat.table
         for seat in chain(staked, seats.filter(table__kind=TableKind.OWN, table__host=player))
