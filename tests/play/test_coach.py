@@ -4,6 +4,7 @@ import json
 
 from tables.engine.rules import STRIP
 from tests.playing import Game, with_chart
+from tests.server import wait_until
 from tests.sockets import Socket
 
 
@@ -39,6 +40,8 @@ def test_the_coach_speaks_after_each_round_and_the_sitting_outlasts_a_reload(ser
     assert told["sitting"]["trail"] == [0, -20, -30, -20]
     assert (told["sitting"]["decisions"], told["sitting"]["mistakes"]) == (3, 2)
     assert Socket(server, game.code, ann).expect("coach") == told
+    wait_until(lambda: not ann.plays.filter(is_graded=False).exists())
+    assert [play.graded.mistakes for play in ann.plays.order_by("pk")] == [1, 0, 1]
 
     assert socket.send("coaching", level="off").expect("coach")["line"] is None
     assert "off, after, warn" in socket.refused("coaching", level="loud")
