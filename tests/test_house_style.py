@@ -1,6 +1,7 @@
 """The rules of style that ruff has no check for."""
 
 import ast
+from collections import Counter
 
 from tests.server import ROOT
 
@@ -36,3 +37,10 @@ def test_every_refusal_is_given_a_code():
         return is_refusal and len(node.args) + len(node.keywords) < 2
 
     assert places(lacks_code) == []
+
+
+def test_no_two_classes_share_a_name():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES]
+    names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
+    djangos = {"Command", "DatabaseWrapper", "Migration"}
+    assert {name for name, count in names.items() if count > 1} == djangos

@@ -1,5 +1,7 @@
 """Why the best move is the best: a few words for a hint, and the answer to a mistake."""
 
+from typing import NamedTuple
+
 from tables.coach.advice import Advice
 from tables.coach.cells import Cell, Section
 from tables.coach.counts import ACE, TEN, blackjack_partner, total_of
@@ -22,6 +24,22 @@ _DOING = {
 _BEFORE_HAND = {Move.STAND: " on ", Move.PLAY_ON: " with "}
 DRAWING_MOVES = (Move.HIT, Move.DOUBLE, Move.SPLIT)
 WEAK_UP_CARDS = range(2, 7)
+_NEARLY_EQUAL = "it does a little better than {doing}"
+# By the signs of the best move's value and of the one made.
+_COMPARISONS = {
+    (1, 1): "it wins {best} of a bet on average, while {doing} wins {made}",
+    (1, 0): "it wins {best} of a bet on average, while {doing} about breaks even",
+    (1, -1): "it wins {best} of a bet on average, while {doing} loses {made}",
+    (0, -1): "it about breaks even, while {doing} loses {made} of a bet on average",
+    (-1, -1): "it loses {best} of a bet on average, while {doing} loses {made}",
+}
+
+
+class _Worth(NamedTuple):
+    """Whether a move wins, loses or breaks even, and by how much."""
+
+    sign: int
+    size: str
 
 
 def doing(move: Move, hand: str) -> str:
@@ -57,10 +75,16 @@ def correction(cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: 
 def _comparison(made: Move, advice: Advice) -> str:
     """The two moves' values side by side, which holds whatever cards are left."""
     ours, theirs = _worth(advice.values[advice.best]), _worth(advice.values[made])
-    if ours == theirs:
-        return f"it does a little better than {_DOING[made]}"
-    unit = " of a bet on average"
-    return f"it {ours}, while {_DOING[made]} {theirs.removesuffix(unit * ours.endswith(unit))}"
+    signs = ours.sign, theirs.sign
+    words = _COMPARISONS[signs] if ours != theirs and signs in _COMPARISONS else _NEARLY_EQUAL
+    return words.format(best=ours.size, doing=_DOING[made], made=theirs.size)
+
+
+def _worth(value: float) -> _Worth:
+    """A value as it is told, to a whole percent of a bet."""
+    if abs(value) < 0.005:
+        return _Worth(0, "")
+    return _Worth(-1 if value < 0 else 1, f"{abs(value):.0%}")
 
 
 def _risks_both_stakes(cell: Cell, best: Move, rules: Rules) -> bool:
@@ -118,46 +142,39 @@ def short_reason(move: Move, situation: Situation) -> str:
     weak = up in WEAK_UP_CARDS
     shown, rules = _up_name(up), situation.rules
     if rules.run_out is RunOut.HANDS_WIN and not situation.cards_left and move in DRAWING_MOVES:
-        return "the shoe is empty, so a hand that needs a card wins"
+        return "The shoe is empty, so a hand that needs a card wins."
     may_double = Move.DOUBLE in situation.moves and points == 11
     unchecked = not rules.hole_card and blackjack_partner(up) is not None
     next_cards = situation.unseen if situation.cards_left else situation.new_shoe
     often_busts = 2 * sum(next_cards[TWENTY_ONE - points :]) > sum(next_cards) and not soft
     reasons = {
         Move.HIT: {
-            "doubling would risk two stakes on a dealer's blackjack": may_double and unchecked,
-            "you can't bust": soft or points <= 11,
-            f"the dealer's {shown} busts too seldom to wait for": not weak and points < 17,
-            "the risk of a bust costs less than standing": True,
+            "Doubling would risk two stakes on a dealer's blackjack.": may_double and unchecked,
+            "You can't bust.": soft or points <= 11,
+            f"The dealer's {shown} busts too seldom to wait for.": not weak and points < 17,
+            "The risk of a bust costs less than standing.": True,
         },
         Move.STAND: {
-            f"{points} is too good to break up": pair is not None and points > DEALER_STANDS,
-            "another card would most likely bust you": points >= DEALER_STANDS and often_busts,
-            f"another card does {situation.total} more harm than good": points >= DEALER_STANDS,
-            f"let the dealer's {shown} take the risk of a bust": weak,
-            "with these cards left, drawing loses more": True,
+            f"{points} is too good to break up.": pair is not None and points > DEALER_STANDS,
+            "Another card would most likely bust you.": points >= DEALER_STANDS and often_busts,
+            f"Another card does {situation.total} more harm than good.": points >= DEALER_STANDS,
+            f"Let the dealer's {shown} take the risk of a bust.": weak,
+            "With these cards left, drawing loses more.": True,
         },
         Move.DOUBLE: {
-            f"one card often turns {points} into a winner": points in (10, 11),
-            f"you can't bust, and the dealer's {shown} is weak": weak and (soft or points <= 11),
-            "one card wins often enough to stake more": True,
+            f"One card often turns {points} into a winner.": points in (10, 11),
+            f"You can't bust, and the dealer's {shown} is weak.": weak and (soft or points <= 11),
+            "One card wins often enough to stake more.": True,
         },
         Move.SPLIT: {
-            "each ace starts at 11": pair == ACE,
-            "two 8s start better than one 16": pair == 8,
-            f"play two hands against the dealer's weak {shown}": weak and pair != TEN,
-            "two hands do better than this one": True,
+            "Each ace starts at 11.": pair == ACE,
+            "Two 8s start better than one 16.": pair == 8,
+            f"Play two hands against the dealer's weak {shown}.": weak and pair != TEN,
+            "Two hands do better than this one.": True,
         },
-        Move.SURRENDER: {"playing on loses over half your bet on average": True},
-        Move.PLAY_ON: {"playing on loses less than surrendering, on average": True},
-        Move.INSURE: {"over a third of the cards left are tens": True},
-        Move.DECLINE: {"it pays only when over a third of the cards are tens": True},
+        Move.SURRENDER: {"Playing on loses over half your bet on average.": True},
+        Move.PLAY_ON: {"Playing on loses less than surrendering, on average.": True},
+        Move.INSURE: {"Over a third of the cards left are tens.": True},
+        Move.DECLINE: {"It pays only when over a third of the cards are tens.": True},
     }[move]
     return next(words for words, applies in reasons.items() if applies)
-
-
-def _worth(value: float) -> str:
-    """A value in words."""
-    if abs(value) < 0.005:
-        return "about breaks even"
-    return f"{'loses' if value < 0 else 'wins'} {abs(value):.0%} of a bet on average"

@@ -23,7 +23,7 @@ from tables.strategy.rules_form import BET_FIELDS, GROUPS, RulesForm, form_value
 register = template.Library()
 
 
-class Offer(NamedTuple):
+class RulesCard(NamedTuple):
     """A named rule set on the form. The page's script asks for an edge that is not known yet."""
 
     rules: Rules
@@ -54,7 +54,7 @@ def rules_chooser(form: RulesForm, bets: bool = True, presets: bool = True) -> d
     return {
         "form": form,
         "bets": bets,
-        "offers": [Offer(rules, summary(rules), known_edge(rules)) for rules in named],
+        "offers": [RulesCard(rules, summary(rules), known_edge(rules)) for rules in named],
         "groups": groups,
         "is_open": any(field.errors or field.value() != usual[field.name] for field in fields),
         "values": {key: form_values(rules) for key, rules in NAMED_RULES.items()},

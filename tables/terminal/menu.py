@@ -29,7 +29,7 @@ class MenuItem(NamedTuple):
         return word in (self.key, self.name.lower(), self.move)
 
 
-class Selection(NamedTuple):
+class TypedItem(NamedTuple):
     """The command that was typed, and the text after it."""
 
     option: MenuItem
@@ -51,7 +51,7 @@ def reminder(options: Sequence[MenuItem]) -> str:
     return f"Type {', '.join(others)} or {last}." if others else f"Type {last}."
 
 
-def choose(text: str, offered: Sequence[MenuItem], known: Sequence[MenuItem] = ()) -> Selection:
+def choose(text: str, offered: Sequence[MenuItem], known: Sequence[MenuItem] = ()) -> TypedItem:
     """Read a command that is offered, or merely `known`, for the caller to say why not.
 
     Help is a refusal too: it changes nothing, and the question is asked again.
@@ -63,9 +63,9 @@ def choose(text: str, offered: Sequence[MenuItem], known: Sequence[MenuItem] = (
         raise RefusalError(explain(offered), Cause.UNKNOWN_COMMAND)
     for option in (*offered, *known):
         if option.answers_to(" ".join(text.lower().split())):
-            return Selection(option)
+            return TypedItem(option)
         if option.answers_to(word) and option.argument:
-            return Selection(option, argument)
+            return TypedItem(option, argument)
     raise RefusalError(
         f"{quoted(text)} is not a choice here. {reminder(offered)}", Cause.UNKNOWN_COMMAND
     )

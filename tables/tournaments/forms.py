@@ -53,7 +53,7 @@ def _validate_typed_name(name: str) -> None:
     validate_name(re.sub("[&+]", "-", name))
 
 
-class SettingsForm(forms.Form):
+class TournamentForm(forms.Form):
     """What every organiser chooses, besides the rules."""
 
     name = forms.CharField(label="Name", max_length=60)
@@ -96,7 +96,7 @@ class SettingsForm(forms.Form):
         }
 
 
-class LiveForm(SettingsForm):
+class LiveForm(TournamentForm):
     """The settings of a live tournament."""
 
     stack = _chips("Stack", 1000)
@@ -126,7 +126,7 @@ class LiveForm(SettingsForm):
         return tournament
 
 
-class HomeworkForm(SettingsForm):
+class HomeworkForm(TournamentForm):
     """The settings of a self-paced tournament."""
 
     needs_account = forms.BooleanField(

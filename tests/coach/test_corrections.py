@@ -145,9 +145,9 @@ def test_where_the_cards_left_overrule_the_chart_the_reason_says_so():
 
 def test_a_hint_gives_the_reason_that_holds_under_the_rules():
     london = typed_situation(LONDON, hand="6 5", dealer="10")
-    assert short_reason(HIT, london) == "doubling would risk two stakes on a dealer's blackjack"
+    assert short_reason(HIT, london) == "Doubling would risk two stakes on a dealer's blackjack."
     empty = asked(CLASSIC, "10S 9H 9D 8C", before=count_points([10, 9, 9, 8]))
     best, *_ = advise(empty).options
     assert (best.move, best.value) == (HIT, 1)
-    assert f"{short_reason(HIT, empty).capitalize()}." == best.reason
+    assert short_reason(HIT, empty) == best.reason
     assert "shoe is empty" in best.reason

@@ -203,15 +203,15 @@ def test_no_reason_speaks_of_what_happens_0_percent_of_the_time(hand, seen):
 @pytest.mark.parametrize(
     ("hand", "dealer", "line"),
     [
-        ("5 2", "K", "Hit: you can't bust."),
-        ("10 5", "7", "Hit: the dealer's 7 busts too seldom to wait for."),
-        ("10 3", "5", "Stand: let the dealer's 5 take the risk of a bust."),
+        ("5 2", "K", "Hit: You can't bust."),
+        ("10 5", "7", "Hit: The dealer's 7 busts too seldom to wait for."),
+        ("10 3", "5", "Stand: Let the dealer's 5 take the risk of a bust."),
         ("K Q", "6", "Stand: 20 is too good to break up."),
-        ("8 8", "9", "Split: two 8s start better than one 16."),
-        ("10 6", "A", "Surrender: playing on loses over half your bet on average."),
+        ("8 8", "9", "Split: Two 8s start better than one 16."),
+        ("10 6", "A", "Surrender: Playing on loses over half your bet on average."),
     ],
 )
 def test_the_best_move_has_a_short_reason(hand, dealer, line):
     situation = typed_situation(STRIP, hand=hand, dealer=dealer)
     best = advise(situation).best
-    assert f"{best.label}: {short_reason(best, situation)}." == line
+    assert f"{best.label}: {short_reason(best, situation)}" == line

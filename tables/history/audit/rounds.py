@@ -53,11 +53,6 @@ class Evidence:
     entries: dict[Owner, list[LedgerEntry]] = field(default_factory=lambda: defaultdict(list))
     due: dict[Owner, Flow] = field(default_factory=dict)
 
-    @property
-    def is_demo(self) -> bool:
-        """Whether the money was pretend."""
-        return self.record.table.mode.money_is_pretend
-
     def expect(self, player_id: int | None, flow: Flow) -> None:
         """Note what the ledger should hold for a player. A deleted account has no ledger."""
         if player_id and not self.record.table.mode.money_is_pretend:

@@ -33,7 +33,7 @@ def parse_count(text: str) -> int:
     return int(match[1] + match[2])
 
 
-class Choice(NamedTuple):
+class AnswerButton(NamedTuple):
     """An answer on a button: what it sends, what it says, and its keys on a keyboard."""
 
     value: str
@@ -41,7 +41,7 @@ class Choice(NamedTuple):
     keys: str = ""
 
 
-class Figure(NamedTuple):
+class GivenNumber(NamedTuple):
     """A number that a question gives."""
 
     label: str
@@ -59,13 +59,13 @@ class CountingQuestion:
     prompt: str
     right: tuple[str, ...]
     why: str
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[AnswerButton, ...] = ()
     moves: tuple[Move, ...] = ()
     cards: tuple[Card, ...] = ()
     at_a_time: int = 0
     up: Card | None = None
     tray: Tray | None = None
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[GivenNumber, ...] = ()
 
     def read(self, text: str) -> str:
         """An answer in the form that `right` has, or a refusal if it is no answer at all."""
@@ -102,7 +102,7 @@ class CourseScore(NamedTuple):
 def tags(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Every rank in turn, shuffled, for its tag."""
     system = study.system
-    choices = tuple(Choice(str(n), signed(n), _TAG_KEYS[n]) for n in sorted(set(system.tags)))
+    choices = tuple(AnswerButton(str(n), signed(n), _TAG_KEYS[n]) for n in sorted(set(system.tags)))
     while True:
         for rank in rng.sample(list(Rank), len(Rank)):
             tag = system.tag(rank.points)
@@ -138,14 +138,14 @@ def countdown_in_pairs(rng: Random, study: Study) -> Iterator[CountingQuestion]:
 def decks(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A discard tray, for the decks that are left. The answer on either side is right."""
     marks = _deck_marks(study)
-    choices = tuple(Choice(f"{mark:g}", decks_figure(mark)) for mark in marks)
+    choices = tuple(AnswerButton(f"{mark:g}", decks_figure(mark)) for mark in marks)
     while True:
         tray = Tray(rng.randint(study.cards // 12, study.cards * 4 // 5), study.rules.decks)
         near = [mark for mark in marks if abs(mark - tray.decks_left) < study.precision]
         yield CountingQuestion(
             prompt="How many decks are left to deal?",
             tray=tray,
-            figures=(Figure("Decks in the shoe", str(tray.decks)),),
+            figures=(GivenNumber("Decks in the shoe", str(tray.decks)),),
             choices=choices,
             right=tuple(f"{mark:g}" for mark in near),
             why=(
@@ -173,7 +173,7 @@ def bets(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """A running count and the decks left, for the ramp's bet."""
     steps = study.ramp.steps
     sizes = sorted({step.units for step in steps})
-    choices = tuple(Choice(f"{n:g}", f"{n:g}" if n else "Sit out", f"{n:g}") for n in sizes)
+    choices = tuple(AnswerButton(f"{n:g}", f"{n:g}" if n else "Sit out", f"{n:g}") for n in sizes)
     while True:
         aim = rng.uniform(steps[0].true_count - 2, steps[-1].true_count + 2)
         running, left = _count_near(rng, study, aim)
@@ -219,7 +219,7 @@ def _deviation(
         prompt=prompt,
         cards=tuple(hand),
         up=up,
-        figures=(Figure("True count", signed(true)),),
+        figures=(GivenNumber("True count", signed(true)),),
         moves=moves,
         right=(move,),
         why=f"{cell.title}: {str(index).lower()}.",
@@ -244,9 +244,11 @@ def _tray_leaving(study: Study, left: float) -> Tray:
     return Tray(study.cards - round(left * len(DECK)), study.rules.decks)
 
 
-def _count_figures(running: int, left: float) -> tuple[Figure, ...]:
+def _count_figures(running: int, left: float) -> tuple[GivenNumber, ...]:
     """What a true count is worked out from."""
-    return Figure("Running count", signed(running)), Figure("Decks left", decks_figure(left))
+    return GivenNumber("Running count", signed(running)), GivenNumber(
+        "Decks left", decks_figure(left)
+    )
 
 
 def _division(running: int, left: float) -> str:

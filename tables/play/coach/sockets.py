@@ -43,8 +43,7 @@ async def hint_message(situation: Situation, turn: int) -> str:
     """The best move, and each allowed move's value."""
     advice = await asyncio.wrap_future(TABLES.advice(situation))
     html = render_to_string("play/coach/advice.html", {"advice": advice})
-    why = short_reason(advice.best, situation)
-    lead = {"move": advice.best, "text": f"{why[0].upper()}{why[1:]}."}
+    lead = {"move": advice.best, "text": short_reason(advice.best, situation)}
     return to_json({"type": "hint", "turn": turn, "html": html} | lead | advice.to_json())
 
 

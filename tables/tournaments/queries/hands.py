@@ -49,7 +49,7 @@ class GradedHand(NamedTuple):
         return [(grade, grade.cost / self.play.bet) for grade in self.grades]
 
 
-class HandRow(NamedTuple):
+class EntrantHandRow(NamedTuple):
     """The columns that describe one player's hand. Split hands share their row."""
 
     hand: int
@@ -65,13 +65,13 @@ class HandRow(NamedTuple):
     cost_in_bets: str
 
     @staticmethod
-    def of(hand: GradedHand) -> "HandRow":
+    def of(hand: GradedHand) -> "EntrantHandRow":
         """The row of a hand."""
         moves = [
             decision.move + f"({decision.by})" * (decision.by is not Decider.PLAYER)
             for decision in hand.play.decisions
         ]
-        return HandRow(
+        return EntrantHandRow(
             hand=hand.play.number,
             bet=hand.play.bet,
             cards=" / ".join(map(str, hand.seat.hands)),
@@ -101,7 +101,7 @@ def csv_lines(tournament: Tournament) -> Iterator[str]:
     )
     text = io.StringIO()
     text.write(BYTE_ORDER_MARK)
-    for row in chain([["place", "player", "guest", *HandRow._fields, "account"]], rows):
+    for row in chain([["place", "player", "guest", *EntrantHandRow._fields, "account"]], rows):
         csv.writer(text).writerow(row)
         yield text.getvalue()
         text.seek(0)
@@ -126,7 +126,7 @@ def own_entries(player: Player) -> Iterator[dict[str, Any]]:
             "practice": entry.is_practice,
             "stack": entry.stack,
             "cost_in_bets": entry.cost_in_bets,
-            "hands": [HandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
+            "hands": [EntrantHandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
         }
 
 
@@ -145,8 +145,8 @@ def _account(entry: Entry) -> str:
 def _rows_of(tournament: Tournament, entry: Entry) -> Sequence[Sequence[object]]:
     """An entrant's hands as rows. One who finished none gets a row with only their stack."""
     if hands := hands_of(tournament, entry):
-        return list(map(HandRow.of, hands))
-    return [[entry.stack if column == "stack" else None for column in HandRow._fields]]
+        return list(map(EntrantHandRow.of, hands))
+    return [[entry.stack if column == "stack" else None for column in EntrantHandRow._fields]]
 
 
 def _graded(tournament: Tournament, play: PlayedHand) -> GradedHand:

@@ -16,7 +16,7 @@ from tables.tournaments.models import PlayedHand, Tournament
 from tables.tournaments.ranking import in_bets
 
 
-class Choice(NamedTuple):
+class PollAnswer(NamedTuple):
     """One answer to a question: how many gave it, and what it wins on average, in bets.
 
     `bar` is its players as a percentage of the most popular answer's. Besides the best move,
@@ -35,7 +35,7 @@ class Poll(NamedTuple):
     """A question, and its answers from the best to the worst."""
 
     question: CommonQuestion
-    choices: list[Choice]
+    choices: list[PollAnswer]
 
 
 class Recap(NamedTuple):
@@ -142,7 +142,7 @@ def _poll(question: CommonQuestion, votes: Counter[Move], grades: list[Grade]) -
     costly = {grade.move for grade in grades if grade.cost}
     right = {advice.best, fullest.chart_move, *(set(votes) - costly)}
     choices = [
-        Choice(
+        PollAnswer(
             move,
             votes[move],
             round(100 * votes[move] / max(votes.values())),

@@ -13,7 +13,7 @@ from tables.engine.rules import Rules
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import BET_FIELDS, RulesForm, rules_query
 from tables.tournaments import limits
-from tables.tournaments.forms import CodeForm, HomeworkForm, LiveForm, SettingsForm
+from tables.tournaments.forms import CodeForm, HomeworkForm, LiveForm, TournamentForm
 from tables.tournaments.models import Kind, Tournament
 from tables.tournaments.queries.loading import tournaments_of
 from tables.tournaments.services import grading, organising
@@ -55,7 +55,7 @@ def new_tournament(request: HttpRequest) -> HttpResponse:
     is_live = like.is_live if like else request.GET.get("kind") != Kind.HOMEWORK
     initial = {"name": f"{player.username}'s {'tournament' if is_live else 'homework'}"}
     form = (LiveForm if is_live else HomeworkForm)(
-        sent, initial=SettingsForm.settings_of(like) if like else initial
+        sent, initial=TournamentForm.settings_of(like) if like else initial
     )
     rules_form = RulesForm(sent or _without_limits(like.rules if like else my_game(request)))
     if all([form.is_valid(), rules_form.is_valid()]):
