@@ -262,7 +262,7 @@ class GameSocket(PlayerSocket):
         work = self.refresh([self]) if command.name == "sync" else self.carry_out(command)
         await self.unless_stale(work, command.name)
 
-    async def unless_stale(self, work: Awaitable[None], command: str) -> None:
+    async def unless_stale(self, work: Awaitable[object], command: str) -> None:
         """Do a command's work, or say that its turn has passed and send the game as it stands."""
         try:
             await work
