@@ -21,7 +21,7 @@ FIRST_DAY = datetime(2025, 3, 1, tzinfo=UTC)
 
 
 def section(player, reader):
-    template = Template('{% load coaching %}{% coach_report player "" "dollars" None None %}')
+    template = Template('{% load history %}{% coach_report player "" "dollars" None None %}')
     return template.render(Context({"player": player, "user": reader}))
 
 

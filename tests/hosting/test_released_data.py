@@ -17,7 +17,7 @@ RELEASE_2 = [
     *RELEASE_1,
     "SELECT id, coaching FROM tables_player WHERE is_guest OR coaching = 'warn' ORDER BY id",
     "SELECT id, log, computers_text FROM tables_roundrecord ORDER BY id",
-    "SELECT id, ending, farewell FROM tables_sitting ORDER BY id",
+    "SELECT id, player_id, table_id FROM tables_sitting ORDER BY id",
     "SELECT id, code, stage, server_seed FROM tournaments_tournament ORDER BY id",
     "SELECT id, player_id, stack, place FROM tournaments_entry ORDER BY id",
     "SELECT id, log, net FROM tournaments_playedhand ORDER BY id",
