@@ -7,9 +7,9 @@ from hypothesis import settings
 
 from tables.engine.rules import RULE_SETS, STRIP
 from tables.strategy.charts import CHARTS, INDICES
-from tables.strategy.solver import ANSWERS
+from tables.strategy.solver_client import ANSWERS
 from tests.coach import chart_for
-from tests.playing import new_player, with_chart
+from tests.helpers.playing import new_player, with_chart
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

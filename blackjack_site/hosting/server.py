@@ -18,7 +18,7 @@ from blackjack_site.hosting.proxies import allowing_own_hosts, behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
 from blackjack_site.hosting.static_cache import StaticCache
 from blackjack_site.hosting.streaming import EagerTransport, StreamingServer
-from tables.common.children import stop_children
+from tables.common.child_processes import stop_children
 
 # Daphne applies this to what it sends too, so it stands well above the largest frame.
 MESSAGE_BYTES = 1024 * 1024

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 
-from tables.accounts import holdings
+from tables.accounts import personal_data
 from tables.accounts.models import Player
 
 _ACCOUNT = (
@@ -27,7 +27,7 @@ _ACCOUNT = (
 def own_data_lines(player: Player) -> Iterator[str]:
     """The document, a row to a line."""
     yield f'{{"account": {_json({name: getattr(player, name) for name in _ACCOUNT})}'
-    for part in holdings.parts():
+    for part in personal_data.parts():
         for section in part.export(player):
             yield from _section(*section)
     yield "}\n"

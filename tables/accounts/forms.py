@@ -16,7 +16,7 @@ from django.http import HttpRequest
 from tables.accounts import services as accounts
 from tables.accounts.models import Player
 from tables.accounts.time_zones import time_zones
-from tables.common.folding import tidy_name
+from tables.common.case_folding import tidy_name
 from tables.common.forms import EditForm
 from tables.engine.errors import RefusalError
 

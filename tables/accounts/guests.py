@@ -4,25 +4,21 @@ A session is signed with the site's secret key, and its cookie is shared by ever
 so it can't be all that a guest has.
 """
 
-import logging
 import secrets
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 from itertools import count
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from tables.accounts import holdings
+from tables.accounts import personal_data
 from tables.accounts import services as accounts
 from tables.accounts.models import (
     NAME_TAKEN,
     GuestKey,
     Player,
-    RunningDay,
     SiteSettings,
     key_digest,
 )
@@ -33,8 +29,6 @@ VISITS_NOTED_EVERY = timedelta(hours=1)
 # A program that plays as a guest may keep only the session, so that outlasts them too.
 LOGIN_SECONDS = int(timedelta(days=IDLE_DAYS + 7).total_seconds())
 KEY_LENGTH = 32
-REMOVED_AT_ONCE = 2
-log = logging.getLogger(__name__)
 NO_GUESTS = "This site doesn't admit guests. Log in to play."
 
 
@@ -75,7 +69,7 @@ def sign_up(guest: Player, *, account: Player) -> None:
     except IntegrityError:
         raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
     guest.refresh_from_db()
-    holdings.redraw(guest)
+    personal_data.redraw(guest)
 
 
 def note_visit(guest: Player) -> bool:
@@ -111,33 +105,3 @@ def revoke_keys(guest: Player) -> None:
     """Stop every key and login of a guest from working."""
     guest.guest_keys.all().delete()
     accounts.end_logins(guest)
-
-
-def remove_idle() -> None:
-    """Note that the site ran today, and delete a few idle guests. The sweeper calls this."""
-    if (since := _start_of_idle_days()) is None:
-        return
-    idle = _idle(since)
-    for guest in idle.order_by("last_login")[:REMOVED_AT_ONCE]:
-        with suppress(RefusalError):
-            accounts.delete(guest, among=idle)
-            log.info("Removed %s, an idle guest, last seen on %s.", guest, f"{guest.last_login:%F}")
-
-
-def _start_of_idle_days() -> datetime | None:
-    """When the last `IDLE_DAYS` running days before today began, if there have been so many."""
-    today = timezone.now().astimezone(UTC).date()
-    _, is_new_day = RunningDay.objects.get_or_create(day=today)
-    earlier = RunningDay.objects.filter(day__lt=today).order_by("-day")
-    first = earlier[IDLE_DAYS - 1 :].first()
-    if first and is_new_day:
-        RunningDay.objects.filter(day__lt=first.day).delete()
-    return datetime.combine(first.day, time(), UTC) if first else None
-
-
-def _idle(since: datetime) -> QuerySet[Player]:
-    """The guests who have opened no page or socket since then, and whom no feature still needs."""
-    idle = Player.objects.filter(is_guest=True, last_login__lt=since)
-    for rows in (rows for part in holdings.parts() for rows in part.in_use()):
-        idle = idle.exclude(Exists(rows.filter(player=OuterRef("pk"))))
-    return idle.exclude(online_until__gte=since)

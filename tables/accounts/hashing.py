@@ -9,9 +9,9 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.decorators import async_only_middleware
 
-from tables.common.children import lower_priority
+from tables.common.child_processes import lower_priority
 from tables.common.middleware import brings_password
-from tables.common.once import AsyncHandler
+from tables.common.submit_once import AsyncHandler
 
 # One core is left to the tables. Hashing needs no turn at the interpreter.
 THREADS = min(4, max(1, (os.cpu_count() or 1) - 1))

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tables.accounts import names
-from tables.common import folding
+from tables.common import case_folding
 
 NAME_TAKEN = "That name is taken. Names that differ only in letter case count as the same."
 
@@ -28,7 +28,7 @@ class PlayerManager(UserManager["Player"]):
 
         Where old accounts such as Sıla and Sila share a key, the closer spelling wins.
         """
-        key, narrow = folding.name_key(name), folding.narrow_key(name)
+        key, narrow = case_folding.name_key(name), case_folding.narrow_key(name)
         # No name holds a control character, and PostgreSQL can't even be asked about NUL.
         if not key.isprintable():
             return self.none()
@@ -91,7 +91,7 @@ class Player(AbstractUser):
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
         """Tidy a name, however the account is made."""
-        return folding.tidy_name(username) if isinstance(username, str) else username
+        return case_folding.tidy_name(username) if isinstance(username, str) else username
 
     def _get_session_auth_hash(self, secret: str | None = None) -> str:
         """What a session must hold: Django's hash of the password, and the login epoch if any."""
@@ -125,7 +125,7 @@ class Player(AbstractUser):
 def _key_loaded_player(instance: Player, raw: bool, **_: Any) -> None:
     """Give a name key to a player from a dump that has none. Loading skips the field's hook."""
     if raw and not instance.name_key:
-        instance.name_key = folding.name_key(instance.username)
+        instance.name_key = case_folding.name_key(instance.username)
 
 
 def lock_players(ids: Iterable[int | None]) -> None:

@@ -8,7 +8,7 @@ from confusable_homoglyphs import categories, confusables
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from tables.common.folding import name_key, narrow_key
+from tables.common.case_folding import name_key, narrow_key
 
 LONGEST = 30
 NAME_HELP = (

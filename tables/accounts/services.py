@@ -21,11 +21,11 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
-from tables.accounts import holdings
+from tables.accounts import personal_data
 from tables.accounts.models import NAME_TAKEN, NoticeCode, Player
 from tables.accounts.names import latin_look_alike
-from tables.common import allowances
-from tables.common.folding import name_key
+from tables.common import hourly_limits
+from tables.common.case_folding import name_key
 from tables.common.models import FormerStaffAction
 from tables.engine.errors import Cause, RefusalError
 
@@ -40,10 +40,10 @@ LOGINS_AT_ONCE = 100
 
 
 @receiver(post_save, sender=Player)
-def _open_holdings(instance: Player, created: bool, raw: bool, **_: Any) -> None:
+def _open_personal_data(instance: Player, created: bool, raw: bool, **_: Any) -> None:
     """Set up a player who was made in any way. One loaded from a dump brings their own rows."""
     if created and not raw:
-        for part in holdings.parts():
+        for part in personal_data.parts():
             part.open(instance)
 
 
@@ -79,7 +79,7 @@ def store(player: Player, *, address: str | None = None) -> None:
     try:
         with transaction.atomic():
             if address is not None:
-                allowances.spend(allowances.SIGNUPS, address)
+                hourly_limits.spend(hourly_limits.SIGNUPS, address)
             player.save()
     except IntegrityError:
         raise RefusalError(NAME_TAKEN, Cause.NAME_TAKEN) from None
@@ -101,7 +101,7 @@ def suspend(player: Player, reason: str = "") -> None:
     """
     player.is_active, player.suspension_reason = False, reason or player.suspension_reason
     player.save(update_fields=["is_active", "suspension_reason"] if reason else ["is_active"])
-    holdings.leave(player)
+    personal_data.leave(player)
 
 
 @transaction.atomic
@@ -130,7 +130,7 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
         raise RefusalError(
             "This is the site's only administrator. Make another one first.", Cause.NOT_ALLOWED
         )
-    holdings.leave(player)
+    personal_data.leave(player)
     try:
         _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:
@@ -151,7 +151,7 @@ def _erase(player: Player, among: QuerySet[Player]) -> None:
         )
     forget_failed_logins(player.username)
     unname_in_admin_history(Player, [player.pk])
-    for part in holdings.parts():
+    for part in personal_data.parts():
         part.erase(player)
     _keep_admin_history(player)
     Player.objects.filter(pk=player.pk).delete()

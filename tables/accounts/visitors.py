@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from tables.accounts import guests
 from tables.accounts.models import Player, SiteSettings
-from tables.common import allowances
+from tables.common import hourly_limits
 from tables.engine.errors import Cause, RefusalError
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -48,7 +48,7 @@ def suspended_player(request: HttpRequest) -> Player | None:
 
 def network(request: HttpRequest) -> str:
     """The network address that a request's limits are counted for."""
-    return allowances.network_of(request.META.get("REMOTE_ADDR") or "")
+    return hourly_limits.network_of(request.META.get("REMOTE_ADDR") or "")
 
 
 def may_study(reader: Player | AnonymousUser, player: Player) -> bool:

@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tables.accounts import holdings
+from tables.accounts import personal_data
 from tables.accounts.admin.player_steps import outranks
 from tables.accounts.models import Player
 from tables.bank import services as bank
@@ -51,7 +51,7 @@ def _adjust(request: HttpRequest, bankroll: Bankroll, answer: Any) -> str:
         bankroll_id=bankroll.pk, amount=amount, reason=answer["reason"], administrator=request.user
     )
     assert bankroll.player
-    holdings.redraw(bankroll.player)
+    personal_data.redraw(bankroll.player)
     change = f"Adjusted by {currency.signed(amount)}, to {currency.amount(bankroll.balance)}."
     return note(request, bankroll, change)
 

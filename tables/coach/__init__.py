@@ -2,7 +2,7 @@
 
 The names in `__all__` are the supported API. docs/api.md has examples.
 
-`solver`, `strategy` and `index_search` compute, and load NumPy through the `exact` package. Every
+`solver`, `chart_builder` and `index_search` compute, and load NumPy through `exact`. Every
 other module is light enough for the process that serves tables, so the names that compute are
 imported on first use.
 """
@@ -14,17 +14,17 @@ from tables.coach.advice import Advice, DealerEndings, MoveValue
 from tables.coach.cells import Cell, Section
 from tables.coach.chart import Chart, ChartEntry
 from tables.coach.grade import Grade
-from tables.coach.grading import grade_round
 from tables.coach.indices import Index, Indices
 from tables.coach.ramps import Ramp
 from tables.coach.situation import Situation, seat_situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding, at_true_count
 from tables.coach.typed import typed_situation
+from tables.coach.verdicts import grade_round
 
 if TYPE_CHECKING:
+    from tables.coach.chart_builder import compute_chart
     from tables.coach.index_search import compute_indices
     from tables.coach.solver import advise, dealer_endings
-    from tables.coach.strategy import compute_chart
 
 __all__ = [
     "HI_LO",
@@ -55,7 +55,7 @@ __all__ = [
 
 _MODULES = {
     "advise": "solver",
-    "compute_chart": "strategy",
+    "compute_chart": "chart_builder",
     "compute_indices": "index_search",
     "dealer_endings": "solver",
 }

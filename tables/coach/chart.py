@@ -1,4 +1,4 @@
-"""A basic strategy chart with its house edge. `strategy` computes one."""
+"""A basic strategy chart with its house edge. `chart_builder` computes one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The coach's judgement of one decision. `grading` makes them."""
+"""The coach's judgement of one decision. `verdicts` makes them."""
 
 from collections.abc import Mapping
 from enum import StrEnum

@@ -14,6 +14,7 @@ from typing import cast
 import numpy as np
 
 from tables.coach.cells import CELLS, INSURANCE, UP_CARDS, Cell, Section
+from tables.coach.chart_builder import compute_chart
 from tables.coach.counts import ACE, POINTS, TEN, Counts, blackjack_partner, full_shoe, total_of
 from tables.coach.indices import (
     ASKING_ORDER,
@@ -26,7 +27,6 @@ from tables.coach.indices import (
     total_cell,
 )
 from tables.coach.ramps import starter_ramp
-from tables.coach.strategy import compute_chart
 from tables.coach.systems import HI_LO, CountSystem, tilted
 from tables.engine.cards import TWENTY_ONE
 from tables.engine.inputs import Move

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from django.db import Error, connection, reset_queries
 
-from tables.common.children import StoppingError
+from tables.common.child_processes import StoppingError
 from tables.engine.errors import RefusalError
 
 logger = logging.getLogger(__name__)

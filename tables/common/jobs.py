@@ -1,5 +1,5 @@
 """What the sweeper does for every feature, and the pause in seconds between runs."""
 
-from tables.common.once import clear_old_submissions
+from tables.common.submit_once import clear_old_submissions
 
 JOBS = {clear_old_submissions: 60}

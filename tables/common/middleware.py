@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.decorators import async_only_middleware
 
-from tables.common.once import AsyncHandler
+from tables.common.submit_once import AsyncHandler
 
 HEAD_START_SECONDS = 0.1
 _PATHS = ("/accounts/signup/", "/accounts/login/")

@@ -10,7 +10,7 @@ from tables.learning.path import next_part, path_parts
 from tables.strategy.charts import chart_for
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import rules_query
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 
 
 @never_cache

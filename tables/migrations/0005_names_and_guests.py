@@ -5,7 +5,7 @@ from typing import Any
 from django.db import migrations, models
 
 from tables.accounts import names
-from tables.common import folding
+from tables.common import case_folding
 
 MODERATOR = {
     "view_player": "Can view user",
@@ -25,7 +25,7 @@ def key_names(apps: Any, schema_editor: Any) -> None:
     players = apps.get_model("tables", "Player").objects.using(schema_editor.connection.alias)
     taken = set()
     for pk, name in list(players.order_by("pk").values_list("pk", "username")):
-        key = folding.narrow_key(name)
+        key = case_folding.narrow_key(name)
         players.filter(pk=pk).update(name_key=f"{key}#{pk}" if key in taken else key)
         taken.add(key)
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.admin.models import ADDITION
 from django.db import migrations
 
-from tables.common import folding
+from tables.common import case_folding
 
 
 def make_pupils_private(apps: Any, schema_editor: Any) -> None:
@@ -27,7 +27,7 @@ def widen_name_keys(apps: Any, schema_editor: Any) -> None:
     """Store each name's key. One whose key is taken keeps its narrow key, and is found by that."""
     players = apps.get_model("tables", "Player").objects.using(schema_editor.connection.alias)
     for pk, name, stored in list(players.order_by("pk").values_list("pk", "username", "name_key")):
-        key = folding.name_key(name)
+        key = case_folding.name_key(name)
         if key != stored and not players.filter(name_key=key).exists():
             players.filter(pk=pk).update(name_key=key)
 

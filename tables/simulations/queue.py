@@ -7,7 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from tables.common import allowances
+from tables.common import hourly_limits
 from tables.engine.errors import Cause, RefusalError
 from tables.simulations.models import UNFINISHED, Problem, Run, RunStatus
 from tables.simulations.order import Order
@@ -16,8 +16,8 @@ from tables.simulator.running import check_available
 MOST_ROUNDS = 1_000_000_000
 MOST_QUEUED = 30
 MOST_QUEUED_EACH = 2
-RUNS_BY_ADDRESS = allowances.Limit(120, "simulations from one network address")
-RUNS_IN_ALL = allowances.Limit(600, "simulations")
+RUNS_BY_ADDRESS = hourly_limits.Limit(120, "simulations from one network address")
+RUNS_IN_ALL = hourly_limits.Limit(600, "simulations")
 MOST_KEPT = 5000
 KEPT_FOR = timedelta(days=30)
 # A run whose server has been silent this long is dealt again, up to so many times.
@@ -30,8 +30,8 @@ def add(order: Order, *, query: str, address: str, own: Collection[str]) -> Run:
     """Queue a run for a visitor whose other runs have the tokens `own`, or refuse it."""
     check_available()
     # This locks the site's one counter, so two servers can't both take the last place.
-    allowances.spend(RUNS_IN_ALL, "site")
-    allowances.spend(RUNS_BY_ADDRESS, address)
+    hourly_limits.spend(RUNS_IN_ALL, "site")
+    hourly_limits.spend(RUNS_BY_ADDRESS, address)
     waiting = set(Run.objects.filter(status__in=UNFINISHED).values_list("token", flat=True))
     if len(waiting & set(own)) >= MOST_QUEUED_EACH:
         raise RefusalError(

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 
-from tables.common.children import AnswerError, Child, ChildEndedError
+from tables.common.child_processes import AnswerError, Child, ChildEndedError
 from tables.common.job_threads import JobThread
 from tables.simulations import queue, worker
 from tables.simulations.models import Problem, Run, RunStatus

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from tables.coach.cells import Cell, Section
 from tables.coach.chart import Chart
+from tables.coach.chart_builder import compute_chart
 from tables.coach.counts import ACE, POINTS, TEN, total_of
 from tables.coach.index_search import compute_indices
 from tables.coach.indices import Indices, insurance_index, total_cell
-from tables.coach.strategy import compute_chart
 from tables.coach.systems import Rounding
 from tables.engine import legal
 from tables.engine.cards import DECK, TWENTY_ONE, Total

@@ -16,7 +16,7 @@ from tables.coach.systems import CountSystem
 from tables.engine.rules import NAMED_RULES, Rules
 from tables.engine.variations import differences
 from tables.strategy.models import StoredChart, StoredIndices
-from tables.strategy.solver import CoachUnavailableError, Memo, Solver, settle, wait_for
+from tables.strategy.solver_client import CoachUnavailableError, Memo, Solver, settle, wait_for
 
 logger = logging.getLogger(__name__)
 

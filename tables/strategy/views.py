@@ -25,7 +25,7 @@ from tables.strategy.charts import chart_for, edge_changes, edge_for, indices_fo
 from tables.strategy.forms import CalculatorForm, CountingForm, first_error
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
-from tables.strategy.solver import PAGES, CoachUnavailableError
+from tables.strategy.solver_client import PAGES, CoachUnavailableError
 
 
 @require_safe

@@ -1,6 +1,6 @@
 from django.contrib.auth.models import Permission
 
-from tests.playing import new_player
+from tests.helpers.playing import new_player
 
 
 def staff(name, *permissions):

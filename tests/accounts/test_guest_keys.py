@@ -7,9 +7,9 @@ from django.test import Client
 
 from tables.accounts import services as accounts
 from tables.accounts.models import GuestKey, Player
-from tests.forms import form_on
-from tests.guests import arrive
-from tests.playing import PASSWORD
+from tests.helpers.forms import form_on
+from tests.helpers.guests import arrive
+from tests.helpers.playing import PASSWORD
 
 pytestmark = pytest.mark.django_db
 OWN_LINK = "/accounts/guest/link/"

@@ -6,12 +6,12 @@ from django.test import Client
 
 from tables.accounts import services as accounts
 from tables.accounts.models import Player, SiteSettings
-from tables.common import allowances
+from tables.common import hourly_limits
 from tables.engine.rules import CASINO, MAX_SEATS, STRIP
 from tables.play.models.tables import Table
 from tables.play.services import closing
-from tests.forms import form_on
-from tests.playing import PASSWORD, Game, new_player
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD, Game, new_player
 
 pytestmark = pytest.mark.django_db
 SAM = {"username": "Sam", "password1": PASSWORD, "password2": PASSWORD}
@@ -93,7 +93,7 @@ def test_a_site_that_admits_no_guests_asks_for_a_login_and_then_seats(client, an
 
 
 def test_guests_count_against_their_addresss_limit(monkeypatch):
-    monkeypatch.setattr(allowances, "SIGNUPS", allowances.SIGNUPS._replace(most=2))
+    monkeypatch.setattr(hourly_limits, "SIGNUPS", hourly_limits.SIGNUPS._replace(most=2))
     pages = [form_on(Client(), "/", "Play now").send(follow=True).text for _ in range(3)]
     assert ["This site allows 2" in page for page in pages] == [False, False, True]
     assert Player.objects.count() == 2

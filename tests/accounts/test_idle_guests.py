@@ -5,12 +5,12 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from tables.accounts.guests import remove_idle
+from tables.accounts.idle_guests import remove_idle
 from tables.accounts.models import Player, RunningDay
 from tables.management.commands.audit import audit
 from tables.play.models.tables import TableKind
-from tests.guests import arrive, join, stay_away
-from tests.playing import Game
+from tests.helpers.guests import arrive, join, stay_away
+from tests.helpers.playing import Game
 from tests.tournaments.playing import Event, homework
 
 pytestmark = pytest.mark.django_db

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.test import Client
 
 from tables.accounts import services as accounts
-from tests.playing import PASSWORD
+from tests.helpers.playing import PASSWORD
 
 NEW = {"new_password1": "another felt 22", "new_password2": "another felt 22"}
 

@@ -9,9 +9,9 @@ from django.db import IntegrityError
 from django.test import Client
 
 from tables.accounts.models import Player
-from tables.common.folding import name_key
+from tables.common.case_folding import name_key
 from tests.accounts.test_signup import sign_up
-from tests.playing import PASSWORD, new_player
+from tests.helpers.playing import PASSWORD, new_player
 
 pytestmark = pytest.mark.django_db
 NAMES = ["José", "李雷", "Mary Ann", "O'Brien", "Ольга", "محمد", "प्रिया", "山田さくら", "민수 Kim"]

@@ -17,8 +17,8 @@ from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
 from tables.play.chat import services as chat
 from tables.play.models.tables import TableKind
-from tests.forms import form_on
-from tests.playing import PASSWORD, Game, new_player
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD, Game, new_player
 
 SETTINGS, DATA, DELETE = "/accounts/settings/", "/accounts/data.json", "/accounts/delete/"
 

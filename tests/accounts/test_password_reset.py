@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.playing import new_player
+from tests.helpers.playing import new_player
 from tests.server import wait_until
 
 ASK = "/accounts/password_reset/"

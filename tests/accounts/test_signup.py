@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from tables.accounts.models import Player, SiteSettings
 from tables.bank.models import LedgerEntry
-from tables.common import allowances
+from tables.common import hourly_limits
 from tables.common.models import Allowance
-from tests.playing import PASSWORD
+from tests.helpers.playing import PASSWORD
 
 pytestmark = pytest.mark.django_db
 OPENING = {"credits": 500, "dollars": 1000}
@@ -94,7 +94,7 @@ def test_the_browsers_time_zone_is_kept_if_it_is_one(sent, stored):
 def test_a_classroom_signs_up_from_one_address_until_the_limit_and_again_next_hour():
     assert all(sign_up(f"pupil{n}").status_code == 302 for n in range(35))
     assert Allowance.objects.get().used == 35
-    Allowance.objects.update(used=allowances.SIGNUPS.most - 1)
+    Allowance.objects.update(used=hourly_limits.SIGNUPS.most - 1)
     assert sign_up("last").status_code == 302
     refusal = sign_up("late")
     assert refusal.status_code == 429
@@ -106,7 +106,7 @@ def test_a_classroom_signs_up_from_one_address_until_the_limit_and_again_next_ho
 
 
 def test_one_ipv6_network_counts_as_one_address():
-    network = allowances.network_of
+    network = hourly_limits.network_of
     assert network("2001:db8::1") == network("2001:db8::f:2") != network("2001:db8:0:1::1")
     assert network("::ffff:192.0.2.1") == network("192.0.2.1") != network("::ffff:192.0.2.2")
 

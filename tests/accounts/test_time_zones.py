@@ -4,9 +4,9 @@ import pytest
 
 from tables.accounts.models import Player
 from tables.tournaments.models import Tournament
-from tests.forms import form_on
-from tests.guests import join
-from tests.sockets import log_in
+from tests.helpers.forms import form_on
+from tests.helpers.guests import join
+from tests.helpers.sockets import log_in
 from tests.tournaments.playing import Event, homework
 
 WEST = "America/Los_Angeles"

@@ -15,8 +15,8 @@ def tables(count, seats):
     from tables.engine.rules import STRIP
     from tables.play.models.tables import TableKind
     from tables.play.services import seating
-    from tests.playing import with_chart
-    from tests.sockets import session_of
+    from tests.helpers.playing import with_chart
+    from tests.helpers.sockets import session_of
 
     with_chart(STRIP)
     found = []
@@ -32,7 +32,7 @@ def tables(count, seats):
 def history(rounds):
     """Give one player a long history, and return their name and login."""
     from tests.bench import long_site
-    from tests.sockets import session_of
+    from tests.helpers.sockets import session_of
 
     long_site.fill(rounds)
     return {"name": long_site.keenest().username, "session": session_of(long_site.keenest())}

@@ -12,11 +12,11 @@ from itertools import count
 from websockets.asyncio.client import connect
 
 from tables.coach.cells import Cell
-from tables.coach.strategy import compute_chart
+from tables.coach.chart_builder import compute_chart
 from tables.coach.typed import typed_situation
 from tables.engine.rules import STRIP
 from tests.bench.browsers import Browser
-from tests.sockets import handshake
+from tests.helpers.sockets import handshake
 
 # Keeps a player under the server's limit on messages, however fast the machine.
 LEAST_PAUSE = 0.06

@@ -21,10 +21,10 @@ from tables.coach.grade import Grade, Verdict
 from tables.common.reading import in_batches
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.history.grading.sums import PlayGrades, store_grades
+from tables.history.grading.storing import PlayGrades, store_grades
 from tables.history.models.plays import Play
-from tests.histories import play_history, seeded_shoes
-from tests.playing import Game, new_player
+from tests.helpers.histories import play_history, seeded_shoes
+from tests.helpers.playing import Game, new_player
 
 ROUNDS_A_DAY = 100
 RIVAL_TABLES, RIVAL_ROUNDS = 8, 110

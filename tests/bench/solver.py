@@ -9,10 +9,10 @@ from functools import cache
 from statistics import median
 from time import perf_counter
 
+from tables.coach.chart_builder import compute_chart
 from tables.coach.exact.dealer import dealer_hands
 from tables.coach.exact.draws import draws_within
 from tables.coach.solver import advise
-from tables.coach.strategy import compute_chart
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, STRIP

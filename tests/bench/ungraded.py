@@ -8,9 +8,9 @@ from itertools import islice
 from random import Random
 from time import process_time
 
-from tables.coach.grading import decisions, grade_decision
 from tables.coach.situation import seat_situation
 from tables.coach.solver import advise
+from tables.coach.verdicts import decisions, grade_decision
 from tables.engine.cards import DECK
 from tables.engine.inputs import Bet, Decision, ShoeEvent
 from tables.engine.round import Round

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tables.accounts.models import Player
 from tables.play.chat import services as chat
 from tests.browser.checks import assert_well_made
-from tests.playing import PASSWORD, Game, new_player
+from tests.helpers.playing import PASSWORD, Game, new_player
 from tests.server import wait_until
 
 

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
-from tests.playing import Game, grade_waiting
+from tests.helpers.playing import Game, grade_waiting
 
 
 def test_a_visitor_adjusts_the_rules_calculates_a_hand_and_prints_one_page(server, visit):

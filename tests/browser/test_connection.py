@@ -3,7 +3,7 @@ import signal
 from playwright.sync_api import expect
 
 from tests.browser.tables import button, deal, open_table, press
-from tests.playing import PASSWORD, Game
+from tests.helpers.playing import PASSWORD, Game
 
 
 def test_a_silent_site_is_reported_within_three_seconds_and_probed_over_http(server, visit, ann):

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tables.accounts.models import Player
 from tests.browser.tables import button, deal, my_cards, press
-from tests.playing import PASSWORD, Game
+from tests.helpers.playing import PASSWORD, Game
 
 
 def figure(page, label):

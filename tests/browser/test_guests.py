@@ -7,7 +7,7 @@ from tables.tournaments.models import Tournament
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
 from tests.browser.test_tournaments import press, says
-from tests.playing import PASSWORD, new_player
+from tests.helpers.playing import PASSWORD, new_player
 from tests.server import free_port
 from tests.tournaments.playing import Event, homework, live
 

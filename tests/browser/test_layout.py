@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.tables import button, catch_up, deal, open_table, press
-from tests.playing import Game, new_player
+from tests.helpers.playing import Game, new_player
 
 SIZES = [(320, 568), (390, 740), (568, 320), (640, 360), (844, 390), (768, 1024), (1280, 720)]
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tables.learning.lesson.scenes import scenes
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, press
-from tests.playing import Game, grade_waiting, new_player
+from tests.helpers.playing import Game, grade_waiting, new_player
 
 LABELS = {"decline": "No insurance", "next": "Next hand"}
 

@@ -4,7 +4,7 @@ from tables.accounts.models import Player
 from tables.play.models.tables import Table
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, press
-from tests.playing import PASSWORD, Game
+from tests.helpers.playing import PASSWORD, Game
 
 
 def test_a_visitor_plays_at_once_invites_a_friend_and_signs_up_in_mid_round(server, visit):

@@ -12,8 +12,8 @@ from tests.browser.tables import button, deal, open_table, press
 from tests.browser.test_counting import start
 from tests.browser.test_layout import HANDS, look
 from tests.browser.test_slow_scripts import scripts_held_back
+from tests.helpers.playing import Game, new_player
 from tests.learning.counters import cache_strategy
-from tests.playing import Game, new_player
 from tests.server import ROOT
 from tests.tournaments.playing import Event, live
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tables.coach.systems import HI_LO
 from tables.engine.rules import STRIP
 from tests.browser.tables import button, open_table, press
+from tests.helpers.playing import Game, new_player
 from tests.learning.counters import cache_strategy
-from tests.playing import Game, new_player
 from tests.tournaments.playing import Event, homework, live
 
 # Those that the browser cannot work by itself: it only opens <details> and sends forms.

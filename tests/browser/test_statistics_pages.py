@@ -6,8 +6,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
-from tests.histories import play_history
-from tests.playing import Game, new_player
+from tests.helpers.histories import play_history
+from tests.helpers.playing import Game, new_player
 
 
 def test_a_player_studies_their_page_follows_a_cell_and_exports_on_a_phone(visit, server):

@@ -7,8 +7,8 @@ from tables.engine.variations import vary
 from tables.play.models.tables import TableKind
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, my_cards, open_table, press, type_command, unfold
-from tests.playing import Game
-from tests.sockets import Socket
+from tests.helpers.playing import Game
+from tests.helpers.sockets import Socket
 
 # Notes each different state of the table that a player could see.
 WATCH = """() => {

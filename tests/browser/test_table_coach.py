@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, open_table, press, type_command, unfold
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 
 def figure(page, name, where="#sitting"):

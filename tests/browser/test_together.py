@@ -8,7 +8,7 @@ from tables.engine.variations import vary
 from tables.play.models.tables import TableKind
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, deal, open_table, press, unfold
-from tests.playing import Game, new_player
+from tests.helpers.playing import Game, new_player
 
 
 def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(

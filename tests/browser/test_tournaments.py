@@ -6,7 +6,7 @@ from tables.tournaments.models import PlayedHand, Tournament
 from tables.tournaments.services.daily import daily_deal, today
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
-from tests.playing import new_player
+from tests.helpers.playing import new_player
 from tests.server import free_port
 from tests.tournaments.playing import SIXTEEN, Event, homework, live
 

@@ -13,9 +13,9 @@ from tables.play.models.shoes import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
 from tests.browser.tables import button, deal, open_table, press, unfold
-from tests.playing import Game
+from tests.helpers.playing import Game
+from tests.helpers.sockets import Socket
 from tests.server import free_port
-from tests.sockets import Socket
 
 
 def play_out(page, others=lambda: None):

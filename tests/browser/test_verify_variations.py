@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from tables.engine.rules import LONDON, ShufflePoint
 from tests.browser.tables import open_table, press
-from tests.playing import Game, with_chart
-from tests.sockets import Socket
+from tests.helpers.playing import Game, with_chart
+from tests.helpers.sockets import Socket
 
 
 def play_round(page, player):

@@ -1,6 +1,6 @@
 from functools import cache
 
-from tables.coach.strategy import compute_chart
+from tables.coach.chart_builder import compute_chart
 from tables.engine.cards import Card
 from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
 from tables.engine.round import Round

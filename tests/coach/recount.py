@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pytest
 
-from tables.coach.grading import grade_round
+from tables.coach.verdicts import grade_round
 from tables.engine.log import read_log
 from tables.history.queries.coaching import coach_report
 from tests.coach import chart_for

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tables.coach.cells import Cell, Section
 from tables.coach.counts import count_points, full_shoe
 from tables.coach.grade import Verdict
-from tables.coach.grading import grade_round
 from tables.coach.situation import seat_situation
+from tables.coach.verdicts import grade_round
 from tables.engine import LONDON, STRIP, VEGAS, DecisionNeed, Move, vary
 from tests.coach import chart_for, play
 from tests.engine.test_random_play import CARDS, random_round

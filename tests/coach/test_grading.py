@@ -5,7 +5,7 @@ import pytest
 from tables.coach.cells import INSURANCE, Cell, Section
 from tables.coach.counts import full_shoe, without
 from tables.coach.grade import Verdict
-from tables.coach.grading import grade_round
+from tables.coach.verdicts import grade_round
 from tables.engine.cards import DECK
 from tables.engine.inputs import Bet, Decider, Decision, Move, ShoeEvent
 from tables.engine.round import Round

@@ -14,14 +14,14 @@ from django.db.models import F
 from django.test import Client
 
 from tables.accounts.models import Player
-from tables.common import once
+from tables.common import submit_once
 from tables.common.models import Submission
-from tables.common.once import Redirect
+from tables.common.submit_once import Redirect
 from tables.play.chat import services as chat
 from tables.play.chat.models import ChatLine
 from tests.common.admin.test_steps import NEW, dollars, step
-from tests.forms import form_on
-from tests.playing import PASSWORD, Game
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD, Game
 from tests.server import ROOT, wait_until
 
 PRIZE = {"amount": "100", "reason": "prize"}
@@ -127,17 +127,17 @@ def test_changing_the_password_and_deleting_the_account_twice_both_succeed(ann, 
 
 
 def test_a_send_that_broke_off_is_not_run_again(ann, admin_client, monkeypatch):
-    monkeypatch.setattr("tables.accounts.holdings.redraw", lambda player: 1 / 0)
+    monkeypatch.setattr("tables.accounts.personal_data.redraw", lambda player: 1 / 0)
     admin_client.raise_request_exception = False
     form = form_on(admin_client, step(dollars(ann), "adjust"), "Adjust balance")
     assert form.send(**PRIZE).status_code == 500
     assert "whether it went through" in form.send(follow=True, **PRIZE).text
     Submission.objects.update(is_finished=False, sent_at=F("sent_at") - timedelta(hours=23))
-    once.clear_old_submissions()
+    submit_once.clear_old_submissions()
     assert "whether it went through" in form.send(follow=True, **PRIZE).text
     assert dollars(ann).balance == 1100
     Submission.objects.update(sent_at=F("sent_at") - timedelta(hours=2))
-    once.clear_old_submissions()
+    submit_once.clear_old_submissions()
     assert not Submission.objects.exists()
 
 

@@ -12,7 +12,7 @@ from tables.play.models.rounds import RoundRecord
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.tables import Seat, Table
 from tables.strategy.models import StoredChart
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 MOMENT = datetime(2024, 2, 29, 23, 59, 58, 123456, UTC)
 

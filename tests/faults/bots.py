@@ -13,8 +13,8 @@ from websockets.sync.client import connect
 
 from tables.engine.inputs import Decision, Move
 from tables.engine.log import read_log
+from tests.helpers.sockets import handshake
 from tests.server import wait_until
-from tests.sockets import handshake
 
 PAUSE_SECONDS = 0.06  # Just under a player's limit on messages.
 

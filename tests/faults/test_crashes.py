@@ -10,9 +10,9 @@ from http.client import HTTPException
 
 from tests.faults.bots import Crowd
 from tests.faults.entrants import Entrants
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, Seated, play_as_guest
 from tests.server import wait_until
-from tests.sockets import Socket
 
 KILLS = int(os.environ.get("TEST_KILLS", 3))
 TABLES = (("strip", 7), ("casino", 3), ("classic", 2), ("london", 2), ("vegas", 1), ("casino", 1))

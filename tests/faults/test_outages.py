@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, sign_up
 from tests.server import wait_until
-from tests.sockets import Socket
 
 WATCHED = ("player", "bankroll", "ledgerentry", "roundrecord", "table", "seat", "shoerecord")
 

@@ -8,7 +8,7 @@ from tables.felt.chips import chip_rack
 from tables.felt.drawing import verdict
 from tables.felt.frames import felt_frame
 from tables.play.sockets.table import read_table
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 
 def limits(least, most, step):

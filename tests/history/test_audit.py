@@ -20,8 +20,8 @@ from tables.play.models.rounds import RoundRecord
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.tables import Seat, TableKind
 from tables.play.services import closing, demo, moves, seating
-from tests.histories import seeded_shoes
-from tests.playing import Game, new_player
+from tests.helpers.histories import seeded_shoes
+from tests.helpers.playing import Game, new_player
 
 
 @pytest.fixture(autouse=True)

@@ -11,14 +11,14 @@ from django.db.models import Sum
 from tables.accounts import services as accounts
 from tables.engine.inputs import Decider, Move
 from tables.history.grading import grader as grading
-from tables.history.grading.sums import store_grades
+from tables.history.grading.storing import store_grades
 from tables.history.models.grades import GradedPlay, GradeSum, WeakSpot
 from tables.history.models.plays import Play
 from tables.history.queries.grades import Mistakes, grades_of, mistakes_in
 from tables.play.models.rounds import RoundRecord
 from tests.coach.processes import grader
 from tests.coach.recount import assert_recounts, regrade, report_on
-from tests.playing import Game, grade_waiting
+from tests.helpers.playing import Game, grade_waiting
 from tests.server import wait_until
 
 pytestmark = pytest.mark.usefixtures("charts")

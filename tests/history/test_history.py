@@ -15,11 +15,11 @@ from tables.coach.grade import Grade, Verdict
 from tables.engine.inputs import Decider, Move
 from tables.engine.rules import CASINO
 from tables.history import exports
-from tables.history.grading.sums import PlayGrades, store_grades
+from tables.history.grading.storing import PlayGrades, store_grades
 from tables.play.models.tables import Seat
 from tests.accounts.staff import staff
-from tests.histories import play_history
-from tests.playing import Game
+from tests.helpers.histories import play_history
+from tests.helpers.playing import Game
 
 HISTORY = "/players/ann/history"
 

@@ -11,7 +11,7 @@ from tables.history.models.grades import AccuracySum
 from tables.history.models.summaries import week_of
 from tables.history.queries import leaderboards
 from tables.play.services import seating
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 BOARD = "/leaderboard/"
 WIN, LOSS = ("10 9 10 8", "stand"), ("10 10 8 10", "stand")

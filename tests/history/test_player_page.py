@@ -8,8 +8,8 @@ import pytest
 from tables.bank import services as bank
 from tables.engine.rules import CASINO, CLASSIC
 from tests.accounts.staff import staff
-from tests.histories import play_history
-from tests.playing import Game, new_player
+from tests.helpers.histories import play_history
+from tests.helpers.playing import Game, new_player
 
 PAGE = "/players/ann/"
 

@@ -8,8 +8,8 @@ from itertools import accumulate, groupby, product
 import pytest
 from django.db import connection, transaction
 
-from tables.bank.holdings import ledger_rows
 from tables.bank.models import LedgerEntry
+from tables.bank.personal_data import ledger_rows
 from tables.engine.money import Currency
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
 from tables.history import exports
@@ -21,9 +21,9 @@ from tables.history.queries.selection import Selection
 from tables.history.queries.statistics import statistics
 from tables.home.admin import house_results
 from tables.management.commands.audit import audit
-from tests.histories import play_history, seeded_shoes
-from tests.playing import Game, new_player
-from tests.recount import recount
+from tests.helpers.histories import play_history, seeded_shoes
+from tests.helpers.playing import Game, new_player
+from tests.helpers.recount import recount
 
 pytestmark = pytest.mark.django_db
 BEGINNING = datetime(2025, 3, 1, tzinfo=UTC)

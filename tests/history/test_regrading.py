@@ -10,11 +10,11 @@ from tables.engine.rules import CASINO
 from tables.history.audit.summaries import audit_grades
 from tables.history.grading import rebuild
 from tables.history.grading.grader import Grader, grade_plays
-from tables.history.grading.sums import PlayGrades, store_grades
+from tables.history.grading.storing import PlayGrades, store_grades
 from tables.history.models.grades import GradedPlay, GradeSum, WeakSpot
 from tables.history.models.plays import Play
+from tests.helpers.playing import Game
 from tests.play.test_shoes import near_the_end
-from tests.playing import Game
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tables.accounts.models import Player
-from tables.coach import periods
 from tables.engine.rules import CASINO, CLASSIC, STRIP
+from tables.history.models import periods
 from tables.history.models.plays import Play
 from tables.history.queries import leaderboards
 from tables.play.models.rounds import RoundRecord
 from tests.coach.recount import assert_recounts, report_on
-from tests.playing import Game, grade_waiting
+from tests.helpers.playing import Game, grade_waiting
 
 RIGHT, WRONG = ("10 10 10 9", "stand"), ("5 10 6 6 4", "stand")
 FIRST_DAY = datetime(2025, 3, 1, tzinfo=UTC)

@@ -23,14 +23,14 @@ from tables.history.queries import plays as history
 from tables.history.queries.grades import grades_of
 from tables.history.rebuild import rebuild
 from tables.management.commands.audit import audit
-from tables.play.services import hosting
+from tables.play.services import host_controls
 from tables.strategy.charts import CHARTS
 from tests.accounts.staff import staff
 from tests.coach import chart_for
 from tests.coach.recount import assert_recounts, report_on
-from tests.histories import play_history, seeded_shoes
+from tests.helpers.histories import play_history, seeded_shoes
+from tests.helpers.playing import Game, grade_waiting, new_player
 from tests.history.test_history import follow, lines_of, rounds_on
-from tests.playing import Game, grade_waiting, new_player
 
 RIGHT, WRONG = ("10 10 10 9", "stand"), ("5 10 6 6 4", "stand")
 PAGE, HISTORY = "/players/ann/", "/players/ann/history"
@@ -187,7 +187,7 @@ def test_the_board_opens_on_my_game_for_one_who_has_not_played(client, db):
 def test_a_computer_player_is_in_the_replay_and_in_no_statistic(client, ann):
     CHARTS.store(chart_for(STRIP))
     game = Game(ann)
-    hosting.add_computers(code=game.code, player_id=ann.pk, seats=[3])
+    host_controls.add_computers(code=game.code, player_id=ann.pk, seats=[3])
     record = game.round("10 8 10 9 3 7 10", "stand")
     grade_waiting()
     assert f"{computer_name(3)} doubles" in client.get(record.get_absolute_url()).text

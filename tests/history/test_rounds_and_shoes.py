@@ -11,8 +11,8 @@ from tables.history.models.plays import ShareLink
 from tables.play.models.tables import TableKind
 from tables.play.services import closing, moves
 from tests.accounts.staff import staff
-from tests.playing import Game
-from tests.sockets import log_in
+from tests.helpers.playing import Game
+from tests.helpers.sockets import log_in
 
 
 @pytest.fixture

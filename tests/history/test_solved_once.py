@@ -13,10 +13,10 @@ from tables.play.coach import services as coach
 from tables.play.coach.sockets import hint_message, warning_message
 from tables.play.models.sittings import Sitting
 from tables.play.services.sittings import FOR_HISTORY
-from tables.strategy.grading import grade_seat
-from tables.strategy.solver import ANSWERS, Solver
+from tables.strategy.grade_rounds import grade_seat
+from tables.strategy.solver_client import ANSWERS, Solver
 from tests.coach.recount import regrade
-from tests.playing import Game, grade_waiting, with_chart
+from tests.helpers.playing import Game, grade_waiting, with_chart
 from tests.realtime.test_failures import run
 
 pytestmark = pytest.mark.django_db(transaction=True)

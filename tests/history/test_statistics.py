@@ -10,7 +10,7 @@ from tables.history.queries.statistics import cover
 from tables.home.admin import house_results, rounds_today
 from tables.play.models.tables import TableKind
 from tables.play.services import demo, seating
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 NETS = st.lists(st.integers(-3, 3), max_size=12)
 

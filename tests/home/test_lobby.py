@@ -3,9 +3,9 @@ import pytest
 from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
 from tables.play.models.tables import Table, TableKind
 from tables.play.services import closing, seating
-from tests.forms import form_on
-from tests.playing import PASSWORD, Game
-from tests.sockets import log_in
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD, Game
+from tests.helpers.sockets import log_in
 
 
 def test_play_seats_the_player_and_a_second_click_returns_there(ann):

@@ -14,8 +14,8 @@ from tables.engine.rules import NAMED_RULES
 from tables.play.models.rounds import RoundRecord
 from tables.simulations.models import Run
 from tables.tournaments.models import Tournament
-from tests.playing import Game, new_player, with_chart
-from tests.sockets import log_in, session_of
+from tests.helpers.playing import Game, new_player, with_chart
+from tests.helpers.sockets import log_in, session_of
 from tests.tournaments.playing import Event
 
 

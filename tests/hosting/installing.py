@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, fetch, post, session_in, sign_up
 from tests.server import ROOT, Server
-from tests.sockets import Socket
 
 PAGES = ("/", "/rules/", "/strategy/", "/leaderboard/", "/players/ann/", "/admin/login/")
 WITH_WHEELS = (

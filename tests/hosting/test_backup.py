@@ -5,9 +5,9 @@ from subprocess import check_call
 import pytest
 
 from tests.faults.bots import Crowd
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, Site
 from tests.server import ROOT
-from tests.sockets import Socket
 
 TABLES = (("strip", 3), ("classic", 1))
 

@@ -9,8 +9,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from django.core import signing
 
 from tests.cases import CASES
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import Site, fetch
-from tests.sockets import Socket
 
 OLD = "z" * 32
 

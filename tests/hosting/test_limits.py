@@ -10,8 +10,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from blackjack_site.hosting.body_limit import BODY_BYTES
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import Site, fetch
-from tests.sockets import Socket
 
 HUGE = 500_000_000
 POST = "POST /my-game/ HTTP/1.1\r\nHost: localhost\r\n"

@@ -9,10 +9,10 @@ from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
+from tests.helpers.sockets import handshake
 from tests.hosting.sites import PASSWORD, fetch
 from tests.programs import Program, certificate_in, find_program
 from tests.server import ROOT, free_port
-from tests.sockets import handshake
 
 PLAYER_ADDRESS = "127.0.0.2"
 AROUND = """

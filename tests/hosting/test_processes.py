@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import psutil
 
 from blackjack_site.backends import MOST_CONNECTIONS
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, fetch
 from tests.server import wait_until
-from tests.sockets import Socket
 
 # Well under the heartbeat, which would make up for a layer that carried nothing.
 AT_ONCE = 4

@@ -19,8 +19,8 @@ from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Seat, Table
 from tables.play.services import seating
 from tables.simulations.models import Problem, Run
-from tests.frames import frame_of, notice_of
-from tests.playing import Game
+from tests.helpers.frames import frame_of, notice_of
+from tests.helpers.playing import Game
 from tests.server import ROOT
 
 SENTENCES = import_module("tables.migrations.0013_codes_for_sentences")

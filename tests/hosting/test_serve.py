@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from blackjack_site import __version__
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import PASSWORD, fetch, post, sign_up
 from tests.server import ROOT, is_listening, wait_until
-from tests.sockets import Socket
 
 OTHER_KEY = "another key, quite long enough to be taken for a secret key"
 

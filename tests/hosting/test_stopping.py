@@ -3,9 +3,9 @@
 import psutil
 
 from tables.engine.rules import LONDON
-from tests.playing import Game
+from tests.helpers.playing import Game
+from tests.helpers.sockets import Socket
 from tests.server import wait_until
-from tests.sockets import Socket
 
 
 def test_a_server_stops_while_a_tables_chart_is_still_being_computed(server, ann):

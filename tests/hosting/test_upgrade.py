@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, fetch, play_as_guest, post
 from tests.programs import find_program
 from tests.server import ROOT
-from tests.sockets import Socket
 
 RELEASE_1 = "e6b3fb9"
 APPLIED = "SELECT app, name FROM django_migrations ORDER BY id"

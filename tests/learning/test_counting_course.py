@@ -10,8 +10,8 @@ from tables.engine.rules import CASINO, CLASSIC, STRIP
 from tables.learning.counting import questions
 from tables.learning.counting.steps import STEPS
 from tables.learning.counting.study import Study
+from tests.helpers.playing import PASSWORD
 from tests.learning.counters import AS_SCRIPT, cache_strategy, downloaded, indices_for
-from tests.playing import PASSWORD
 
 pytestmark = pytest.mark.django_db
 DRILLS = [key for key, step in STEPS.items() if step.deal]

@@ -12,8 +12,8 @@ from tables.history.models.grades import WeakSpot
 from tables.strategy.charts import CHARTS
 from tables.strategy.links import drill_address
 from tests.coach import chart_for
-from tests.playing import PASSWORD, Game, grade_waiting
-from tests.sockets import log_in
+from tests.helpers.playing import PASSWORD, Game, grade_waiting
+from tests.helpers.sockets import log_in
 
 ELEVEN = Cell.from_key("hard-11-6")
 

@@ -13,9 +13,9 @@ from tables.learning.lesson.script import RULES
 from tables.learning.models import LessonProgress
 from tables.strategy.charts import CHARTS
 from tests.coach import chart_for
+from tests.helpers.playing import PASSWORD
+from tests.helpers.sockets import log_in
 from tests.learning.counters import AS_SCRIPT, downloaded
-from tests.playing import PASSWORD
-from tests.sockets import log_in
 
 pytestmark = pytest.mark.django_db
 

@@ -9,8 +9,8 @@ from tables.engine.view import CardNeed, Phase
 from tables.management.commands.audit import audit
 from tables.play.models.tables import TableKind
 from tables.play.services import demo, seating
-from tests.frames import notice_of
-from tests.playing import Game
+from tests.helpers.frames import notice_of
+from tests.helpers.playing import Game
 
 EARLY = STRIP.adjusted(early_surrender=EarlySurrender.ANY)
 

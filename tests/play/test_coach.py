@@ -3,9 +3,9 @@
 import json
 
 from tables.engine.rules import STRIP
-from tests.playing import Game, with_chart
+from tests.helpers.playing import Game, with_chart
+from tests.helpers.sockets import Socket
 from tests.server import wait_until
-from tests.sockets import Socket
 
 
 def line(socket):

@@ -9,9 +9,9 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.engine.rules import CLASSIC
 from tables.play.models.tables import TableKind
-from tests.playing import Game
+from tests.helpers.playing import Game
+from tests.helpers.sockets import Socket
 from tests.server import wait_until
-from tests.sockets import Socket
 
 LOST = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 

@@ -12,9 +12,9 @@ from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
 from tables.play.models import rounds
 from tables.play.models.tables import Clock
-from tables.play.services import closing, hosting, seating
+from tables.play.services import closing, host_controls, seating
 from tables.strategy.charts import CHARTS
-from tests.playing import Game, new_player, with_chart
+from tests.helpers.playing import Game, new_player, with_chart
 
 
 def host(game, player=None):
@@ -29,7 +29,7 @@ def moves(game, seat):
 def game(ann):
     with_chart(STRIP)
     game = Game(ann)
-    hosting.add_computers(**host(game), seats=[1])
+    host_controls.add_computers(**host(game), seats=[1])
     return game
 
 
@@ -55,7 +55,7 @@ def test_a_computer_player_declines_insurance_whatever_the_hole_card(game, hole)
 
 
 def test_their_rounds_audit_and_leave_no_money_or_result(game):
-    hosting.add_computers(**host(game))
+    host_controls.add_computers(**host(game))
     rng = random.Random(1)
     for _ in range(15):
         assert len(game.random_round(rng).bets) == 7
@@ -82,7 +82,7 @@ def test_they_never_host_or_keep_a_table_open(game):
 
 
 def test_one_gives_up_its_seat_to_a_person_and_finishes_its_hand(game, bob):
-    hosting.add_computers(**host(game))
+    host_controls.add_computers(**host(game))
     game.stack(" ".join(["10"] * 15 + ["9"])).bet()
     seating.sit_down(code=game.code, player=bob)
     assert game.live.sitter(bob.pk).seat.number == 6
@@ -95,24 +95,28 @@ def test_one_gives_up_its_seat_to_a_person_and_finishes_its_hand(game, bob):
 
 def test_only_the_host_adds_and_removes_them_and_a_repeat_does_nothing(game, bob):
     seating.sit_down(code=game.code, player=bob)
-    for service in (hosting.add_computers, hosting.add_computer, hosting.remove_computers):
+    for service in (
+        host_controls.add_computers,
+        host_controls.add_computer,
+        host_controls.remove_computers,
+    ):
         with pytest.raises(RefusalError, match="Only the host"):
             service(**host(game, bob))
     for seat, cause in ((2, "Seat 3 is taken"), (7, "from 0 to 6")):
         with pytest.raises(RefusalError, match=cause):
-            hosting.add_computers(**host(game), seats=[seat])
-    hosting.add_computers(**host(game), seats=[1])
-    hosting.add_computer(**host(game))
+            host_controls.add_computers(**host(game), seats=[seat])
+    host_controls.add_computers(**host(game), seats=[1])
+    host_controls.add_computer(**host(game))
     assert game.table.computers == (1, 3)
-    hosting.remove_computers(**host(game), seat=1)
-    hosting.remove_computers(**host(game), seat=1)
+    host_controls.remove_computers(**host(game), seat=1)
+    host_controls.remove_computers(**host(game), seat=1)
     assert game.table.computers == (3,)
 
 
 def test_a_table_of_seven_people_has_no_seat_for_one(db):
     game = Game(*(new_player(f"player{number}") for number in range(7)))
     with pytest.raises(RefusalError, match="All 7 seats"):
-        hosting.add_computer(**host(game))
+        host_controls.add_computer(**host(game))
 
 
 def test_a_round_waits_for_a_chart_that_is_still_being_computed(game, monkeypatch):

@@ -9,9 +9,9 @@ from tables.felt.drawing import draw_place
 from tables.felt.facts import Place
 from tables.play import live_table
 from tables.play.coach import services as coach
-from tables.play.services import hosting, seating
+from tables.play.services import host_controls, seating
 from tables.play.sockets.table import read_table
-from tests.playing import Game, new_player, with_chart
+from tests.helpers.playing import Game, new_player, with_chart
 
 
 def part_for(player, game):
@@ -59,7 +59,7 @@ def test_a_fresh_page_tells_of_a_new_host_hints_turned_off_and_a_removal(ann, bo
     game = Game(ann, bob, cat)
     coach.allow_hints(code=game.code, player_id=ann.pk, allowed=False)
     game.stack("10 10 10 9 9 9 9 9").bet().bet(player=bob).bet(player=cat)
-    hosting.remove_player(code=game.code, player_id=ann.pk, name="cat", reason="Rude.")
+    host_controls.remove_player(code=game.code, player_id=ann.pk, name="cat", reason="Rude.")
     seating.leave(code=game.code, player_id=ann.pk)
     assert "now the host, because the last host left" in part_for(bob, game)["news"]
     assert "The host has turned hints off" in part_for(bob, game)["hints_off"]
@@ -69,7 +69,7 @@ def test_a_fresh_page_tells_of_a_new_host_hints_turned_off_and_a_removal(ann, bo
 def test_guests_and_computer_players_are_marked_and_a_displaced_one_shows_until_the_end(ann):
     with_chart(STRIP)
     game, guest = Game(ann, kind="public"), new_player("Sam", is_guest=True)
-    hosting.add_computers(code=game.code, player_id=ann.pk)
+    host_controls.add_computers(code=game.code, player_id=ann.pk)
     game.stack(" ".join(["10"] * 15 + ["9"])).bet()
     seating.sit_down(code=game.code, player=guest)
 
@@ -87,9 +87,9 @@ def test_guests_and_computer_players_are_marked_and_a_displaced_one_shows_until_
 def test_the_cards_of_a_removed_computer_player_stay_on_the_felt_for_the_browser_to_count(ann):
     with_chart(STRIP)
     game = Game(ann)
-    hosting.add_computers(code=game.code, player_id=ann.pk, seats=[1])
+    host_controls.add_computers(code=game.code, player_id=ann.pk, seats=[1])
     game.round("10 10 10 10 9 8", "stand")
-    hosting.remove_computers(code=game.code, player_id=ann.pk)
+    host_controls.remove_computers(code=game.code, player_id=ann.pk)
     place = json.loads(read_table(game.code).public)["places"][1]
     assert (place["name"], place["computer"], len(place["hands"])) == ("Empty seat", False, 1)
 

@@ -10,8 +10,8 @@ from tables.play.models.tables import Table
 from tables.play.services import closing
 from tables.play.services.closing import clear_closed_tables
 from tables.play.sockets.table import read_table
-from tests.playing import Game
-from tests.sockets import session_of
+from tests.helpers.playing import Game
+from tests.helpers.sockets import session_of
 
 
 def test_only_expired_logins_are_cleared(ann, bob):

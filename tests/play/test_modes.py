@@ -15,7 +15,7 @@ from tables.management.commands.audit import audit
 from tables.play import modes
 from tables.play.models.tables import TableKind
 from tables.play.services import seating
-from tests.playing import Game
+from tests.helpers.playing import Game
 from tests.server import ROOT
 
 

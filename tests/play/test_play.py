@@ -10,8 +10,8 @@ from tables.history.models.plays import Play
 from tables.play.models.rounds import RoundStatus
 from tables.play.services import moves, seating
 from tables.realtime.messages import StaleError
-from tests.frames import notice_of
-from tests.playing import Game
+from tests.helpers.frames import notice_of
+from tests.helpers.playing import Game
 
 
 def ledger(player, currency="dollars"):

@@ -7,8 +7,8 @@ from urllib.request import Request, urlopen
 
 from tables.engine.cards import DECK, Card, write_cards
 from tables.engine.rules import CASINO, LONDON, STRIP, EarlySurrender
-from tests.playing import Game, new_player
-from tests.sockets import Socket, session_of
+from tests.helpers.playing import Game, new_player
+from tests.helpers.sockets import Socket, session_of
 
 # The hole card is the 10 of hearts, and the face-down double the jack of diamonds.
 LAST_OF_OLD_SHOE = "5C 2S 10H 6D 3S 7C JD"

@@ -9,10 +9,10 @@ from tables.engine.rules import CLASSIC
 from tables.play.chat import services as chat
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Clock, Table, TableKind
-from tables.play.services import closing, hosting, moves, seating
-from tables.play.services.clock import TABLE_CLOCKS
-from tests.frames import frame_of, notice_of
-from tests.playing import Game, new_player
+from tables.play.services import closing, host_controls, moves, seating
+from tables.play.services.timeouts import TABLE_CLOCKS
+from tests.helpers.frames import frame_of, notice_of
+from tests.helpers.playing import Game, new_player
 
 TWO_TWENTIES = "10 10 9 K K 9"
 
@@ -120,8 +120,8 @@ def test_one_who_leaves_in_a_round_stands_and_is_paid(ann, bob):
 def test_a_removed_player_plays_their_hand_out_and_cannot_return(ann, bob):
     game = Game(ann, bob).stack(TWO_TWENTIES).bet().bet(player=bob)
     with pytest.raises(RefusalError, match="Only the host"):
-        hosting.remove_player(code=game.code, player_id=bob.pk, name="ann")
-    hosting.remove_player(code=game.code, player_id=ann.pk, name="bob")
+        host_controls.remove_player(code=game.code, player_id=bob.pk, name="ann")
+    host_controls.remove_player(code=game.code, player_id=ann.pk, name="bob")
     game.move("stand").move("stand", bob)
     assert names(game) == ["ann"]
     with pytest.raises(RefusalError, match="removed you"):
@@ -217,9 +217,9 @@ def test_a_new_host_is_told_why_until_their_next_bet(ann, bob):
 
 def test_one_who_is_let_back_before_their_hand_ends_keeps_the_seat(ann, bob):
     game = Game(ann, bob).stack("10 10 9 9 9 9").bet().bet(player=bob)
-    hosting.remove_player(code=game.code, player_id=ann.pk, name="bob", reason="A slip.")
+    host_controls.remove_player(code=game.code, player_id=ann.pk, name="bob", reason="A slip.")
     assert "The reason given: “A slip.”" in frame_of(game, bob)["you"]["warning"]
-    hosting.let_back(code=game.code, player_id=ann.pk, name="bob")
+    host_controls.let_back(code=game.code, player_id=ann.pk, name="bob")
     assert game.run_to_the_end().live.sitter(bob.pk).seat.news == ""
 
 

@@ -3,8 +3,8 @@ import random
 from tables.engine.rules import CASINO, CLASSIC
 from tables.play.services import moves
 from tables.play.shoes.views import shoe_report
-from tests.frames import notice_of
-from tests.playing import Game, grade_waiting
+from tests.helpers.frames import notice_of
+from tests.helpers.playing import Game, grade_waiting
 
 
 def test_a_shoe_takes_each_seats_latest_seed_in_seat_order(ann, bob):

@@ -12,9 +12,9 @@ from tables.play.sockets.commands import carry_out
 from tables.play.sockets.table import TableSocket
 from tables.realtime.messages import Command
 from tables.strategy.charts import CHARTS
-from tables.strategy.solver import CoachUnavailableError
-from tests.playing import Game, with_chart
-from tests.sockets import Socket
+from tables.strategy.solver_client import CoachUnavailableError
+from tests.helpers.playing import Game, with_chart
+from tests.helpers.sockets import Socket
 
 
 @pytest.fixture

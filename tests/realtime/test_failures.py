@@ -18,17 +18,17 @@ from tables.play.coach import sockets as coach
 from tables.play.frames.picture import Picture
 from tables.play.models.tables import Table
 from tables.play.services import dealer
-from tables.play.services.clock import TABLE_CLOCKS
+from tables.play.services.timeouts import TABLE_CLOCKS
 from tables.play.sockets.table import TableSocket
 from tables.realtime import outages
 from tables.realtime.logins import Login
 from tables.realtime.table_thread import in_database
 from tables.strategy.charts import CHARTS
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 from tables.tournaments.models import Tournament
 from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
-from tests.playing import Game, new_player
-from tests.sockets import Socket
+from tests.helpers.playing import Game, new_player
+from tests.helpers.sockets import Socket
 from tests.tournaments.playing import ACE, Event, live
 
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tables.realtime import limits
-from tests.playing import Game
-from tests.sockets import Socket, log_in
+from tests.helpers.playing import Game
+from tests.helpers.sockets import Socket, log_in
 
 
 def close_code(socket):

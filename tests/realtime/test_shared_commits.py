@@ -14,7 +14,7 @@ from tables.play.services import moves
 from tables.play.services.change import changing
 from tables.realtime.hub import hub
 from tables.realtime.table_thread import in_database, in_shared_commit
-from tests.playing import Game
+from tests.helpers.playing import Game
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

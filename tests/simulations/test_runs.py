@@ -4,7 +4,7 @@ import os
 import psutil
 import pytest
 
-from tables.common.children import Child
+from tables.common.child_processes import Child
 from tables.simulations import queue, runner
 from tables.simulations.models import Run, RunStatus
 from tables.simulations.presenting import status_words

@@ -21,7 +21,7 @@ from tables.play.models.tables import Table
 from tables.strategy.charts import CHARTS
 from tables.strategy.rules_form import GROUPS, RulesForm, form_values, rules_query
 from tests.coach import chart_for
-from tests.playing import PASSWORD
+from tests.helpers.playing import PASSWORD
 
 
 def chosen(query, *default):

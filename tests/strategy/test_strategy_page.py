@@ -7,7 +7,7 @@ from tables.coach.cells import HAND_SECTIONS
 from tables.coach.sheet import Instruction, Sheet
 from tables.engine.inputs import Move
 from tables.engine.rules import RULE_SETS, STRIP
-from tables.strategy import charts, solver
+from tables.strategy import charts, solver_client
 from tests.coach import chart_for
 
 pytestmark = pytest.mark.usefixtures("charts")
@@ -69,7 +69,9 @@ def test_senseless_rules_are_refused_with_the_cause(client, query, cause):
 
 
 def test_a_busy_coach_refuses_new_charts_but_still_shows_cached_ones(client, monkeypatch):
-    monkeypatch.setattr(charts.CHARTS, "solver", solver.Solver("full", most_waiting=0, patience=1))
+    monkeypatch.setattr(
+        charts.CHARTS, "solver", solver_client.Solver("full", most_waiting=0, patience=1)
+    )
     for path in ("/strategy/", "/strategy/edge/", "/drill/"):
         refused = client.get(path, {"decks": 7})
         assert (refused.status_code, "The coach is busy" in refused.text) == (503, True)

@@ -12,13 +12,13 @@ import pytest
 from tables.coach.chart import chart_key
 from tables.coach.solver import advise
 from tables.coach.typed import typed_situation
-from tables.common.children import Child
+from tables.common.child_processes import Child
 from tables.engine.errors import RefusalError
 from tables.engine.rules import CASINO, STRIP
 from tables.strategy import charts
 from tables.strategy.charts import CHARTS, known_edge
 from tables.strategy.models import StoredChart
-from tables.strategy.solver import TABLES, Solver, UnsolvableError
+from tables.strategy.solver_client import TABLES, Solver, UnsolvableError
 from tests.coach import chart_for
 from tests.coach.processes import site_environment
 from tests.server import ROOT, wait_until
@@ -33,7 +33,7 @@ import blackjack_site.asgi, blackjack_site.urls, tables.history.grading.grader
 from django.template import engines
 from tables.common.children import Child, stop_children
 from tables.strategy.charts import CHARTS, INDICES
-from tables.strategy.solver import BULK, PAGES, TABLES
+from tables.strategy.solver_client import BULK, PAGES, TABLES
 engines.all()
 
 class Endless:
@@ -155,7 +155,7 @@ def test_the_cache_drops_its_oldest_charts_but_never_a_built_in_one(db, monkeypa
 
 
 def test_a_child_leaves_ctrl_c_to_the_server_even_while_it_starts(capfd):
-    with Child("test", "tables.strategy.worker", is_low_priority=False) as child:
+    with Child("test", "tables.strategy.solver_process", is_low_priority=False) as child:
         child.process.send_signal(signal.SIGINT)
         child.ask(SIXTEEN)
         assert child.listen(60) == advise(SIXTEEN)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.playing import new_player
+from tests.helpers.playing import new_player
 from tests.tournaments.playing import Event, live
 
 

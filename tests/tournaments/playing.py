@@ -18,7 +18,7 @@ from tables.tournaments.models import Kind, Tournament, TournamentStage
 from tables.tournaments.services import grading, joining, organising, play
 from tables.tournaments.services.daily import self_paced
 from tables.tournaments.services.dealer import TOURNAMENT_CLOCKS
-from tests.sockets import session_of
+from tests.helpers.sockets import session_of
 
 # With six decks: the player's cards, the up card, the hole card, then each side's draws.
 SIXTEEN = 885  # 6D 10D, KS, 9H. The player draws 5H. Hand 2 is 10D KC, 6D, 5H.

@@ -7,8 +7,8 @@ import sys
 
 from websockets.sync.client import connect
 
+from tests.helpers.sockets import Socket, handshake, session_of
 from tests.server import ROOT
-from tests.sockets import Socket, handshake, session_of
 
 
 def open_rooms(env, count, players, **settings):

@@ -10,8 +10,8 @@ from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.queries import daily as reports
 from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
-from tests.forms import form_on
-from tests.sockets import log_in
+from tests.helpers.forms import form_on
+from tests.helpers.sockets import log_in
 from tests.tournaments.playing import SIXTEEN, Event, sweep_clocks
 
 DAY = timedelta(days=1)

@@ -14,10 +14,10 @@ from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.frames.room import read_screen
 from tables.tournaments.queries.hands import csv_lines
 from tables.tournaments.queries.standings import standings
-from tests.forms import form_on
-from tests.guests import join, log_in_as
-from tests.playing import new_player
-from tests.sockets import log_in
+from tests.helpers.forms import form_on
+from tests.helpers.guests import join, log_in_as
+from tests.helpers.playing import new_player
+from tests.helpers.sockets import log_in
 from tests.tournaments.playing import ACE, BUST, Event, homework, live
 
 

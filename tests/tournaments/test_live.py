@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tables.bank.models import LedgerEntry
 from tables.coach.counts import full_shoe
-from tables.coach.grading import grade_round
+from tables.coach.verdicts import grade_round
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.log import read_log
@@ -22,7 +22,7 @@ from tables.tournaments.queries.receipt import receipt_of
 from tables.tournaments.queries.standings import best_played
 from tables.tournaments.services import joining, organising, play
 from tests.coach import chart_for
-from tests.playing import new_player
+from tests.helpers.playing import new_player
 from tests.tournaments.playing import (
     ACE,
     BLACKJACK,

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from tables.accounts import guests
 from tables.accounts import services as accounts
+from tables.accounts.idle_guests import remove_idle
 from tables.accounts.models import Player
 from tables.engine.rules import VEGAS
 from tables.tournaments import limits
@@ -19,8 +19,8 @@ from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentS
 from tables.tournaments.queries.hands import as_text
 from tables.tournaments.services import joining
 from tests.accounts.staff import staff
-from tests.guests import stay_away
-from tests.sockets import log_in
+from tests.helpers.guests import stay_away
+from tests.helpers.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework, live
 
 NEW = "/tournaments/new/"
@@ -276,7 +276,7 @@ def test_deleting_accounts_leaves_the_results_whole_and_without_their_names(ende
 
 def test_a_guest_removed_for_idleness_keeps_their_name_in_the_results(ended, client):
     stay_away(32)
-    guests.remove_idle()
+    remove_idle()
     assert not Player.objects.filter(is_guest=True).exists()
     assert client.get(ended.url).context["lines"][0].entry.name == "007"
 

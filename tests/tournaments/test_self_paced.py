@@ -7,7 +7,7 @@ from tables.tournaments.models import Tournament, TournamentStage
 from tables.tournaments.queries.receipt import receipt_of
 from tables.tournaments.queries.standings import standings
 from tables.tournaments.services import play
-from tests.sockets import log_in
+from tests.helpers.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework
 
 

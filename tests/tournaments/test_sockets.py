@@ -10,9 +10,9 @@ from tables.tournaments.models import Tournament, TournamentStage
 from tables.tournaments.services import play
 from tables.tournaments.services.change import changing
 from tables.tournaments.sockets import EntrantSocket, ScreenSocket
+from tests.helpers.playing import new_player
+from tests.helpers.sockets import log_in
 from tests.hosting.sites import CLEAN
-from tests.playing import new_player
-from tests.sockets import log_in
 from tests.tournaments.playing import ACE, Event, homework, live
 from tests.tournaments.sockets import TournamentSocket, open_rooms
 

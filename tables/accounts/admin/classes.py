@@ -23,7 +23,7 @@ from tables.accounts.models import Player
 from tables.accounts.visitors import player_of
 from tables.common.admin.base import may
 from tables.common.admin.steps import StepsAdmin
-from tables.common.folding import name_key, tidy_name
+from tables.common.case_folding import name_key, tidy_name
 from tables.common.links import link_for_others
 from tables.engine.errors import Cause, RefusalError
 

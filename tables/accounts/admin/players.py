@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
-from tables.accounts import holdings
+from tables.accounts import personal_data
 from tables.accounts import services as accounts
 from tables.accounts.admin.classes import add_class, password_sheet
 from tables.accounts.admin.forms import AddPlayerForm, EditPlayerForm
@@ -151,7 +151,7 @@ class PlayerAdmin(EditsAdmin[Player]):
             "shows_statistics": not row.is_private or may_study(request.user, row),
             "may_take_over": may_take_over(request, row),
         }
-        for part in holdings.parts():
+        for part in personal_data.parts():
             context |= part.admin_context(request, row)
         return context
 

@@ -14,15 +14,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
-from tables.accounts import guests, holdings
+from tables.accounts import guests, personal_data
 from tables.accounts import services as accounts
 from tables.accounts.forms import LoginForm, SignupForm
 from tables.accounts.guest_logins import drop_key, guest_of
 from tables.accounts.models import Player, SiteSettings
 from tables.accounts.visitors import PASSWORD_BACKEND, network
-from tables.common import allowances
-from tables.common.allowances import LimitError
+from tables.common import hourly_limits
 from tables.common.features import declared
+from tables.common.hourly_limits import LimitError
 from tables.engine.errors import RefusalError
 
 MOST_SAID = 3
@@ -80,7 +80,7 @@ class SignupView(views.RedirectURLMixin, FormView[SignupForm]):
     def _sign_up_visitor(self, account: Player, password: str) -> None:
         """Hash first, and then store the account and its login in one commit."""
         address = network(self.request)
-        allowances.check(allowances.SIGNUPS, address)
+        hourly_limits.check(hourly_limits.SIGNUPS, address)
         account.set_password(password)
         with transaction.atomic():
             accounts.store(account, address=address)
@@ -110,7 +110,7 @@ class LoginView(views.LoginView):
             context["form"].fields["username"].widget.attrs["autofocus"] = False
             context["offer"] = offer
         if guest := guest_of(self.request):
-            context["comes_along"] = holdings.describe(guest)
+            context["comes_along"] = personal_data.describe(guest)
         return context
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -122,13 +122,13 @@ class LoginView(views.LoginView):
                 self._bring_along(guest, form.get_user())
                 drop_key(self.request, response, guest)
         if guest:
-            holdings.leave(guest)
+            personal_data.leave(guest)
         return response
 
     def _bring_along(self, guest: Player, account: Player) -> None:
         """Give the account what the guest has, and say how that went."""
-        if holdings.describe(guest):
-            left = holdings.bring_along(guest, account)
+        if personal_data.describe(guest):
+            left = personal_data.bring_along(guest, account)
             said = [f"You have all that could come along from {guest}.", *left[:MOST_SAID]]
             if len(left) > MOST_SAID:
                 said.append(f"So it is with {len(left) - MOST_SAID} more.")

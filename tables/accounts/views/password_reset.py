@@ -15,8 +15,8 @@ from django.urls import reverse_lazy
 from tables.accounts.forms import NewPasswordForm
 from tables.accounts.views.logins import too_many
 from tables.accounts.visitors import network
-from tables.common import allowances
-from tables.common.allowances import LimitError
+from tables.common import hourly_limits
+from tables.common.hourly_limits import LimitError
 from tables.common.links import link_for_others
 
 ANSWER_SECONDS = 0.25
@@ -47,8 +47,10 @@ class AskForLink(views.PasswordResetView):
     def form_valid(self, form: PasswordResetForm) -> HttpResponse:
         """Send the link, within the limits. Django logs a mail server's failure and goes on."""
         try:
-            allowances.spend(allowances.RESETS_BY_ADDRESS, network(self.request))
-            allowances.spend(allowances.RESETS_BY_MAILBOX, form.cleaned_data["email"].casefold())
+            hourly_limits.spend(hourly_limits.RESETS_BY_ADDRESS, network(self.request))
+            hourly_limits.spend(
+                hourly_limits.RESETS_BY_MAILBOX, form.cleaned_data["email"].casefold()
+            )
         except LimitError as refusal:
             form.add_error(None, str(refusal))
             return too_many(self.form_invalid(form), refusal)

@@ -20,9 +20,9 @@ from tables.accounts.forms import ChangePasswordForm, ConfirmPasswordForm, Setti
 from tables.accounts.models import Player
 from tables.accounts.views.logins import too_many
 from tables.accounts.visitors import player_of
-from tables.common import allowances
-from tables.common.allowances import LimitError
+from tables.common import hourly_limits
 from tables.common.downloads import download
+from tables.common.hourly_limits import LimitError
 from tables.engine.errors import RefusalError
 
 _ID = re.compile(r"[0-9]{1,18}")
@@ -66,7 +66,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
     """All of the player's data, as one streamed JSON file."""
     player = player_of(request)
     try:
-        allowances.spend(allowances.DOWNLOADS, str(player.pk))
+        hourly_limits.spend(hourly_limits.DOWNLOADS, str(player.pk))
     except LimitError as refusal:
         return too_many(render(request, "accounts/no_download.html", {"refusal": refusal}), refusal)
     name = f"blackjack-{player.username}.json"

@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from tables.common.admin.search import ContainsFolded
-from tables.common.folding import name_key
+from tables.common.case_folding import name_key
 from tables.common.models import FormerStaffAction
 
 M = TypeVar("M", bound=Model)

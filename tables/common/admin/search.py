@@ -8,7 +8,7 @@ from functools import cache
 from django.db.models import CharField
 from django.db.models.lookups import Regex
 
-from tables.common.folding import APOSTROPHES, name_key
+from tables.common.case_folding import APOSTROPHES, name_key
 
 # No letter beyond this has two cases.
 _LAST_CASED = 0x1F000

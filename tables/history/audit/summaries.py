@@ -10,7 +10,7 @@ from tables.accounts.models import Player
 from tables.bank.audit import named, real_bankrolls
 from tables.bank.models import Bankroll
 from tables.common.reading import in_batches
-from tables.history.grading.sums import PlayGrades, Sums
+from tables.history.grading.storing import PlayGrades, Sums
 from tables.history.models.figures import Results
 from tables.history.models.grades import GradedPlay, GradeSum
 from tables.history.models.plays import Play, PlayKind

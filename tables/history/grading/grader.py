@@ -14,12 +14,12 @@ from filelock import FileLock, Timeout
 
 from tables.common.job_threads import JobThread, rest
 from tables.history.grading.rebuild import OUTDATED, rebuild_grade_sums, upgrade
-from tables.history.grading.sums import PlayGrades, store_grades
+from tables.history.grading.storing import PlayGrades, store_grades
 from tables.history.models.grades import GRADES_VERSION, GradeSum
 from tables.history.models.plays import Play
 from tables.play.services.sittings import FOR_HISTORY
-from tables.strategy.grading import SeatGrades, grade_seats
-from tables.strategy.solver import BULK, TABLES, Solver
+from tables.strategy.grade_rounds import SeatGrades, grade_seats
+from tables.strategy.solver_client import BULK, TABLES, Solver
 
 BATCH = 100
 # For this long a play is left to the server of its player, which may have solved it for a hint.

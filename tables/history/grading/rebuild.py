@@ -11,7 +11,7 @@ from tables.coach.grade import Grade
 from tables.common.reading import in_batches
 from tables.common.rows import shape_of
 from tables.engine.money import Currency
-from tables.history.grading.sums import PlayGrades, Sums, store_grades
+from tables.history.grading.storing import PlayGrades, Sums, store_grades
 from tables.history.models.grades import GRADES_VERSION, GradedPlay
 from tables.history.models.plays import Play
 

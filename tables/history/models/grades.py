@@ -76,7 +76,7 @@ class PlayerSum(models.Model):
 
 
 class PeriodSum(PlayerSum):
-    """Figures for one rule set and one period of `tables.coach.periods`."""
+    """Figures for one rule set and one period of `tables.history.models.periods`."""
 
     currency = models.CharField(max_length=10)
     period = models.PositiveIntegerField()

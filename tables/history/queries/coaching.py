@@ -11,11 +11,17 @@ from django.db.models import Max, Q, QuerySet, Sum
 from tables.accounts.models import Player
 from tables.coach.cells import Cell
 from tables.coach.grade import Grade
-from tables.coach.periods import QUARTER_SECONDS, SPANS, TOP_LEVEL, cover_active, quarters_between
 from tables.engine.inputs import Move
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
 from tables.history.models.grades import GradedPlay, GradeSum, MistakeSum
+from tables.history.models.periods import (
+    QUARTER_SECONDS,
+    SPANS,
+    TOP_LEVEL,
+    cover_active,
+    quarters_between,
+)
 from tables.history.models.plays import Play
 from tables.history.queries.selection import Selection
 from tables.play.models.rounds import RoundRecord

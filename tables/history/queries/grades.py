@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tables.coach.grade import Grade
-from tables.coach.grading import Adviser, decisions
+from tables.coach.verdicts import Adviser, decisions
 from tables.engine.round import Round
 from tables.history.models.grades import GradedPlay
 from tables.history.models.plays import Play
-from tables.strategy.solver import PAGES, CoachUnavailableError
+from tables.strategy.solver_client import PAGES, CoachUnavailableError
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,7 @@ from tables.learning.quiz import Quiz
 from tables.strategy.charts import chart_for, indices_for
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 
 
 @never_cache

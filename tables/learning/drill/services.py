@@ -16,7 +16,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 from tables.history.models.grades import WeakSpot
 from tables.learning.models import DrillProgress
-from tables.strategy.solver import PAGES
+from tables.strategy.solver_client import PAGES
 
 SCORE, LAST_DEAL = "drill_score", "drill_last_deal"
 # A browser's Back button reaches about this far.

@@ -11,11 +11,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import Error, connection, reset_queries
 
-from tables.common.children import exit_when_input_closes
+from tables.common.child_processes import exit_when_input_closes
 from tables.common.job_threads import JobThread
 from tables.history.grading.grader import HEAD_START, Grader
 from tables.management.commands.audit import need_current_tables
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 
 logger = logging.getLogger(__name__)
 

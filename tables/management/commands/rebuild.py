@@ -10,7 +10,7 @@ from tqdm import tqdm
 from tables.history.models.plays import Play
 from tables.history.rebuild import PASSES, rebuild
 from tables.management.commands.audit import need_current_tables
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 
 
 class Command(BaseCommand):

@@ -1,26 +1,20 @@
 """Table chat."""
 
 import unicodedata
-from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.common.reading import in_batches
 from tables.engine.errors import Cause, RefusalError
 from tables.play.chat.models import LINE_LENGTH, ChatLine
 from tables.play.live_table import Sitter
 from tables.play.models.tables import Table, TableKind
 from tables.play.rooms import table_room
 from tables.realtime.hub import announce
-from tables.realtime.messages import to_json
 
 LINES_KEPT = 50
 BURST_LINES = 5
@@ -86,12 +80,6 @@ def withdraw_lines(player: Player) -> None:
         transaction.on_commit(partial(_publish, code), robust=True)
 
 
-def export_lines(player: Player) -> Iterator[dict[str, Any]]:
-    """The player's own lines that are still kept."""
-    for line in chain.from_iterable(in_batches(player.chat_lines.select_related("table"))):
-        yield {"time": line.said_at, "table": line.table.code, "text": line.text}
-
-
 def _publish(code: str) -> None:
     """Raise the chat's version and announce it. The table's own version stays as it is."""
     Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
@@ -102,19 +90,3 @@ def _visible(character: str) -> str:
     """A character, or a space in place of a control code."""
     hidden = unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_MARKS
     return " " if hidden else character
-
-
-class Chat(NamedTuple):
-    """A table's whole chat as a message, and its number."""
-
-    version: int
-    frame: str
-
-
-def read_chat(code: str) -> Chat:
-    """A table's chat as it stands."""
-    table_id, version = Table.objects.values_list("pk", "chat_version").get(code=code)
-    lines = ChatLine.objects.filter(table_id=table_id).order_by("pk")
-    rows = lines.values("pk", "text", "player__username")
-    html = render_to_string("play/chat_lines.html", {"lines": rows})
-    return Chat(version, to_json({"type": "chat", "version": version, "html": html}))

@@ -1,9 +1,9 @@
 """The database's side of the coach at a table. The solver's answers are awaited elsewhere."""
 
 from tables.accounts.models import Coaching, Player
-from tables.coach.grading import FacedDecision, is_charts_move
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation, seat_situation
+from tables.coach.verdicts import FacedDecision, is_charts_move
 from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Decider, Move
@@ -14,7 +14,7 @@ from tables.play.services import dealer, moves, sittings
 from tables.play.services.change import changing, require_host, seated, unannounced
 from tables.realtime.messages import StaleError
 from tables.strategy.charts import CHARTS
-from tables.strategy.grading import SeatGrades
+from tables.strategy.grade_rounds import SeatGrades
 
 
 def choose(*, code: str, player_id: int, level: str) -> None:

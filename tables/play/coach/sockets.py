@@ -8,19 +8,19 @@ from functools import cache
 from django.template.loader import render_to_string
 
 from tables.coach.explanations import short_reason
-from tables.coach.grading import FacedDecision, grade_decision
 from tables.coach.remarks import chart_warning, warning
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
 from tables.coach.typed import typed_situation
+from tables.coach.verdicts import FacedDecision, grade_decision
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP, Rules
 from tables.play.coach import services
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_shared_commit
 from tables.strategy.charts import CHARTS
-from tables.strategy.grading import grade_seat
-from tables.strategy.solver import TABLES, CoachUnavailableError
+from tables.strategy.grade_rounds import grade_seat
+from tables.strategy.solver_client import TABLES, CoachUnavailableError
 
 # The player's clock runs while their move is checked.
 WARNING_SECONDS = 3

@@ -12,7 +12,7 @@ from tables.engine.view import RoundView
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.sittings import Sitting, load_sittings
-from tables.strategy.grading import SeatGrades, grade_seats
+from tables.strategy.grade_rounds import SeatGrades, grade_seats
 
 # A player alone keeps their seat for a day, but after this long away they begin a new sitting.
 LONGEST_BREAK = timedelta(hours=2)

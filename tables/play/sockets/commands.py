@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 
 from tables.accounts.models import Player
-from tables.coach.grading import FacedDecision
 from tables.coach.situation import Situation
+from tables.coach.verdicts import FacedDecision
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards, parse_command, quoted
@@ -17,7 +17,7 @@ from tables.play.chat import services as chat
 from tables.play.coach import services as coach
 from tables.play.frames.private import letters_for
 from tables.play.live_table import LiveTable, Sitter
-from tables.play.services import demo, hosting, moves, seating
+from tables.play.services import demo, host_controls, moves, seating
 from tables.play.services.change import seated
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, StaleError
@@ -65,7 +65,7 @@ def _decide(command: Command) -> MoveToCheck | None:
 
 def _remove(command: Command) -> Message:
     """Bar someone from the table."""
-    hosting.remove_player(
+    host_controls.remove_player(
         **command.sender, name=command.text("name"), reason=command.text("reason", "")
     )
     return _barred(command)
@@ -73,22 +73,22 @@ def _remove(command: Command) -> Message:
 
 def _let_back(command: Command) -> Message:
     """Lift someone's bar."""
-    hosting.let_back(**command.sender, name=command.text("name"))
+    host_controls.let_back(**command.sender, name=command.text("name"))
     return _barred(command)
 
 
 def _barred(command: Command) -> Message:
     """List those who are barred."""
-    return {"type": "barred", "names": hosting.barred_names(**command.sender)}
+    return {"type": "barred", "names": host_controls.barred_names(**command.sender)}
 
 
 def _add_computer(command: Command) -> None:
     """Add a computer player at the seat named, or else at the first that is free."""
     seat = command.seat()
     if seat is None:
-        hosting.add_computer(**command.sender)
+        host_controls.add_computer(**command.sender)
     else:
-        hosting.add_computers(**command.sender, seats=[seat])
+        host_controls.add_computers(**command.sender, seats=[seat])
 
 
 def _remove_computer(command: Command) -> None:
@@ -99,7 +99,7 @@ def _remove_computer(command: Command) -> None:
             'That command needs "seat". To remove them all, send clear_computers.',
             Cause.BAD_MESSAGE,
         )
-    hosting.remove_computers(**command.sender, seat=seat)
+    host_controls.remove_computers(**command.sender, seat=seat)
 
 
 def _bet(command: Command) -> None:
@@ -138,9 +138,9 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "let_back": _let_back,
     "barred": _barred,
     "add_computer": _add_computer,
-    "fill_computers": lambda c: hosting.add_computers(**c.sender),
+    "fill_computers": lambda c: host_controls.add_computers(**c.sender),
     "remove_computer": _remove_computer,
-    "clear_computers": lambda c: hosting.remove_computers(**c.sender),
+    "clear_computers": lambda c: host_controls.remove_computers(**c.sender),
     "coaching": lambda c: coach.choose(**c.sender, level=c.text("level")),
     "hint": lambda c: coach.ask_hint(**c.answer),
     "allow_hints": lambda c: coach.allow_hints(**c.sender, allowed=c.switch()),

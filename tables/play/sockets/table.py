@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
-from tables.play.chat.services import Chat, read_chat
+from tables.play.chat.queries import Chat, read_chat
 from tables.play.coach import services as hints
 from tables.play.coach import sockets as coach
 from tables.play.coach.notes import Note, notes_for
@@ -24,7 +24,7 @@ from tables.realtime.hub import Message, announce
 from tables.realtime.messages import Command, to_json
 from tables.realtime.sockets import GameSocket
 from tables.realtime.table_thread import in_database
-from tables.strategy.solver import CoachUnavailableError
+from tables.strategy.solver_client import CoachUnavailableError
 
 
 def read_table(code: str) -> Picture:

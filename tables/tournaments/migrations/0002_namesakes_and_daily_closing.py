@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from tables.common.folding import name_key
+from tables.common.case_folding import name_key
 
 
 def key_typed_names(apps: Any, schema_editor: Any) -> None:

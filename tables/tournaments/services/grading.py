@@ -16,8 +16,8 @@ from tables.common.job_threads import JobThread
 from tables.engine.inputs import Bet
 from tables.engine.rules import Rules
 from tables.strategy.charts import CHARTS
-from tables.strategy.grading import grade_seats
-from tables.strategy.solver import TABLES, CoachUnavailableError
+from tables.strategy.grade_rounds import grade_seats
+from tables.strategy.solver_client import TABLES, CoachUnavailableError
 from tables.tournaments.dealing import SEAT, opening
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.ranking import cost_of

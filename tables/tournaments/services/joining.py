@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.accounts.names import latin_look_alike
-from tables.common.folding import name_key
+from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.tournaments.limits import MOST_ENTRANTS
 from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from tables.accounts.models import Player
-from tables.common import allowances
+from tables.common import hourly_limits
 from tables.engine import shuffle
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.messages import StaleError
@@ -14,7 +14,7 @@ from tables.tournaments.models import Entry, Tournament, TournamentStage, new_co
 from tables.tournaments.services import dealer
 from tables.tournaments.services.change import Change, changing, organising
 
-NEW_TOURNAMENTS = allowances.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
+NEW_TOURNAMENTS = hourly_limits.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
 
 
 @transaction.atomic
@@ -25,7 +25,7 @@ def create(tournament: Tournament, organiser: Player) -> Tournament:
             "Sign up to organise a tournament. Your play so far is kept.", Cause.ACCOUNT_NEEDED
         )
     # This locks the organiser's count, so two requests can't both take the last place.
-    allowances.spend(NEW_TOURNAMENTS, str(organiser.pk))
+    hourly_limits.spend(NEW_TOURNAMENTS, str(organiser.pk))
     if organiser.tournaments.exclude(stage=TournamentStage.ENDED).count() >= MOST_OPEN:
         raise RefusalError(
             f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first.",

@@ -3,7 +3,7 @@ from django.contrib.auth.models import Permission
 from django.test import Client
 
 from tables.play.chat import services as chat
-from tests.playing import Game, new_player
+from tests.helpers.playing import Game, new_player
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from django.test import Client
 
 from tables.accounts.models import Player
 from tables.management.commands.audit import audit
-from tests.forms import form_on
+from tests.helpers.forms import form_on
 
 PAGE = "/admin/tables/player/class/"
 NAMES = ["José", "李雷", "Mary Ann", "O'Brien"]

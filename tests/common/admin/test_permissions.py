@@ -13,8 +13,8 @@ from django.test import Client
 from tables.accounts.admin.forms import OFFERED
 from tables.accounts.models import Player, SiteSettings
 from tests.common.admin.test_steps import dollars, step
-from tests.forms import form_on
-from tests.playing import new_player
+from tests.helpers.forms import form_on
+from tests.helpers.playing import new_player
 from tests.tournaments.playing import Event, live
 
 BUTTONS = {

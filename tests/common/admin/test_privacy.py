@@ -12,9 +12,9 @@ from tables.accounts import services as accounts
 from tables.accounts.export import own_data_lines
 from tables.accounts.models import NoticeCode, Player, StaffNotice
 from tests.common.admin.test_steps import NEW, dollars, step
-from tests.forms import form_on
-from tests.playing import PASSWORD, Game, new_player
-from tests.sockets import log_in
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD, Game, new_player
+from tests.helpers.sockets import log_in
 
 DAN = {"username": "dan", "password1": PASSWORD, "password2": PASSWORD}
 

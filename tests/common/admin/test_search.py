@@ -2,7 +2,7 @@ import pytest
 
 from tables.play.chat.models import ChatLine
 from tables.tournaments.models import Tournament
-from tests.playing import Game, new_player
+from tests.helpers.playing import Game, new_player
 from tests.tournaments.playing import Event, live
 
 

@@ -7,7 +7,7 @@ from tables.accounts.models import Player
 from tables.management.commands.audit import audit
 from tables.play.chat.models import ChatLine
 from tables.play.models.rounds import RoundRecord
-from tests.playing import PASSWORD, new_player
+from tests.helpers.playing import PASSWORD, new_player
 
 NEW = {"new_password1": "another felt 22", "new_password2": "another felt 22"}
 

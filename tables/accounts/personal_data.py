@@ -1,4 +1,4 @@
-"""What the features hold on a person. Each declares its part as `HOLDINGS`, in its `holdings`."""
+"""What the features hold on a person. Each declares its part in its `personal_data`."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class ExportSection(NamedTuple):
     rows: Iterable[Any]
 
 
-class Holdings:
+class PersonalData:
     """One feature's part in a person's life on the site. A subclass defines what applies to it."""
 
     def open(self, player: Player) -> None:
@@ -56,7 +56,7 @@ class Holdings:
         return ()
 
 
-class AccountHoldings(Holdings):
+class AccountData(PersonalData):
     """The notices of what staff changed."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
@@ -64,12 +64,12 @@ class AccountHoldings(Holdings):
         yield ExportSection("notices", player.staff_notices.order_by("pk").values(*_NOTICE))
 
 
-HOLDINGS = AccountHoldings()
+PERSONAL_DATA = AccountData()
 
 
-def parts() -> list[Holdings]:
+def parts() -> list[PersonalData]:
     """Every feature's part, the lowest feature first."""
-    return [module.HOLDINGS for module in declared("holdings")]
+    return [module.PERSONAL_DATA for module in declared("personal_data")]
 
 
 def redraw(player: Player) -> None:

@@ -16,7 +16,7 @@ from django.db import connection
 
 from tables.coach.advice import Advice, DealerEndings
 from tables.coach.situation import DealerQuestion, Situation
-from tables.common.children import AnswerError, Child, StoppingError
+from tables.common.child_processes import AnswerError, Child, StoppingError
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 
@@ -149,7 +149,7 @@ class Solver:
         """Put a question to the process. One that dies or hangs is dropped, and gives None."""
         try:
             child = self.child = self.child or Child(
-                self._name, "tables.strategy.worker", is_low_priority=self._is_low_priority
+                self._name, "tables.strategy.solver_process", is_low_priority=self._is_low_priority
             )
             child.ask(question)
             if (answer := child.listen(self._patience)) is None:

@@ -6,7 +6,7 @@ from functools import cache
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.coach.strategy import compute_chart
+from tables.coach.chart_builder import compute_chart
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
@@ -17,7 +17,7 @@ from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
 from tables.play.services import moves as play
 from tables.play.services import seating
-from tables.play.services.clock import TABLE_CLOCKS
+from tables.play.services.timeouts import TABLE_CLOCKS
 from tables.strategy.charts import CHARTS
 
 PASSWORD = "green felt 21"

@@ -7,8 +7,8 @@ from typing import Any
 from django.http import HttpRequest
 
 from tables.accounts import services as accounts
-from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
+from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.bank import services as bank
 from tables.bank.admin import may_adjust
 from tables.bank.models import Bankroll, LedgerEntry
@@ -20,7 +20,7 @@ from tables.engine.outcomes import Tally
 RECENT = 10
 
 
-class BankHoldings(Holdings):
+class BankData(PersonalData):
     """Money stays with the guest or account that won it."""
 
     def open(self, player: Player) -> None:
@@ -66,4 +66,4 @@ def ledger_rows(player: Player) -> Iterator[dict[str, Any]]:
             }
 
 
-HOLDINGS = BankHoldings()
+PERSONAL_DATA = BankData()

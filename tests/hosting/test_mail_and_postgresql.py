@@ -8,10 +8,10 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN
 from tests.programs import PgBouncer, certificate_in
 from tests.server import free_port
-from tests.sockets import Socket
 
 LOCK_TIMEOUT = "from django.db import connection as c; print(c.cursor().execute('SHOW lock_timeout').fetchone()[0])"  # noqa: E501
 

@@ -8,8 +8,8 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from tables.accounts.guests import IDLE_DAYS
-from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
+from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.tournaments.models import Entry, Kind, TournamentStage
 from tables.tournaments.queries import daily
 from tables.tournaments.queries.hands import own_entries, own_tournaments
@@ -17,7 +17,7 @@ from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin
 
 
-class TournamentHoldings(Holdings):
+class TournamentData(PersonalData):
     """Results stay whole, whoever goes."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
@@ -78,4 +78,4 @@ class TournamentHoldings(Holdings):
                     own.filter(is_practice=True).delete()
 
 
-HOLDINGS = TournamentHoldings()
+PERSONAL_DATA = TournamentData()

@@ -5,20 +5,21 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
+from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.play.chat import services as chat
+from tables.play.chat.queries import export_lines
 from tables.play.models.tables import Seat
 from tables.play.services import seating
 from tables.play.services.change import changing
 
 
-class PlayHoldings(Holdings):
+class PlayData(PersonalData):
     """Neither comes along from a guest."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
         """The player's chat."""
-        yield ExportSection("chat", chat.export_lines(player))
+        yield ExportSection("chat", export_lines(player))
 
     def redraw(self, player: Player) -> None:
         """Send a new frame from each table where they sit."""
@@ -39,4 +40,4 @@ class PlayHoldings(Holdings):
         yield Seat.objects.exclude(departure="")
 
 
-HOLDINGS = PlayHoldings()
+PERSONAL_DATA = PlayData()

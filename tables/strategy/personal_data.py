@@ -1,11 +1,11 @@
 """What strategy holds on a person: My game."""
 
-from tables.accounts.holdings import Holdings
 from tables.accounts.models import Player
+from tables.accounts.personal_data import PersonalData
 from tables.strategy.my_game import SAVED_GAME
 
 
-class StrategyHoldings(Holdings):
+class StrategyData(PersonalData):
     """My game is in the player's own row, and is exported and erased with it."""
 
     def describe(self, guest: Player) -> list[str]:
@@ -18,4 +18,4 @@ class StrategyHoldings(Holdings):
         return []
 
 
-HOLDINGS = StrategyHoldings()
+PERSONAL_DATA = StrategyData()

@@ -6,8 +6,8 @@ from django.contrib.auth import get_user
 from django.utils import timezone
 
 from tables.accounts.models import Player, RunningDay
-from tests.forms import form_on
-from tests.playing import PASSWORD
+from tests.helpers.forms import form_on
+from tests.helpers.playing import PASSWORD
 
 
 def arrive(client):

@@ -10,14 +10,14 @@ from django.db import Error as DatabaseError
 
 from tables.coach.counts import POINTS
 from tables.coach.grade import Grade
-from tables.coach.grading import FacedDecision, decisions, grade_decision, is_charts_move
+from tables.coach.verdicts import FacedDecision, decisions, grade_decision, is_charts_move
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Bet
 from tables.engine.log import read_log
 from tables.engine.round import Round
 from tables.engine.rules import Rules
 from tables.strategy.charts import CHARTS
-from tables.strategy.solver import TABLES, CoachUnavailableError, Solver, UnsolvableError
+from tables.strategy.solver_client import TABLES, CoachUnavailableError, Solver, UnsolvableError
 
 logger = logging.getLogger(__name__)
 

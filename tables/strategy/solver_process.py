@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from tables.coach.advice import Advice, DealerEndings
 from tables.coach.chart import Chart
+from tables.coach.chart_builder import compute_chart
 from tables.coach.index_search import compute_indices
 from tables.coach.indices import IndexQuestion, Indices
 from tables.coach.situation import DealerQuestion, Situation
 from tables.coach.solver import advise, dealer_endings
-from tables.coach.strategy import compute_chart
 from tables.engine.rules import Rules
 
 

@@ -12,8 +12,8 @@ from tables.learning.models import CourseResult, DrillProgress, LessonProgress
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
-from tests.guests import arrive, join, log_in_as
-from tests.playing import PASSWORD, Game, new_player
+from tests.helpers.guests import arrive, join, log_in_as
+from tests.helpers.playing import PASSWORD, Game, new_player
 from tests.tournaments.playing import Event, homework, live
 
 pytestmark = pytest.mark.django_db

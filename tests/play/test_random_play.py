@@ -21,11 +21,11 @@ from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.tables import Seat
-from tables.play.services import closing, hosting, seating
+from tables.play.services import closing, host_controls, seating
 from tables.play.services import moves as play
 from tables.play.shoes import services as shoes
 from tables.realtime.messages import StaleError
-from tests.playing import Game, new_player, with_chart
+from tests.helpers.playing import Game, new_player, with_chart
 
 RULES = [
     CLASSIC,
@@ -75,7 +75,7 @@ def test_random_play_ends_in_a_clean_audit(db, monkeypatch, seed):
     games = [Game(rng.choice(players), rules=rules) for rules in RULES[seed::2]]
     for game in games[:2]:
         with_chart(game.table.rules)
-        hosting.add_computers(code=game.code, player_id=game.host.pk)
+        host_controls.add_computers(code=game.code, player_id=game.host.pk)
     done, events = [], Counter()
 
     for _ in range(1200):

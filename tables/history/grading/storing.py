@@ -14,7 +14,6 @@ from django.db import connection, transaction
 
 from tables.accounts.models import lock_players
 from tables.coach.grade import Grade
-from tables.coach.periods import periods_of
 from tables.common.rows import marks, shape_of
 from tables.engine.rules import CUSTOM
 from tables.history.models.grades import (
@@ -26,6 +25,7 @@ from tables.history.models.grades import (
     PlayerSum,
     WeakSpot,
 )
+from tables.history.models.periods import periods_of
 from tables.history.models.plays import Play
 from tables.history.models.summaries import ALL_TIME, week_of
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
-from tables.coach.grading import Adviser
+from tables.accounts.personal_data import ExportSection, PersonalData
+from tables.coach.verdicts import Adviser
 from tables.common.admin.base import may
 from tables.common.downloads import letting_others_download
 from tables.common.reading import in_batches
@@ -18,12 +18,12 @@ from tables.history.models.grades import WeakSpot
 from tables.history.models.plays import Play
 from tables.history.queries.grades import with_values
 from tables.play.models.rounds import DamagedRoundError
-from tables.strategy.solver import BULK
+from tables.strategy.solver_client import BULK
 
 RECENT = 10
 
 
-class HistoryHoldings(Holdings):
+class HistoryData(PersonalData):
     """History stays with the money that it explains. A deleted player's rounds lose their name."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
@@ -62,4 +62,4 @@ def _grade_rows(player: Player) -> Iterator[dict[str, Any]]:
         }
 
 
-HOLDINGS = HistoryHoldings()
+PERSONAL_DATA = HistoryData()

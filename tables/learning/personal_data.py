@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from tables.accounts.holdings import ExportSection, Holdings
 from tables.accounts.models import Player
+from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.counting.progress import BEST_SCORES
 from tables.learning.drill.services import MISSES, RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.models import CourseResult, DrillProgress, LessonProgress
 
 
-class LearningHoldings(Holdings):
+class LearningData(PersonalData):
     """Where a guest and an account both have a record, the better is kept."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
@@ -39,4 +39,4 @@ class LearningHoldings(Holdings):
         return []
 
 
-HOLDINGS = LearningHoldings()
+PERSONAL_DATA = LearningData()
