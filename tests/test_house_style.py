@@ -1,6 +1,7 @@
 """The rules of style that ruff has no check for."""
 
 import ast
+import re
 from collections import Counter
 
 from tests.server import ROOT
@@ -44,3 +45,8 @@ def test_no_two_classes_share_a_name():
     names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
     djangos = {"Command", "DatabaseWrapper", "Migration"}
     assert {name for name, count in names.items() if count > 1} == djangos
+
+
+def test_no_signature_changes_when_its_code_moves():
+    signing = [path for path in SOURCES if "tables" in path.relative_to(ROOT).parts]
+    assert [p.name for p in signing if re.search(r"salt.*__name__", p.read_text())] == []

@@ -1,4 +1,4 @@
-"""A guest's life: admitted with no password, known by a key, and signed up or removed.
+"""A guest's life: admitted with no password, known by a key, and signed up.
 
 A session is signed with the site's secret key, and its cookie is shared by every site on the host,
 so it can't be all that a guest has.
@@ -30,6 +30,8 @@ VISITS_NOTED_EVERY = timedelta(hours=1)
 LOGIN_SECONDS = int(timedelta(days=IDLE_DAYS + 7).total_seconds())
 KEY_LENGTH = 32
 NO_GUESTS = "This site doesn't admit guests. Log in to play."
+# Signatures outlast an upgrade, so this stays the same wherever the code moves.
+_SALT = "tables.services.guest_keys"
 
 
 def new_guest() -> Player:
@@ -89,7 +91,7 @@ def _free_name() -> str:
 
 def issue_key(guest: Player, *, session_key: str) -> str:
     """The key for one login. It is the same each time, so a lost answer leaves no spare behind."""
-    key = salted_hmac(__name__, f"{guest.pk} {session_key}", algorithm="sha256").hexdigest()
+    key = salted_hmac(_SALT, f"{guest.pk} {session_key}", algorithm="sha256").hexdigest()
     GuestKey.objects.get_or_create(player=guest, digest=key_digest(key[:KEY_LENGTH]))
     return key[:KEY_LENGTH]
 

@@ -9,6 +9,8 @@ from django.core import signing
 from django.db import models, transaction
 
 M = TypeVar("M", bound=models.Model)
+# Signatures outlast an upgrade, so this stays the same wherever the code moves.
+_SALT = "tables.forms.edits"
 
 
 class ShownField(forms.CharField):
@@ -29,7 +31,7 @@ class EditForm(forms.ModelForm[M]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         """Compare with the page's values. A send that lacks them is compared with the row."""
         super().__init__(*args, **kwargs)
-        signer = signing.Signer(salt=f"{__name__}:{self.instance._meta.label}:{self.instance.pk}")
+        signer = signing.Signer(salt=f"{_SALT}:{self.instance._meta.label}:{self.instance.pk}")
         with suppress(signing.BadSignature):
             self.initial |= json.loads(signer.unsign(self.data.get("shown", "")))
         values = {name: self[name].field.prepare_value(self[name].initial) for name in self._stored}

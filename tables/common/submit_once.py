@@ -37,6 +37,8 @@ UNSURE = (
     "Check before you send it again."
 )
 AsyncHandler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+# Signatures outlast an upgrade, so this stays the same wherever the code moves.
+_SALT = "tables.views.once"
 
 
 def begin_submission(key: str) -> Submission | None:
@@ -183,10 +185,10 @@ def _unsure(request: HttpRequest) -> HttpResponseBase:
 
 def _digest(text: str) -> str:
     """A keyed hash, from which no password or cookie can be read."""
-    return salted_hmac(__name__, text, algorithm="sha256").hexdigest()
+    return salted_hmac(_SALT, text, algorithm="sha256").hexdigest()
 
 
 def _cipher(sent: str) -> Fernet:
     """A send's own cipher. The form's token is in its key, and the server keeps that nowhere."""
-    key = salted_hmac(f"{__name__}:answer", sent, algorithm="sha256").digest()
+    key = salted_hmac(f"{_SALT}:answer", sent, algorithm="sha256").digest()
     return Fernet(urlsafe_b64encode(key))

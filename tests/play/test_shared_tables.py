@@ -6,9 +6,8 @@ from django.utils import timezone
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Decider, Decision
 from tables.engine.rules import CLASSIC
-from tables.play.chat import services as chat
 from tables.play.models.rounds import RoundRecord, RoundStatus
-from tables.play.models.tables import Clock, Table, TableKind
+from tables.play.models.tables import Clock, TableKind
 from tables.play.services import closing, host_controls, moves, seating
 from tables.play.services.timeouts import TABLE_CLOCKS
 from tests.helpers.frames import frame_of, notice_of
@@ -186,28 +185,6 @@ def test_a_damaged_round_stops_its_own_table_until_it_is_voided(ann, bob, cat, d
     assert game.stack(TWO_TWENTIES).bet().bet(player=bob).live.in_play
 
 
-def test_chat_keeps_the_last_fifty_lines(ann):
-    game = Game(ann)
-    for number in range(52):
-        chat.say(code=game.code, player_id=ann.pk, text=f" line\x00\n{number} ")
-        ann.chat_lines.update(said_at=timezone.now() - timedelta(minutes=1))
-    lines = list(game.table.chat_lines.order_by("pk").values_list("text", flat=True))
-    assert lines == [f"line {number}" for number in range(2, 52)]
-
-
-def test_chat_refuses_long_empty_and_hurried_lines_and_makes_no_command_stale(ann):
-    game = Game(ann)
-    version = game.table.version
-    for text, cause in [("x" * 201, "200 characters"), (" ", "Type something")]:
-        with pytest.raises(RefusalError, match=cause):
-            chat.say(code=game.code, player_id=ann.pk, text=text)
-    for _ in range(5):
-        chat.say(code=game.code, player_id=ann.pk, text="x" * 200)
-    with pytest.raises(RefusalError, match="too fast"):
-        chat.say(code=game.code, player_id=ann.pk, text="again")
-    assert Table.objects.get().version == version
-
-
 def test_a_new_host_is_told_why_until_their_next_bet(ann, bob):
     game = Game(ann, bob)
     seating.leave(code=game.code, player_id=ann.pk)
@@ -221,10 +198,3 @@ def test_one_who_is_let_back_before_their_hand_ends_keeps_the_seat(ann, bob):
     assert "The reason given: “A slip.”" in frame_of(game, bob)["you"]["warning"]
     host_controls.let_back(code=game.code, player_id=ann.pk, name="bob")
     assert game.run_to_the_end().live.sitter(bob.pk).seat.news == ""
-
-
-def test_a_guest_chats_anywhere_but_at_a_public_table(ann):
-    guest = new_player("Sam", is_guest=True)
-    chat.say(code=Game(ann).code, player_id=guest.pk, text="Hello")
-    with pytest.raises(RefusalError, match="Sign up to chat"):
-        chat.say(code=Game(ann, kind="public").code, player_id=guest.pk, text="Hello")

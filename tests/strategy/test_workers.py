@@ -31,7 +31,7 @@ import sys, time, django
 django.setup()
 import blackjack_site.asgi, blackjack_site.urls, tables.history.grading.grader
 from django.template import engines
-from tables.common.children import Child, stop_children
+from tables.common.child_processes import Child, stop_children
 from tables.strategy.charts import CHARTS, INDICES
 from tables.strategy.solver_client import BULK, PAGES, TABLES
 engines.all()

@@ -36,6 +36,8 @@ _SEPARATORS = str.maketrans(";\t，", ",,,")
 _HEADING = re.compile(r"((first|last|full|user|student|pupil) ?)?names?|students?|pupils?")
 _LONGEST_LINE = 1000
 SHEET_LASTS = timedelta(hours=1)
+# Signatures outlast an upgrade, so this stays the same wherever the code moves.
+_SALT = "tables.services.classes"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Roll:
 
     def password(self, place: int) -> str:
         """The first password of the pupil at a place in the roll, such as kmtd-rwpb-xhsn."""
-        digest = salted_hmac(__name__, f"{self.seed}:{place}", algorithm="sha256").digest()
+        digest = salted_hmac(_SALT, f"{self.seed}:{place}", algorithm="sha256").digest()
         letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest)
         return "-".join(letters[at : at + 4] for at in range(0, 12, 4))
 
@@ -201,4 +203,4 @@ def password_sheet(request: HttpRequest) -> HttpResponse:
 
 def _salt(request: HttpRequest) -> str:
     """What ties a sheet to one administrator."""
-    return f"{__name__}:{request.user.pk}"
+    return f"tables.admin.classes:{request.user.pk}"
