@@ -4,6 +4,7 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from weakref import WeakSet
 
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
@@ -11,7 +12,6 @@ from django.db import connections
 from blackjack_site.hosting.proxies import Application, Scope
 
 MOST_SPARE = 3
-_NAME = "pages"
 
 
 class PageThreads:
@@ -21,13 +21,14 @@ class PageThreads:
         """Wrap the site."""
         self.application = application
         self.spare: list[ThreadPoolExecutor] = []
+        self._started: WeakSet[threading.Thread] = WeakSet()
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
         """Answer a connection. A thread whose request failed is not used again."""
         if scope["type"] != "http":
             await self.application(scope, receive, send)
             return
-        thread = self.spare.pop() if self.spare else ThreadPoolExecutor(1, _NAME)
+        thread = self.spare.pop() if self.spare else ThreadPoolExecutor(1, "pages", self._note)
         try:
             async with ThreadSensitiveContext(executor=thread):
                 await self.application(scope, receive, send)
@@ -44,8 +45,12 @@ class PageThreads:
         while self.spare:
             _retire(self.spare.pop())
         for thread in threading.enumerate():
-            if thread.name.startswith(_NAME):
+            if thread in self._started:
                 await asyncio.to_thread(thread.join, seconds)
+
+    def _note(self) -> None:
+        """Count the calling thread among those to wait for."""
+        self._started.add(threading.current_thread())
 
 
 def _retire(thread: ThreadPoolExecutor) -> None:
