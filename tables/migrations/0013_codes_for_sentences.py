@@ -68,9 +68,9 @@ def seat_codes(news: str, _: str) -> list[str]:
     return [code_of(news, NEWS), reason_in(news)]
 
 
-def sitting_codes(ending: str, farewell: str, figures_json: str) -> list[str]:
-    """A sitting's ending, any reason for a removal, and its figures."""
-    figures = json.loads(figures_json or "{}")
+def figures_codes(figures_json: str) -> str:
+    """A sitting's figures, with codes for its mistakes and for the coach's line."""
+    figures = json.loads(figures_json)
     for mistake in figures.get("worst", []):
         [labels] = re.findall(r": ([\w ]+) cost .* Best: ([\w ]+)\.$", mistake.pop())
         mistake.extend(MOVES.get(label, label.lower()) for label in labels)
@@ -79,13 +79,18 @@ def sitting_codes(ending: str, farewell: str, figures_json: str) -> list[str]:
         code = "lucky_mistake" if text.startswith("You won") else "mistake"
         code = REMARKS.get(text, "too_rough" if step is None else code)
         figures["line"] = [code, step, None, "" if step is None else text]
+    return json.dumps(figures, separators=(",", ":"))
+
+
+def sitting_codes(ending: str, farewell: str, figures_json: str) -> list[str]:
+    """A sitting's ending, any reason for a removal, and its figures."""
+    try:
+        figures_json = figures_json and figures_codes(figures_json)
+    except (AttributeError, IndexError, TypeError, ValueError):
+        # They only sum up rounds that the history holds, so damaged ones must not stop an upgrade.
+        figures_json = ""
     # Only the closing of a table ended a sitting with no words.
-    ending = "closed" if ending and not farewell else ending
-    return [
-        ending,
-        reason_in(farewell),
-        figures_json and json.dumps(figures, separators=(",", ":")),
-    ]
+    return ["closed" if ending and not farewell else ending, reason_in(farewell), figures_json]
 
 
 def store_codes(apps: Any, schema_editor: Any) -> None:

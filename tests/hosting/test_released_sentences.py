@@ -155,6 +155,17 @@ def test_a_sittings_reworded_sentences_keep_their_meaning():
     assert figures.line.code == "too_rough"
 
 
+@pytest.mark.parametrize(
+    "damaged", ["{", "[]", '{"worst":[[]]}', '{"worst":[[1]]}', '{"line":[1]}']
+)
+def test_a_sittings_damaged_figures_start_afresh_and_its_ending_stays(damaged):
+    ending, reason, figures = SENTENCES.sitting_codes(
+        "removed", f"{REMOVED} The reason given: “Rude”", damaged
+    )
+    assert (ending, reason) == ("removed", "Rude")
+    assert SittingFigures.from_text(figures) == SittingFigures()
+
+
 def test_the_sittings_of_release_2_keep_their_lines():
     texts = [text for (text,) in stored(2, "SELECT figures_json FROM tables_sitting") if text]
     old = [json.loads(text)["line"] for text in texts]
