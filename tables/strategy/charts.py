@@ -139,7 +139,9 @@ def indices_for(rules: Rules, system: CountSystem) -> Indices:
 
 
 def known_edge(rules: Rules) -> float | None:
-    """The house edge (0.0033 is 0.33%), if the chart for these rules is stored."""
+    """The house edge (0.0033 is 0.33%), if the chart for these rules is in memory or stored."""
+    if chart := CHARTS.known(rules):
+        return chart.house_edge
     stored = StoredChart.objects.filter(key=chart_key(rules))
     return stored.values_list("house_edge", flat=True).first()
 

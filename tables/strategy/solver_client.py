@@ -38,6 +38,10 @@ class UnsolvableError(CoachUnavailableError):
     """The solver failed on the question itself, and would fail on it again."""
 
 
+class SolverStoppedError(CoachUnavailableError, StoppingError):
+    """The site is stopping. A page shows this as a refusal, and a job ends without a word."""
+
+
 class Memo(Generic[Value]):
     """The results that were last used, and those on their way, for all threads to share."""
 
@@ -102,7 +106,7 @@ class Solver:
             return self._thread.submit(self._answer, question)
         except RuntimeError:
             # Python is exiting, and takes no new work.
-            raise CoachUnavailableError(STOPPING) from None
+            raise SolverStoppedError(STOPPING) from None
 
     def advice(self, situation: Situation) -> Future[Advice]:
         """The advice for a decision. It is asked for only if no queue has been asked already."""
@@ -137,7 +141,7 @@ class Solver:
             if answer := self._exchange(question) or self._exchange(question):
                 return answer
         except StoppingError:
-            raise CoachUnavailableError(STOPPING) from None
+            raise SolverStoppedError(STOPPING) from None
         except AnswerError as error:
             logger.error("The solver failed: %s", error)
             raise UnsolvableError(NO_ANSWER) from None

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,7 +13,9 @@ import pytest
 from tables.coach.chart import chart_key
 from tables.coach.solver import advise
 from tables.coach.typed import typed_situation
+from tables.common import child_processes
 from tables.common.child_processes import Child
+from tables.common.job_threads import JobThread
 from tables.engine.errors import RefusalError
 from tables.engine.rules import CASINO, STRIP
 from tables.strategy import charts
@@ -138,6 +141,15 @@ def test_the_server_never_loads_numpy_and_no_busy_child_outlives_it(is_killed):
     wait_until(lambda: all(map(has_ended, children)))
 
 
+def test_a_stop_is_a_refusal_to_a_page_and_no_warning_in_a_job(worker, monkeypatch, caplog):
+    monkeypatch.setattr(child_processes._stopping, "is_set", lambda: True)
+    with pytest.raises(RefusalError, match="The site is stopping"):
+        worker.advise(SIXTEEN)
+    JobThread("Stopped job", lambda: worker.advise(SIXTEEN)).wake()
+    wait_until(lambda: "Stopped job" not in [thread.name for thread in threading.enumerate()])
+    assert not caplog.records
+
+
 def test_a_chart_is_computed_once_and_then_read_from_the_cache(db):
     assert known_edge(CASINO) is None
     assert charts.chart_for(CASINO) == chart_for(CASINO)
@@ -145,6 +157,12 @@ def test_a_chart_is_computed_once_and_then_read_from_the_cache(db):
     with frozen(CHARTS.solver.child.process):
         assert charts.chart_for(CASINO.adjusted(max_bet=500)) == chart_for(CASINO)
     assert known_edge(CASINO) == pytest.approx(-0.00162, abs=1e-4)
+
+
+def test_the_edge_is_known_of_a_chart_that_could_not_be_stored(charts):
+    chart = CHARTS.get(CASINO)
+    StoredChart.objects.all().delete()
+    assert known_edge(CASINO) == chart.house_edge
 
 
 def test_the_cache_drops_its_oldest_charts_but_never_a_built_in_one(db, monkeypatch):
