@@ -1,3 +1,4 @@
+import gc
 import os
 from urllib.parse import urlsplit
 
@@ -6,14 +7,25 @@ from django.db import connection
 from hypothesis import settings
 
 from tables.engine.rules import RULE_SETS, STRIP
+from tables.simulator import lookup_tables
 from tables.strategy.charts import CHARTS, INDICES
 from tables.strategy.solver_client import ANSWERS
-from tests.coach import chart_for
 from tests.helpers.playing import new_player, with_chart
 from tests.server import Server
+from tests.solved import chart_for, indices_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# At Python's default, collecting garbage takes a tenth of a worker's time.
+gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def simulator_shares_what_is_solved():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lookup_tables, "cached_chart", chart_for)
+        patch.setattr(lookup_tables, "cached_indices", indices_for)
+        yield
 
 
 @pytest.fixture(scope="session")

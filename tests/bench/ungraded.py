@@ -18,7 +18,7 @@ from tables.engine.rules import CASINO, CLASSIC, RunOut
 from tables.engine.shoe import Shoe
 from tables.engine.view import CardNeed
 from tests.bench.report import judged
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 TARGET = 0.03
 DECISIONS = 5000

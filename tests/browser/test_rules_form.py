@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tables.engine.rules import NAMED_RULES
 from tables.strategy.charts import CHARTS
 from tests.browser.checks import assert_well_made
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 # The options that are wider than the room inside their select, less its padding and arrow.
 CUT_OFF = """() => [...document.querySelectorAll("option")].filter(({ text, parentNode: box }) => {

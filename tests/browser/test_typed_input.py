@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tables.engine.rules import NAMED_RULES
 from tables.strategy.charts import CHARTS
 from tests.browser.checks import assert_well_made
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,6 @@
-from functools import cache
-
-from tables.coach.chart_builder import compute_chart
 from tables.engine.cards import Card
 from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
 from tables.engine.round import Round
-
-chart_for = cache(compute_chart)
 
 
 def play(rules, script, *, seats=1, bet=10, funds=1000):

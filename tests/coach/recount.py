@@ -7,7 +7,7 @@ import pytest
 from tables.coach.verdicts import grade_round
 from tables.engine.log import read_log
 from tables.history.queries.coaching import coach_report
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 
 def regrade(play):

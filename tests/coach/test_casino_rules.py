@@ -12,8 +12,9 @@ from tables.coach.grade import Verdict
 from tables.coach.situation import seat_situation
 from tables.coach.verdicts import grade_round
 from tables.engine import LONDON, STRIP, VEGAS, DecisionNeed, Move, vary
-from tests.coach import chart_for, play
+from tests.coach import play
 from tests.engine.test_random_play import CARDS, random_round
+from tests.solved import chart_for
 
 EARLY = vary(STRIP, ["early_surrender=any"])
 VARIED = [VEGAS, LONDON, EARLY, vary(STRIP, ["hole_card=no", "early_surrender=not_ace"])]

@@ -9,7 +9,7 @@ from tables.coach.chart import Chart, chart_key
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, STRIP, DoubleOn, Payout, RunOut
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 # The well-known strategy for six decks, against 2 to 10 and then the ace.
 SIX_DECKS = {

@@ -15,9 +15,10 @@ from tables.coach.solver import advise
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, LONDON, NAMED_RULES, STRIP
-from tests.coach import chart_for, play
+from tests.coach import play
 from tests.coach.test_grading import grades
 from tests.coach.test_situation import asked
+from tests.solved import chart_for
 
 HIT, STAND, DOUBLE, SPLIT = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT
 TOTAL = r"(?P<total>(?:soft )?\d+)"

@@ -1,10 +1,7 @@
-from functools import cache
-
 import pytest
 
 from tables.coach.cells import CELLS, INSURANCE, Cell
 from tables.coach.counts import full_shoe
-from tables.coach.index_search import compute_indices
 from tables.coach.indices import IndexQuestion, Indices, insurance_index
 from tables.coach.ramps import Ramp
 from tables.coach.solver import advise
@@ -23,9 +20,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, EUROPEAN, STRIP
 from tables.strategy import charts as service
 from tables.strategy.charts import INDICES
-from tests.coach import chart_for
-
-indices_for = cache(compute_indices)
+from tests.solved import chart_for, indices_for
 
 # From Don Schlesinger's Blackjack Attack: six decks, and the dealer stands on soft 17.
 PUBLISHED = {

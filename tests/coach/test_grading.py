@@ -12,7 +12,8 @@ from tables.engine.round import Round
 from tables.engine.rules import CASINO, CLASSIC, STRIP, RunOut
 from tables.engine.shoe import Shoe
 from tables.engine.view import CardNeed
-from tests.coach import chart_for, play
+from tests.coach import play
+from tests.solved import chart_for
 
 
 def grades(played, *, before=None, seat=0, **changes):

@@ -11,7 +11,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import CASINO, CLASSIC, EUROPEAN, LONDON, RULE_SETS, STRIP, VEGAS, Payout
 from tables.engine.variations import vary
 from tests.cases import CASES
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 ROWS = list(csv.DictReader((CASES / "expected_values.csv").read_text().splitlines()))
 

@@ -1,12 +1,10 @@
 """Playing through the real services, with the cards that a test needs."""
 
 from datetime import timedelta
-from functools import cache
 
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.coach.chart_builder import compute_chart
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
@@ -19,6 +17,7 @@ from tables.play.services import moves as play
 from tables.play.services import seating
 from tables.play.services.timeouts import TABLE_CLOCKS
 from tables.strategy.charts import CHARTS
+from tests.solved import chart_for
 
 PASSWORD = "green felt 21"
 
@@ -128,14 +127,9 @@ class Game:
         return self
 
 
-@cache
-def _computed_chart(rules):
-    return compute_chart(rules)
-
-
 def with_chart(rules):
     """Store the chart of some rules and bring it into memory, as a running server would have."""
-    CHARTS.store(_computed_chart(rules))
+    CHARTS.store(chart_for(rules))
     return CHARTS.ready(rules)
 
 

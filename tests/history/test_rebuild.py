@@ -20,13 +20,13 @@ from tables.management.commands.audit import audit
 from tables.play.models.rounds import RoundRecord
 from tables.strategy.charts import CHARTS
 from tables.strategy.solver_client import BULK, CoachUnavailableError
-from tests.coach import chart_for
 from tests.coach.recount import assert_recounts, regrade, report_on
 from tests.helpers.histories import seeded_shoes
 from tests.helpers.playing import Game, grade_waiting
 from tests.helpers.sockets import log_in
 from tests.history.test_audit import first
 from tests.history.test_history import lines_of
+from tests.solved import chart_for
 
 
 @pytest.fixture

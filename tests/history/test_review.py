@@ -26,11 +26,11 @@ from tables.management.commands.audit import audit
 from tables.play.services import host_controls
 from tables.strategy.charts import CHARTS
 from tests.accounts.staff import staff
-from tests.coach import chart_for
 from tests.coach.recount import assert_recounts, report_on
 from tests.helpers.histories import play_history, seeded_shoes
 from tests.helpers.playing import Game, grade_waiting, new_player
 from tests.history.test_history import follow, lines_of, rounds_on
+from tests.solved import chart_for
 
 RIGHT, WRONG = ("10 10 10 9", "stand"), ("5 10 6 6 4", "stand")
 PAGE, HISTORY = "/players/ann/", "/players/ann/history"

@@ -1,20 +1,17 @@
 """A counter who sits the exam by what the frames show, and the caches that the course needs."""
 
 import json
-from functools import cache
 
 from tables.accounts.export import own_data_lines
 from tables.coach.cells import INSURANCE, Cell, Section
 from tables.coach.counts import total_of
-from tables.coach.index_search import compute_indices
 from tables.coach.ramps import starter_ramp
 from tables.engine.cards import Card
 from tables.engine.inputs import Move
 from tables.strategy.charts import CHARTS, INDICES
-from tests.coach import chart_for
+from tests.solved import chart_for, indices_for
 
 AS_SCRIPT = {"Accept": "application/json"}
-indices_for = cache(compute_indices)
 
 
 def cache_strategy(rules, system):

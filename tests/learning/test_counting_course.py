@@ -11,7 +11,8 @@ from tables.learning.counting import questions
 from tables.learning.counting.steps import STEPS
 from tables.learning.counting.study import Study
 from tests.helpers.playing import PASSWORD
-from tests.learning.counters import AS_SCRIPT, cache_strategy, downloaded, indices_for
+from tests.learning.counters import AS_SCRIPT, cache_strategy, downloaded
+from tests.solved import indices_for
 
 pytestmark = pytest.mark.django_db
 DRILLS = [key for key, step in STEPS.items() if step.deal]

@@ -11,9 +11,9 @@ from tables.engine.rules import EUROPEAN, LONDON, NAMED_RULES, STRIP, VEGAS
 from tables.history.models.grades import WeakSpot
 from tables.strategy.charts import CHARTS
 from tables.strategy.links import drill_address
-from tests.coach import chart_for
 from tests.helpers.playing import PASSWORD, Game, grade_waiting
 from tests.helpers.sockets import log_in
+from tests.solved import chart_for
 
 ELEVEN = Cell.from_key("hard-11-6")
 

@@ -12,10 +12,10 @@ from tables.learning.lesson.scenes import scenes
 from tables.learning.lesson.script import RULES
 from tables.learning.models import LessonProgress
 from tables.strategy.charts import CHARTS
-from tests.coach import chart_for
 from tests.helpers.playing import PASSWORD
 from tests.helpers.sockets import log_in
 from tests.learning.counters import AS_SCRIPT, downloaded
+from tests.solved import chart_for
 
 pytestmark = pytest.mark.django_db
 

@@ -9,9 +9,9 @@ from tables.coach.systems import HI_LO
 from tables.engine.rules import LONDON, STRIP
 from tables.strategy.charts import CHARTS
 from tables.strategy.solver_client import CoachUnavailableError
-from tests.coach import chart_for
 from tests.helpers.playing import PASSWORD
 from tests.learning.counters import AS_SCRIPT, cache_strategy
+from tests.solved import chart_for
 
 pytestmark = pytest.mark.django_db
 LESSON, DRILL = "/learn/lesson/", "/drill/"

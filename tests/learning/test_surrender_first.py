@@ -14,8 +14,9 @@ from tables.engine.rules import LONDON, STRIP
 from tables.learning.counting import questions
 from tables.learning.counting.exam import BET, Exam, ExamCommand
 from tables.learning.counting.study import Study
-from tests.coach import chart_for, play
-from tests.learning.counters import cache_strategy, indices_for
+from tests.coach import play
+from tests.learning.counters import cache_strategy
+from tests.solved import chart_for, indices_for
 
 SIXTEEN = Cell.from_key("hard-16-10")
 STUDY = Study(STRIP, HI_LO, starter_ramp(1))

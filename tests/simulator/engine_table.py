@@ -12,7 +12,7 @@ from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.round import Round
 from tables.engine.shoe import Shoe
 from tables.engine.view import CardNeed
-from tables.simulator.lookup_tables import cached_chart
+from tests.solved import chart_for
 
 BET, FUNDS = 10, 10**6
 
@@ -44,7 +44,7 @@ class Shoes:
 def engine_rounds(plan, indices, shoes, rounds):
     """The true count before each round, and the round. The plan's player has the last seat."""
     rules, last = plan.rules, plan.other_players
-    chart, supply = cached_chart(rules), Shoes(shoes)
+    chart, supply = chart_for(rules), Shoes(shoes)
     insurance = insurance_index(rules, plan.system)
 
     def true_count(unseen):

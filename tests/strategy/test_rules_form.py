@@ -20,8 +20,8 @@ from tables.engine.variations import vary
 from tables.play.models.tables import Table
 from tables.strategy.charts import CHARTS
 from tables.strategy.rules_form import GROUPS, RulesForm, form_values, rules_query
-from tests.coach import chart_for
 from tests.helpers.playing import PASSWORD
+from tests.solved import chart_for
 
 
 def chosen(query, *default):

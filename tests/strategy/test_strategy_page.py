@@ -8,7 +8,7 @@ from tables.coach.sheet import Instruction, Sheet
 from tables.engine.inputs import Move
 from tables.engine.rules import RULE_SETS, STRIP
 from tables.strategy import charts, solver_client
-from tests.coach import chart_for
+from tests.solved import chart_for
 
 pytestmark = pytest.mark.usefixtures("charts")
 

@@ -15,7 +15,7 @@ from tables.strategy.charts import CHARTS
 from tables.strategy.forms import CalculatorForm
 from tables.strategy.rules_form import RulesForm, form_values
 from tables.tournaments.forms import HomeworkForm, LiveForm
-from tests.coach import chart_for
+from tests.solved import chart_for
 from tests.terminal.test_play_command import manage
 
 PAGES = [

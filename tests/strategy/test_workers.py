@@ -22,9 +22,9 @@ from tables.strategy import charts
 from tables.strategy.charts import CHARTS, known_edge
 from tables.strategy.models import StoredChart
 from tables.strategy.solver_client import TABLES, Solver, UnsolvableError
-from tests.coach import chart_for
 from tests.coach.processes import site_environment
 from tests.server import ROOT, wait_until
+from tests.solved import chart_for
 
 SIXTEEN = typed_situation(STRIP, hand="10 6", dealer="10")
 

@@ -21,8 +21,8 @@ from tables.tournaments.models import TournamentStage
 from tables.tournaments.queries.receipt import receipt_of
 from tables.tournaments.queries.standings import best_played
 from tables.tournaments.services import joining, organising, play
-from tests.coach import chart_for
 from tests.helpers.playing import new_player
+from tests.solved import chart_for
 from tests.tournaments.playing import (
     ACE,
     BLACKJACK,
