@@ -108,7 +108,7 @@ def _usual_reason(cell: Cell, made: Move, advice: Advice) -> str:
             f"standing on {total} loses more than the risk of a bust": True,
         },
         (Move.HIT, Move.STAND): {
-            f"another card does {total} more harm than good": not is_stiff,
+            f"on {total}, another card does more harm than good": not is_stiff,
             f"don't risk a bust when the dealer's {shown} is weak": cell.up in WEAK_UP_CARDS,
             f"another card costs more than waiting on {total}": True,
         },
@@ -157,7 +157,7 @@ def short_reason(move: Move, situation: Situation) -> str:
         Move.STAND: {
             f"{points} is too good to break up.": pair is not None and points > DEALER_STANDS,
             "Another card would most likely bust you.": points >= DEALER_STANDS and often_busts,
-            f"Another card does {situation.total} more harm than good.": points >= DEALER_STANDS,
+            "Another card does more harm than good.": points >= DEALER_STANDS,
             f"Let the dealer's {shown} take the risk of a bust.": weak,
             "With these cards left, drawing loses more.": True,
         },

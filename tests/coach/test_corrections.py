@@ -48,7 +48,9 @@ CLAIMS = {
     rf"{TOTAL} needs {UP} to bust, which is too rare": lambda c: (
         (c.made, c.best) == (STAND, HIT) and c.total.points < 17
     ),
-    rf"another card does {TOTAL} more harm than good": lambda c: (c.made, c.best) == (HIT, STAND),
+    rf"on {TOTAL}, another card does more harm than good": lambda c: (
+        (c.made, c.best) == (HIT, STAND)
+    ),
     rf"don't risk a bust when {UP} is weak": lambda c: (
         (c.made, c.best) == (HIT, STAND) and sum(c.hand) > 11 and 2 <= c.cell.up <= 6
     ),
