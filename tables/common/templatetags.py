@@ -1,6 +1,7 @@
 """Money, links and form tokens in templates. These are built in, so none need load them."""
 
 import io
+import re
 import secrets
 
 import segno
@@ -37,6 +38,12 @@ def signed(units: int, currency: str) -> str:
 def trend(number: float) -> str:
     """The CSS class for a gain, a loss or neither."""
     return "gain" if number > 0 else "loss" if number < 0 else "even"
+
+
+@register.filter
+def wrapping(address: str) -> str:
+    """A web address that may wrap before its path, so that it need not break inside a word."""
+    return format_html("{}<wbr>{}", *re.findall(r"^((?:\w+://)?[^/]*)(.*)", address)[0])
 
 
 @register.simple_tag

@@ -6,6 +6,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from tables.common.links import link_for_others, links_are_local
+from tables.common.templatetags import wrapping
 
 LAPTOP = {
     "lo": ["127.0.0.1", "::1"],
@@ -91,3 +92,15 @@ def test_links_follow_the_machine_from_no_network_to_a_new_one(ask, interfaces):
     interfaces["wlan0"] = ["10.1.2.3"]
     assert link_for_others(request, "/") == "http://10.1.2.3:8000/"
     assert "only on this computer" not in render_to_string("common/copy_link.html", request=request)
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("192.168.1.5:8000/tournaments", "192.168.1.5:8000<wbr>/tournaments"),
+        ("http://[fd00::5]/accounts/login/", "http://[fd00::5]<wbr>/accounts/login/"),
+        ("<b>/<i>", "&lt;b&gt;<wbr>/&lt;i&gt;"),
+    ],
+)
+def test_an_address_wraps_before_its_path(address, shown):
+    assert wrapping(address) == shown
