@@ -83,7 +83,7 @@ RESTORE = Step(
     "restore",
     "Restore",
     "The player can log in again, and finds their bankrolls and history as they left them. "
-    "A guest has no password, and so can't come back.",
+    "A guest's browser logs in again by itself.",
     permitted=_manages,
     run=_restore,
     applies=lambda player: not player.is_active,

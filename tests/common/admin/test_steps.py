@@ -7,6 +7,7 @@ from tables.accounts.models import Player
 from tables.management.commands.audit import audit
 from tables.play.chat.models import ChatLine
 from tables.play.models.rounds import RoundRecord
+from tests.helpers.guests import arrive
 from tests.helpers.playing import PASSWORD, new_player
 
 NEW = {"new_password1": "another felt 22", "new_password2": "another felt 22"}
@@ -83,6 +84,14 @@ def test_suspension_stands_the_open_hand_and_restoring_lets_the_player_back(
     assert client.post("/accounts/login/", login).status_code == 200
     admin_client.post(step(game.host, "restore"))
     assert client.post("/accounts/login/", login).status_code == 302
+
+
+def test_a_restored_guest_is_back_as_the_page_says(admin_client, client):
+    guest = arrive(client)
+    admin_client.post(step(guest, "suspend"))
+    assert "logs in again by itself" in admin_client.get(step(guest, "restore")).text
+    admin_client.post(step(guest, "restore"))
+    assert client.get("/").wsgi_request.user == guest
 
 
 def test_suspending_many_spares_oneself(ann, bob, admin_client, admin_user):
