@@ -168,7 +168,7 @@ class RunningDay(models.Model):
 
 
 class NoticeCode(models.TextChoices):
-    """What was changed. templates/parts/staff_notice.html has the words."""
+    """What was changed. templates/accounts/staff_notice.html has the words."""
 
     PASSWORD = "password"
     EMAIL = "email"
