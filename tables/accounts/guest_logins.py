@@ -15,6 +15,7 @@ COOKIE_PREFIX = "guest_"
 # Browsers keep no cookie for longer.
 COOKIE_LIFE = timedelta(days=400)
 _COOKIE_NAME = "guest_cookie"
+_SESSION_KEY_LENGTH = 32
 
 
 def guest_of(request: HttpRequest) -> Player | None:
@@ -58,7 +59,10 @@ class GuestMiddleware:
         before, old_cookie = guest_of(request), request.session.get(_COOKIE_NAME)
         if is_renewed := bool(before and guests.note_visit(before)):
             request.session.set_expiry(guests.LOGIN_SECONDS)
+        neighbours_key = _unknown_session(request)
         response = self.get_response(request)
+        if neighbours_key:
+            _give_key(request, response, neighbours_key, renew=False)
         if response.status_code >= 500:
             return response
         guest = guest_of(request)
@@ -83,6 +87,17 @@ def _give_key(request: HttpRequest, response: HttpResponseBase, key: str, *, ren
         is_secure = settings.SESSION_COOKIE_SECURE
         response.set_cookie(name, key, COOKIE_LIFE, secure=is_secure, httponly=True, samesite="Lax")
     return name
+
+
+def _unknown_session(request: HttpRequest) -> str | None:
+    """A session key that this site is about to replace, in a browser that holds no guest's key.
+
+    It may be all that a guest has of another site on this host, until they visit that one again.
+    """
+    sent = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    is_unknown = len(sent) == _SESSION_KEY_LENGTH and request.session.session_key is None
+    has_key = any(name.startswith(COOKIE_PREFIX) for name in request.COOKIES)
+    return sent if is_unknown and not has_key else None
 
 
 def _log_in_by_key(request: HttpRequest) -> None:

@@ -147,3 +147,10 @@ def test_a_page_about_one_guest_never_logs_in_as_another():
     school.get(link_of(second))
     assert f"Go on as <bdi>{guest}" in stale.send().text
     assert reader(school).is_anonymous
+
+
+def test_unknown_sessions_log_nobody_in_and_leave_one_cookie_at_most(client):
+    for session in ("short", "a" * 32, "b" * 32, "c" * 32):
+        client.cookies["sessionid"] = session
+        assert reader(client).is_anonymous
+    assert [key.value for key in keys_in(client)] == ["a" * 32]

@@ -8,6 +8,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from django.core import signing
 
+from tables.accounts.models import key_digest
 from tests.cases import CASES
 from tests.helpers.sockets import Socket
 from tests.hosting.sites import Site, fetch
@@ -71,3 +72,18 @@ def test_a_guest_of_release_2_is_known_on_a_new_machine_by_their_old_session(eit
     assert "Guest 5410" in page.text
     assert "guest_" in str(page.headers.get_all("Set-Cookie"))
     assert "Log in" in fetch(server, "/", Cookie=f"sessionid={accounts}").text
+
+
+def test_a_guest_of_release_2_outlasts_a_second_site_that_they_open_first(site, tmp_path):
+    browser = Browser()
+    with closing(Site(tmp_path / "other", site.pattern)) as other:
+        first, second = (each.prepare().server().start() for each in (site, other))
+        table = browser.play_now(first)
+        # As the upgrade leaves them: the browser holds only a session, whose key is the guest's.
+        digest = key_digest(browser.cookie("sessionid"))
+        site.query(f"UPDATE tables_guestkey SET digest = '{digest}'")
+        site.query("DELETE FROM django_session")
+        [key] = [cookie for cookie in browser.jar if cookie.name.startswith("guest_")]
+        browser.jar.clear(key.domain, key.path, key.name)
+        browser.play_now(second)
+        assert browser.is_seated(first, table)
