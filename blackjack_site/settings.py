@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tables.accounts.guest_logins.GuestMiddleware",
     "tables.accounts.time_zones.TimeZoneMiddleware",
+    "tables.play.bookkeeping.middleware.own_rounds_first",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "blackjack_site.urls"

@@ -7,6 +7,7 @@ import tables.history.models.grades
 import tables.history.models.plays
 import tables.history.models.summaries
 import tables.play.chat.models
+import tables.play.models.pending
 import tables.play.models.rounds
 import tables.play.models.shoes
 import tables.play.models.sittings

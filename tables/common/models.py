@@ -10,7 +10,7 @@ from tables.engine.rules import Rules
 
 
 @lru_cache(maxsize=1024)
-def _read(text: str) -> Rules:
+def read_rules(text: str) -> Rules:
     """The rules in a stored text."""
     return Rules.from_json(json.loads(text))
 
@@ -36,7 +36,7 @@ class HasRules(models.Model):
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return _read(self.rules_json)
+        return read_rules(self.rules_json)
 
     @rules.setter
     def rules(self, rules: Rules) -> None:

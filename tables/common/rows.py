@@ -12,10 +12,11 @@ about ten. Use the ORM anywhere else, and keep hand-written SQL inside `models/`
 - `flush` writes the columns that changed since the row was loaded. Never write the same row
   through the ORM meanwhile, and flush before an ORM query that must see the changes.
 - `query` converts nothing: pass a time through `moment`, and expect SQLite's booleans as 0 or 1.
+- Rows of one model that changed together are all written in each column that changed in any.
 - A model's first field must be its `id`, and `%s` in a statement is always a parameter.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from operator import itemgetter
@@ -25,6 +26,11 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=models.Model)
+Values = tuple[Any, ...]
+
+# One statement for each row would give up the interpreter at every row, and wait for it with the
+# lock held. With no bound, few statements would recur and be found prepared.
+ROWS_A_STATEMENT = 16
 
 
 class Shape(Generic[M]):
@@ -38,10 +44,6 @@ class Shape(Generic[M]):
         self.fields = list(model._meta.concrete_fields)
         self.names = [field.attname for field in self.fields]
         self.columns = ", ".join(f'{self.table}."{field.column}"' for field in self.fields)
-        written = [f'"{field.column}"' for field in self.fields[1:]]
-        self.insert = (
-            f"INSERT INTO {self.table} ({', '.join(written)}) VALUES ({marks(len(written))})"
-        )
         self.values: Callable[[dict[str, Any]], tuple[Any, ...]] = itemgetter(*self.names)
         self._converters = [
             (field.attname, convert, column)
@@ -59,9 +61,14 @@ class Shape(Generic[M]):
         for name, convert, column in self._converters:
             if values[name] is not None:
                 values[name] = convert(values[name], column, connection)
-        state = instance._state = ModelState()
-        state.adding, state.db = False, DEFAULT_DB_ALIAS
-        return instance
+        return _as_stored(instance)
+
+
+def _as_stored(instance: M) -> M:
+    """Mark an instance as one whose row exists, with no related row loaded."""
+    state = instance._state = ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    return instance
 
 
 _cached_shape = cache(Shape)
@@ -73,8 +80,16 @@ def shape_of(model: type[M]) -> Shape[M]:
 
 
 def marks(count: int) -> str:
-    """The marks for a list of this many parameters."""
-    return ", ".join(["%s"] * count)
+    """The marks for a list of this many parameters. An empty list matches nothing."""
+    return ", ".join(["%s"] * count) or "NULL"
+
+
+def _in_parts(rows: Sequence[Sequence[Any]]) -> Iterator[tuple[str, list[Any]]]:
+    """A VALUES clause and its parameters, for as many rows at a time as a statement takes."""
+    for start in range(0, len(rows), ROWS_A_STATEMENT):
+        part = rows[start : start + ROWS_A_STATEMENT]
+        clause = ", ".join([f"({marks(len(part[0]))})"] * len(part))
+        yield f"VALUES {clause}", [value for row in part for value in row]
 
 
 class Rows:
@@ -99,13 +114,25 @@ class Rows:
             self._cursor.execute(self._native(sql), params)
             return list(self._cursor.fetchall())
 
-    def execute_many(self, sql: str, params: Sequence[Sequence[Any]]) -> None:
-        """Run a statement once for each set of parameters."""
+    def execute(self, sql: str, params: Sequence[Any]) -> None:
+        """Run a statement that returns nothing."""
         with self._connection.wrap_database_errors:
-            if len(params) == 1:
-                self._cursor.execute(self._native(sql), params[0])
-            else:
-                self._cursor.executemany(self._native(sql), params)
+            self._cursor.execute(self._native(sql), params)
+
+    def insert(
+        self, table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], then: str = ""
+    ) -> list[Values]:
+        """Insert rows of plain values. `then` is any ON CONFLICT or RETURNING clause.
+
+        In it, the table is called `stored`.
+        """
+        start = f"""INSERT INTO {table} AS stored ("{'", "'.join(columns)}")"""
+        returned: list[Values] = []
+        for values, params in _in_parts(rows):
+            self.execute(f"{start} {values} {then}", params)
+            with self._connection.wrap_database_errors:
+                returned += self._cursor.fetchall() if "RETURNING" in then else ()
+        return returned
 
     def moment(self, time: datetime) -> object:
         """An aware time as a parameter. SQLite holds it as Django would write it: text, in UTC."""
@@ -125,10 +152,20 @@ class Rows:
         sql = f"SELECT {shape.columns} FROM {shape.table} WHERE {where}{locking}"
         return [self.adopt(model, row) for row in self.query(sql, params)]
 
+    def instance(self, model: type[M], row: Sequence[Any]) -> M:
+        """Make an instance of a fetched row, only to be read."""
+        instance: M = _cached_shape(model).instance(row, self._connection)
+        return instance
+
     def adopt(self, model: type[M], row: Sequence[Any]) -> M:
         """Make an instance of a fetched row, and watch it for changes."""
-        instance: M = _cached_shape(model).instance(row, self._connection)
-        return self.watch(instance)
+        return self.watch(self.instance(model, row))
+
+    def copy(self, original: M, **newer: Any) -> M:
+        """Watch a copy of an instance that is as stored, but for these values."""
+        instance = original.__new__(type(original))
+        instance.__dict__.update(original.__dict__, **newer)
+        return self.watch(_as_stored(instance))
 
     def watch(self, instance: M) -> M:
         """Have `flush` write whatever changes in a stored instance from now on."""
@@ -138,10 +175,15 @@ class Rows:
 
     def create(self, instance: M) -> M:
         """Insert a row whose id is needed at once, and watch it."""
-        sql, [params] = self._insertion(type(instance), [instance])
-        [(instance.pk,)] = self.query(f"{sql} RETURNING id", params)
-        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
-        return self.watch(instance)
+        [(instance.pk,)] = self.insert_instances([instance], "RETURNING id")
+        return self.watch(_as_stored(instance))
+
+    def insert_instances(self, instances: Sequence[models.Model], then: str = "") -> list[Values]:
+        """Insert one or more instances of a model now, leaving their ids to the database."""
+        shape = _cached_shape(type(instances[0]))
+        fields = shape.fields[1:]
+        rows = [self._prepared(fields, shape.values(each.__dict__)[1:]) for each in instances]
+        return self.insert(shape.table, shape.names[1:], rows, then)
 
     def add(self, instance: models.Model) -> None:
         """Have `flush` insert a row. The instance never learns its id."""
@@ -149,37 +191,50 @@ class Rows:
 
     def flush(self) -> None:
         """Write all that is new or has changed."""
+        changes: dict[Shape[Any], list[tuple[Values, Values]]] = {}
         for place, (shape, instance, before) in enumerate(self._loaded):
             after = shape.values(instance.__dict__)
             # A deleted instance has lost its id.
             if after != before and after[0] is not None:
-                self._update(shape, before, after)
+                changes.setdefault(shape, []).append((before, after))
                 self._loaded[place] = shape, instance, after
-        for model, instances in self._new.items():
-            self.execute_many(*self._insertion(model, instances))
+        for shape, changed in changes.items():
+            self._update(shape, changed)
+        for instances in self._new.values():
+            self.insert_instances(instances)
         self._new = {}
 
-    def _update(self, shape: Shape[Any], before: tuple[Any, ...], after: tuple[Any, ...]) -> None:
-        """Write the columns of one row that differ."""
-        changed = [
-            (f, new) for f, old, new in zip(shape.fields, before, after, strict=True) if old != new
+    def _update(self, shape: Shape[Any], changed: list[tuple[Values, Values]]) -> None:
+        """Write the columns that differ in some rows, each given as it was and as it is."""
+        places = sorted(
+            {n for before, after in changed for n, old in enumerate(before) if old != after[n]}
+        )
+        fields = [shape.fields[place] for place in places]
+        rows = [
+            [*self._prepared(fields, [after[place] for place in places]), after[0]]
+            for _, after in changed
         ]
-        columns = ", ".join([f'"{field.column}" = %s' for field, _ in changed])
-        sql = f"UPDATE {shape.table} SET {columns} WHERE id = %s"
-        self.execute_many(sql, [[*self._prepared(changed), after[0]]])
+        if len(rows) == 1:
+            columns = ", ".join([f'"{field.column}" = %s' for field in fields])
+            self.execute(f"UPDATE {shape.table} SET {columns} WHERE id = %s", rows[0])
+            return
+        columns = ", ".join(
+            f'"{field.column}" = {self._typed(f"fresh.column{number}", field)}'
+            for number, field in enumerate(fields, start=1)
+        )
+        match = f"id = fresh.column{len(fields) + 1}"
+        for values, params in _in_parts(rows):
+            sql = f"UPDATE {shape.table} SET {columns} FROM ({values}) AS fresh WHERE {match}"
+            self.execute(sql, params)
+
+    def _typed(self, column: str, field: "models.Field[Any, Any]") -> str:
+        """A column of VALUES as a field's type. PostgreSQL would take one of nulls for text."""
+        kind = None if self._is_sqlite else field.db_type(self._connection)
+        return f"CAST({column} AS {kind})" if kind else column
 
     def _native(self, sql: str) -> str:
         """A statement with the driver's own marks for parameters."""
         return sql.replace("%s", "?") if self._is_sqlite else sql
-
-    def _insertion(
-        self, model: type[models.Model], instances: Iterable[models.Model]
-    ) -> tuple[str, list[list[Any]]]:
-        """The statement and parameters that insert some rows, leaving ids to the database."""
-        shape = shape_of(model)
-        fields = shape.fields[1:]
-        rows = (shape.values(instance.__dict__)[1:] for instance in instances)
-        return shape.insert, [self._prepared(zip(fields, row, strict=True)) for row in rows]
 
     def _prepare(self, field: "models.Field[Any, Any]", value: Any) -> Any:
         """A value of any type in the form that the database driver takes."""
@@ -187,12 +242,14 @@ class Rows:
             return self.moment(value)
         return field.get_db_prep_save(value, self._connection)
 
-    def _prepared(self, cells: Iterable[tuple["models.Field[Any, Any]", Any]]) -> list[Any]:
+    def _prepared(
+        self, fields: Sequence["models.Field[Any, Any]"], values: Sequence[Any]
+    ) -> list[Any]:
         """Values in the form that the database driver takes."""
         return [
             value
             if (value is None or type(value) in (int, str, bool))
             and type(field) is not models.JSONField
             else self._prepare(field, value)
-            for field, value in cells
+            for field, value in zip(fields, values, strict=True)
         ]

@@ -16,9 +16,9 @@ def write_log(inputs: Iterable[Input]) -> str:
     return " ".join(map(_write_input, inputs))
 
 
-def read_log(text: str, skip: int = 0) -> list[Input]:
-    """Read back what `write_log` wrote, less the first `skip`. Anything else is a ValueError."""
-    return [_read_input(word) for word in text.split()[skip:]]
+def read_log(text: str) -> list[Input]:
+    """Read back what `write_log` wrote. Anything else is a ValueError."""
+    return [_read_input(word) for word in text.split()]
 
 
 def _write_input(entry: Input) -> str:

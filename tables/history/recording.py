@@ -1,99 +1,116 @@
-"""Adding a settled round to its players' history, in prepared SQL.
+"""Adding the bookkeeper's batch to its players' history, in prepared SQL.
 
-Every row written here belongs to one bankroll, which the table has locked, so none needs a lock.
+Every row written here belongs to a player or bankroll that is locked, so none needs a lock.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from django.dispatch import receiver
 
-from tables.common.rows import Rows
-from tables.engine.view import RoundView
-from tables.history.models.figures import bets_won
+from tables.common.rows import Rows, marks
+from tables.history.grading.storing import PlayGrades, add_grades, claim
 from tables.history.models.plays import Play, PlayKind
-from tables.history.models.summaries import ALL_TIME, BLOCK_SIZES, Block, Standing, week_of
-from tables.play.live_table import LiveTable, Sitter
-from tables.play.models.rounds import RoundRecord
-from tables.play.services.dealer import round_settled
+from tables.history.models.summaries import BLOCK_SIZES, Block, Standing
+from tables.history.recount import Boards
+from tables.play.bookkeeping.results import LateGrades, SeatResult
+from tables.play.bookkeeping.services import keeping_books
 
 _NEXT_NUMBER = (
     f"(SELECT COALESCE(MAX(number) + 1, 0) FROM {Play._meta.db_table}"
     " WHERE player_id = %s AND currency = %s)"
 )
-_LIST_KIND = (
-    f"INSERT INTO {PlayKind._meta.db_table} (player_id, rules_key, marks) VALUES (%s, %s, %s)"
-    " ON CONFLICT DO NOTHING"
-)
-_ADD_TO_STANDING = (
-    f"INSERT INTO {Standing._meta.db_table} AS standing"
-    " (player_id, rules_key, currency, week, rounds, staked, net, bets)"
-    " VALUES (%s, %s, %s, %s, 1, %s, %s, %s)"
-    " ON CONFLICT (player_id, rules_key, week, currency) DO UPDATE"
-    " SET rounds = standing.rounds + 1, staked = standing.staked + excluded.staked,"
-    " net = standing.net + excluded.net, bets = standing.bets + excluded.bets"
+_STANDING_KEY = ("player_id", "rules_key", "week", "currency")
+_STANDING_SUMS = ("rounds", "staked", "net", "bets")
+_ADD_TO_STANDING = f"ON CONFLICT ({', '.join(_STANDING_KEY)}) DO UPDATE SET " + ", ".join(
+    f"{name} = stored.{name} + excluded.{name}" for name in _STANDING_SUMS
 )
 
 
-@receiver(round_settled)
-def record_plays(
-    live: LiveTable, record: RoundRecord, view: RoundView, sitters: list[Sitter], **_: Any
-) -> None:
-    """Store each seat's result, in the settling transaction and after its payout."""
-    assert live.game is not None
-    plays = []
-    for sitter in sitters:
-        play = Play.of(record, view, live.game.log, sitter.seat.number)
-        play.player_id, play.balance = sitter.seat.player_id, sitter.bankroll.balance
-        plays.append(play)
-    add_plays(live.rows, plays)
-
-
-def add_plays(rows: Rows, plays: list[Play]) -> None:
-    """Add the plays of one round to a unit of work, and count them in every summary."""
+@receiver(keeping_books)
+def record_plays(rows: Rows, results: list[SeatResult], late: list[LateGrades], **_: Any) -> None:
+    """Store each seat's result and all the grades that are known, with their summaries."""
+    recorded = [result for result in results if result.is_recorded]
+    plays = list(map(play_of, recorded))
     if plays:
-        _number(rows, plays)
-        _add_to_totals(rows, plays)
+        _add_plays(rows, plays)
+    pairs = zip(plays, recorded, strict=True)
+    graded = [PlayGrades.of(play, result.grades) for play, result in pairs if result.grades]
+    add_grades(graded + _claim_late(rows, late))
+
+
+def play_of(result: SeatResult) -> Play:
+    """A seat's result as the history stores it, but for its number."""
+    pending, game = result.pending, result.game
+    play = Play.of(result.record, game.view(), game.log, pending.seat)
+    play.player_id, play.balance = pending.player_id, pending.balance
+    play.is_graded = result.grades is not None
+    return play
+
+
+def _add_plays(rows: Rows, plays: list[Play]) -> None:
+    """Store some plays, which are in order, and count them in every summary."""
+    _number(rows, plays)
+    stored = rows.insert_instances(plays, "RETURNING round_id, seat, id")
+    ids = {(round_id, seat): pk for round_id, seat, pk in stored}
     for play in plays:
-        rows.add(play)
+        play.pk = ids[play.round_id, play.seat]
         _close_blocks(rows, play)
+    kinds = list({(play.player_id, play.rules_key, play.marks) for play in plays})
+    columns = "player_id", "rules_key", "marks"
+    rows.insert(PlayKind._meta.db_table, columns, kinds, "ON CONFLICT DO NOTHING")
+    _add_to_standings(rows, plays)
 
 
 def _number(rows: Rows, plays: list[Play]) -> None:
     """Give each play the next number of its player and currency."""
-    owners = [value for play in plays for value in (play.player_id, play.currency)]
-    [numbers] = rows.query(f"SELECT {', '.join([_NEXT_NUMBER] * len(plays))}", owners)
-    for play, number in zip(plays, numbers, strict=True):
-        play.number = number
+    owners = list({(play.player_id, play.currency) for play in plays})
+    sql = f"SELECT {', '.join([_NEXT_NUMBER] * len(owners))}"
+    [found] = rows.query(sql, [value for owner in owners for value in owner])
+    numbers = dict(zip(owners, found, strict=True))
+    for play in plays:
+        play.number = numbers[play.player_id, play.currency]
+        numbers[play.player_id, play.currency] += 1
 
 
-def _add_to_totals(rows: Rows, plays: list[Play]) -> None:
-    """List the kinds of one round's plays, and count them in this week's and all-time standings."""
-    weeks = week_of(plays[0].ended_at).isoformat(), ALL_TIME.isoformat()
-    rows.execute_many(_LIST_KIND, [(p.player_id, p.rules_key, p.marks) for p in plays])
-    rows.execute_many(
-        _ADD_TO_STANDING,
-        [
-            (p.player_id, p.rules_key, p.currency, week, p.staked, p.net, bets_won(p.net, p.bet))
-            for p in plays
-            for week in weeks
-        ],
-    )
+def _add_to_standings(rows: Rows, plays: list[Play]) -> None:
+    """Count some plays in their week's and in the all-time standings."""
+    boards: dict[int | None, Boards] = defaultdict(Boards)
+    for play in plays:
+        boards[play.player_id].add(play)
+    additions = [
+        (player_id, key, week.isoformat(), currency, sums.played, sums.staked, sums.net, sums.bets)
+        for player_id, own in boards.items()
+        for (key, currency, week), sums in own.totals.items()
+    ]
+    columns = *_STANDING_KEY, *_STANDING_SUMS
+    rows.insert(Standing._meta.db_table, columns, additions, _ADD_TO_STANDING)
+
+
+def _claim_late(rows: Rows, late: list[LateGrades]) -> list[PlayGrades]:
+    """Mark as graded the plays that late grades are for, unless a grader has come first."""
+    if not late:
+        return []
+    grades = {(one.played.round_id, one.played.seat): one.grades for one in late}
+    where = f"round_id IN ({marks(len(grades))})"
+    found = rows.select(Play, where, [round_id for round_id, _ in grades])
+    plays = {play.pk: play for play in found if (play.round_id, play.seat) in grades}
+    claimed = [plays[pk] for pk in claim(list(plays))]
+    return [PlayGrades.of(play, grades[play.round_id, play.seat]) for play in claimed]
 
 
 def _close_blocks(rows: Rows, play: Play) -> None:
-    """Summarise each block that this play, which is not yet written, completes."""
-    end, owner = play.number + 1, [play.player_id, play.currency]
-    block = None
+    """Summarise each block that this stored play completes."""
+    end, owner = play.number + 1, "player_id = %s AND currency = %s"
+    smaller = 0
     for size in [size for size in BLOCK_SIZES if end % size == 0]:
+        span = [play.player_id, play.currency, end - size, play.number]
         parts: Sequence[Play] | Sequence[Block]
-        if block is None:
-            where = "player_id = %s AND currency = %s AND number >= %s ORDER BY number"
-            parts = [*rows.select(Play, where, [*owner, end - size]), play]
+        if smaller:
+            where = f'{owner} AND "first" BETWEEN %s AND %s AND size = %s ORDER BY "first"'
+            parts = rows.select(Block, where, [*span, smaller])
         else:
-            where = (
-                'player_id = %s AND currency = %s AND size = %s AND "first" >= %s ORDER BY "first"'
-            )
-            parts = [*rows.select(Block, where, [*owner, block.size, end - size]), block]
-        block = Block.of(parts)
-        rows.add(block)
+            parts = rows.select(Play, f"{owner} AND number BETWEEN %s AND %s ORDER BY number", span)
+        rows.insert_instances([Block.of(parts)])
+        smaller = size

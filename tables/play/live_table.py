@@ -1,27 +1,38 @@
-"""A table with everything at it, loaded together."""
+"""A table with everything at it, loaded together and kept in memory between changes.
+
+The database still decides: memory is used only at the version and stamp that the table's row has.
+So change a table's seats, shoes or round only through `services.change`.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from random import getrandbits
+from threading import Lock
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.bank import services as bank
 from tables.bank.models import Bankroll, EntryKind
-from tables.common.rows import Rows, shape_of
+from tables.common.rows import Rows, Values, shape_of
 from tables.engine.round import Round
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, DecisionNeed
-from tables.play.models import rounds
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.sittings import Sitting
 from tables.play.models.tables import STAKED, Seat, Table
 
+TABLES_KEPT = 1000
+
 
 @dataclass(slots=True)
 class Sitter:
-    """A seated player: their seat, their money, their name and their choices."""
+    """A seated player: their seat, their money, their name and their choices.
+
+    The bankroll's counters are the bookkeeper's, and may be out of date here.
+    """
 
     seat: Seat
     bankroll: Bankroll
@@ -64,6 +75,20 @@ class LiveTable:
             live = LiveTable._read(code, lock=False)
         return live
 
+    def save(self) -> None:
+        """Write a change, and keep the table in memory. Nothing may change it afterwards.
+
+        The stamp tells this change from one that took the same version and was undone.
+        """
+        self.table.stamp = getrandbits(63)
+        self.rows.flush()
+        with _memory_lock:
+            _memory.pop(self.table.pk, None)
+            if not (self.table.closed_at or self.is_damaged):
+                _memory[self.table.pk] = KeptTable.of(self)
+            if len(_memory) > TABLES_KEPT:
+                del _memory[next(iter(_memory))]
+
     def _is_outdated(self) -> bool:
         """Whether the table has changed since its row was read."""
         sql = f"SELECT version FROM {Table._meta.db_table} WHERE id = %s"
@@ -71,12 +96,15 @@ class LiveTable:
 
     @staticmethod
     def _read(code: str, *, lock: bool) -> "LiveTable":
-        """Read a table's rows, its own first."""
+        """Read a table's own row, and then whatever memory does not hold at that version."""
         rows = Rows()
         found = rows.select(Table, "code = %s", [code], lock=lock)
         if not found:
             raise Table.DoesNotExist
         table = found[0]
+        kept = _memory.get(table.pk)
+        if kept and (kept.version, kept.stamp) == (table.version, table.stamp):
+            return kept.copy(rows, table, lock=lock)
         sitters = _load_sitters(rows, table, lock=lock)
         shoes = rows.select(ShoeRecord, "id IN (%s, %s)", [table.shoe_id, table.next_shoe_id])
         shoes.sort(key=lambda shoe: shoe.pk)
@@ -144,17 +172,72 @@ class LiveTable:
         return need.seats if isinstance(need, DecisionNeed) else ()
 
 
-def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
-    """Everyone seated at a table, from the left."""
-    seats, bankrolls, players = shape_of(Seat), shape_of(Bankroll), Player._meta.db_table
-    found = rows.query(
-        f"SELECT {seats.columns}, {bankrolls.columns}, username, shows_count, is_guest, coaching"
-        f" FROM {seats.table}"
-        f" JOIN {bankrolls.table} ON {bankrolls.table}.id = bankroll_id"
-        f" JOIN {players} ON {players}.id = {seats.table}.player_id"
-        f" WHERE table_id = %s ORDER BY bankroll_id{rows.lock_clause(Bankroll) if lock else ''}",
+class KeptTable(NamedTuple):
+    """What was at a table after one change. Threads share it, so it is only ever copied."""
+
+    version: int
+    stamp: int
+    sitters: dict[int, Sitter]
+    shoe: ShoeRecord
+    next_shoe: ShoeRecord
+    record: RoundRecord | None
+    game: Round | None
+
+    @staticmethod
+    def of(live: LiveTable) -> "KeptTable":
+        """A table that has just been saved. Its sitters are found by their seat's id."""
+        if live.game:
+            # Copies share the view, which the next frame and the next decision both need.
+            live.game.view()
+        table, sitters = live.table, {sitter.seat.pk: sitter for sitter in live.sitters}
+        return KeptTable(
+            table.version, table.stamp, sitters, live.shoe, live.next_shoe, live.record, live.game
+        )
+
+    def copy(self, rows: Rows, table: Table, *, lock: bool) -> LiveTable:
+        """The table to change. Balances, names and choices change elsewhere too, so are read."""
+        found = _query_sitters(rows, table, f"{Seat._meta.db_table}.id, balance", lock=lock)
+        sitters = [
+            Sitter(
+                rows.copy(kept.seat),
+                rows.copy(kept.bankroll, balance=balance),
+                name,
+                bool(count),
+                bool(guest),
+                coaching,
+            )
+            for seat_id, balance, name, count, guest, coaching in found
+            # Without the lock, someone may have sat down since. `load` then reads again.
+            if (kept := self.sitters.get(seat_id))
+        ]
+        sitters.sort(key=lambda sitter: sitter.seat.number)
+        shoes = rows.copy(self.shoe), rows.copy(self.next_shoe)
+        record, game = self.record and rows.copy(self.record), self.game and self.game.fork()
+        return LiveTable(rows, timezone.now(), table, sitters, *shoes, record, game)
+
+
+# By the table's id, with the longest unchanged first.
+_memory: dict[int, KeptTable] = {}
+_memory_lock = Lock()
+
+
+def _query_sitters(rows: Rows, table: Table, columns: str, *, lock: bool) -> list[Values]:
+    """Some columns of each seat and its bankroll, and then its player's name and choices."""
+    seats, bankrolls, players = (model._meta.db_table for model in (Seat, Bankroll, Player))
+    locking = rows.lock_clause(Bankroll) if lock else ""
+    return rows.query(
+        f"SELECT {columns}, username, shows_count, is_guest, coaching FROM {seats}"
+        f" JOIN {bankrolls} ON {bankrolls}.id = bankroll_id"
+        f" JOIN {players} ON {players}.id = {seats}.player_id"
+        f" WHERE table_id = %s{locking and ' ORDER BY bankroll_id'}{locking}",
         [table.pk],
     )
+
+
+def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
+    """Everyone seated at a table, from the left."""
+    seats = shape_of(Seat)
+    found = _query_sitters(rows, table, f"{seats.columns}, {shape_of(Bankroll).columns}", lock=lock)
     width = len(seats.names)
     sitters = [
         Sitter(
@@ -173,7 +256,7 @@ def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
 def _replay(record: RoundRecord, table: Table, shoe: ShoeRecord) -> Round | None:
     """The round, or None if its log is damaged or stops where no round in play can."""
     try:
-        game = rounds.replay(record)
+        game = record.replay()
     except DamagedRoundError:
         return None
     if record.status != RoundStatus.PLAYING:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from tables.accounts.models import Player
 from tables.accounts.personal_data import ExportSection, PersonalData
+from tables.play.bookkeeping.services import catch_up
 from tables.play.chat import services as chat
 from tables.play.chat.queries import export_lines
 from tables.play.models.tables import Seat
@@ -28,8 +29,9 @@ class PlayData(PersonalData):
                 pass
 
     def leave(self, player: Player) -> None:
-        """Give up every seat."""
+        """Give up every seat, and put their last rounds on record."""
         seating.leave_every_table(player)
+        catch_up(player.pk)
 
     def erase(self, player: Player) -> None:
         """Take their lines off the pages that show them."""

@@ -3,8 +3,8 @@
 from django.dispatch import Signal
 
 LOBBY = "lobby"
-# Sent inside the transaction, with `live` and `has_new_frame`. Frames are drawn from what the
-# services know, so the services can't import them.
+# Sent inside the transaction, with `live`. Frames are drawn from what the services know, so the
+# services can't import them.
 table_saved = Signal()
 
 

@@ -5,11 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict, TypeVar
 
+import orjson
+
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_amount, parse_decks, quoted, tidy
 
 Reply = TypeVar("Reply")
-to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def to_json(message: object) -> str:
+    """A message as the text that is sent. A named tuple becomes a list."""
+    return orjson.dumps(message, default=list).decode()
 
 
 class StaleError(Exception):

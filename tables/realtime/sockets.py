@@ -3,6 +3,7 @@
 A feature lists its sockets as `ROUTES` in its module `sockets`: each address's pattern, and class.
 """
 
+import json
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
@@ -147,9 +148,9 @@ class PlayerSocket(AsyncWebsocketConsumer):
 
     async def refuse(self, text: str, code: Cause, command: str = "") -> None:
         """Say why a message changed nothing."""
-        await self.tell(
-            to_json({"type": "refusal", "code": code, "text": text, "command": command})
-        )
+        refusal = {"type": "refusal", "code": code, "text": text, "command": command}
+        # It may quote half of an emoji, which `to_json` would not take.
+        await self.tell(json.dumps(refusal, separators=(",", ":")))
 
     async def as_player(self, job: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
         """Run a command's job on the table thread, if its sender is still logged in."""

@@ -1,6 +1,7 @@
 """Playing through the real services, with the cards that a test needs."""
 
 from datetime import timedelta
+from random import getrandbits
 
 from django.utils import timezone
 
@@ -11,6 +12,7 @@ from tables.engine.parsing import parse_cards
 from tables.engine.rules import STRIP
 from tables.engine.shoe import Shoe
 from tables.history.grading.grader import Grader
+from tables.play.bookkeeping.services import catch_up
 from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
 from tables.play.services import moves as play
@@ -24,6 +26,17 @@ PASSWORD = "green felt 21"
 
 def new_player(name, **fields):
     return Player.objects.create_user(name, password=PASSWORD, **fields)
+
+
+def forget_tables():
+    """Have every process read its tables afresh, after a test has changed rows by hand."""
+    Table.objects.filter(closed_at=None).update(stamp=getrandbits(63))
+
+
+def last_play(player):
+    """The player's latest play, without waiting for a server's bookkeeper."""
+    catch_up(player.pk)
+    return player.plays.latest("pk")
 
 
 def stacked(order, dealt, cards):
@@ -78,14 +91,17 @@ class Game:
         record = self.live.shoe
         record.order = stacked(record.shoe().cards or DECK * record.decks, record.dealt, cards)
         record.save(update_fields=["order"])
+        forget_tables()
         return self
 
     def bet(self, amount=10, player=None, seed="seed"):
         play.place_bet(**self.command(player), amount=amount, seed=seed)
+        catch_up()
         return self
 
     def move(self, move, player=None, amount=None):
         play.decide(**self.command(player), move=Move(move), amount=amount)
+        catch_up()
         return self
 
     def round(self, cards, *moves, bet=10):
@@ -124,6 +140,7 @@ class Game:
     def run_out_the_clock(self):
         self.bring_the_deadline()
         TABLE_CLOCKS.expire(self.code)
+        catch_up()
         return self
 
 
@@ -135,6 +152,7 @@ def with_chart(rules):
 
 def grade_waiting():
     """Grade until no play is waiting, and say how many this call stored."""
+    catch_up()
     grader = Grader()
     while grader.work():
         pass

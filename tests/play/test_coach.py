@@ -3,7 +3,7 @@
 import json
 
 from tables.engine.rules import STRIP
-from tests.helpers.playing import Game, with_chart
+from tests.helpers.playing import Game, last_play, with_chart
 from tests.helpers.sockets import Socket
 from tests.server import wait_until
 
@@ -76,7 +76,7 @@ def test_a_warning_stops_only_a_mistake_and_counts_as_a_hint(server, ann):
     hint = socket.send("hint").expect("hint")
     assert (hint["move"], hint["text"]) == ("hit", "You can't bust.")
     socket.play("stand")
-    assert [move.hinted for move in ann.plays.get().moves] == [False, True]
+    assert [move.hinted for move in last_play(ann).moves] == [False, True]
 
     game.stack("5 10 2 K")
     socket.send("allow_hints", on=False).until(lambda table: not table["hints"])

@@ -10,11 +10,10 @@ from tables.engine.inputs import Decision
 from tables.engine.rules import STRIP
 from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
-from tables.play.models import rounds
 from tables.play.models.tables import Clock
 from tables.play.services import closing, host_controls, seating
 from tables.strategy.charts import CHARTS
-from tests.helpers.playing import Game, new_player, with_chart
+from tests.helpers.playing import Game, forget_tables, new_player, with_chart
 
 
 def host(game, player=None):
@@ -69,7 +68,7 @@ def test_their_rounds_audit_and_leave_no_money_or_result(game):
 def test_they_start_no_clock_for_a_lone_person_and_survive_a_restart(game):
     game.stack("10 10 10 10 9 8").bet()
     assert (game.table.clock, game.table.deadline) == (Clock.STOPPED, None)
-    rounds._recent.clear()
+    forget_tables()
     CHARTS.memory.clear()
     assert game.move("stand").view.seat(1).net == 10
 

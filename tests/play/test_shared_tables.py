@@ -11,7 +11,7 @@ from tables.play.models.tables import Clock, TableKind
 from tables.play.services import closing, host_controls, moves, seating
 from tables.play.services.timeouts import TABLE_CLOCKS
 from tests.helpers.frames import frame_of, notice_of
-from tests.helpers.playing import Game, new_player
+from tests.helpers.playing import Game, forget_tables, new_player
 
 TWO_TWENTIES = "10 10 9 K K 9"
 
@@ -176,6 +176,7 @@ def test_closing_a_table_pays_its_open_hands(ann, bob):
 def test_a_damaged_round_stops_its_own_table_until_it_is_voided(ann, bob, cat, damage):
     game, other = Game(ann, bob).stack("5 10 9 6 K 9").bet(50).bet(player=bob), Game(cat)
     RoundRecord.objects.filter(pk=game.table.round_id).update(log=damage)
+    forget_tables()
     with pytest.raises(RefusalError, match="damaged"):
         game.move("stand")
     assert game.run_out_the_clock().table.deadline is None

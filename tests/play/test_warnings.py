@@ -13,7 +13,7 @@ from tables.play.sockets.table import TableSocket
 from tables.realtime.messages import Command
 from tables.strategy.charts import CHARTS
 from tables.strategy.solver_client import CoachUnavailableError
-from tests.helpers.playing import Game, with_chart
+from tests.helpers.playing import Game, last_play, with_chart
 from tests.helpers.sockets import Socket
 
 
@@ -30,7 +30,7 @@ def test_another_mistake_typed_while_a_warning_is_up_is_warned_of_too(socket, an
     for text, move in (("d", "double"), ("s", "stand"), ("surrender", "surrender")):
         assert socket.send("typed", text=text).expect("warning")["move"] == move
     socket.play("typed", text="q")
-    assert [made.move for made in ann.plays.get().moves] == ["surrender"]
+    assert [made.move for made in last_play(ann).moves] == ["surrender"]
 
 
 def test_the_right_move_typed_while_a_warning_is_up_is_played(socket):

@@ -1,7 +1,7 @@
 """Giving stored plays their grades, a batch at a time.
 
-Any number of graders may run, and any may be killed. Each server has one, which stores the grades
-that its tables have made, and then grades whatever plays have been left.
+Any number of graders may run, and any may be killed. Each server has one, for the plays that the
+bookkeeper has left without grades.
 """
 
 from collections import defaultdict
@@ -17,8 +17,7 @@ from tables.history.grading.rebuild import OUTDATED, rebuild_grade_sums, upgrade
 from tables.history.grading.storing import PlayGrades, store_grades
 from tables.history.models.grades import GRADES_VERSION, GradeSum
 from tables.history.models.plays import Play
-from tables.play.services.sittings import FOR_HISTORY
-from tables.strategy.grade_rounds import SeatGrades, grade_seats
+from tables.strategy.grade_rounds import grade_seats
 from tables.strategy.solver_client import BULK, TABLES, Solver
 
 BATCH = 100
@@ -84,26 +83,10 @@ def grade_plays(plays: list[Play], solver: Solver = BULK) -> list[PlayGrades]:
     for play in plays:
         by_round[play.round].append(play.seat)
     found = {record: grade_seats(record, seats, solver) for record, seats in by_round.items()}
-    return [_play_grades(play, found[play.round][play.seat]) for play in plays]
+    return [PlayGrades.of(play, found[play.round][play.seat]) for play in plays]
 
 
-def _store_from_tables() -> bool:
-    """Store a batch of the grades that this server's tables have made, and say if it was full."""
-    taken = [FOR_HISTORY.popleft() for _ in range(min(len(FOR_HISTORY), BATCH))]
-    made = {(round_id, seat): grades for round_id, seat, grades in taken}
-    plays = Play.objects.filter(round_id__in={round_id for round_id, _ in made})
-    found = ((play, made.get((play.round_id, play.seat))) for play in plays)
-    store_grades([_play_grades(play, seat) for play, seat in found if seat and not play.is_graded])
-    return len(taken) == BATCH
-
-
-def _play_grades(play: Play, seat: SeatGrades) -> PlayGrades:
-    """A seat's grades, as those of its play."""
-    return PlayGrades(play, seat.grades, -seat.house_edge * play.bet, seat.is_damaged)
-
-
-_grader = Grader(TABLES, HEAD_START)
-_thread = JobThread("Grading", lambda: _store_from_tables() or _grader.take_turn())
+_thread = JobThread("Grading", Grader(TABLES, HEAD_START).take_turn)
 
 
 def wake() -> None:

@@ -5,7 +5,7 @@ the write lock is held.
 """
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from math import isclose
 from operator import add
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from django.db import connection, transaction
 
 from tables.accounts.models import lock_players
 from tables.coach.grade import Grade
-from tables.common.rows import marks, shape_of
+from tables.common.rows import Rows, marks, shape_of
 from tables.engine.rules import CUSTOM
 from tables.history.models.grades import (
     GRADES_VERSION,
@@ -28,12 +28,11 @@ from tables.history.models.grades import (
 from tables.history.models.periods import periods_of
 from tables.history.models.plays import Play
 from tables.history.models.summaries import ALL_TIME, week_of
+from tables.strategy.grade_rounds import SeatGrades
 
 # These columns keep the greatest value, and a row's version the least. Every other one adds up.
 LATEST = ("last_second", "last_round")
 _MERGES: dict[str, Any] = dict.fromkeys(LATEST, max) | {"version": min}
-# The most that every build of SQLite takes in one statement.
-MOST_PARAMETERS = 999
 Key = tuple[Any, ...]
 
 
@@ -93,30 +92,13 @@ class Additions:
 
     def _upsert(self, keys: Collection[Key]) -> None:
         """Add the entries with these keys to the table."""
-        _insert_rows(
+        Rows().insert(
             self.model._meta.db_table,
             [*self.model.KEY, *self._figures],
             [(*key, *self._rows[key]) for key in keys],
             f"ON CONFLICT ({', '.join(self.model.KEY)}) "
             f"DO UPDATE SET {', '.join(map(_merge_sql, self._figures))}",
         )
-
-
-def _insert_rows(
-    table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], on_conflict: str = ""
-) -> None:
-    """Insert many rows with each statement.
-
-    `executemany` would give up the interpreter at every row, and wait for it with the lock held.
-    """
-    at_once = MOST_PARAMETERS // len(columns)
-    with connection.cursor() as cursor:
-        for part in (rows[start : start + at_once] for start in range(0, len(rows), at_once)):
-            cursor.execute(
-                f"INSERT INTO {table} AS stored ({', '.join(columns)}) "
-                f"VALUES {', '.join([f'({marks(len(columns))})'] * len(part))} {on_conflict}",
-                [value for row in part for value in row],
-            )
 
 
 def _merge_sql(name: str) -> str:
@@ -140,6 +122,11 @@ class PlayGrades(NamedTuple):
     grades: tuple[Grade, ...] = ()
     expected: float = 0.0
     is_damaged: bool = False
+
+    @staticmethod
+    def of(play: Play, seat: SeatGrades) -> "PlayGrades":
+        """A seat's grades, as those of its play."""
+        return PlayGrades(play, seat.grades, -seat.house_edge * play.bet, seat.is_damaged)
 
     @staticmethod
     def stored(play: Play) -> "PlayGrades":
@@ -258,24 +245,29 @@ def store_grades(batch: list[PlayGrades]) -> int:
     rows, sums = [shape.values(vars(graded.row())) for graded in batch], Sums(batch)
     with transaction.atomic():
         lock_players(owners.values())
-        claimed = _claim(list(owners))
+        claimed = claim(list(owners))
         if claimed != owners:
             batch = [graded for graded in batch if graded.play.pk in claimed]
             for graded in batch:
                 graded.play.player_id = claimed[graded.play.pk]
             rows, sums = [shape.values(vars(graded.row())) for graded in batch], Sums(batch)
-        _insert_rows(shape.table, shape.names, rows)
+        Rows().insert(shape.table, shape.names, rows)
         sums.write()
     return len(batch)
 
 
-def _claim(ids: list[int]) -> dict[int, int | None]:
+def add_grades(batch: list[PlayGrades]) -> None:
+    """Store the grades of plays that this transaction has marked as graded."""
+    shape = shape_of(GradedPlay)
+    Rows().insert(shape.table, shape.names, [shape.values(vars(one.row())) for one in batch])
+    Sums(batch).write()
+
+
+def claim(ids: list[int]) -> dict[int, int | None]:
     """Mark as graded those of these plays that are not, and find whose each is now."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Play._meta.db_table} SET is_graded = TRUE "
-            f"WHERE id IN ({marks(len(ids))}) AND NOT is_graded "
-            "RETURNING id, player_id",
-            ids,
-        )
-        return dict(cursor.fetchall())
+    found = Rows().query(
+        f"UPDATE {Play._meta.db_table} SET is_graded = TRUE "
+        f"WHERE id IN ({marks(len(ids))}) AND NOT is_graded RETURNING id, player_id",
+        ids,
+    )
+    return dict(found)

@@ -20,6 +20,7 @@ from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
 from tables.history.queries.plays import next_costliest
 from tables.history.queries.replay import ReplayStep, replay_steps
+from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.strategy.links import drill_address
@@ -48,6 +49,8 @@ def withdraw_link(*, player: Player, record: RoundRecord) -> None:
 def round_page(request: HttpRequest, pk: int) -> HttpResponse:
     """A round, for its players, for staff who may view rounds, and for anyone with a share link."""
     record = get_object_or_404(RoundRecord, pk=pk)
+    if may_open_any_round(request.user):
+        catch_up()
     plays = list(record.plays.select_related("player").order_by("seat"))
     user, token = request.user, request.GET.get("share", "")
     own = next((play for play in plays if user.pk and play.player_id == user.pk), None)

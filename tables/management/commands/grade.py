@@ -15,6 +15,7 @@ from tables.common.child_processes import exit_when_input_closes
 from tables.common.job_threads import JobThread
 from tables.history.grading.grader import HEAD_START, Grader
 from tables.management.commands.audit import need_current_tables
+from tables.play.bookkeeping.services import catch_up
 from tables.strategy.solver_client import CoachUnavailableError
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ def _grade_all() -> int:
     while has_more:
         reset_queries()
         try:
+            catch_up()
             has_more, failures = grader.work(), 0
         except (Error, CoachUnavailableError) as error:
             if (failures := failures + 1) == TRIES:

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from tables.history.models.plays import Play
 from tables.history.rebuild import PASSES, rebuild
 from tables.management.commands.audit import need_current_tables
+from tables.play.bookkeeping.services import catch_up
 from tables.strategy.solver_client import CoachUnavailableError
 
 
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         """Run the rebuild."""
         try:
             need_current_tables()
+            catch_up()
             plays = Play.objects.count()
             with tqdm(
                 desc="Rebuilding",

@@ -1,7 +1,6 @@
 """The database's side of the coach at a table. The solver's answers are awaited elsewhere."""
 
 from tables.accounts.models import Coaching, Player
-from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation, seat_situation
 from tables.coach.verdicts import FacedDecision, is_charts_move
 from tables.common.rows import Rows
@@ -14,7 +13,6 @@ from tables.play.services import dealer, moves, sittings
 from tables.play.services.change import changing, require_host, seated, unannounced
 from tables.realtime.messages import StaleError
 from tables.strategy.charts import CHARTS
-from tables.strategy.grade_rounds import SeatGrades
 
 
 def choose(*, code: str, player_id: int, level: str) -> None:
@@ -27,7 +25,7 @@ def choose(*, code: str, player_id: int, level: str) -> None:
     Player.objects.filter(pk=player_id).update(coaching=level)
     if Seat.objects.filter(table__code=code, player_id=player_id).exists():
         with changing(code, even_if_stopped=True) as live:
-            sittings.edit(live, [player_id])
+            sittings.edit(live, player_id)
 
 
 def move_to_check(
@@ -67,15 +65,6 @@ def read_round(round_id: int) -> RoundRecord:
     """A round, for grading."""
     [record] = Rows().select(RoundRecord, "id = %s", [round_id])
     return record
-
-
-def add_grades(code: str, player_id: int, played: Ungraded, grades: SeatGrades) -> None:
-    """Add a round's grades to a player's sitting, unless another process has."""
-    with unannounced(code) as live:
-        sitting = sittings.edit(live, [player_id])[player_id]
-        figures = sitting.figures
-        sittings.add_grades(live, figures, played, grades)
-        sitting.figures = figures
 
 
 def ask_hint(*, code: str, player_id: int, turn: int) -> Situation:

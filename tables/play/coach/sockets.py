@@ -15,6 +15,8 @@ from tables.coach.typed import typed_situation
 from tables.coach.verdicts import FacedDecision, grade_decision
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP, Rules
+from tables.play.bookkeeping.results import LateGrades
+from tables.play.bookkeeping.services import LATE_GRADES
 from tables.play.coach import services
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_shared_commit
@@ -73,10 +75,10 @@ def _warning(turn: int, move: Move, best: Move, text: str) -> str:
     return to_json({"type": "warning", "turn": turn, "move": move, "best": best, "text": text})
 
 
-async def grade_rounds(code: str, player_id: int, rounds: Iterable[Ungraded]) -> None:
-    """Add some rounds' grades to a sitting. If the solver is busy, they wait for the next try."""
+async def grade_rounds(player_id: int, rounds: Iterable[Ungraded]) -> None:
+    """Grade some rounds for the bookkeeper. If the solver is busy, they wait for the next try."""
     with suppress(CoachUnavailableError):
         for played in rounds:
             record = await in_shared_commit(services.read_round, played.round_id)
             grades = await grade_seat(record, played.seat)
-            await in_shared_commit(services.add_grades, code, player_id, played, grades)
+            LATE_GRADES.append(LateGrades(record.table_id, player_id, played, grades))

@@ -1,10 +1,4 @@
-"""Every round, stored as the inputs that replay it, and those that were replayed lately.
-
-A remembered round is used only if the stored one begins with exactly the same text, so the
-database still decides everything.
-"""
-
-from typing import NamedTuple
+"""Every round, stored as the inputs that replay it."""
 
 from django.db import models
 from django.urls import reverse
@@ -14,8 +8,6 @@ from tables.engine.errors import RefusalError
 from tables.engine.inputs import Bet
 from tables.engine.log import read_log
 from tables.engine.round import Round
-
-TABLES_KEPT = 1000
 
 
 class DamagedRoundError(Exception):
@@ -75,51 +67,10 @@ class RoundRecord(HasRules):
         """Store the counts."""
         self.counts_text = " ".join(map(str, counts))
 
-    def replay(self, start: Round | None = None) -> Round:
-        """The round as its log leaves it. `start` is the round after a first part of the log."""
+    def replay(self) -> Round:
+        """The round as its log leaves it."""
         try:
-            game = start or Round(self.rules, self.bets)
-            return game.play_on(read_log(self.log, skip=len(game.log)))
+            return Round.replay(self.rules, self.bets, read_log(self.log))
         except (KeyError, RefusalError, TypeError, ValueError):
             # The cause could quote a face-down card, so it stays out of tracebacks.
             raise DamagedRoundError(f"Round {self.pk} does not replay.") from None
-
-
-class Replayed(NamedTuple):
-    """A round's stored text, and the round that it led to, which is never played on."""
-
-    text: str
-    game: Round
-
-
-_recent: dict[int, Replayed] = {}
-
-
-def replay(record: RoundRecord) -> Round:
-    """The round as its log leaves it, for the caller to play on."""
-    text = _text(record)
-    known = _recent.get(record.table_id)
-    if known is None or known.text != text:
-        start = known.game.fork() if known and text.startswith(known.text) else None
-        known = remember(record, record.replay(start))
-    return known.game.fork()
-
-
-def remember(record: RoundRecord, game: Round) -> Replayed:
-    """Keep a copy of the round that a record's log leads to."""
-    # Forks share the view, which the next frame and the next decision both need.
-    game.view()
-    if len(_recent) >= TABLES_KEPT and record.table_id not in _recent:
-        _recent.clear()
-    known = _recent[record.table_id] = Replayed(_text(record), game.fork())
-    return known
-
-
-def forget(table_id: int) -> None:
-    """Drop the round of a table that has closed."""
-    _recent.pop(table_id, None)
-
-
-def _text(record: RoundRecord) -> str:
-    """All of a stored round that its replay depends on."""
-    return f"{record.rules_json}|{record.bets_text}|{record.log} "

@@ -1,26 +1,29 @@
 """What a table remembers of each person: their latest sitting, and how it ended."""
 
-from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.db import models
 
 from tables.coach.sitting import SittingFigures
-from tables.common.rows import Rows, marks
 
 # How a sitting can end, besides a `Departure`.
 CLOSED, LET_BACK = "closed", "let_back"
+# A player alone keeps their seat for a day, but after this long away they begin a new sitting.
+LONGEST_BREAK = timedelta(hours=2)
 
 
 class Sitting(models.Model):
     """A player's latest stay at a table. It outlasts the seat, so that a reload still tells of it.
 
-    Change it only while the table is locked.
+    Every seat has one, with no `ending`. Lock its row to change it.
     """
 
     table = models.ForeignKey("Table", models.CASCADE, related_name="sittings", db_index=False)
     player = models.ForeignKey("Player", models.CASCADE, related_name="+")
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises with each change.")
-    version = models.PositiveBigIntegerField(default=0, help_text="The table's, at its last round.")
+    version = models.PositiveBigIntegerField(
+        default=0, help_text="The table's, at its last round or else at its beginning."
+    )
     played_at = models.DateTimeField(null=True)
     figures_json = models.TextField(blank=True, editable=False)
     ending = models.CharField(
@@ -45,8 +48,6 @@ class Sitting(models.Model):
         """Store the totals."""
         self.figures_json = figures.to_text()
 
-
-def load_sittings(rows: Rows, table_id: int, player_ids: Collection[int]) -> dict[int, Sitting]:
-    """The stored sittings of one or more players at a table, by the player's id."""
-    where = f"table_id = %s AND player_id IN ({marks(len(player_ids))})"
-    return {row.player_id: row for row in rows.select(Sitting, where, [table_id, *player_ids])}
+    def has_lapsed(self, now: datetime) -> bool:
+        """Whether its player has been away for so long that their next round begins a new one."""
+        return self.played_at is not None and now - self.played_at > LONGEST_BREAK

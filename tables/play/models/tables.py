@@ -52,6 +52,9 @@ class Table(HasRules):
     host = models.ForeignKey("Player", models.SET_NULL, null=True, related_name="+")
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
     version = models.PositiveBigIntegerField(default=0)
+    stamp = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="Drawn at random for each change."
+    )
     chat_version = models.PositiveBigIntegerField(default=0)
     shoe = models.ForeignKey(
         "ShoeRecord", models.PROTECT, null=True, related_name="+", db_index=False

@@ -8,7 +8,6 @@ from django.db import transaction
 
 from tables.engine.errors import Cause, RefusalError
 from tables.play.live_table import LiveTable, Sitter
-from tables.play.models import rounds
 from tables.play.models.sittings import CLOSED
 from tables.play.models.tables import Departure, News, TableKind
 from tables.play.rooms import LOBBY, table_saved
@@ -46,12 +45,8 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
         dealer.advance(live)
         _clear_seats(live)
         set_clock(live, before)
-        live.rows.flush()
-        if table.closed_at:
-            rounds.forget(table.pk)
-        elif live.record and live.game:
-            rounds.remember(live.record, live.game)
-        table_saved.send(None, live=live, has_new_frame=True)
+        live.save()
+        table_saved.send(None, live=live)
         if table.kind == TableKind.PUBLIC and listing != (len(live.sitters), table.closed_at):
             announce(LOBBY, "lobby")
 
@@ -62,8 +57,7 @@ def unannounced(code: str) -> Iterator[LiveTable]:
     with transaction.atomic():
         live = LiveTable.load(code, lock=True)
         yield live
-        live.rows.flush()
-        table_saved.send(None, live=live, has_new_frame=False)
+        live.save()
 
 
 def seated(live: LiveTable, player_id: int) -> Sitter:

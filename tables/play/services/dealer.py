@@ -1,7 +1,5 @@
 """The dealer: everything that follows at a locked table without anyone being asked."""
 
-from django.dispatch import Signal
-
 from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
 from tables.engine.errors import Cause, RefusalError
@@ -12,14 +10,12 @@ from tables.engine.notices import Notice
 from tables.engine.round import Round
 from tables.engine.view import CardNeed
 from tables.play.live_table import LiveTable, Sitter
+from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Departure
-from tables.play.services import sittings
 from tables.play.shoes import services as shoes
 from tables.strategy.charts import CHARTS
 
-# Sent inside the settling transaction, after the payout, for a round that goes on record.
-round_settled = Signal()
 MISSED_BETS_ALLOWED = 3
 _STAKES = {
     Move.DOUBLE: EntryKind.DOUBLE,
@@ -150,19 +146,23 @@ def _milliseconds_played(live: LiveTable) -> int:
 
 
 def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
-    """Pay every seat, count its hands, and shuffle if the shoe is low."""
+    """Pay every seat, leave its play for the bookkeeper, and shuffle if the shoe is low."""
     view = game.view()
-    players = [sitter for sitter in live.sitters if live.was_dealt_in(sitter)]
-    for sitter in players:
-        bankroll, number = sitter.bankroll, sitter.seat.number
-        paid = view.seat(number).returned
-        live.move_stake(sitter, EntryKind.PAYOUT, paid, record.pk)
-        bankroll.tally = bankroll.tally.plus(view.tally(number))
-        sitter.seat.turn = live.table.version
+    for sitter in filter(live.was_dealt_in, live.sitters):
+        seat = sitter.seat
+        live.move_stake(sitter, EntryKind.PAYOUT, view.seat(seat.number).returned, record.pk)
+        seat.turn = live.table.version
+        live.rows.add(
+            PendingPlay(
+                round_id=record.pk,
+                seat=seat.number,
+                player_id=seat.player_id,
+                bankroll_id=seat.bankroll_id,
+                balance=sitter.bankroll.balance,
+                version=live.table.version,
+            )
+        )
     record.status, record.ended_at = RoundStatus.SETTLED, live.now
-    if live.table.mode.is_recorded:
-        round_settled.send(None, live=live, record=record, view=view, sitters=players)
-    sittings.add_round(live, record, view, players)
     shoes.reveal_retired(live)
     if view.ran_out:
         shoes.shuffle(live, Notice.RAN_OUT)

@@ -13,6 +13,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards, parse_command, quoted
 from tables.engine.view import CardNeed
+from tables.play.bookkeeping.services import catch_up
 from tables.play.chat import services as chat
 from tables.play.coach import services as coach
 from tables.play.frames.private import letters_for
@@ -108,14 +109,18 @@ def _bet(command: Command) -> None:
 
 
 def _sit(command: Command) -> None:
-    """Take a seat."""
+    """Take a seat, with the last bet as the default."""
+    catch_up(command.player_id)
     seating.sit_down(code=command.code, player=Player.objects.get(pk=command.player_id))
 
 
 def _report(command: Command) -> Message:
     """The player's money and counts, and the cards left."""
     live = LiveTable.load(command.code)
-    context = {"bankroll": seated(live, command.player_id).bankroll, "left": live.shoe.cards_left}
+    bankroll = seated(live, command.player_id).bankroll
+    catch_up(command.player_id)
+    bankroll.refresh_from_db()
+    context = {"bankroll": bankroll, "left": live.shoe.cards_left}
     return {"type": "report", "html": render_to_string("play/report.html", context)}
 
 

@@ -12,10 +12,10 @@ from tables.engine.inputs import Move
 from tables.play.chat.queries import Chat, read_chat
 from tables.play.coach import services as hints
 from tables.play.coach import sockets as coach
-from tables.play.coach.notes import Note, notes_for
+from tables.play.coach.notes import Note, read_notes
 from tables.play.frames.picture import Picture
 from tables.play.live_table import LiveTable
-from tables.play.models.sittings import load_sittings
+from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Table
 from tables.play.rooms import table_room, table_saved
 from tables.play.sockets.commands import MoveToCheck, carry_out
@@ -45,20 +45,18 @@ def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
     live = LiveTable.load(code)
     if any(map(live.sitter, player_ids)):
         coach.get_ready(live.table.rules)
-    notes = notes_for(live, load_sittings(live.rows, live.table.pk, player_ids))
-    return Greeting(Picture.of(live), read_chat(code), notes)
+    return Greeting(Picture.of(live), read_chat(code), read_notes(live.table.pk, player_ids))
 
 
 @receiver(table_saved)
-def announce_table(live: LiveTable, has_new_frame: bool, **signal: Any) -> None:
+def announce_table(live: LiveTable, **signal: Any) -> None:
     """Send everyone at a table its new picture, and a note to each whose sitting has changed."""
     room = table_room(live.table.code)
-    if has_new_frame:
-        # Bets that were committed together need only one frame.
-        may_wait = bool(live.bettors) and not live.sittings
-        announce(room, "picture", lambda: {"picture": Picture.of(live)}, may_wait=may_wait)
+    # Bets that were committed together need only one frame.
+    may_wait = bool(live.bettors) and not live.sittings
+    announce(room, "picture", lambda: {"picture": Picture.of(live)}, may_wait=may_wait)
     if live.sittings:
-        announce(room, "notes", lambda: {"notes": notes_for(live, live.sittings)})
+        announce(room, "notes", lambda: {"notes": read_notes(live.table.pk, live.sittings)})
 
 
 class TableSocket(GameSocket):
@@ -93,8 +91,8 @@ class TableSocket(GameSocket):
             self._note_revision = note.revision
             await self.tell(note.text)
             if rounds := [Ungraded(*played) for played in note.ungraded]:
-                owner = self.code, self.login.player_id
-                run_in_background(partial(coach.grade_rounds, *owner, rounds), key=owner)
+                grading = partial(coach.grade_rounds, self.login.player_id, rounds)
+                run_in_background(grading, key=(self.code, self.login.player_id))
 
     async def carry_out(self, command: Command) -> None:
         """Do what a command asks, and see to any answer that is for the sender alone."""
@@ -123,14 +121,25 @@ class TableSocket(GameSocket):
 
     @classmethod
     def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
-        """Those that lack the last change to their table or to its chat."""
+        """Those that lack the last change to their table, to its chat or to their sitting."""
         tables = Table.objects.filter(code__in={socket.code for socket in sockets})
         due = {t.code: t for t in tables.values_list("code", "version", "chat_version", named=True)}
+        sittings = Sitting.objects.filter(table__in=tables)
+        revisions = {
+            (code, player_id): revision
+            for code, player_id, revision in sittings.values_list(
+                "table__code", "player", "revision"
+            )
+        }
         return [
             socket
             for socket in sockets
             if (table := due.get(socket.code))
-            and (socket.version < table.version or socket.chat_version < table.chat_version)
+            and (
+                socket.version < table.version
+                or socket.chat_version < table.chat_version
+                or socket._note_revision < revisions.get((socket.code, socket.login.player_id), -1)
+            )
         ]
 
     @classmethod

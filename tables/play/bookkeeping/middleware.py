@@ -1,0 +1,18 @@
+"""Showing a player the round that they have just finished, on whichever page they open."""
+
+from django.http import HttpRequest, HttpResponseBase
+
+from tables.common.middleware import Handler
+from tables.play.bookkeeping.services import catch_up
+
+
+def own_rounds_first(get_response: Handler) -> Handler:
+    """Keep the books of a player's finished rounds before any page or export of theirs is made."""
+
+    def answer(request: HttpRequest) -> HttpResponseBase:
+        """Answer a request."""
+        if request.user.pk:
+            catch_up(request.user.pk)
+        return get_response(request)
+
+    return answer
