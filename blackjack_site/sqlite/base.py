@@ -81,6 +81,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
         finally:
             self._end_turn()
 
+    def _savepoint(self, sid: str) -> None:
+        """Begin a savepoint."""
+        self._at_savepoint("SAVEPOINT")
+
+    def _savepoint_commit(self, sid: str) -> None:
+        """End the innermost savepoint."""
+        self._at_savepoint("RELEASE")
+
+    def _savepoint_rollback(self, sid: str) -> None:
+        """Undo what was done since the innermost savepoint."""
+        self._at_savepoint("ROLLBACK TO")
+
+    def _at_savepoint(self, verb: str) -> None:
+        """Name a savepoint of `atomic` by its depth, so that its statements stay prepared."""
+        with self.wrap_database_errors:
+            self.connection.execute(f"{verb} level_{len(self.savepoint_ids)}")
+
     def _queue_lone_write(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         """Run a statement, in its turn if it writes outside a transaction."""
         if self._held or not sql.startswith(_WRITES):

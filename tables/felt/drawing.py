@@ -1,6 +1,6 @@
 """The felt as HTML, drawn from the public view alone: hands, lettering and results.
 
-A move changes a seat or two, and little in those, so every fragment is cached once drawn.
+A move changes little in a seat, so its cards, stakes and name plate are cached once drawn.
 """
 
 from functools import lru_cache
@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
+from tables.common.templatetags import money, signed, trend
 from tables.engine import describe
 from tables.engine.cards import Card
 from tables.engine.describe import why_ended
@@ -31,7 +32,6 @@ class DrawnHand(NamedTuple):
     outcome: SafeString
 
 
-@lru_cache(maxsize=1024)
 def draw_dealer(hand: HandView | None, hole_card: bool = True) -> SafeString:
     """The dealer's hand, or the empty spot for it. With `hole_card`, the first is turned later."""
     if hand is None or not hand.cards:
@@ -49,7 +49,6 @@ def _dealer_outline(total: str) -> str:
     return render_to_string("felt/dealer.html", {"cards": "{}", "total": total})
 
 
-@lru_cache(maxsize=1024)
 def draw_place(place: Place) -> SafeString:
     """One seat, with its player, hands and stakes."""
     view, currency = place.view, place.currency
@@ -203,14 +202,27 @@ def verdict(view: RoundView, seat: SeatView) -> str:
 
 
 @lru_cache(maxsize=1024)
-def draw_result(words: str, seat: SeatView, currency: Currency, balance: int) -> SafeString:
-    """A verdict, with what the player bet and won, and their balance."""
-    context = {
-        "verdict": words,
-        "seat": seat,
-        "insurance_won": seat.insurance_returned - seat.insurance,
-        "lost": -seat.net,
-        "currency": currency,
-        "balance": balance,
+def draw_result(view: RoundView, number: int, currency: Currency, balance: int) -> SafeString:
+    """A seat's verdict, with what its player bet and won, and their balance."""
+    seat = view.seat(number)
+    net = seat.net
+    outline = _result_outline(trend(net), bool(seat.insurance), bool(seat.insurance_returned))
+    return SafeString(
+        outline.format(
+            verdict=escape(verdict(view, seat)),
+            insurance_won=money(seat.insurance_returned - seat.insurance, currency),
+            staked=money(seat.staked, currency),
+            net=money(-net, currency) if net < 0 else signed(net, currency),
+            balance=money(balance, currency),
+        )
+    )
+
+
+@lru_cache(maxsize=16)
+def _result_outline(trend: str, is_insured: bool, insurance_pays: bool) -> str:
+    """A result's template as a format string, like a seat's."""
+    gaps = {
+        name: f"{{{name}}}" for name in ("verdict", "insurance_won", "staked", "net", "balance")
     }
-    return render_to_string("felt/result.html", context)
+    tests = {"trend": trend, "is_insured": is_insured, "insurance_pays": insurance_pays}
+    return render_to_string("felt/result.html", gaps | tests)

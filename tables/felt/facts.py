@@ -1,7 +1,6 @@
-"""The felt as data: places, hands, stakes and results. Records are cached, so never change one."""
+"""The felt as data: places, hands, stakes and results."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tables.engine.cards import Card, Total
@@ -25,20 +24,22 @@ class Place(NamedTuple):
     is_guest: bool = False
 
 
-@lru_cache(maxsize=256)
 def rules_facts(rules: Rules) -> dict[str, Any]:
     """A rule set in its stored form, with its name."""
     return rules.to_json() | {"name": rules.name}
 
 
-@lru_cache(maxsize=1024)
+def cards_facts(hands: Sequence[HandView]) -> list[str]:
+    """Some hands as text."""
+    return list(map(str, hands))
+
+
 def dealer_facts(hand: HandView, hole_card: bool) -> dict[str, Any]:
     """The dealer's cards and total. A hole card is the second to be shown."""
     cards = [*hand.cards[1::-1], *hand.cards[2:]] if hole_card else hand.cards
     return _card_facts(hand, [card for card in cards if card])
 
 
-@lru_cache(maxsize=1024)
 def place_facts(place: Place) -> dict[str, Any]:
     """A seat's player, stakes, hands and result."""
     view = place.view

@@ -6,8 +6,9 @@ from typing import Any
 from tables.engine.legal import most_insurance
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, Phase, RoundView
-from tables.felt.drawing import draw_dealer, draw_place, draw_result, verdict
-from tables.felt.facts import Place, dealer_facts, place_facts, rules_facts
+from tables.felt.drawing import draw_dealer, draw_place, draw_result
+from tables.felt.facts import Place, cards_facts, dealer_facts, place_facts, rules_facts
+from tables.felt.parts import Part, drawn
 from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
 
 Frame = dict[str, Any]
@@ -77,18 +78,21 @@ def seat_places(
     ]
 
 
-def felt_part(rules: Rules, view: RoundView | None, places: Sequence[Place]) -> Frame:
-    """What everyone sees on the felt: as HTML, as data and as text."""
-    hands = {str(seat.seat): list(map(str, seat.hands)) for seat in view.seats} if view else {}
+def felt_part(
+    rules: Rules, view: RoundView | None, places: Sequence[Place], *, part: Part = drawn
+) -> Frame:
+    """What everyone sees on the felt: as HTML, as data and as text. `part` makes each piece."""
+    hands = {str(seat.seat): seat.hands for seat in view.seats} if view else {}
+    hands = {"dealer": (view.dealer,), **hands} if view else {}
     return {
         "type": "table",
         "phase": view.phase if view and not view.is_settled else "betting",
-        "rules": rules_facts(rules),
-        "dealer": draw_dealer(view.dealer if view else None, rules.hole_card),
-        "seats": [draw_place(place) for place in places],
-        "dealer_hand": dealer_facts(view.dealer, view.hole_card) if view else None,
-        "places": [place_facts(place) for place in places],
-        "cards": {"dealer": [str(view.dealer)], **hands} if view else {},
+        "rules": part(rules_facts, rules),
+        "dealer": part(draw_dealer, view.dealer if view else None, rules.hole_card),
+        "seats": [part(draw_place, place) for place in places],
+        "dealer_hand": part(dealer_facts, view.dealer, view.hole_card) if view else None,
+        "places": [part(place_facts, place) for place in places],
+        "cards": {owner: part(cards_facts, held) for owner, held in hands.items()},
     }
 
 
@@ -105,7 +109,7 @@ def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -
         return part
     mine = view.seat(seat)
     if view.is_settled:
-        part["result"] = draw_result(verdict(view, mine), mine, rules.currency, balance)
+        part["result"] = draw_result(view, seat, rules.currency, balance)
         part["unpaid_text"] = amount(max(0, balance - mine.returned))
     elif isinstance(view.need, DecisionNeed) and seat in view.need.seats:
         part["hand"], part["up"] = str(mine.hands[view.need.hand]), str(view.up_card)

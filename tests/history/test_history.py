@@ -19,7 +19,7 @@ from tables.history.grading.storing import PlayGrades, store_grades
 from tables.play.models.tables import Seat
 from tests.accounts.staff import staff
 from tests.helpers.histories import play_history
-from tests.helpers.playing import Game
+from tests.helpers.playing import Game, forget_tables
 
 HISTORY = "/players/ann/history"
 
@@ -75,6 +75,7 @@ def test_the_links_page_through_a_filtered_history_and_back(client, ann):
 def test_a_row_marks_hints_the_clock_grading_and_mistakes(client, ann, bob):
     game = Game(ann, bob).stack("5 A 10 4 K 8 3").bet().bet(player=bob)
     Seat.objects.filter(player=ann).update(hinted_turn=game.command()["turn"])
+    forget_tables()
     game.move("hit").run_out_the_clock()
     text = client.get(f"{HISTORY}/").text
     assert re.search(r"Hit Hinted, Stand By the clock", strip_tags(text))

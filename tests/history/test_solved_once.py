@@ -3,16 +3,16 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP
 from tables.history.grading import grader
 from tables.history.queries.grades import grades_of
+from tables.play.bookkeeping.results import LateGrades
+from tables.play.bookkeeping.services import LATE_GRADES, keep_books_with_late_grades
 from tables.play.coach import services as coach
 from tables.play.coach.sockets import hint_message, warning_message
 from tables.play.models.sittings import Sitting
-from tables.play.services.sittings import FOR_HISTORY
 from tables.strategy.grade_rounds import grade_seat
 from tables.strategy.solver_client import ANSWERS, Solver
 from tests.coach.recount import regrade
@@ -28,7 +28,7 @@ def questions(transactional_db, monkeypatch):
     asked, ask = [], Solver.ask
     monkeypatch.setattr(Solver, "ask", lambda solver, it: asked.append(it) or ask(solver, it))
     with_chart(STRIP)
-    FOR_HISTORY.clear()
+    LATE_GRADES.clear()
     return asked
 
 
@@ -40,7 +40,10 @@ def give_the_line(game, player):
     """What the player's socket does on hearing that a round waits for the solver."""
     [played] = figures(player).ungraded
     grades = run(grade_seat(coach.read_round(played.round_id), played.seat))
-    coach.add_grades(game.code, player.pk, played, grades)
+    # The history takes the line's own grades, and so needs no memory of the answers.
+    ANSWERS.clear()
+    LATE_GRADES.append(LateGrades(game.table.pk, player.pk, played, grades))
+    keep_books_with_late_grades()
 
 
 def test_each_decision_is_solved_once_for_the_hint_the_warning_the_line_and_the_history(
@@ -53,10 +56,6 @@ def test_each_decision_is_solved_once_for_the_hint_the_warning_the_line_and_the_
     game.stack("A 10").move("hit").move("hit")
     give_the_line(game, ann)
     assert (len(questions), figures(ann).mistakes) == (2, 2)
-
-    # The history takes the line's own grades, and so needs no memory of the answers.
-    ANSWERS.clear()
-    grader._store_from_tables()
     play = ann.plays.get()
     assert (tuple(grades_of(play)), len(questions)) == (regrade(play), 2)
 
@@ -68,10 +67,9 @@ def test_a_play_that_no_socket_graded_still_uses_its_hint(ann, questions):
     assert (grade_waiting(), len(questions)) == (1, 1)
 
 
-def test_play_by_the_chart_is_graded_as_it_settles_beside_a_neighbours_mistake(ann, bob, questions):
+def test_play_by_the_chart_is_graded_with_its_play_beside_a_neighbours_mistake(ann, bob, questions):
     game = Game(ann, bob).stack("10 5 10 10 2 9").bet().bet(player=bob)
     game.move("stand").move("stand", bob)
-    grader._store_from_tables()
     assert (figures(ann).line.tone, figures(bob).line, questions) == ("good", None, [])
     assert [grade.verdict for grade in grades_of(ann.plays.get())] == ["right"]
     assert grades_of(bob.plays.get()) is None
@@ -85,11 +83,3 @@ def test_another_server_leaves_a_new_play_alone_and_grades_it_if_its_own_has_die
     ann.plays.update(ended_at=ann.plays.get().ended_at - timedelta(hours=1))
     other.take_turn()
     assert (other.stored, len(questions)) == (1, 1)
-
-
-def test_a_settlement_that_is_undone_leaves_the_history_no_grades(ann):
-    game = Game(ann).stack("10 10 10 9").bet()
-    with transaction.atomic():
-        game.move("stand")
-        transaction.set_rollback(True)
-    assert not FOR_HISTORY

@@ -8,6 +8,7 @@ from tables.engine.notices import Notice
 from tables.engine.view import RoundView
 from tables.felt.facts import Place
 from tables.felt.frames import felt_part
+from tables.felt.parts import encoded
 from tables.play.frames.private import seat_part, watcher_part
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.shoes import ShoeRecord
@@ -45,7 +46,7 @@ def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
     """What everyone at the table is sent."""
     table, shoe = live.table, live.shoe
     deadline = table.deadline if table.clock in (Clock.BETTING, Clock.DECISION) else None
-    return felt_part(table.rules, view, _places(live, view)) | {
+    return felt_part(table.rules, view, _places(live, view), part=encoded) | {
         "version": table.version,
         "round": table.round_id,
         "closed": table.closed_at is not None,

@@ -112,6 +112,7 @@ def test_not_even_a_superuser_edits_history_or_money(game, admin_client):
 def test_a_damaged_round_breaks_no_page_and_flags_its_table(game, admin_client, damage):
     assert "Stuck" not in admin_client.get("/admin/tables/table/").text
     RoundRecord.objects.update(**damage)
+    forget_tables()
     assert {admin_client.get(path, follow=True).status_code for path in every_page()} == {200}
     assert "Stuck" in admin_client.get("/admin/tables/table/").text
 
