@@ -10,11 +10,14 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
 pages = get_asgi_application()
 
-# These use the models, which exist only once Django is set up.
+# These use the settings and the models, which exist only once Django is set up.
+from blackjack_site.hosting.static_cache import with_static_files  # noqa: E402
 from tables.realtime import sweeper  # noqa: E402
 from tables.realtime.sockets import socket_urls  # noqa: E402
 
-_router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_urls())})
+_router = ProtocolTypeRouter(
+    {"http": with_static_files(pages), "websocket": URLRouter(socket_urls())}
+)
 
 
 @cache

@@ -67,6 +67,8 @@ def _run_on_site(name: str) -> None:
     """Run a command that needs the site's settings."""
     if name == "runserver":
         os.environ.setdefault("BLACKJACK_DEBUG", "true")
+        # Django's own handler lets a browser guess that its copy of an edited file is still good.
+        sys.argv += [] if "--nostatic" in sys.argv else ["--nostatic"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
     chosen_elsewhere = any(word.startswith("--settings") for word in sys.argv)
     if not chosen_elsewhere:

@@ -50,11 +50,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
-    "servestatic",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "blackjack_site.hosting.middleware.StaticMiddleware",
     "tables.common.submit_once.finish_posts",
     "tables.accounts.hashing.queue_passwords",
     "blackjack_site.hosting.middleware.limit_concurrent_pages",
@@ -175,10 +173,10 @@ CONTENT_SECURITY_POLICY = {
 }
 
 STATIC_URL = "/static/"
-SERVESTATIC_USE_FINDERS = True
-# Scripts import each other by plain name, so a browser must ask whether its copy is still good.
-SERVESTATIC_MAX_AGE = 0
-SERVESTATIC_ALLOW_ALL_ORIGINS = False
+STORAGES = {
+    **global_settings.STORAGES,
+    "staticfiles": {"BACKEND": "tables.common.static_files.DigestStorage"},
+}
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -12,11 +12,10 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop
 
-from blackjack_site.hosting.body_limit import LimitedFactory
 from blackjack_site.hosting.page_threads import PageThreads
 from blackjack_site.hosting.proxies import allowing_own_hosts, behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
-from blackjack_site.hosting.static_cache import StaticCache
+from blackjack_site.hosting.static_cache import StaticFactory
 from blackjack_site.hosting.streaming import EagerTransport, StreamingServer
 from tables.common.child_processes import stop_children
 
@@ -45,7 +44,7 @@ class SiteServer(StreamingServer):
         self.page_threads = PageThreads(application)
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
-            application=behind_proxies(allowing_own_hosts(StaticCache(self.page_threads))),
+            application=behind_proxies(allowing_own_hosts(self.page_threads)),
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=MESSAGE_BYTES,
             websocket_max_frame_size=MESSAGE_BYTES,
@@ -77,7 +76,7 @@ class SiteServer(StreamingServer):
     def listen_success(self, port: Any) -> None:
         """Report being ready, but only when a signal would be handled too."""
         super().listen_success(port)
-        port.factory, port.transport = LimitedFactory(self), EagerTransport
+        port.factory, port.transport = StaticFactory(self), EagerTransport
         port.reactor.callLater(0, self.on_ready, port.getHost().port)
 
     def listen_error(self, failure: Any) -> None:

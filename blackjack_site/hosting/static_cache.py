@@ -1,62 +1,103 @@
-"""Scripts and styles from memory. A table page has dozens, and each is slow through Django.
+"""Answering for scripts and styles from memory, ahead of Django. A newcomer asks for dozens."""
 
-Sending a script costs the server 0.4 ms of CPU from here, 3.0 ms from ServeStaticASGI, which reads
-the file on a new thread each time, and 3.7 ms through Django. ServeStaticASGI also lacks Django's
-security headers, and sends the whole file again for an ETag that a proxy's gzip has weakened.
-"""
-
-from dataclasses import dataclass, field
-from typing import Any
+import re
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from blackjack_site.hosting.body_limit import LimitedFactory, LimitedRequest
 from blackjack_site.hosting.proxies import Application, Scope
+from tables.common.static_files import DIGEST_LENGTH, find_static, static_files
+
+FOR_GOOD = "public, max-age=31536000, immutable"
+ASK_AGAIN = "no-cache"
+_ADDRESS = re.compile(
+    rf"{re.escape(settings.STATIC_URL)}(?:(?P<digest>[0-9a-f]{{{DIGEST_LENGTH}}})/)?(?P<name>.+)"
+)
+_TAKES_GZIP = re.compile(rb"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
 
 
-@dataclass
-class StoredReply:
-    """What the site answered when a file was first asked for."""
+class StaticReply(NamedTuple):
+    """A whole answer."""
 
-    status: int = 0
-    headers: dict[bytes, bytes] = field(default_factory=dict)
-    body: bytes = b""
+    status: HTTPStatus
+    headers: dict[str, str]
+    body: bytes
+
+    def __bytes__(self) -> bytes:
+        """The answer as it is sent."""
+        lines = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
+        return f"HTTP/1.1 {self.status} {self.status.phrase}\r\n{lines}\r\n".encode() + self.body
 
 
-class StaticCache:
-    """Repeats the site's own reply to a plain GET of a static file."""
+def static_reply(
+    method: str, path: str, header: Callable[[bytes], bytes | None]
+) -> StaticReply | None:
+    """The answer to a request, if it is for a static file. `header` looks one of its headers up."""
+    address = _ADDRESS.fullmatch(path) if method in ("GET", "HEAD") else None
+    if not address or not (file := find_static(address["name"])):
+        return None
+    # Another digest is from a page of another release, as during an upgrade. That page gets this
+    # release's file, which it must not keep under the other's name.
+    is_current = address["digest"] == static_files().digest and not settings.DEBUG
+    headers = {
+        "Cache-Control": FOR_GOOD if is_current else ASK_AGAIN,
+        # Weak, since it stands for the file whether or not it is compressed.
+        "ETag": f'W/"{file.digest}"',
+        "Vary": "Accept-Encoding",
+    }
+    if f'"{file.digest}"'.encode() in (header(b"if-none-match") or b""):
+        return StaticReply(HTTPStatus.NOT_MODIFIED, headers, b"")
+    body = file.body
+    if _TAKES_GZIP.search(header(b"accept-encoding") or b""):
+        body, headers["Content-Encoding"] = file.zipped, "gzip"
+    headers["Content-Type"] = file.content_type
+    headers["Content-Length"] = str(len(body))
+    headers["X-Content-Type-Options"] = "nosniff"
+    return StaticReply(HTTPStatus.OK, headers, body if method == "GET" else b"")
 
-    def __init__(self, application: Application) -> None:
-        """Wrap the site."""
-        self.application = application
-        self.replies: dict[tuple[str, str], StoredReply] = {}
 
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
-        """Answer from memory if the file is there. Otherwise ask the site."""
-        is_static = scope.get("method") == "GET" and scope["path"].startswith(settings.STATIC_URL)
-        if not is_static or b"range" in (asked := dict(scope["headers"])) or settings.DEBUG:
-            await self.application(scope, receive, send)
-        elif reply := self.replies.get((scope["scheme"], scope["path"])):
-            # A proxy's gzip marks the tag as weak.
-            is_held = asked.get(b"if-none-match", b"").removeprefix(b"W/") == reply.headers[b"etag"]
-            status, headers = 304 if is_held else 200, list(reply.headers.items())
-            await send({"type": "http.response.start", "status": status, "headers": headers})
-            await send({"type": "http.response.body", "body": b"" if is_held else reply.body})
+def with_static_files(pages: Application) -> Application:
+    """An HTTP application that has the static files too, under any ASGI server."""
+
+    async def answer(scope: Scope, receive: Any, send: Any) -> None:
+        """Send a file, or pass the request on."""
+        if reply := static_reply(scope["method"], scope["path"], dict(scope["headers"]).get):
+            headers = [(name.encode(), value.encode()) for name, value in reply.headers.items()]
+            await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+            await send({"type": "http.response.body", "body": reply.body})
         else:
-            await self._store(scope, receive, send)
+            await pages(scope, receive, send)
 
-    async def _store(self, scope: Scope, receive: Any, send: Any) -> None:
-        """Ask the site, and keep its reply if that is a whole file."""
-        reply = StoredReply()
+    return answer
 
-        async def note(message: dict[str, Any]) -> None:
-            """Keep a part of the reply, and pass it on."""
-            if message["type"] == "http.response.start":
-                reply.status = message["status"]
-                reply.headers = {name.lower(): value for name, value in message["headers"]}
-            else:
-                reply.body += message.get("body", b"")
-                if reply.status == 200 and not message.get("more_body"):
-                    self.replies[scope["scheme"], scope["path"]] = reply
-            await send(message)
 
-        await self.application(scope, receive, note)
+class StaticRequest(LimitedRequest):
+    """The short cut of `serve`: a file goes out in one write, with no ASGI task."""
+
+    def process(self) -> None:
+        """Send a file, or leave the request to Daphne."""
+        method, path = self.method.decode("latin1"), self.path.decode("latin1")
+        if reply := static_reply(method, path, self.getHeader):
+            self.startedWriting = True
+            self.transport.write(bytes(reply))
+            self.finish()
+        else:
+            super().process()
+
+
+class StaticFactory(LimitedFactory):
+    """Makes connections that take the short cut."""
+
+    def __init__(self, server: Any) -> None:
+        """Read the files now, while they are still those of the code that is running."""
+        super().__init__(server)
+        static_files()
+
+    def buildProtocol(self, address: Any) -> Any:  # noqa: N802
+        """Set up one connection."""
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = StaticRequest
+        return protocol

@@ -1,24 +1,18 @@
 """What felt/page.html needs from a view."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
+from tables.common.static_files import static_files
 from tables.engine.inputs import Move
 from tables.engine.legal import HAND_MOVES
 from tables.engine.rules import Rules
 from tables.felt.chips import chip_rack
 from tables.felt.frames import Frame
 
-_STATIC = Path(__file__).parent.parent / "static"
 
-
-@cache
 def release() -> str:
-    """A short digest of the static files."""
-    files = sorted(path for path in _STATIC.rglob("*") if path.is_file())
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+    """The digest of the static files, by which an open page notices an upgrade."""
+    return static_files().digest
 
 
 def felt_context(rules: Rules, frame: Frame) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Forms(HTMLParser):
 class Browser:
     def __init__(self, url, session=None):
         number = next(_visitors)
-        self.url, self.page, self._cached = url, "", set()
+        self.url, self.page, self.loaded = url, "", set()
         self.http = ClientSession(
             connector=TCPConnector(limit=6),
             cookie_jar=CookieJar(unsafe=True),
@@ -65,8 +65,8 @@ class Browser:
         await self._load(self.url, ASSET.findall(self.page))
 
     async def _load(self, base, paths):
-        new = {urljoin(base, path) for path in paths} - self._cached
-        self._cached |= new
+        new = {urljoin(base, path) for path in paths} - self.loaded
+        self.loaded |= new
         await asyncio.gather(*map(self._load_one, new))
 
     async def _load_one(self, url):

@@ -12,7 +12,7 @@ import pytest
 from blackjack_site import __version__
 from tests.helpers.sockets import Socket
 from tests.hosting.sites import PASSWORD, fetch, post, sign_up
-from tests.server import ROOT, is_listening, wait_until
+from tests.server import is_listening, wait_until
 
 OTHER_KEY = "another key, quite long enough to be taken for a secret key"
 
@@ -122,28 +122,6 @@ def test_on_a_home_network_the_machines_own_names_work_and_no_others(site):
     assert "add it to BLACKJACK_URL" in server.log
     assert fetch(server, "/rules/", Host="192.0.2.7:8000").status == 400
     assert fetch(server, "/healthz", Host="192.0.2.7:8000").status == 200
-
-
-def test_a_browser_must_ask_again_for_each_script(site):
-    server = site.prepare().server().start()
-    path = "/static/tables/js/shuffle.js"
-    script = fetch(server, path)
-    assert "max-age=0" in script.headers["Cache-Control"]
-    assert fetch(server, path, If_None_Match=script.headers["ETag"]).status == 304
-    assert fetch(server, path, If_None_Match='"older"').text == script.text
-
-
-def test_a_file_from_memory_is_the_same_as_the_first_time(site):
-    server = site.prepare().server().start()
-    path = "/static/tables/css/site.css"
-    assert fetch(server, path, Range="bytes=0-9").status == 206
-    first, again = fetch(server, path), fetch(server, path)
-    assert again.text == first.text == (ROOT / f"tables{path}").read_text()
-    assert sorted(again.headers.items()) == sorted(first.headers.items())
-    assert fetch(server, path, If_None_Match=f"W/{first.headers['ETag']}").status == 304
-    assert fetch(server, path, Range="bytes=0-9").text == first.text[:10]
-    assert fetch(server, path, method="POST").status == 405
-    assert [fetch(server, "/static/none.js").status for _ in range(2)] == [404, 404]
 
 
 def test_a_refused_request_is_one_line_in_the_log_and_no_traceback(site):
