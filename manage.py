@@ -26,7 +26,7 @@ def move_to_local_environment() -> None:
 
 
 if __name__ == "__main__":
-    if not find_spec("servestatic"):
+    if not find_spec("axes"):
         move_to_local_environment()
 
     from blackjack_site.command import main

@@ -12,8 +12,6 @@ from blackjack_site.settings import *  # noqa: E402, F403
 from blackjack_site.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Otherwise each test's client lists every static file. Real servers keep the default.
-SERVESTATIC_AUTOREFRESH = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that a real server can share it with the test.
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -19,7 +19,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils.decorators import async_only_middleware
 from django.utils.deprecation import MiddlewareMixin
-from servestatic.middleware import ServeStaticMiddleware
 
 from blackjack_site.backends import PAGES_AT_ONCE
 from blackjack_site.hosting.health import healthz
@@ -55,16 +54,6 @@ def limit_concurrent_pages(get_response: Handler) -> Handler:
         return response
 
     return answer
-
-
-class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
-    """Serves scripts and styles, and knows its own ETag after a proxy's gzip has weakened it."""
-
-    async def __call__(self, request: HttpRequest) -> Any:
-        """Drop the mark of a weak ETag, since ServeStatic compares them letter for letter."""
-        if tag := request.META.get("HTTP_IF_NONE_MATCH"):
-            request.META["HTTP_IF_NONE_MATCH"] = tag.removeprefix("W/")
-        return await super().__call__(request)
 
 
 class PolicyMiddleware(CSPMiddleware):
