@@ -11,6 +11,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from tables.accounts.models import lock_players
 from tables.coach.grade import Grade
@@ -66,14 +67,21 @@ class Additions:
         """Make the rows that are new, and add to the rest."""
         self._upsert(self._rows)
 
-    def differences(self, player_id: int, *, ignoring: Collection[str] = ()) -> list[Key]:
+    def stored_rows(self) -> QuerySet[Any, Any]:
+        """Every player's stored rows, each as its key and then its figures."""
+        return self.model._default_manager.values_list(*self.model.KEY, *self._figures, named=True)
+
+    def differences(self, player_id: int) -> list[Key]:
         """The keys at which a player's stored rows are not these: missing, extra or unequal."""
+        return self.differences_from(self.stored_rows().filter(player_id=player_id))
+
+    def differences_from(self, rows: Iterable[Key], ignoring: Collection[str] = ()) -> list[Key]:
+        """The same, for those of `stored_rows` that the caller has read."""
         width = len(self.model.KEY)
-        stored = self.model._default_manager.filter(player_id=player_id)
         found = {
             # A week is a date in the ORM and text in a key.
             tuple(part if isinstance(part, int) else str(part) for part in row[:width]): row[width:]
-            for row in stored.values_list(*self.model.KEY, *self._figures)
+            for row in rows
         }
         unequal = {
             key
