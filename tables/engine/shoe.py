@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from tables.engine.cards import Card, CardChoice
+from tables.engine.cards import DECK, Card, CardChoice
 from tables.engine.errors import Cause, RefusalError
+
+_POINTS = {card: card.points for card in DECK}
 
 
 class Shoe:
@@ -31,8 +33,8 @@ class Shoe:
 
     def counts(self) -> tuple[int, ...]:
         """How many cards remain of each point value, aces first and tens last."""
-        points = [card.points for card in self._cards[self._dealt :]]
-        return tuple(points.count(value) for value in range(1, 11))
+        points = bytes(map(_POINTS.__getitem__, self._cards[self._dealt :]))
+        return tuple(map(points.count, range(1, 11)))
 
     def draw(self) -> Card:
         """Deal the next card."""
