@@ -1,20 +1,19 @@
 """Every balance against its ledger."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from tables.bank.models import Bankroll, EntryKind, LedgerEntry
-from tables.common.reading import in_batches
+from tables.common.auditing import ROWS_AT_ONCE, Advance, ByOwner, advancing, unwatched
 from tables.engine.money import Currency
 
 _STAKES = (EntryKind.BET, EntryKind.DOUBLE, EntryKind.SPLIT, EntryKind.INSURANCE)
 _RETURNS = (EntryKind.PAYOUT, EntryKind.REFUND)
 
 
-def real_bankrolls() -> Iterator[Bankroll]:
-    """Every bankroll but the pretend ones."""
+def real_bankrolls(by: str = "id") -> Iterator[Bankroll]:
+    """Every bankroll but the pretend ones, in the order of a column."""
     bankrolls = Bankroll.objects.filter(player__isnull=False).select_related("player")
-    return chain.from_iterable(in_batches(bankrolls))
+    return bankrolls.order_by(by, "id").iterator(ROWS_AT_ONCE)
 
 
 def named(bankroll: Bankroll) -> str:
@@ -22,18 +21,19 @@ def named(bankroll: Bankroll) -> str:
     return f"Bankroll {bankroll.pk} ({bankroll})"
 
 
-def audit_ledger() -> Iterator[str]:
+def audit_ledger(advance: Advance = unwatched) -> Iterator[str]:
     """Balances that their entries do not explain."""
+    ledger = ByOwner(LedgerEntry.objects.defer("created_at"), "bankroll_id", "id")
     for bankroll in real_bankrolls():
-        for finding in _audit_bankroll(bankroll):
+        for finding in _audit_bankroll(bankroll, advancing(ledger.of(bankroll.pk), advance)):
             yield f"{named(bankroll)}: {finding}"
 
 
-def _audit_bankroll(bankroll: Bankroll) -> Iterator[str]:
+def _audit_bankroll(bankroll: Bankroll, entries: Iterable[LedgerEntry]) -> Iterator[str]:
     """What is wrong with one bankroll's entries."""
     opening = Currency(bankroll.currency).opening
     total = before = 0
-    for place, entry in enumerate(chain.from_iterable(in_batches(bankroll.entries.all()))):
+    for place, entry in enumerate(entries):
         if entry.balance != before + entry.amount:
             yield (
                 f"entry {entry.pk} leaves a balance of {entry.balance},"

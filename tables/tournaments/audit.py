@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
+from tables.common.auditing import Advance, unwatched
 from tables.common.reading import in_batches
 from tables.engine import shuffle
 from tables.engine.cards import write_cards
@@ -19,18 +20,18 @@ from tables.tournaments.services.dealer import live_places
 DAMAGE = (RefusalError, IndexError, KeyError, TypeError, ValueError)
 
 
-def audit_tournaments() -> Iterator[str]:
+def audit_tournaments(advance: Advance = unwatched) -> Iterator[str]:
     """Replay every hand from its seed, and recompute every stack, cost and place."""
     for batch in in_batches(Tournament.objects.all()):
         for tournament in batch:
             try:
-                findings = list(_audit(tournament))
+                findings = list(_audit(tournament, advance))
             except DAMAGE:
                 findings = ["its settings are damaged."]
             yield from (f"Tournament {tournament.pk}: {finding}" for finding in findings)
 
 
-def _audit(tournament: Tournament) -> Iterator[str]:
+def _audit(tournament: Tournament, advance: Advance) -> Iterator[str]:
     """What is wrong with one tournament."""
     if shuffle.commitment(bytes.fromhex(tournament.server_seed)) != tournament.commitment:
         yield "its seed does not match its commitment."
@@ -45,6 +46,7 @@ def _audit(tournament: Tournament) -> Iterator[str]:
         yield from (f"hand {hand} of entry {entry.pk} {fault}." for hand, fault in broken.items())
         faults = [] if broken else _entry_faults(tournament, entry, own)
         yield from (f"entry {entry.pk} {fault}." for fault in faults)
+        advance(len(own))
     if tournament.entrants != sum(not (e.is_removed or e.is_practice) for e in entries):
         yield "its count of entrants is wrong."
     if last := tournament.hands_done:

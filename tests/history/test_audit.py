@@ -1,4 +1,5 @@
 import random
+import re
 import threading
 from dataclasses import replace
 from io import StringIO
@@ -7,12 +8,14 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 
 from tables.bank import audit as ledger
 from tables.bank import services as bank
 from tables.bank.models import Bankroll, LedgerEntry
 from tables.engine.parsing import parse_cards
 from tables.engine.rules import CASINO, CLASSIC, STRIP, RunOut
+from tables.history.models.grades import GradeSum
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import Block, Standing
 from tables.management.commands.audit import audit
@@ -146,6 +149,56 @@ def test_each_kind_of_damage_is_named_and_no_secret_is(ann):
         assert hole_card not in report.split()
         connection.savepoint_rollback(point)
     assert audit() == []
+
+
+def test_damage_is_laid_to_its_owner_alone_among_players_with_and_without_rounds(db):
+    players = [new_player(f"p{number}") for number in range(5)]
+    for player in (players[3], players[1], players[4]):
+        played(player, rounds=3)
+        played(player, rounds=2, rules=CLASSIC)
+    call_command("grade", verbosity=0)
+    assert audit() == []
+    own = {"player": players[3]}
+    for damage in (
+        lambda: first(LedgerEntry, bankroll__player=players[3], kind="bet").update(balance=1),
+        lambda: Standing.objects.filter(**own).delete(),
+        lambda: PlayKind.objects.filter(**own).delete(),
+        lambda: GradeSum.objects.filter(**own).delete(),
+        lambda: first(GradeSum, **own).update(net=F("net") + 1),
+        lambda: first(Play, **own).update(hands_text="?"),
+    ):
+        point = connection.savepoint()
+        damage()
+        assert set(re.findall(r"\((p\d)", " ".join(audit()))) == {"p3"}
+        connection.savepoint_rollback(point)
+
+
+def test_more_players_and_tables_take_no_more_queries(db):
+    def queries_with(names):
+        for name in names:
+            played(new_player(name), rounds=2)
+        with CaptureQueriesContext(connection) as queries:
+            assert audit() == []
+        return len(queries)
+
+    assert queries_with(["ann"]) == queries_with(["bob", "cat", "dan"])
+
+
+def test_a_terminal_alone_is_shown_each_step_filling_its_bar(ann, monkeypatch):
+    played(ann, rounds=3)
+    call_command("grade", verbosity=0)
+
+    def shown(is_terminal, verbosity=1):
+        errors, out = StringIO(), StringIO()
+        errors.isatty = lambda: is_terminal
+        monkeypatch.setattr("sys.stderr", errors)
+        call_command("audit", stdout=out, verbosity=verbosity)
+        assert out.getvalue().startswith("The audit is clean")
+        return errors.getvalue()
+
+    full = re.findall(r"of 6, (\w+): 100%", shown(True))
+    assert set(full) == {"Ledger", "Rounds", "Summaries", "Grades", "Shoes"}
+    assert shown(False) == shown(True, verbosity=0) == ""
 
 
 def test_a_rigged_shoe_is_found_unless_shoes_are_left_out(ann):

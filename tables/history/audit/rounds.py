@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from tables.bank.models import EntryKind, LedgerEntry
+from tables.common.auditing import Advance, unwatched
 from tables.common.reading import in_batches
 from tables.engine.round import Round
 from tables.engine.view import RoundView, SeatView
@@ -17,6 +19,7 @@ from tables.play.models.tables import Seat
 
 _NOT_FROM_THE_ROUND = ("id", "player", "balance", "number", "is_graded")
 _REPLAYED = [f for f in Play._meta.concrete_fields if f.name not in _NOT_FROM_THE_ROUND]
+_replayed_values = attrgetter(*(column.attname for column in _REPLAYED))
 
 
 class Owner(NamedTuple):
@@ -24,6 +27,14 @@ class Owner(NamedTuple):
 
     player_id: int | None
     currency: str
+
+
+class Movement(NamedTuple):
+    """What the audit of a round needs of a ledger entry. Whole rows are slow to load."""
+
+    kind: str
+    amount: int
+    balance: int
 
 
 class Flow(NamedTuple):
@@ -37,7 +48,7 @@ class Flow(NamedTuple):
         return f"{self.staked} staked and {self.paid} paid"
 
     @staticmethod
-    def of(entries: list[LedgerEntry]) -> "Flow":
+    def of(entries: list[Movement]) -> "Flow":
         """What some entries moved."""
         paid = sum(entry.amount for entry in entries if entry.kind == EntryKind.PAYOUT)
         return Flow(paid - sum(entry.amount for entry in entries), paid)
@@ -50,7 +61,7 @@ class Evidence:
     record: RoundRecord
     plays: list[Play] = field(default_factory=list)
     seats: list[Seat] = field(default_factory=list)
-    entries: dict[Owner, list[LedgerEntry]] = field(default_factory=lambda: defaultdict(list))
+    entries: dict[Owner, list[Movement]] = field(default_factory=lambda: defaultdict(list))
     due: dict[Owner, Flow] = field(default_factory=dict)
 
     def expect(self, player_id: int | None, flow: Flow) -> None:
@@ -59,12 +70,13 @@ class Evidence:
             self.due[Owner(player_id, self.record.rules.currency)] = flow
 
 
-def audit_rounds() -> Iterator[str]:
+def audit_rounds(advance: Advance = unwatched) -> Iterator[str]:
     """Rounds that disagree with their plays, their seats or the ledger."""
     for batch in in_batches(RoundRecord.objects.prefetch_related("table")):
         for evidence in _gather(batch):
             for finding in _audit_round(evidence):
                 yield f"{evidence.record}: {finding}"
+        advance(len(batch))
     for seat in Seat.objects.filter(bet__gt=0).exclude(
         table__next_round__status=RoundStatus.BETTING
     ):
@@ -78,8 +90,9 @@ def _gather(records: list[RoundRecord]) -> list[Evidence]:
     for play in Play.objects.filter(round__id__range=ids):
         found[play.round_id].plays.append(play)
     entries = LedgerEntry.objects.filter(round__id__range=ids)
-    for entry in entries.annotate(owner=F("bankroll__player"), money=F("bankroll__currency")):
-        found[entry.round_id].entries[Owner(entry.owner, entry.money)].append(entry)
+    columns = ("round", "bankroll__player", "bankroll__currency", *Movement._fields)
+    for round_id, player_id, currency, *movement in entries.values_list(*columns):
+        found[round_id].entries[Owner(player_id, currency)].append(Movement(*movement))
     seats = Seat.objects.filter(Q(round__id__range=ids) | Q(table__next_round__id__range=ids))
     for seat in seats.select_related("table"):
         for round_id in {seat.round_id, seat.table.next_round_id} & found.keys():
@@ -154,12 +167,9 @@ def _peoples_seats(record: RoundRecord, view: RoundView) -> list[SeatView]:
 
 def _audit_play(evidence: Evidence, play: Play, replayed: Play, seat: SeatView) -> Iterator[str]:
     """One seat's stored result against its replay and its payout."""
-    differing = [
-        str(column.verbose_name)
-        for column in _REPLAYED
-        if column.value_from_object(play) != column.value_from_object(replayed)
-    ]
-    if differing:
+    if (kept := _replayed_values(play)) != (due := _replayed_values(replayed)):
+        columns = zip(_REPLAYED, kept, due, strict=True)
+        differing = [str(column.verbose_name) for column, old, new in columns if old != new]
         yield f"seat {seat.seat + 1} replays to a different {', '.join(differing)}."
     evidence.expect(play.player_id, Flow(seat.staked, seat.returned))
     for entry in evidence.entries[Owner(play.player_id, play.currency)]:

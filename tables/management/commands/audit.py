@@ -1,22 +1,48 @@
 """`manage.py audit`: check that the money, the history and the shoes all agree."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
+from tqdm import tqdm
 
 from tables.bank.audit import audit_ledger
+from tables.bank.models import LedgerEntry
+from tables.common.auditing import Advance
 from tables.common.reading import snapshot
 from tables.history.audit.rounds import audit_rounds
 from tables.history.audit.summaries import audit_grades, audit_totals
+from tables.history.models.plays import Play
+from tables.play.models.rounds import RoundRecord
 from tables.play.shoes.audit import audit_shoes
 from tables.tournaments.audit import audit_tournaments
+from tables.tournaments.models import PlayedHand
+
+
+class AuditStep(NamedTuple):
+    """A part of the audit, and the rows by which its progress is told."""
+
+    name: str
+    check: Callable[[Advance], Iterator[str]]
+    rows: QuerySet[Any]
+
+
+STEPS = (
+    AuditStep("Ledger", audit_ledger, LedgerEntry.objects.all()),
+    AuditStep("Rounds", audit_rounds, RoundRecord.objects.all()),
+    AuditStep("Summaries", audit_totals, Play.objects.all()),
+    AuditStep("Grades", audit_grades, Play.objects.filter(is_graded=True, player__isnull=False)),
+    AuditStep("Shoes", audit_shoes, RoundRecord.objects.exclude(dealt_at=None)),
+    AuditStep("Tournaments", audit_tournaments, PlayedHand.objects.all()),
+)
 
 
 class Command(BaseCommand):
-    """Prints each finding, and exits 1 if there is any."""
+    """Shows a progress bar on a terminal, prints each finding, and exits 1 if there is any."""
 
     help = (
         "Check every balance against its ledger, every round against its replay, the summaries "
@@ -28,7 +54,7 @@ class Command(BaseCommand):
         """Run the audit."""
         try:
             need_current_tables()
-            findings = audit()
+            findings = audit(progress=options["verbosity"] > 0)
         except DatabaseError as error:
             raise CommandError(f"The database could not be read: {error}") from error
         for finding in findings:
@@ -48,14 +74,18 @@ def need_current_tables() -> None:
         )
 
 
-def audit(*, shoes: bool = True) -> list[str]:
+def audit(*, shoes: bool = True, progress: bool = False) -> list[str]:
     """Everything that differs from what it should be. Tests that rig a shoe leave `shoes` out."""
+    steps = [step for step in STEPS if shoes or step.check is not audit_shoes]
+    findings: list[str] = []
     with snapshot():
-        return [
-            *audit_ledger(),
-            *audit_rounds(),
-            *audit_totals(),
-            *audit_grades(),
-            *(audit_shoes() if shoes else ()),
-            *audit_tournaments(),
-        ]
+        for number, step in enumerate(steps, start=1):
+            with tqdm(
+                desc=f"{number} of {len(steps)}, {step.name}",
+                total=step.rows.count(),
+                bar_format="{l_bar}{bar}| {elapsed}, {remaining} left",
+                # None leaves it to whether standard error is a terminal.
+                disable=None if progress else True,
+            ) as bar:
+                findings += step.check(bar.update)
+    return findings

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from tables.common.auditing import Advance, ByOwner, advancing, unwatched
 from tables.common.reading import in_batches
 from tables.engine.cards import DECK, Card, read_cards
 from tables.engine.inputs import ShoeEvent
@@ -18,11 +19,11 @@ from tables.play.models.tables import Table
 class Walk:
     """A table's shoes, dealt out again in order. Each is audited as it is put aside."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, shoes: Iterator[ShoeRecord]) -> None:
         """Begin before the table's first shoe."""
         self.table = table
         self.findings: list[str] = []
-        self._shoes = chain.from_iterable(in_batches(table.shoes.all(), size=100))
+        self._shoes = shoes
         self._record: ShoeRecord | None = None
         self._shoe = Shoe(())
         self._voided: int | None = None
@@ -78,11 +79,13 @@ class Walk:
         return fits
 
 
-def audit_shoes() -> Iterator[str]:
+def audit_shoes(advance: Advance = unwatched) -> Iterator[str]:
     """Shoes that their seeds do not make, and rounds whose cards their shoes did not hold."""
+    shoes = ByOwner(ShoeRecord.objects.all(), "table_id", "id")
+    rounds = ByOwner(RoundRecord.objects.exclude(dealt_at=None), "table_id", "id")
     for table in chain.from_iterable(in_batches(Table.objects.all())):
-        walk = Walk(table)
-        for record in chain.from_iterable(in_batches(table.rounds.exclude(dealt_at=None))):
+        walk = Walk(table, shoes.of(table.pk))
+        for record in advancing(rounds.of(table.pk), advance):
             walk.deal(record)
         while walk.next_shoe():
             pass
