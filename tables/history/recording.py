@@ -10,12 +10,15 @@ from typing import Any
 from django.dispatch import receiver
 
 from tables.common.rows import Rows, marks
+from tables.engine.round import Round
 from tables.history.grading.storing import PlayGrades, add_grades, claim
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import BLOCK_SIZES, Block, Standing
 from tables.history.recount import Boards
 from tables.play.bookkeeping.results import LateGrades, SeatResult
 from tables.play.bookkeeping.services import keeping_books
+from tables.play.models.pending import PendingPlay
+from tables.play.models.rounds import RoundRecord
 
 _NEXT_NUMBER = (
     f"(SELECT COALESCE(MAX(number) + 1, 0) FROM {Play._meta.db_table}"
@@ -31,21 +34,22 @@ _ADD_TO_STANDING = f"ON CONFLICT ({', '.join(_STANDING_KEY)}) DO UPDATE SET " + 
 @receiver(keeping_books)
 def record_plays(rows: Rows, results: list[SeatResult], late: list[LateGrades], **_: Any) -> None:
     """Store each seat's result and all the grades that are known, with their summaries."""
-    recorded = [result for result in results if result.is_recorded]
-    plays = list(map(play_of, recorded))
+    plays, graded = [], []
+    for result in (result for result in results if result.is_recorded):
+        play = play_of(result.pending, result.record, result.game)
+        plays.append(play)
+        if result.grades:
+            play.is_graded = True
+            graded.append(PlayGrades.of(play, result.grades))
     if plays:
         _add_plays(rows, plays)
-    pairs = zip(plays, recorded, strict=True)
-    graded = [PlayGrades.of(play, result.grades) for play, result in pairs if result.grades]
     add_grades(graded + _claim_late(rows, late))
 
 
-def play_of(result: SeatResult) -> Play:
+def play_of(pending: PendingPlay, record: RoundRecord, game: Round) -> Play:
     """A seat's result as the history stores it, but for its number."""
-    pending, game = result.pending, result.game
-    play = Play.of(result.record, game.view(), game.log, pending.seat)
+    play = Play.of(record, game.view(), game.log, pending.seat)
     play.player_id, play.balance = pending.player_id, pending.balance
-    play.is_graded = result.grades is not None
     return play
 
 

@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.inputs import Decider, Move
+from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import RoundRecord
 from tables.play.services import dealer
 from tables.play.services.change import changing
@@ -26,6 +27,7 @@ def play_history(game, moments, rng, whim=0.25):
             for live.now in batch:
                 _play_round(live, rng, whim)
                 live.rows.flush()
+        catch_up()
 
 
 def _play_round(live, rng, whim):

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.db import OperationalError
 
 from tables.accounts import services as accounts
@@ -13,7 +14,7 @@ from tables.history.models.plays import Play
 from tables.history.models.summaries import Block
 from tables.management.commands.audit import audit
 from tables.play.bookkeeping import services as books
-from tables.play.bookkeeping.results import read_results
+from tables.play.bookkeeping.results import read_batch
 from tables.play.coach.notes import read_notes
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import RoundRecord
@@ -26,7 +27,6 @@ from tests.helpers import playing
 from tests.helpers.playing import Game, with_chart
 from tests.helpers.sockets import Socket, log_in
 from tests.helpers.statements import counted_statements
-from tests.history.test_history import lines_of
 
 WIN, LOSS = "10 10 10 9", "10 10 9 10"
 
@@ -36,6 +36,10 @@ def no_bookkeeper(db, monkeypatch):
     """Games leave their plays pending, as they are until a server's next batch."""
     monkeypatch.setattr(playing, "catch_up", lambda: None)
     with_chart(STRIP)
+
+
+async def lines_of(response):
+    return [chunk.decode() async for chunk in response]
 
 
 def note(game, player):
@@ -104,11 +108,11 @@ def test_a_batch_that_fails_at_its_end_is_done_whole_the_next_time(ann):
 def test_two_bookkeepers_with_the_same_plays_count_them_once(ann):
     game = Game(ann)
     game.round(WIN, "stand")
-    first = read_results(books.BATCH)
+    first = read_batch(books.BATCH, [], leaving_out=[])
     game.round(WIN, "stand")
-    second = read_results(books.BATCH)
+    second = read_batch(books.BATCH, [], leaving_out=[])
     for batch in (first, second, first):
-        books._write(*batch, late=[])
+        books._write(batch)
     assert (audit(shoes=False), ann.plays.count()) == ([], 2)
     assert note(game, ann)["sitting"]["rounds"] == 2
 
@@ -122,13 +126,26 @@ def test_a_damaged_round_holds_up_no_other(ann, bob, caplog):
     assert f"{damaged} is damaged" in caplog.text
 
 
+def test_a_player_with_a_damaged_row_holds_up_nobody_and_loses_nothing(ann, bob, monkeypatch):
+    monkeypatch.setattr(books, "_put_off", {})
+    game = Game(ann, bob).stack("10 10 10 10 10 9").bet().bet(player=bob).run_to_the_end()
+    Sitting.objects.filter(player=ann).update(figures_json="{")
+    books.catch_up()
+    assert (ann.plays.count(), bob.plays.count(), audit(shoes=False)) == (0, 1, [])
+    assert log_in(ann).get("/").status_code == 200
+    Sitting.objects.filter(player=ann).update(figures_json="")
+    books._put_off.clear()
+    books.catch_up()
+    assert (ann.plays.count(), note(game, ann)["sitting"]["net"]) == (1, 10)
+
+
 @pytest.mark.parametrize(
     "path", ["/players/ann/history/", "/players/ann/history.csv", "/players/ann/history.jsonl"]
 )
 def test_a_players_page_or_export_has_the_round_that_they_just_finished(ann, path):
     Game(ann).round(WIN, "stand", bet=730)
     page = log_in(ann).get(path)
-    assert "730" in ("".join(lines_of(page)) if page.streaming else page.text)
+    assert "730" in ("".join(async_to_sync(lines_of)(page)) if page.streaming else page.text)
     assert ann.plays.get().net == 730
 
 

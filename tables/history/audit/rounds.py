@@ -14,6 +14,8 @@ from tables.common.reading import in_batches
 from tables.engine.round import Round
 from tables.engine.view import RoundView, SeatView
 from tables.history.models.plays import Play
+from tables.history.recording import play_of
+from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.tables import Seat
 
@@ -60,6 +62,7 @@ class Evidence:
 
     record: RoundRecord
     plays: list[Play] = field(default_factory=list)
+    pending: list[PendingPlay] = field(default_factory=list)
     seats: list[Seat] = field(default_factory=list)
     entries: dict[Owner, list[Movement]] = field(default_factory=lambda: defaultdict(list))
     due: dict[Owner, Flow] = field(default_factory=dict)
@@ -89,6 +92,8 @@ def _gather(records: list[RoundRecord]) -> list[Evidence]:
     ids = records[0].pk, records[-1].pk
     for play in Play.objects.filter(round__id__range=ids):
         found[play.round_id].plays.append(play)
+    for pending in PendingPlay.objects.filter(round__id__range=ids):
+        found[pending.round_id].pending.append(pending)
     entries = LedgerEntry.objects.filter(round__id__range=ids)
     columns = ("round", "bankroll__player", "bankroll__currency", *Movement._fields)
     for round_id, player_id, currency, *movement in entries.values_list(*columns):
@@ -150,6 +155,10 @@ def _audit_settled(evidence: Evidence, game: Round) -> Iterator[str]:
         return
     view, plays = game.view(), {play.seat: play for play in evidence.plays}
     people = _peoples_seats(evidence.record, view)
+    for pending in evidence.pending:
+        if pending.seat in plays:
+            yield f"seat {pending.seat + 1} has a stored result, but waits for one."
+        plays.setdefault(pending.seat, play_of(pending, evidence.record, game))
     for number in sorted(plays.keys() - {seat.seat for seat in people}):
         yield f"seat {number + 1} has a result, but no bet."
     for seat in people if evidence.record.table.mode.is_recorded else ():

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tables.coach.sitting import Ungraded
@@ -36,25 +36,48 @@ class LateGrades(NamedTuple):
     grades: SeatGrades
 
 
-def read_results(limit: int) -> tuple[list[int], list[SeatResult]]:
-    """The ids of the oldest pending plays, and the results of those whose rounds replay."""
-    rows, pending, rounds = Rows(), shape_of(PendingPlay), shape_of(RoundRecord)
-    tables, width = Table._meta.db_table, len(pending.names)
+class Batch(NamedTuple):
+    """Some pending plays in order, the results of those whose rounds replay, and late grades."""
+
+    pending: list[PendingPlay]
+    results: list[SeatResult]
+    late: Sequence[LateGrades]
+
+    @property
+    def player_ids(self) -> set[int]:
+        """Whose they are."""
+        return {one.player_id for one in self.pending} | {one.player_id for one in self.late}
+
+    def part_of(self, player_id: int) -> "Batch":
+        """One player's share."""
+        return Batch(
+            [one for one in self.pending if one.player_id == player_id],
+            [one for one in self.results if one.pending.player_id == player_id],
+            [one for one in self.late if one.player_id == player_id],
+        )
+
+
+def read_batch(size: int, late: Sequence[LateGrades], *, leaving_out: Collection[int]) -> Batch:
+    """The oldest pending plays, but for those of some players, with these grades."""
+    rows, queue, rounds = Rows(), shape_of(PendingPlay), shape_of(RoundRecord)
+    tables, width = Table._meta.db_table, len(queue.names)
     found = rows.query(
-        f"SELECT {pending.columns}, {rounds.columns}, kind FROM {pending.table}"
-        f" JOIN {rounds.table} ON {rounds.table}.id = {pending.table}.round_id"
-        f" JOIN {tables} ON {tables}.id = table_id ORDER BY {pending.table}.id LIMIT %s",
-        [limit],
+        f"SELECT {queue.columns}, {rounds.columns}, kind FROM {queue.table}"
+        f" JOIN {rounds.table} ON {rounds.table}.id = {queue.table}.round_id"
+        f" JOIN {tables} ON {tables}.id = table_id"
+        f" WHERE player_id NOT IN (0{', %s' * len(leaving_out)})"
+        f" ORDER BY {queue.table}.id LIMIT %s",
+        [*leaving_out, size],
     )
-    by_round = defaultdict(list)
-    for row in found:
-        by_round[row[width:]].append(rows.instance(PendingPlay, row))
+    pending, by_round = [rows.instance(PendingPlay, row) for row in found], defaultdict(list)
+    for play, row in zip(pending, found, strict=True):
+        by_round[row[width:]].append(play)
     results = [
         result
         for row, plays in by_round.items()
         for result in _results(rows.instance(RoundRecord, row), row[-1], plays)
     ]
-    return [row[0] for row in found], sorted(results, key=lambda result: result.pending.pk)
+    return Batch(pending, sorted(results, key=lambda result: result.pending.pk), late)
 
 
 def _results(record: RoundRecord, kind: str, plays: list[PendingPlay]) -> Iterator[SeatResult]:

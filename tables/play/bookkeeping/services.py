@@ -4,30 +4,27 @@ One transaction takes plays off the queue and writes all that follows from them.
 once, however many bookkeepers run and whenever one is killed.
 """
 
-from collections import defaultdict, deque
+import logging
+import time
+from collections import deque
 from collections.abc import Sequence
-from functools import partial
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.dispatch import Signal
 
 from tables.accounts.models import lock_players
 from tables.bank.models import Bankroll
-from tables.coach.remarks import RoundGrades
-from tables.coach.sitting import SittingFigures, Ungraded
 from tables.common.job_threads import JobThread
 from tables.common.rows import Rows, marks
-from tables.play.bookkeeping.results import LateGrades, SeatResult, read_results
-from tables.play.coach.notes import Addressee, load_addressees, notes_to
+from tables.play.bookkeeping.results import Batch, LateGrades, read_batch
+from tables.play.bookkeeping.sittings import add_to_sittings
 from tables.play.models.pending import PendingPlay
-from tables.play.models.sittings import Sitting
-from tables.play.rooms import table_room
-from tables.realtime.hub import Message, announce
 
 # On SQLite a batch holds up every table while it is written.
 BATCH = 40
 # A line that needs the solver takes two batches, and is due within a second.
 PAUSE_SECONDS = 0.25
+RETRY_SECONDS = 60
 # Sent inside a batch's transaction, with its `rows`, `results` and `late` grades. Their players
 # and bankrolls are locked.
 keeping_books = Signal()
@@ -35,14 +32,17 @@ keeping_books = Signal()
 LATE_GRADES: deque[LateGrades] = deque(maxlen=2000)
 
 _QUEUE = PendingPlay._meta.db_table
+# When each player whose books failed may be tried again.
+_put_off: dict[int, float] = {}
+log = logging.getLogger(__name__)
 
 
 def keep_books(late: Sequence[LateGrades] = ()) -> bool:
     """Do one batch, with these grades too, and say whether there may be more."""
-    ids, results = read_results(BATCH)
-    if ids or late:
-        _write(ids, results, late)
-    return len(ids) == BATCH
+    batch = read_batch(BATCH, late, leaving_out=_put_off_players())
+    if batch.player_ids:
+        _write_what_can_be(batch)
+    return len(batch.pending) == BATCH
 
 
 def catch_up(player_id: int | None = None) -> None:
@@ -50,7 +50,8 @@ def catch_up(player_id: int | None = None) -> None:
     own = f" WHERE round_id IN (SELECT round_id FROM {_QUEUE} WHERE player_id = %s)"
     rows, owner = Rows(), [player_id] if player_id else []
     [(last,)] = rows.query(f"SELECT MAX(id) FROM {_QUEUE}{own if owner else ''}", owner)
-    while last and rows.query(f"SELECT 1 FROM {_QUEUE} WHERE id <= %s LIMIT 1", [last]):
+    waiting = f"SELECT DISTINCT player_id FROM {_QUEUE} WHERE id <= %s"
+    while last and {pk for (pk,) in rows.query(waiting, [last])} - _put_off_players():
         keep_books()
 
 
@@ -71,70 +72,50 @@ async def wake_bookkeeper() -> None:
     BOOKKEEPER.wake()
 
 
+def _put_off_players() -> set[int]:
+    """Those whose books failed a moment ago."""
+    return {pk for pk, until in _put_off.copy().items() if until > time.monotonic()}
+
+
+def _write_what_can_be(batch: Batch) -> None:
+    """Write a batch. A player with a damaged row keeps their plays queued, and holds up nobody."""
+    try:
+        _write(batch)
+    except (InterfaceError, OperationalError):
+        raise
+    except Exception:
+        first, *others = batch.player_ids
+        if others:
+            for player_id in batch.player_ids:
+                _write_what_can_be(batch.part_of(player_id))
+        else:
+            log.exception("The history of player %s waits. Run `manage.py rebuild`.", first)
+            _put_off[first] = time.monotonic() + RETRY_SECONDS
+
+
 @transaction.atomic
-def _write(ids: list[int], results: list[SeatResult], late: Sequence[LateGrades]) -> None:
+def _write(batch: Batch) -> None:
     """Write a batch, but for the plays that another bookkeeper has taken meanwhile."""
-    rows = Rows()
-    players = {result.pending.player_id for result in results} | {one.player_id for one in late}
-    lock_players(players)
-    bankrolls = _lock_bankrolls(rows, players, {result.pending.bankroll_id for result in results})
+    rows, ids, late = Rows(), [pending.pk for pending in batch.pending], batch.late
+    lock_players(batch.player_ids)
+    bankrolls = _lock_bankrolls(rows, batch)
     claim = f"DELETE FROM {_QUEUE} WHERE id IN ({marks(len(ids))}) RETURNING id"
-    claimed = {pk for (pk,) in rows.query(claim, ids)} if ids else set()
-    results = [result for result in results if result.pending.pk in claimed]
+    claimed = {pk for (pk,) in rows.query(claim, ids)}
+    results = [result for result in batch.results if result.pending.pk in claimed]
     for pending, _, game, *_ in results:
         if bankroll := bankrolls.get(pending.bankroll_id):
             bankroll.tally = bankroll.tally.plus(game.view().tally(pending.seat))
-    _add_to_sittings(rows, results, late)
+    add_to_sittings(rows, results, late)
     keeping_books.send(None, rows=rows, results=results, late=late)
     rows.flush()
 
 
-def _lock_bankrolls(rows: Rows, player_ids: set[int], ids: set[int]) -> dict[int, Bankroll]:
-    """Some bankrolls, by id. Where rows have locks, all of these players' are locked too.
+def _lock_bankrolls(rows: Rows, batch: Batch) -> dict[int, Bankroll]:
+    """A batch's bankrolls, by id. Where rows have locks, all of its players' are locked too.
 
     A table locks its bankrolls in the same order before any sitting, so the two can't deadlock.
     """
-    owners = player_ids if rows.lock_clause(Bankroll) else ()
+    ids = {pending.bankroll_id for pending in batch.pending}
+    owners = batch.player_ids if rows.lock_clause(Bankroll) else ()
     where = f"id IN ({marks(len(ids))}) OR player_id IN ({marks(len(owners))}) ORDER BY id"
     return {row.pk: row for row in rows.select(Bankroll, where, [*ids, *owners], lock=True)}
-
-
-def _add_to_sittings(rows: Rows, results: list[SeatResult], late: Sequence[LateGrades]) -> None:
-    """Count rounds and grades in their sittings, and send each player their note."""
-    rounds, grades = defaultdict(list), defaultdict(list)
-    for result in results:
-        rounds[result.record.table_id, result.pending.player_id].append(result)
-    for one in late:
-        grades[one.table_id, one.player_id].append(one)
-    changed: dict[str, list[tuple[Addressee, SittingFigures]]] = defaultdict(list)
-    for addressee in load_addressees(rows, rounds.keys() | grades.keys(), lock=True):
-        sitting = addressee.sitting
-        key, figures = (sitting.table_id, sitting.player_id), sitting.figures
-        for one in grades[key]:
-            figures.add_grades(one.played, RoundGrades.of(one.grades.grades))
-        for result in rounds[key]:
-            figures = _with_round(sitting, figures, result)
-        sitting.figures = figures
-        sitting.revision += 1
-        changed[addressee.code].append((addressee, figures))
-    for code, at_table in changed.items():
-        announce(table_room(code), "notes", partial(_notes_message, at_table))
-
-
-def _notes_message(at_table: list[tuple[Addressee, SittingFigures]]) -> Message:
-    """The notes on some sittings at one table."""
-    return {"notes": notes_to(at_table)}
-
-
-def _with_round(sitting: Sitting, figures: SittingFigures, result: SeatResult) -> SittingFigures:
-    """A sitting's figures with one more round, unless that was played before the sitting began."""
-    pending, record = result.pending, result.record
-    assert record.ended_at is not None
-    if pending.version > sitting.version:
-        figures = SittingFigures() if sitting.has_lapsed(record.ended_at) else figures
-        played = Ungraded(record.pk, pending.seat, result.game.view().seat(pending.seat).net)
-        figures.add_round(played)
-        if result.grades:
-            figures.add_grades(played, RoundGrades.of(result.grades.grades))
-        sitting.version, sitting.played_at = pending.version, record.ended_at
-    return figures

@@ -13,6 +13,7 @@ from tables.common.admin.base import ReadOnlyAdmin
 from tables.history.models.plays import Play
 from tables.play.models.rounds import RoundRecord
 from tables.play.services import closing
+from tests.helpers.playing import forget_tables
 
 MODELS = [model for model in admin.site._registry if model._meta.app_label == "tables"]
 
