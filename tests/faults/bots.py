@@ -11,6 +11,7 @@ from contextlib import suppress
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
+from tables.coach.sitting import SittingFigures
 from tables.engine.inputs import Decision, Move
 from tables.engine.log import read_log
 from tests.helpers.sockets import handshake
@@ -114,6 +115,15 @@ class Bot:
         paid = [round_id for kind, _, round_id in ledger if kind == "payout"]
         assert len(paid) == len(set(paid))
         assert self.table["you"]["balance"] == balance == sum(entry[1] for entry in ledger)
+
+        # The bookkeeper has counted each round once, in the history and in the sitting.
+        rounds = [round_id for kind, _, round_id in ledger if kind == "bet"]
+        owner = f"player_id = (SELECT player_id FROM tables_bankroll WHERE id = {bankroll})"
+        plays = site.query(f"SELECT round_id, net FROM tables_play WHERE {owner} ORDER BY number")
+        assert [round_id for round_id, _ in plays] == rounds
+        [(figures,)] = site.query(f"SELECT figures_json FROM tables_sitting WHERE {owner}")
+        sitting = SittingFigures.from_text(figures)
+        assert (sitting.rounds, sitting.net) == (len(plays), sum(net for _, net in plays))
 
 
 class Crowd:

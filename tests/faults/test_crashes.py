@@ -51,6 +51,7 @@ def kill_during_an_arrival(server, seconds):
 
 
 def check_and_report(site, crowd, ordeal):
+    wait_until(lambda: not site.query("SELECT id FROM tables_pendingplay"))
     for bot in crowd.bots:
         bot.check_against(site)
     statuses = dict(site.query("SELECT status, count(*) FROM tables_roundrecord GROUP BY status"))
