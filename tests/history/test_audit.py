@@ -197,7 +197,7 @@ def test_a_terminal_alone_is_shown_each_step_filling_its_bar(ann, monkeypatch):
         return errors.getvalue()
 
     full = re.findall(r"of 6, (\w+): 100%", shown(True))
-    assert set(full) == {"Ledger", "Rounds", "Summaries", "Grades", "Shoes"}
+    assert set(full) == {"Ledger", "Rounds", "Summaries", "Grades", "Shoes", "Tournaments"}
     assert shown(False) == shown(True, verbosity=0) == ""
 
 

@@ -80,9 +80,12 @@ def audit(*, shoes: bool = True, progress: bool = False) -> list[str]:
     findings: list[str] = []
     with snapshot():
         for number, step in enumerate(steps, start=1):
+            rows = step.rows.count()
             with tqdm(
                 desc=f"{number} of {len(steps)}, {step.name}",
-                total=step.rows.count(),
+                # A step with no rows shows as done.
+                total=rows or 1,
+                initial=0 if rows else 1,
                 bar_format="{l_bar}{bar}| {elapsed}, {remaining} left",
                 # None leaves it to whether standard error is a terminal.
                 disable=None if progress else True,
