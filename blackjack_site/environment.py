@@ -43,6 +43,14 @@ def choice(name: str, *choices: str) -> str:
     return value
 
 
+def count(name: str) -> int | None:
+    """A variable that is a whole number from 1, if it is set."""
+    value = variable(name)
+    if value and not re.fullmatch("[1-9][0-9]{0,8}", value):
+        raise SettingError(f"{name} is {value!r}. Set it to a whole number from 1, or unset it.")
+    return int(value) if value else None
+
+
 def data_path() -> Path:
     """Where the database and the secret key belong."""
     default = PACKAGE.parent / "data" if IN_CHECKOUT else user_data_path("blackjack", False)

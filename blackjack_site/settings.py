@@ -34,6 +34,8 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS_ONLY
 
 BET_SECONDS: float = 15
 DECISION_SECONDS: float = 30
+# How many may play on a process at once. With None, each process measures what it can hold.
+PLACES = environment.count("BLACKJACK_PLACES")
 
 INSTALLED_APPS = [
     "daphne",

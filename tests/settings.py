@@ -7,6 +7,7 @@ os.environ["BLACKJACK_DATA_DIR"] = _folder.name
 # Nor do they take on its address, or send its mail.
 for _name in ("BLACKJACK_URL", "BLACKJACK_PROXIES", "BLACKJACK_DEBUG", "EMAIL_URL"):
     os.environ.pop(_name, None)
+os.environ.pop("BLACKJACK_PLACES", None)
 
 from blackjack_site.settings import *  # noqa: E402, F403
 from blackjack_site.settings import DATABASES  # noqa: E402

@@ -56,7 +56,10 @@ class HasRules(models.Model):
 
 
 class Allowance(models.Model):
-    """How often someone has done a limited thing in their current hour."""
+    """How often someone has done a limited thing in their current hour.
+
+    A row also tells other processes, until it ends, that a player has been given a place.
+    """
 
     key = models.CharField(max_length=64, primary_key=True, help_text="A digest of who and what.")
     used = models.PositiveIntegerField(default=0)

@@ -28,6 +28,8 @@ class Cause(StrEnum):
     CLOSED = auto()
     DAMAGED = auto()
     FULL = auto()
+    SITE_FULL = auto()
+    LINE_FULL = auto()
     SEAT_TAKEN = auto()
     NOT_SEATED = auto()
     NOT_HOST = auto()

@@ -3,6 +3,7 @@
 from django.dispatch import Signal
 
 LOBBY = "lobby"
+WAITING = "waiting"
 # Sent inside the transaction, with `live`. Frames are drawn from what the services know, so the
 # services can't import them.
 table_saved = Signal()
