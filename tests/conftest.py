@@ -7,6 +7,7 @@ from django.db import connection
 from hypothesis import settings
 
 from tables.engine.rules import RULE_SETS, STRIP
+from tables.play.admission.places import PLACES
 from tables.simulator import lookup_tables
 from tables.strategy.charts import CHARTS, INDICES
 from tables.strategy.solver_client import ANSWERS
@@ -38,7 +39,7 @@ def django_db_modify_db_settings_xdist_suffix(worker_id):
 @pytest.fixture(autouse=True)
 def nothing_remembered():
     """Each test has its own database, so it starts with none of another's answers in memory."""
-    for memory in (ANSWERS, CHARTS.memory, INDICES.memory):
+    for memory in (ANSWERS, CHARTS.memory, INDICES.memory, PLACES.held, PLACES.line):
         memory.clear()
 
 

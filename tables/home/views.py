@@ -14,6 +14,7 @@ from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
 from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, Rules
 from tables.play import modes
+from tables.play.admission.views import sent_to_wait
 from tables.play.queries import LeftOff, left_off, public_tables, tables_of
 from tables.play.services import seating
 from tables.strategy.my_game import chosen_game, my_game
@@ -74,6 +75,8 @@ def play(request: HttpRequest) -> HttpResponse:
     start = LeftOff(rules, None) if rules else left_off(player) or LeftOff(my_game(request), None)
     if start.table:
         return redirect("table", start.table.code)
+    if waiting := sent_to_wait(request, player):
+        return waiting
     mode = modes.DEMO if "demo" in sent else modes.REAL
     try:
         return redirect(seating.table_for(player=player, rules=start.rules, mode=mode))

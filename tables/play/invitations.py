@@ -11,6 +11,7 @@ from django.urls import Resolver404, resolve, reverse
 from tables.accounts.models import SiteSettings
 from tables.accounts.visitors import admitted, suspended_player
 from tables.engine.errors import RefusalError
+from tables.play.admission.views import sent_to_wait
 from tables.play.queries import Invitation, invitation
 from tables.play.services import seating
 
@@ -43,6 +44,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     invited = invitation(code) if request.method == "POST" else None
     player = admitted(request) if invited else None
     if invited and player and invited.table.mode.seats_others:
+        if invited.has_seat and (waiting := sent_to_wait(request, player)):
+            return waiting
         try:
             seating.sit_down(code=code, player=player)
         except RefusalError as refusal:

@@ -16,6 +16,7 @@ from tables.engine.cards import Rank, Suit
 from tables.engine.describe import describe
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
+from tables.play.admission.views import sent_to_wait
 from tables.play.chat.services import why_silenced
 from tables.play.forms import NewTableForm
 from tables.play.frames.picture import Picture
@@ -70,7 +71,7 @@ def new_table(request: HttpRequest) -> HttpResponse:
         form = NewTableForm({**usual, **request.GET.dict()}, my_game(request))
     if opening and form.is_valid():
         try:
-            return redirect(_open(form, host))
+            return sent_to_wait(request, host) or redirect(_open(form, host))
         except RefusalError as refusal:
             form.add_error(None, str(refusal))
     return render(request, "play/new_table.html", {"form": form})

@@ -11,6 +11,7 @@ import { wireLine } from "./table/lines.js";
 import { wireNotices } from "./table/notices.js";
 import { wireOptions } from "./table/options.js";
 import { wirePlayers } from "./table/players.js";
+import { wireSiteFull } from "./table/site-full.js";
 import { wireSitting } from "./table/sitting.js";
 
 const { code } = byId("sitting").dataset;
@@ -21,7 +22,7 @@ const notices = wireNotices(play);
 const sitting = wireSitting(play);
 const coach = wireCoach(play);
 
-Object.assign(handlers, wireCommandBox(play), {
+Object.assign(handlers, wireCommandBox(play), wireSiteFull(play), {
   hint: coach.showHint,
   warning: coach.showWarning,
   coach: onceShown((message) => {

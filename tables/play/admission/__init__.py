@@ -1,0 +1,1 @@
+"""How many may play on this process at once, and the line of those who wait for a place."""
