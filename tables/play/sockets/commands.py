@@ -13,6 +13,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards, parse_command, quoted
 from tables.engine.view import CardNeed
+from tables.play.admission.services import dispatch_admitted
 from tables.play.bookkeeping.services import catch_up
 from tables.play.chat import services as chat
 from tables.play.coach import services as coach
@@ -48,7 +49,7 @@ Reply = Message | MoveToCheck | Situation | None
 
 def carry_out(command: Command) -> Reply:
     """Do what a command asks. A hint gives the situation, which is solved in another process."""
-    return command.dispatch(_HANDLERS)
+    return dispatch_admitted(command, _HANDLERS)
 
 
 def _decide(command: Command) -> MoveToCheck | None:
