@@ -4,11 +4,14 @@ import os
 from functools import cache
 from typing import Any
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
+
+from blackjack_site.hosting.page_handler import PageHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
+pages = PageHandler()
 
 # These use the settings and the models, which exist only once Django is set up.
 from blackjack_site.hosting.static_cache import with_static_files  # noqa: E402

@@ -55,10 +55,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "tables.common.submit_once.finish_posts",
-    "tables.accounts.hashing.queue_passwords",
-    "blackjack_site.hosting.middleware.limit_concurrent_pages",
-    "tables.common.middleware.page_throttle",
+    "blackjack_site.hosting.middleware.answer_probes",
     "blackjack_site.hosting.middleware.PolicyMiddleware",
     "blackjack_site.hosting.middleware.OutageMiddleware",
     "tables.common.middleware.no_store",

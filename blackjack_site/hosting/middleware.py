@@ -1,13 +1,10 @@
 """What every page passes through on a hosted site."""
 
-import asyncio
-import logging
 import sys
-import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from asgiref.sync import async_to_sync
 from csp.middleware import CSPMiddleware
 from django.contrib.sessions import middleware as sessions
 from django.contrib.sessions.exceptions import SessionInterrupted
@@ -17,41 +14,22 @@ from django.db import OperationalError
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
-from django.utils.decorators import async_only_middleware
 from django.utils.deprecation import MiddlewareMixin
 
-from blackjack_site.backends import PAGES_AT_ONCE
 from blackjack_site.hosting.health import healthz
-from blackjack_site.hosting.logs import route_of
 from blackjack_site.hosting.outages import outage_behind
+from tables.common.middleware import Handler
 
-Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 OUTAGE = "blackjack.outage"
-log = logging.getLogger("blackjack_site.requests")
 
 
-@async_only_middleware
-def limit_concurrent_pages(get_response: Handler) -> Handler:
-    """Log each page, and run only so many at once that a crowd leaves the tables connections."""
-    turns = asyncio.Semaphore(PAGES_AT_ONCE)
+def answer_probes(get_response: Handler) -> Handler:
+    """Answer /healthz without checking its Host, since a probe may know only an IP address."""
 
-    async def answer(request: HttpRequest) -> HttpResponseBase:
-        """Answer a request when its turn comes."""
-        if request.path == "/healthz":
-            # A probe neither waits nor has its Host checked: it may know only an IP address.
-            return await healthz(request)
-        start = time.monotonic()
-        async with turns:
-            response = await get_response(request)
-        log.info(
-            "%s %s %s %d %.0f ms",
-            request.META.get("REMOTE_ADDR"),
-            request.method,
-            route_of(request.path),
-            response.status_code,
-            (time.monotonic() - start) * 1000,
-        )
-        return response
+    def answer(request: HttpRequest) -> HttpResponseBase:
+        """Answer a request."""
+        is_probe = request.path == "/healthz"
+        return async_to_sync(healthz)(request) if is_probe else get_response(request)
 
     return answer
 

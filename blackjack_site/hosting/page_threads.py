@@ -2,58 +2,66 @@
 
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
 from weakref import WeakSet
 
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
 
-from blackjack_site.hosting.proxies import Application, Scope
+from tables.common.side_work import MeteredThreads
 
 MOST_SPARE = 3
+
+
+class PageThread(MeteredThreads):
+    """One thread, and the clock of its CPU time, which macOS does not offer."""
+
+    def __init__(self) -> None:
+        """Start the thread."""
+        super().__init__(1, "pages")
+        self.submit(time.monotonic)
+        [self.thread] = self._threads
+        self.cpu_clock: Callable[[], float] | None = None
+        if hasattr(time, "pthread_getcpuclockid") and self.thread.ident:
+            clock = time.pthread_getcpuclockid(self.thread.ident)
+            self.cpu_clock = partial(time.clock_gettime, clock)
+
+    def retire(self) -> None:
+        """End the thread, once it has closed its connection to the database."""
+        self.submit(connections.close_all)
+        self.shutdown(wait=False)
 
 
 class PageThreads:
     """Gives each request a thread to itself, and keeps a few for the next requests."""
 
-    def __init__(self, application: Application) -> None:
-        """Wrap the site."""
-        self.application = application
-        self.spare: list[ThreadPoolExecutor] = []
+    def __init__(self) -> None:
+        """Begin with none."""
+        self.spare: list[PageThread] = []
         self._started: WeakSet[threading.Thread] = WeakSet()
 
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
-        """Answer a connection. A thread whose request failed is not used again."""
-        if scope["type"] != "http":
-            await self.application(scope, receive, send)
-            return
-        thread = self.spare.pop() if self.spare else ThreadPoolExecutor(1, "pages", self._note)
+    @asynccontextmanager
+    async def lend(self) -> AsyncIterator[PageThread]:
+        """Run the block's blocking calls on one thread. If it fails, that is not used again."""
+        lent = self.spare.pop() if self.spare else PageThread()
+        self._started.add(lent.thread)
         try:
-            async with ThreadSensitiveContext(executor=thread):
-                await self.application(scope, receive, send)
+            async with ThreadSensitiveContext(executor=lent):
+                yield lent
         except BaseException:
-            _retire(thread)
+            lent.retire()
             raise
         if len(self.spare) < MOST_SPARE:
-            self.spare.append(thread)
+            self.spare.append(lent)
         else:
-            _retire(thread)
+            lent.retire()
 
     async def close(self, seconds: float) -> None:
         """End the threads, allowing each so long to finish the page that it has begun."""
         while self.spare:
-            _retire(self.spare.pop())
-        for thread in threading.enumerate():
-            if thread in self._started:
-                await asyncio.to_thread(thread.join, seconds)
-
-    def _note(self) -> None:
-        """Count the calling thread among those to wait for."""
-        self._started.add(threading.current_thread())
-
-
-def _retire(thread: ThreadPoolExecutor) -> None:
-    """End a thread, once it has closed its connection to the database."""
-    thread.submit(connections.close_all)
-    thread.shutdown(wait=False)
+            self.spare.pop().retire()
+        for thread in list(self._started):
+            await asyncio.to_thread(thread.join, seconds)

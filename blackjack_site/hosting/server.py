@@ -12,7 +12,7 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import twisted_loop
 
-from blackjack_site.hosting.page_threads import PageThreads
+from blackjack_site.hosting.page_queue import PageQueue
 from blackjack_site.hosting.proxies import allowing_own_hosts, behind_proxies
 from blackjack_site.hosting.startup import cannot_listen
 from blackjack_site.hosting.static_cache import StaticFactory
@@ -41,10 +41,10 @@ class SiteServer(StreamingServer):
         twisted_loop.call_soon_threadsafe(start_background)
         self.host, self.port, self.on_ready = host, port, on_ready
         self.listen_failure: BaseException | None = None
-        self.page_threads = PageThreads(application)
+        self.pages = PageQueue(application)
         [endpoint] = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
-            application=behind_proxies(allowing_own_hosts(self.page_threads)),
+            application=behind_proxies(allowing_own_hosts(self.pages)),
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=MESSAGE_BYTES,
             websocket_max_frame_size=MESSAGE_BYTES,
@@ -71,7 +71,7 @@ class SiteServer(StreamingServer):
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=STOPPING_SECONDS)
-        await self.page_threads.close(STOPPING_SECONDS)
+        await self.pages.threads.close(STOPPING_SECONDS)
 
     def listen_success(self, port: Any) -> None:
         """Report being ready, but only when a signal would be handled too."""

@@ -5,12 +5,10 @@ when it has acted, and with a page when it refuses. A later send of the same tok
 never reaches the view: it gets the first one's redirect, with its messages and its login.
 """
 
-import asyncio
 import json
 import time
 from base64 import urlsafe_b64encode
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -22,7 +20,6 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.decorators import async_only_middleware
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from tables.common.models import Submission
@@ -36,7 +33,6 @@ UNSURE = (
     "That form was already sent, and the server can't tell whether it went through. "
     "Check before you send it again."
 )
-AsyncHandler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 # Signatures outlast an upgrade, so this stays the same wherever the code moves.
 _SALT = "tables.views.once"
 
@@ -102,23 +98,6 @@ class Redirect(NamedTuple):
     def decrypt(stored: str, sent: str) -> "Redirect":
         """The stored answer to a send."""
         return Redirect(*json.loads(_cipher(sent).decrypt(stored)))
-
-
-@async_only_middleware
-def finish_posts(get_response: AsyncHandler) -> AsyncHandler:
-    """Run a POST to its end even if the browser hangs up, as it does on a double click."""
-
-    async def answer(request: HttpRequest) -> HttpResponseBase:
-        """Answer a request. Cancelling it would lose the response of a view that has acted."""
-        if request.method != "POST":
-            return await get_response(request)
-        work = asyncio.ensure_future(get_response(request))
-        while not work.done():
-            with suppress(asyncio.CancelledError):
-                await asyncio.shield(work)
-        return work.result()
-
-    return answer
 
 
 class OnceMiddleware:

@@ -26,12 +26,10 @@ def test_a_server_stops_while_a_tables_chart_is_still_being_computed(server, ann
 def test_a_stop_waits_for_the_pages_threads_and_no_other_of_their_name(monkeypatch):
     ran_on, joined = [], []
 
-    async def page(scope, receive, send):
-        ran_on.append(await sync_to_async(threading.current_thread)())
-
     async def serve_and_stop():
-        pages = PageThreads(page)
-        await pages({"type": "http"}, None, None)
+        pages = PageThreads()
+        async with pages.lend():
+            ran_on.append(await sync_to_async(threading.current_thread)())
         # It holds the thread until the stop has looked for it.
         pages.spare[0].submit(may_end.wait)
         with monkeypatch.context() as patch:
