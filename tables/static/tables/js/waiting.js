@@ -13,8 +13,7 @@ new Connection("/ws/waiting/", {
     if (type === "waiting") say(`You are number ${position} in line.`);
     if (type === "admitted") {
       say("There is room. Taking your seat …");
-      // A field could be named "submit".
-      HTMLFormElement.prototype.submit.call(byId("choice"));
+      byId("take-seat").click();
     }
     if (type === "refusal") {
       say(text);
