@@ -143,11 +143,11 @@ class Player:
     async def read(self):
         async for text in self.socket:
             message = json.loads(text)
-            assert message["type"] != "refusal", message
+            assert message["type"] != "refusal" or message["code"] == "site_full", message
             self.crowd.heard[message["type"]] += 1
             if message["type"] == "hint":
                 self.hinted = message["turn"]
-            elif message["type"] == "stale":
+            elif message["type"] in ("stale", "admitted"):
                 self.asked = None
             elif message["type"] == "table":
                 self.you = message["you"]
@@ -226,9 +226,22 @@ class Crowd(Load):
             await browser.open("/")
             await self.play_now(url, browser)
 
+    async def wait_in_line(self, url, browser):
+        """If the site is full, do as the waiting page's script does."""
+        while browser.url.endswith("/waiting/"):
+            assert "The site is full" in browser.page
+            self.heard["told"] += 1
+            self.sockets.add(socket := await open_socket(url, "/ws/waiting/", browser.session))
+            while (message := json.loads(await socket.recv()))["type"] != "admitted":
+                assert message["type"] != "refusal", message
+            await browser.press("Take my seat")
+            self.sockets.remove(socket)
+            await socket.close()
+
     async def play_now(self, url, browser, is_seated=None):
         """Press Play now in a browser's lobby, make a few moves, and leave."""
         await browser.press("Play now")
+        await self.wait_in_line(url, browser)
         path = "/ws" + browser.url.removeprefix(url)
         self.sockets.add(socket := await open_socket(url, path, browser.session))
         self.heard["arrival"] += 1
