@@ -38,7 +38,8 @@ def test_every_post_form_in_every_template_carries_the_token():
     ]
     assert len(forms) > 15
     # Logging out twice changes nothing, and a drill's answer names the question that it is for.
-    guarded = re.compile(r"common/once.html|'logout'|name=.(deal|turn)\b")
+    # A form that is handed back has its token among its hidden fields.
+    guarded = re.compile(r"common/(once|hidden_fields).html|'logout'|name=.(deal|turn)\b")
     lacking = [name for name, form in forms if not guarded.search(form)]
     assert lacking == []
 

@@ -52,6 +52,8 @@ def test_origins_are_written_as_a_browser_writes_them(load):
         ("BLACKJACK_SECRET_KEY", "hunter2"),
         ("BLACKJACK_DEBUG", "perhaps"),
         ("BLACKJACK_LOG_LEVEL", "loud"),
+        ("BLACKJACK_PLACES", "0"),
+        ("BLACKJACK_PLACES", "many"),
         ("BLACKJACK_MAIL_FROM", "the club"),
         ("BLACKJACK_DATA_DIR", "/dev/null/data"),
         ("DATABASE_URL", "mysql://me:hunter2@localhost/site"),
