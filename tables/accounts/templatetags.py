@@ -1,5 +1,7 @@
 """The site's switches, and the reader's standing and notices: `{% load accounts %}`."""
 
+from typing import cast
+
 from django import template
 
 from tables.accounts.models import Player, SiteSettings, StaffNotice
@@ -8,16 +10,24 @@ from tables.accounts.visitors import suspended_player
 register = template.Library()
 
 
-@register.simple_tag
-def signups_open() -> bool:
+def _switches(context: template.Context) -> SiteSettings:
+    """The site's switches, read once for a page and all that it includes."""
+    page = cast(dict[type, SiteSettings], context.render_context.dicts[0])
+    if SiteSettings not in page:
+        page[SiteSettings] = SiteSettings.current()
+    return page[SiteSettings]
+
+
+@register.simple_tag(takes_context=True)
+def signups_open(context: template.Context) -> bool:
     """Whether a visitor may make an account."""
-    return SiteSettings.current().signups_open
+    return _switches(context).signups_open
 
 
-@register.simple_tag
-def admits_guests() -> bool:
+@register.simple_tag(takes_context=True)
+def admits_guests(context: template.Context) -> bool:
     """Whether a visitor may play without an account."""
-    return SiteSettings.current().admits_guests
+    return _switches(context).admits_guests
 
 
 @register.simple_tag(takes_context=True)
