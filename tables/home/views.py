@@ -45,8 +45,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
         balance = balances.get(rules.currency, rules.currency.opening)
         return GameCard(rules, _WHO_IT_SUITS.get(rules, ""), highlights(rules), balance)
 
-    last = left_off(player) if player else None
     seats = tables_of(player) if player else []
+    last = left_off(player, seats) if player else None
     context = {
         "left_off": last,
         "start": game(last.rules if last else my_game(request)),
@@ -69,10 +69,12 @@ def play(request: HttpRequest) -> HttpResponse:
     rules = my_game(request) if key == "mine" else NAMED_RULES.get(key)
     if rules is None and "now" not in sent:
         return redirect("lobby")
+    was_known = request.user.is_authenticated
     player = admitted(request) if "guest" in request.POST else request.user
     if not isinstance(player, Player):
         return redirect_to_login(_address_of(sent))
-    start = LeftOff(rules, None) if rules else left_off(player) or LeftOff(my_game(request), None)
+    last = left_off(player, tables_of(player)) if was_known and not rules else None
+    start = last or LeftOff(rules or my_game(request), None)
     if start.table:
         return redirect("table", start.table.code)
     if waiting := sent_to_wait(request, player):

@@ -7,10 +7,18 @@ from django.db.models import Count, Q
 from tables.accounts.models import Player
 from tables.engine.describe import highlights
 from tables.engine.rules import MAX_SEATS, NAMED_RULES, Rules
-from tables.play.models.tables import STAKED, Table, TableKind
+from tables.play.models.rounds import RoundStatus
+from tables.play.models.tables import Table, TableKind
 from tables.play.modes import Mode, mode_of
 
 MOST_LISTED = 100
+# Building this query, and grouping by every column, would be a third of the lobby's work.
+_LISTED = (
+    Table.objects.select_related("host")
+    .only("code", "kind", "rules_key", "rules_json", "host__username")
+    .annotate(seated=Count("seats"))
+    .order_by("pk")
+)
 
 
 class Listing(NamedTuple):
@@ -23,6 +31,7 @@ class Listing(NamedTuple):
     host: str
     seated: int
     awaits_you: bool = False
+    you_are_leaving: bool = False
 
     @property
     def free_seats(self) -> int:
@@ -61,17 +70,18 @@ def public_tables() -> list[Listing]:
 
 def tables_of(player: Player) -> list[Listing]:
     """The tables where a player has a seat."""
-    seats = player.seats.all()
-    staked = seats.filter(STAKED)
-    unfinished = set(staked.values_list("table__code", flat=True))
-    listings = _listings(Q(pk__in=seats.values("table")))
-    return [listing._replace(awaits_you=listing.code in unfinished) for listing in listings]
+    seats = player.seats.values_list("table__code", "departure", "bet", "round__status")
+    staked = {code for code, _, bet, status in seats if bet or status == RoundStatus.PLAYING}
+    leaving = {code: bool(departure) for code, departure, _, _ in seats}
+    return [
+        table._replace(awaits_you=table.code in staked, you_are_leaving=leaving[table.code])
+        for table in (_listings(Q(code__in=leaving)) if seats else [])
+    ]
 
 
-def left_off(player: Player) -> LeftOff | None:
+def left_off(player: Player, seats: list[Listing]) -> LeftOff | None:
     """An unfinished round, else the table or game of the last round, else the newest seat."""
-    staying = set(player.seats.filter(departure="").values_list("table__code", flat=True))
-    tables = [t for t in reversed(tables_of(player)) if t.code in staying and t.mode.is_recorded]
+    tables = [t for t in reversed(seats) if t.mode.is_recorded and not t.you_are_leaving]
     last = player.plays.select_related("round__table").order_by("-pk").first()
     last_code = last.round.table.code if last else ""
     if tables:
@@ -89,8 +99,7 @@ def invitation(code: str) -> Invitation | None:
 
 def _listings(condition: Q) -> list[Listing]:
     """The tables that meet a condition."""
-    tables = Table.objects.filter(condition).select_related("host").annotate(seated=Count("seats"))
     return [
         Listing(t.code, t.rules, highlights(t.rules), t.kind, str(t.host or ""), t.seated)
-        for t in tables.order_by("pk")[:MOST_LISTED]
+        for t in _LISTED.filter(condition)[:MOST_LISTED]
     ]

@@ -1,9 +1,9 @@
 """Opening tables, sitting down at them, and leaving."""
 
 from contextlib import suppress
-from itertools import chain
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from tables.accounts.models import Player
 from tables.bank import services as bank
@@ -36,7 +36,7 @@ def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = Tr
     table.shoe, table.next_shoe = shoes.committed_shoe(table), shoes.committed_shoe(table)
     table.shoe.save()
     table.next_shoe.save()
-    table.save()
+    table.save(update_fields=["shoe", "next_shoe"])
     sit_down(code=table.code, player=host)
     return table
 
@@ -46,16 +46,18 @@ def own_table(*, player: Player, rules: Rules) -> Table:
     """The player's unfinished round under these rules, else a table of their own."""
     # Two quick clicks on Play must not open two tables.
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-    seats = player.seats.filter(table__rules_key=rules.key, departure="").select_related("table")
-    seats = seats.filter(table__kind__in=modes.REAL.kinds)
-    staked = seats.filter(STAKED)
-    tables = (
-        seat.table
-        for seat in chain(staked, seats.filter(table__kind=TableKind.OWN, table__host=player))
-    )
+    seats = player.seats.filter(departure="")
+    tables = _own_tables(seats, player, rules) if seats.exists() else []
     # Custom rule sets all share one key.
     table = next((t for t in tables if rules.key != CUSTOM or t.rules == rules), None)
     return table or open_table(host=player, rules=rules, kind=TableKind.OWN)
+
+
+def _own_tables(seats: QuerySet[Seat], player: Player, rules: Rules) -> list[Table]:
+    """The tables of some seats under these rules: those with a stake, then the player's own."""
+    seats = seats.filter(table__rules_key=rules.key, table__kind__in=modes.REAL.kinds)
+    own = Q(table__kind=TableKind.OWN, table__host=player)
+    return [seat.table for it in (STAKED, own) for seat in seats.filter(it).select_related("table")]
 
 
 def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
