@@ -20,6 +20,7 @@ MOST_IN_ALL = 2000
 # A proxy gives up after a minute, with a page of its own.
 LONGEST_WAIT_SECONDS = 50
 PASSWORDS = Lane("passwords", hashing.AT_ONCE)
+ADMITTED = Lane("admitted")
 _BRING_PASSWORDS = ("POST /accounts/signup/", "POST /accounts/login/")
 log = logging.getLogger("blackjack_site.requests")
 
@@ -48,7 +49,9 @@ class PageQueue:
     async def _page(self, scope: Scope, receive: Any, send: Any) -> None:
         """Answer a page, if the limits allow, and log it."""
         name, start = f"{scope['method']} {route_of(scope['path'])}", time.monotonic()
-        lane = PASSWORDS if name in _BRING_PASSWORDS else Lane(name)
+        # The waiting page's form must not queue behind newcomers while its place runs out.
+        lane = ADMITTED if scope["query_string"] == b"admitted" else Lane(name)
+        lane = PASSWORDS if name in _BRING_PASSWORDS else lane
 
         async def send_logged(message: dict[str, Any]) -> None:
             """Pass on a part of the reply."""

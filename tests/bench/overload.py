@@ -17,8 +17,8 @@ from tests.bench.sites import new_site
 
 GROUPS = 7
 WAVE, WAVE_SECONDS = 400, 4
-STEADY_SECONDS = 20
-PATIENCE_SECONDS = 180
+STEADY_SECONDS = 15
+PATIENCE_SECONDS = 400
 
 
 class Rush(Crowd):

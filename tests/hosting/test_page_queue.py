@@ -28,7 +28,8 @@ class Visit:
         scope = {
             "type": "http",
             "method": "POST" if form else "GET",
-            "path": path,
+            "path": path.partition("?")[0],
+            "query_string": path.partition("?")[2].encode(),
             "client": ["127.0.0.1", 1],
             "headers": [(b"content-type", b"application/x-www-form-urlencoded")],
         }
@@ -108,6 +109,19 @@ def test_pages_that_only_wait_block_nobody_until_the_connections_run_out():
         await site.settled(1 + PAGES_AT_ONCE)
         site.let_go.set()
         assert [await visit.status() for visit in crowd] == [200] * 40
+
+    Site(computes=False).run(story)
+
+
+def test_a_form_from_the_waiting_page_goes_past_the_newcomers():
+    async def story(site):
+        form = {"now": "yes"}
+        crowd = [Visit(site, "/play/", form) for _ in range(20)]
+        await site.settled(page_turns.OPEN_IN_A_LANE)
+        crowd.append(Visit(site, "/play/?admitted", form))
+        await site.settled(page_turns.OPEN_IN_A_LANE + 1)
+        site.let_go.set()
+        assert {await visit.status() for visit in crowd} == {200}
 
     Site(computes=False).run(story)
 
