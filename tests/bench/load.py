@@ -128,7 +128,7 @@ class Player:
     def __init__(self, crowd, socket, wait):
         self.crowd, self.socket, self.wait = crowd, socket, wait
         self.you, self.hinted, self.sent = None, None, 0
-        self.asked, self.news = None, asyncio.Event()
+        self.asked, self.news, self.has_waited = None, asyncio.Event(), False
 
     async def play(self, moves=None):
         """Make so many moves and leave, or play for ever."""
@@ -143,7 +143,8 @@ class Player:
     async def read(self):
         async for text in self.socket:
             message = json.loads(text)
-            assert message["type"] != "refusal" or message["code"] == "site_full", message
+            if message["type"] == "refusal":
+                self.refused(message)
             self.crowd.heard[message["type"]] += 1
             if message["type"] == "hint":
                 self.hinted = message["turn"]
@@ -155,6 +156,15 @@ class Player:
                     self.crowd.latencies.append(time.perf_counter() - self.sent)
                     self.asked = None
             self.news.set()
+
+    def refused(self, message):
+        """Only a full site may refuse. Its table may then deal, or free the seat, without us."""
+        if message["code"] == "site_full":
+            self.has_waited = True
+        else:
+            assert self.has_waited, message
+            assert message["code"] in ("not_now", "not_seated"), message
+            self.asked = None
 
     async def until(self, condition):
         while not (value := condition()):
