@@ -36,7 +36,7 @@ class LateGrades(NamedTuple):
     grades: SeatGrades
 
 
-class Batch(NamedTuple):
+class PendingBatch(NamedTuple):
     """Some pending plays in order, the results of those whose rounds replay, and late grades."""
 
     pending: list[PendingPlay]
@@ -48,16 +48,18 @@ class Batch(NamedTuple):
         """Whose they are."""
         return {one.player_id for one in self.pending} | {one.player_id for one in self.late}
 
-    def part_of(self, player_id: int) -> "Batch":
+    def part_of(self, player_id: int) -> "PendingBatch":
         """One player's share."""
-        return Batch(
+        return PendingBatch(
             [one for one in self.pending if one.player_id == player_id],
             [one for one in self.results if one.pending.player_id == player_id],
             [one for one in self.late if one.player_id == player_id],
         )
 
 
-def read_batch(size: int, late: Sequence[LateGrades], *, leaving_out: Collection[int]) -> Batch:
+def read_batch(
+    size: int, late: Sequence[LateGrades], *, leaving_out: Collection[int]
+) -> PendingBatch:
     """The oldest pending plays, but for those of some players, with these grades."""
     rows, queue, rounds = Rows(), shape_of(PendingPlay), shape_of(RoundRecord)
     tables, width = Table._meta.db_table, len(queue.names)
@@ -77,7 +79,7 @@ def read_batch(size: int, late: Sequence[LateGrades], *, leaving_out: Collection
         for row, plays in by_round.items()
         for result in _results(rows.instance(RoundRecord, row), row[-1], plays)
     ]
-    return Batch(pending, sorted(results, key=lambda result: result.pending.pk), late)
+    return PendingBatch(pending, sorted(results, key=lambda result: result.pending.pk), late)
 
 
 def _results(record: RoundRecord, kind: str, plays: list[PendingPlay]) -> Iterator[SeatResult]:

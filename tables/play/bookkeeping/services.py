@@ -16,7 +16,7 @@ from tables.accounts.models import lock_players
 from tables.bank.models import Bankroll
 from tables.common.job_threads import JobThread
 from tables.common.rows import Rows, marks
-from tables.play.bookkeeping.results import Batch, LateGrades, read_batch
+from tables.play.bookkeeping.results import LateGrades, PendingBatch, read_batch
 from tables.play.bookkeeping.sittings import add_to_sittings
 from tables.play.models.pending import PendingPlay
 
@@ -77,7 +77,7 @@ def _put_off_players() -> set[int]:
     return {pk for pk, until in _put_off.copy().items() if until > time.monotonic()}
 
 
-def _write_what_can_be(batch: Batch) -> None:
+def _write_what_can_be(batch: PendingBatch) -> None:
     """Write a batch. A player with a damaged row keeps their plays queued, and holds up nobody."""
     try:
         _write(batch)
@@ -94,7 +94,7 @@ def _write_what_can_be(batch: Batch) -> None:
 
 
 @transaction.atomic
-def _write(batch: Batch) -> None:
+def _write(batch: PendingBatch) -> None:
     """Write a batch, but for the plays that another bookkeeper has taken meanwhile."""
     rows, ids, late = Rows(), [pending.pk for pending in batch.pending], batch.late
     lock_players(batch.player_ids)
@@ -110,7 +110,7 @@ def _write(batch: Batch) -> None:
     rows.flush()
 
 
-def _lock_bankrolls(rows: Rows, batch: Batch) -> dict[int, Bankroll]:
+def _lock_bankrolls(rows: Rows, batch: PendingBatch) -> dict[int, Bankroll]:
     """A batch's bankrolls, by id. Where rows have locks, all of its players' are locked too.
 
     A table locks its bankrolls in the same order before any sitting, so the two can't deadlock.
