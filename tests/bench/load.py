@@ -129,6 +129,7 @@ class Player:
         self.crowd, self.socket, self.wait = crowd, socket, wait
         self.you, self.hinted, self.sent = None, None, 0
         self.asked, self.news, self.has_waited = None, asyncio.Event(), False
+        self.settled_at = {}
 
     async def play(self, moves=None):
         """Make so many moves and leave, or play for ever."""
@@ -150,12 +151,22 @@ class Player:
                 self.hinted = message["turn"]
             elif message["type"] in ("stale", "admitted"):
                 self.asked = None
+            elif message["type"] == "coach" and message["line"]:
+                self.hear_line(message["line"]["round"])
             elif message["type"] == "table":
                 self.you = message["you"]
+                if "result" in self.you:
+                    self.settled_at.setdefault(message["round"], time.perf_counter())
                 if self.asked not in (None, self.you.get("turn")):
                     self.crowd.latencies.append(time.perf_counter() - self.sent)
                     self.asked = None
             self.news.set()
+
+    def hear_line(self, round_id):
+        """Note how long after its round's end the coach's line first came."""
+        if settled_at := self.settled_at.get(round_id):
+            self.crowd.line_delays.append(time.perf_counter() - settled_at)
+        self.settled_at[round_id] = None
 
     def refused(self, message):
         """Only a full site may refuse. Its table may then deal, or free the seat, without us."""
@@ -197,7 +208,7 @@ class Crowd(Load):
     def __init__(self, servers, *, is_paced):
         super().__init__()
         self.urls, self.is_paced = [server.url for server in servers], is_paced
-        self.heard = Counter()
+        self.heard, self.line_delays = Counter(), []
         self._moves_at_full_tables = asyncio.Semaphore(0)
         chart()
 

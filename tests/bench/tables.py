@@ -3,6 +3,7 @@
 `python -m tests.bench.tables [cost] [idle] [capacity] [processes]` runs some parts, or all.
 """
 
+import math
 from contextlib import ExitStack
 
 import psutil
@@ -49,13 +50,14 @@ async def cost():
         await in_turns([(move, 5), (echo, 1)], spells=4)
     heard, echoes = move.load.heard, move.each / echo.each
     assert all(heard[kind] for kind in ("hint", "coach", "arrival", "departure")), heard
+    assert not heard["told"] + heard["refusal"], heard
     print(f"echo: {echo.each * 1000:.3f} ms of CPU, over {echo.answers} echoes")
     print(f"move: {spent(move)}")
     print(
         f"  {move.answers} moves, {heard['hint']} hints, {heard['coach']} lines of the coach, "
         f"{heard['arrival']} arrivals, {heard['departure']} departures"
     )
-    is_met = judged(f"a move in all processes: {echoes:.1f} echoes", "at most 11", echoes <= 11)
+    is_met = judged(f"a move in all processes: {echoes:.1f} echoes", "at most 9", echoes <= 9)
     print(f"move cost: {echoes:.1f} echoes")
     return is_met
 
@@ -86,16 +88,20 @@ async def idle():
 async def holds(crowd, players):
     """Whether, in every window, 95% of the moves due are made and 99% take under 100 ms."""
     await crowd.run(3)
+    crowd.line_delays.clear()
     windows = [await crowd.run(WINDOW_SECONDS) for _ in range(WINDOWS)]
     made = min(map(len, windows)) / (WINDOW_SECONDS * players / MOVE_EVERY)
     slowest = ", ".join(f"{p99(window):.0f}" for window in windows)
-    print(f"  {players} players: 99th percentiles {slowest} ms, {made:.0%} of the moves due")
+    print(
+        f"  {players} players: 99th percentiles {slowest} ms, {made:.0%} of the moves due; "
+        f"{crowd.heard['told'] + crowd.heard['refusal']} told so far that the site is full"
+    )
     return made >= 0.95 and max(map(p99, windows)) < 100
 
 
 async def capacity():
     with new_site() as site:
-        groups, held = site.groups(CAPACITY_STEPS[-1]), 0
+        groups, held, line = site.groups(CAPACITY_STEPS[-1]), 0, math.inf
         with site.server() as server:
             crowd = Crowd([server], is_paced=True)
             crowd.open_the_door()
@@ -103,10 +109,12 @@ async def capacity():
                 await crowd.during(crowd.seat(groups[held:step]))
                 if not await holds(crowd, step * GROUP):
                     break
-                held = step
+                held, line = step, p99(crowd.line_delays)
             await crowd.close()
     figure = f"one process holds {held * GROUP} players, with arrivals"
-    return judged(figure, "450", held * GROUP >= 450)
+    is_met = judged(figure, "450", held * GROUP >= 450)
+    figure = f"with that many, 99% of the coach's lines come within {line:.0f} ms"
+    return judged(figure, "a second", line <= 1000) and is_met
 
 
 async def processes():
