@@ -3,14 +3,21 @@
 On SQLite, commands that are waiting together share one commit. Each keeps its own savepoint, and
 nobody hears of any of them until that commit is on the disk. On PostgreSQL each commits alone,
 since a transaction that held several tables' locks could deadlock with another process's.
+
+Jobs wait in two queues, each in order. Those queued under `giving_way`, which come hundreds at a
+time, let the others go first, and have a short turn whenever they have waited long enough.
 """
 
 import asyncio
 import logging
+import math
 import threading
+import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
@@ -23,6 +30,10 @@ Action = Callable[[], object]
 
 # More would save little, and keep the first waiting for the last.
 JOBS_A_COMMIT = 16
+# A turn of the jobs that give way takes no new job after this long.
+TURN_SECONDS = 0.01
+# They then give way for this many times as long, so busy tables leave them a quarter of the time.
+GIVE_WAY = 3
 log = logging.getLogger(__name__)
 
 
@@ -62,9 +73,10 @@ class _Batch:
 
 
 class _ThreadState(threading.local):
-    """The batch in hand. Only the table thread ever has one."""
+    """The batch in hand, and when the jobs that give way are due. Only the table thread has any."""
 
     batch: _Batch | None = None
+    turn_due_at = 0.0
 
 
 def _write_first() -> None:
@@ -74,6 +86,8 @@ def _write_first() -> None:
 
 _thread = ThreadPoolExecutor(1, thread_name_prefix="tables", initializer=_write_first)
 _waiting: deque[_Job] = deque()
+_giving_way: deque[_Job] = deque()
+_gives_way = ContextVar("gives_way", default=False)
 _is_working = threading.Lock()
 _state = _ThreadState()
 
@@ -88,6 +102,16 @@ def in_shared_commit(
 ) -> Awaitable[Result]:
     """Run a job on the thread, perhaps inside a transaction with others that are waiting."""
     return _queue(partial(job, *arguments), shares_commit=True)
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Have the jobs that this task queues meanwhile let the tables' jobs go first."""
+    token = _gives_way.set(True)
+    try:
+        yield
+    finally:
+        _gives_way.reset(token)
 
 
 def call_on_loop(loop: asyncio.AbstractEventLoop, action: Action) -> None:
@@ -114,7 +138,7 @@ def supersede(key: Hashable, action: Action, *, may_wait: bool) -> None:
 def _queue(call: Callable[[], Result], *, shares_commit: bool) -> asyncio.Future[Result]:
     """Add a job to those waiting, and start the thread on them if it is idle."""
     job = _Job(call, asyncio.get_running_loop().create_future(), shares_commit)
-    _waiting.append(job)
+    (_giving_way if _gives_way.get() else _waiting).append(job)
     if _is_working.acquire(blocking=False):
         _thread.submit(_work)
     return job.future
@@ -125,26 +149,39 @@ def _work() -> None:
     is_ours = True
     while is_ours:
         try:
-            while _waiting:
-                _do_batch()
+            while _waiting or _giving_way:
+                _take_turn()
         finally:
             _is_working.release()
         # A job that came just before the release started nobody.
-        is_ours = bool(_waiting) and _is_working.acquire(blocking=False)
+        is_ours = bool(_waiting or _giving_way) and _is_working.acquire(blocking=False)
 
 
-def _do_batch() -> None:
-    """Do the next job, with any that can share its commit, and answer them."""
-    connection, jobs = connections[DEFAULT_DB_ALIAS], [_waiting.popleft()]
+def _take_turn() -> None:
+    """Do a batch from the queue whose turn it is."""
+    now = time.monotonic()
+    if _giving_way and (not _waiting or now >= _state.turn_due_at):
+        _do_batch(_giving_way, until=now + TURN_SECONDS)
+        ended = time.monotonic()
+        _state.turn_due_at = ended + GIVE_WAY * (ended - now)
+    else:
+        _do_batch(_waiting, until=math.inf)
+
+
+def _do_batch(queue: deque[_Job], *, until: float) -> None:
+    """Do a queue's next job, with any that can share its commit in time, and answer them."""
+    connection, jobs = connections[DEFAULT_DB_ALIAS], [queue.popleft()]
     may_share = jobs[0].shares_commit and connection.vendor == "sqlite"
-    while may_share and _waiting and _waiting[0].shares_commit and len(jobs) < JOBS_A_COMMIT:
-        jobs.append(_waiting.popleft())
+    while may_share and queue and queue[0].shares_commit and len(jobs) < JOBS_A_COMMIT:
+        jobs.append(queue.popleft())
     batch = _state.batch = _Batch()
     try:
         if len(jobs) == 1:
             jobs[0].run()
         else:
-            _run_together(jobs)
+            ended = _run_together(jobs, until)
+            queue.extendleft(reversed(jobs[ended:]))
+            del jobs[ended:]
         for action in batch.put_off.values():
             _survive(action)
         connection.queries_log.clear()
@@ -156,12 +193,18 @@ def _do_batch() -> None:
         jobs[0].future.get_loop().call_soon_threadsafe(_do_all, actions)
 
 
-def _run_together(jobs: list[_Job]) -> None:
-    """Run jobs in one transaction. If the database itself fails, they all fail."""
+def _run_together(jobs: list[_Job], until: float) -> int:
+    """Run jobs in one transaction until time is up, and say how many have ended.
+
+    If the database itself fails, they all fail.
+    """
+    ended = 0
     try:
         with transaction.atomic():
-            for job in jobs:
+            while ended < len(jobs) and (not ended or time.monotonic() < until):
+                job = jobs[ended]
                 job.run()
+                ended += 1
                 # After such an error SQLite may have dropped the whole transaction by itself.
                 if isinstance(job.error, OperationalError):
                     raise job.error
@@ -170,6 +213,8 @@ def _run_together(jobs: list[_Job]) -> None:
     except Exception as error:
         for job in jobs:
             job.error = error
+        return len(jobs)
+    return ended
 
 
 def _do_all(actions: list[Action]) -> None:
