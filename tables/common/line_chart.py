@@ -5,11 +5,13 @@ its size.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from math import ceil, floor
 from typing import NamedTuple
+
+from django.template.loader import render_to_string
 
 
 class Point(NamedTuple):
@@ -48,7 +50,8 @@ class LineChart:
 
     `description` is for a screen reader, and `x_labels` are spread along the bottom. `baseline` is
     dashed, and `is_shaded` colours the first line's gains and losses against it. `limit` is a level
-    to stay above. `legend` holds the lines that are named under the picture.
+    to stay above. `legend` holds the lines that are named under the picture. The scale ends at
+    `right`, or else at the last point.
     """
 
     description: str
@@ -60,11 +63,20 @@ class LineChart:
     is_shaded: bool = False
     limit: Level | None = None
     legend: Sequence[Line] = ()
+    right: float = 0
+    backdrop: str = ""
+
+    def with_backdrop(self, lines: Sequence[Line]) -> "LineChart":
+        """The chart over more lines, which are drawn now for all its copies. It needs `right`."""
+        behind = replace(self, lines=lines).drawing.lines if lines else []
+        return replace(
+            self, backdrop=render_to_string("common/chart_lines.html", {"lines": behind})
+        )
 
     @cached_property
     def drawing(self) -> "Drawing":
         """Where everything goes."""
-        right = max(point.x for line in self.lines for point in line.points) or 1
+        right = self.right or max(point.x for line in self.lines for point in line.points) or 1
         bottom, top = self.grid[0].y, self.grid[-1].y
 
         def down(y: float) -> float:
