@@ -1,6 +1,7 @@
 """Tournaments, their entrants, and each entrant's play of each hand."""
 
 import json
+import re
 import secrets
 from datetime import date
 from functools import lru_cache
@@ -86,6 +87,7 @@ class Entry(models.Model):
     stack = models.PositiveIntegerField(help_text="Chips after the last hand settled.")
     cost = models.PositiveBigIntegerField(default=0, help_text="In millionths of a bet.")
     hands_played = models.PositiveSmallIntegerField(default=0)
+    hands_right = models.PositiveSmallIntegerField(default=0, help_text="Graded, at no cost.")
     last_bet = models.PositiveIntegerField(default=0)
     answers = models.PositiveIntegerField(default=0, help_text="How many commands were taken.")
     version = models.PositiveBigIntegerField(default=0, help_text="The last change to its frame.")
@@ -111,6 +113,13 @@ class Entry(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["tournament", "player", "is_practice"], name="one_attempt_a_player"
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["tournament", "hands_right"],
+                condition=models.Q(finished_at__isnull=False, is_practice=False, is_removed=False),
+                name="scores_of_finishers",
             )
         ]
 
@@ -166,6 +175,20 @@ _STAGES = {
     Phase.PLAYING: TournamentStage.PLAYING,
     Phase.SETTLED: TournamentStage.RESULT,
 }
+
+
+# In a log, a decision's move and then the chips that its player had left.
+_MOVE_AND_FUNDS = re.compile(r" \d+:([^:]+):\d+")
+
+
+def line_of_play(log: str) -> str:
+    """A log without the player's funds. Those who played a hand alike have the same."""
+    return " ".join(_MOVE_AND_FUNDS.split(log))
+
+
+def moves_in(log: str) -> str:
+    """The moves in a log, which decide the cards that it holds."""
+    return " ".join(_MOVE_AND_FUNDS.findall(log))
 
 
 @lru_cache(maxsize=4096)
@@ -258,6 +281,36 @@ class PlayedHand(models.Model):
     def funds(self, rules: Rules) -> int:
         """The chips that are not staked on this hand."""
         return self.stack - self.game(rules).view().seat(SEAT).staked
+
+
+class MoveTally(models.Model):
+    """The graded hands of one number that had the same moves, so that no page counts the hands.
+
+    Practice is left out. A removed entrant's hands are not counted, but may be the sample.
+    """
+
+    tournament = models.ForeignKey(
+        "Tournament", models.CASCADE, related_name="tallies", db_index=False
+    )
+    number = models.PositiveSmallIntegerField()
+    moves = models.TextField(blank=True)
+    opening = models.CharField(max_length=30, blank=True)
+    players = models.PositiveIntegerField(default=0)
+    slips = models.PositiveIntegerField(default=0, help_text="Those with a mistake.")
+    cost = models.PositiveBigIntegerField(default=0, help_text="In millionths of a bet.")
+    sample = models.PositiveBigIntegerField(default=0, help_text="The id of the latest such hand.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament", "number", "opening", "moves"], name="one_tally_a_line"
+            )
+        ]
+
+    def __str__(self) -> str:
+        """The hand and its moves."""
+        return f"Hand {self.number}: {self.moves}"
 
 
 CODE_LENGTH = 6

@@ -1,13 +1,15 @@
 """The sockets of a tournament's players and screens.
 
 An answer goes back to its own player, and as a count to the screens. Only a new stage goes to
-everyone, so the bytes sent for a hand grow in step with the players.
+everyone, so the bytes sent for a hand grow in step with the players. A room acts all at once, so
+its work on the table thread gives way to the tables'.
 """
 
 import asyncio
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
@@ -15,15 +17,18 @@ from tables.realtime.background_tasks import run_in_background
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, to_json
 from tables.realtime.sockets import GameSocket
-from tables.realtime.table_thread import in_database
+from tables.realtime.table_thread import giving_way, in_database
 from tables.tournaments.frames.player import read_frames
 from tables.tournaments.frames.room import read_progress, read_screen
 from tables.tournaments.models import Entry, Kind, Tournament
+from tables.tournaments.queries.bulk import values_at_once
 from tables.tournaments.services import grading, organising, play
 from tables.tournaments.services.change import room_of
 
 # A screen is brought up to date no more often than this, however fast the answers come.
 SCREEN_PAUSE = 0.2
+# The frames that one job reads. Tables move between one such job and the next.
+FRAMES_A_JOB = 40
 
 
 def carry_out(command: Command) -> None:
@@ -71,6 +76,11 @@ class TournamentSocket(GameSocket):
 
     is_behind = False
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Serve the connection."""
+        with giving_way():
+            await super().__call__(scope, receive, send)
+
     def room_name(self) -> str:
         """The tournament's room."""
         return room_of(self.code)
@@ -86,7 +96,14 @@ class TournamentSocket(GameSocket):
             socket.is_behind |= message["everyone"] or socket.concerns(message)
         if message["grade"]:
             grading.wake()
-        run_in_background(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
+        with giving_way():
+            run_in_background(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
+
+    @classmethod
+    async def catch_up(cls, sockets: Sequence[Self]) -> None:
+        """Bring up to date each socket that a lost message has left behind."""
+        with giving_way():
+            await super().catch_up(sockets)
 
     @classmethod
     async def follow(cls, sockets: Sequence[Self]) -> None:
@@ -116,7 +133,9 @@ class EntrantSocket(TournamentSocket):
         shared = dict(tournaments.values_list("code", "shared_version"))
         players = {socket.login.player_id for socket in sockets}
         entries = Entry.objects.filter(tournament__in=tournaments, player__in=players)
-        versions = entries.order_by("version").values_list("tournament__code", "player", "version")
+        versions = values_at_once(
+            entries.order_by("version"), "tournament__code", "player", "version"
+        )
         own = {(code, player): version for code, player, version in versions}
         return [
             socket
@@ -128,8 +147,12 @@ class EntrantSocket(TournamentSocket):
     @classmethod
     async def refresh(cls, sockets: Sequence[Self]) -> None:
         """Send each socket its player's frame."""
-        players = {socket.login.player_id for socket in sockets}
-        frames = await in_database(read_frames, sockets[0].code, players)
+        players = list({socket.login.player_id for socket in sockets})
+        jobs = [
+            in_database(read_frames, sockets[0].code, players[start : start + FRAMES_A_JOB])
+            for start in range(0, len(players), FRAMES_A_JOB)
+        ]
+        frames = dict(ChainMap(*await asyncio.gather(*jobs)))
         for socket in sockets:
             frame = frames[socket.login.player_id]
             await socket.show(frame["version"], to_json(frame))
@@ -166,7 +189,8 @@ class ScreenSocket(TournamentSocket):
         viewers = {socket.login.player_id for socket in sockets}
         screen = await in_database(read_screen, sockets[0].code, viewers)
         for socket in sockets:
-            frame = screen.frame_for(socket.login.player_id)
+            # The organiser's roster takes too long to draw on the table thread or the event loop.
+            frame = await asyncio.to_thread(screen.frame_for, socket.login.player_id)
             await socket.show(frame["version"], to_json(frame))
 
 

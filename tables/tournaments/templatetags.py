@@ -1,13 +1,42 @@
 """Tournaments in templates: `{% load tournaments %}`."""
 
+from functools import partial
+
 from django import template
+from django.template.base import FilterExpression, Parser, Token
 
 from tables.tournaments.frames.player import ordinal
 from tables.tournaments.queries import daily, loading
 from tables.tournaments.services.daily import today
+from tables.tournaments.sharing import fragment
 
 register = template.Library()
 register.filter("ordinal", ordinal)
+
+
+class SharedNode(template.Node):
+    """A part of a template that is drawn once for each value of its key."""
+
+    def __init__(self, key: list[FilterExpression], nodelist: template.NodeList) -> None:
+        """Hold the key and the part."""
+        self.key, self.nodelist = key, nodelist
+
+    def render(self, context: template.Context) -> str:
+        """The part, as it was first drawn."""
+        key = self, *(part.resolve(context) for part in self.key)
+        return fragment(key, partial(self.nodelist.render, context))
+
+
+@register.tag
+def shared(parser: Parser, token: Token) -> SharedNode:
+    """`{% shared a b %}...{% endshared %}`. The values must hold all that the part shows.
+
+    So the part shows no time and nothing of the reader. A model is no key, as it is only its id.
+    """
+    key = [parser.compile_filter(part) for part in token.split_contents()[1:]]
+    nodelist = parser.parse(["endshared"])
+    parser.delete_first_token()
+    return SharedNode(key, nodelist)
 
 
 @register.filter

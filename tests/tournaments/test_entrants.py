@@ -137,7 +137,7 @@ def test_a_bust_players_review_and_csv_show_the_dealers_hand_that_their_phone_di
     event.next_hand().bet(10, 10).time_out_the_hand()
     assert [row["dealer_cards"] for row in rows(event) if row["hand"] == "1"] == ["QH 6H 4S"] * 2
     review = log_in(ann).get(f"{event.url}players/{event.entry(ann).pk}/")
-    assert str(review.context["hands"][0].dealer) == "QH 6H 4S"
+    assert str(review.context["hands"][0].layout.dealer) == "QH 6H 4S"
 
 
 def test_the_csv_has_a_row_for_an_entrant_who_finished_no_hand(olga, ann, bob):

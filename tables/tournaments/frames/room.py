@@ -10,9 +10,11 @@ from tables.engine.cards import read_cards
 from tables.engine.view import Phase, RoundView
 from tables.felt.frames import Frame, felt_part, seat_places
 from tables.tournaments.dealing import SEAT, common_view
-from tables.tournaments.models import Kind, Tournament, TournamentStage
+from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.queries.bulk import load_at_once
 from tables.tournaments.queries.recaps import recaps
-from tables.tournaments.queries.standings import podium, standings
+from tables.tournaments.queries.standings import Placing, podium, standings, state_of
+from tables.tournaments.sharing import shared
 
 LEADERS = 8
 NAMED_WAITERS = 3
@@ -67,6 +69,7 @@ def phase_of(tournament: Tournament) -> Phase | str:
     return _PHASES.get(tournament.stage, "betting")
 
 
+@shared(16, key=state_of)
 def draw_leaders(tournament: Tournament) -> str:
     """The top of the standings. Their bets show between the deal and the result."""
     lines = standings(tournament, LEADERS)
@@ -116,21 +119,38 @@ def facts(tournament: Tournament) -> dict[str, Any]:
     }
 
 
+class Roster(NamedTuple):
+    """Every entrant, for the organiser. Drawing it needs no database."""
+
+    tournament: Tournament
+    lines: list[Placing]
+    removed: list[Entry]
+
+    def draw(self) -> str:
+        """The entrants, each with the link to remove them or let them back in."""
+        # Reversing three addresses for each of hundreds of rows would be slow.
+        players = f"{self.tournament.get_absolute_url()}players/"
+        context = self._asdict() | {"players": players}
+        return render_to_string("tournaments/parts/roster.html", context)
+
+
 class Screen(NamedTuple):
     """One moment's frame for any screen, and what only the organiser's has besides."""
 
     frame: Frame
     organiser_id: int | None
-    organisers_part: Frame
+    commands: list[str]
+    roster: Roster | None
 
     def frame_for(self, player_id: int | None) -> Frame:
-        """The frame for one viewer."""
-        is_organiser = player_id is not None and player_id == self.organiser_id
-        return self.frame | self.organisers_part if is_organiser else self.frame
+        """The frame for one of the viewers that it was read for."""
+        if self.roster and player_id == self.organiser_id:
+            return self.frame | {"commands": self.commands, "roster": self.roster.draw()}
+        return self.frame
 
 
 def read_screen(code: str, viewers: set[int]) -> Screen:
-    """A live tournament's screen. The roster is drawn only if a viewer is the organiser."""
+    """A live tournament's screen. The roster is read only if a viewer is the organiser."""
     with snapshot():
         tournament = Tournament.objects.get(code=code, kind=Kind.LIVE)
         rules, view = tournament.rules, room_view(tournament)
@@ -147,10 +167,8 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
             "commands": [],
             **_drawings(tournament),
         }
-        own: Frame = {"commands": organiser_commands(tournament)}
-        if tournament.organiser_id in viewers:
-            own["roster"] = draw_roster(tournament)
-        return Screen(frame, tournament.organiser_id, own)
+        roster = read_roster(tournament) if tournament.organiser_id in viewers else None
+        return Screen(frame, tournament.organiser_id, organiser_commands(tournament), roster)
 
 
 def read_progress(code: str) -> Frame:
@@ -161,23 +179,19 @@ def read_progress(code: str) -> Frame:
         return {"type": "progress", "version": tournament.version, "progress": progress}
 
 
-def draw_roster(tournament: Tournament) -> str:
-    """Every entrant, with the organiser's link to remove them or let them back in."""
-    context = {
-        "tournament": tournament,
-        # Reversing three addresses for each of hundreds of rows would hold up the moves.
-        "players": f"{tournament.get_absolute_url()}players/",
-        "lines": standings(tournament),
-        "removed": tournament.entries.filter(is_removed=True).named().order_by("pk"),
-    }
-    return render_to_string("tournaments/parts/roster.html", context)
+def read_roster(tournament: Tournament) -> Roster:
+    """Those in the standings, and those who were removed."""
+    removed = tournament.entries.filter(is_removed=True).named().order_by("pk")
+    return Roster(tournament, standings(tournament), list(removed))
 
 
 def _drawings(tournament: Tournament) -> Frame:
     """The parts of the screen that this stage shows."""
     if tournament.stage == TournamentStage.OPEN:
         newest = tournament.entries.competing().named().order_by("-pk")[:ARRIVALS]
-        return {"arrivals": [{"id": entry.pk, "name": entry.name} for entry in newest]}
+        return {
+            "arrivals": [{"id": entry.pk, "name": entry.name} for entry in load_at_once(newest)]
+        }
     if tournament.has_ended:
         context = {"podium": podium(tournament, standings(tournament))}
         return {"podium": render_to_string("tournaments/parts/podium.html", context)}

@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from math import ceil
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 from django.utils import timezone
 
 from tables.tournaments.models import Entry, Kind, Tournament
@@ -96,15 +96,14 @@ def unfinished(player_id: int | None, today: date) -> Entry | None:
 def spread(tournament: Tournament, entry: Entry | None) -> Spread:
     """How many hands each finisher played right."""
     finished = tournament.entries.competing().filter(finished_at__isnull=False)
-    counted = finished.annotate(right=Count("played_hands", filter=Q(played_hands__cost=0)))
-    scores = dict(counted.values_list("pk", "right"))
-    players = Counter(scores.values())
+    players = Counter(dict(finished.values_list("hands_right").annotate(players=Count("*"))))
     most = max(players.values(), default=1)
     bars = [
         Bar(right, players[right], ceil(100 * players[right] / most))
         for right in range(tournament.hands + 1)
     ]
-    return Spread(bars, scores.get(entry.pk) if entry else None)
+    is_among = entry and entry.finished_at and not (entry.is_practice or entry.is_removed)
+    return Spread(bars, entry.hands_right if entry and is_among else None)
 
 
 def costs_by_day(player_id: int | None) -> dict[date, float]:

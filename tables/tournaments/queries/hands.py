@@ -3,25 +3,25 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
 
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
 from tables.common.reading import in_batches
-from tables.engine.cards import Card, write_cards
-from tables.engine.inputs import Decider
+from tables.engine.cards import write_cards
+from tables.engine.inputs import Decider, Decision
+from tables.engine.log import read_log
 from tables.engine.round import DEALER_STANDS
-from tables.engine.view import HandView, SeatView
-from tables.tournaments.dealing import SEAT, with_dealer
-from tables.tournaments.models import Entry, PlayedHand, Tournament
+from tables.tournaments.models import Entry, PlayedHand, Tournament, line_of_play, read_grades
+from tables.tournaments.queries.lines import Layout, MostDrawn, StoredHand, layout_of, most_drawn
+from tables.tournaments.queries.recaps import Recap
 from tables.tournaments.queries.standings import standings
 from tables.tournaments.ranking import in_bets
+from tables.tournaments.sharing import shared
 
+PLAYERS_A_QUERY = 10
 # Without it, a spreadsheet reads the file in its computer's own code page and garbles names.
 BYTE_ORDER_MARK = "\ufeff"
 _NOT_TEXT = re.compile(
@@ -30,23 +30,58 @@ _NOT_TEXT = re.compile(
 
 
 class GradedHand(NamedTuple):
-    """A hand that is over. `cost` is in bets, and None until the hand has been graded."""
+    """A `PlayedHand` that is over, with no word of its player. Its cards and grades are read late.
 
-    play: PlayedHand
-    seat: SeatView
-    dealer: HandView
-    grades: list[Grade]
-    cost: float | None
+    `cost_units` is None until the hand has been graded.
+    """
+
+    tournament: Tournament
+    number: int
+    stack: int
+    bet: int
+    log: str
+    bet_by: str
+    net: int
+    cost_units: int | None
+    grades_json: str
 
     @property
-    def stack(self) -> int:
-        """The chips after it."""
-        return self.play.stack + self.seat.net
+    def cost(self) -> float | None:
+        """The cost of its mistakes, in bets."""
+        return None if self.cost_units is None else in_bets(self.cost_units)
 
     @property
     def costs(self) -> list[tuple[Grade, float]]:
         """Each decision's grade, with its cost in bets."""
-        return [(grade, grade.cost / self.play.bet) for grade in self.grades]
+        return [(grade, grade.cost / self.bet) for grade in read_grades(self.grades_json)]
+
+    @property
+    def layout(self) -> Layout:
+        """Its cards. In a live hand the dealer may have drawn on, for other players."""
+        tournament = self.tournament
+        layout = layout_of(tournament, StoredHand(self.number, self.stack, self.bet, self.log))
+        if tournament.is_live and layout.dealer.total.points <= DEALER_STANDS:
+            cards = _live_cards(tournament, max(self.number, tournament.hands_done))[self.number]
+            return layout._replace(dealer=layout.dealer._replace(cards=cards.dealer))
+        return layout
+
+    @property
+    def line(self) -> tuple[str, int, str]:
+        """What it shares with the hands that were played alike, whatever their stakes."""
+        return self.tournament.code, self.number, line_of_play(self.log)
+
+
+class Review(NamedTuple):
+    """A player's hand, beside how everyone played it."""
+
+    hand: GradedHand
+    recap: Recap | None
+
+    @property
+    def key(self) -> Hashable:
+        """All that is shown of the hand itself."""
+        hand = self.hand
+        return hand.line, hand.bet, hand.bet_by, hand.grades_json, bool(self.recap)
 
 
 class EntrantHandRow(NamedTuple):
@@ -67,45 +102,27 @@ class EntrantHandRow(NamedTuple):
     @staticmethod
     def of(hand: GradedHand) -> "EntrantHandRow":
         """The row of a hand."""
-        moves = [
-            decision.move + f"({decision.by})" * (decision.by is not Decider.PLAYER)
-            for decision in hand.play.decisions
-        ]
-        return EntrantHandRow(
-            hand=hand.play.number,
-            bet=hand.play.bet,
-            cards=" / ".join(map(str, hand.seat.hands)),
-            dealer_cards=write_cards(hand.dealer.cards),
-            moves=" ".join(moves),
-            insurance=hand.seat.insurance,
-            outcome=" / ".join(str(own.outcome) for own in hand.seat.hands),
-            net=hand.seat.net,
-            stack=hand.stack,
-            mistakes=None if hand.cost is None else sum(grade.cost > 0 for grade in hand.grades),
-            cost_in_bets="" if hand.cost is None else f"{hand.cost:.6f}",
-        )
+        row = _row_of_line(hand)
+        return row._replace(bet=hand.bet, net=hand.net, stack=hand.stack + hand.net)
 
 
 def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
     """An entrant's hands that are over, in order."""
-    over: QuerySet[PlayedHand] = entry.played_hands.filter(net__isnull=False).order_by("number")
-    return [_graded(tournament, play) for play in over]
+    return _hands_by_entry(tournament, [entry.pk])[entry.pk]
 
 
 def csv_lines(tournament: Tournament) -> Iterator[str]:
-    """The heading, then a line for each player and hand, in the order of the standings."""
-    rows: Iterator[list[Any]] = (
-        [place, as_text(entry.name), "yes" if entry.is_guest else "no", *row, _account(entry)]
-        for entry, place, _ in standings(tournament)
-        for row in _rows_of(tournament, entry)
+    """The heading, then each player's lines, one for a hand, in the order of the standings."""
+    yield BYTE_ORDER_MARK + _as_csv(
+        [["place", "player", "guest", *EntrantHandRow._fields, "account"]]
     )
-    text = io.StringIO()
-    text.write(BYTE_ORDER_MARK)
-    for row in chain([["place", "player", "guest", *EntrantHandRow._fields, "account"]], rows):
-        csv.writer(text).writerow(row)
-        yield text.getvalue()
-        text.seek(0)
-        text.truncate()
+    ahead = iter(standings(tournament))
+    while lines := list(islice(ahead, PLAYERS_A_QUERY)):
+        hands = _hands_by_entry(tournament, [line.entry.pk for line in lines])
+        for entry, place, _ in lines:
+            who = place, as_text(entry.name), "yes" if entry.is_guest else "no"
+            account = entry.account and as_text(entry.account)
+            yield _as_csv((*who, *row, account) for row in _rows_of(entry, hands[entry.pk]))
 
 
 def as_text(name: str) -> str:
@@ -137,28 +154,55 @@ def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:
         yield {field: getattr(tournament, field) for field in fields}
 
 
-def _account(entry: Entry) -> str:
-    """The account behind an entry, as text. A guest has none."""
-    return entry.account and as_text(entry.account)
+def _as_csv(rows: Iterable[Iterable[object]]) -> str:
+    """Some rows as text."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
-def _rows_of(tournament: Tournament, entry: Entry) -> Sequence[Sequence[object]]:
+def _rows_of(entry: Entry, hands: list[GradedHand]) -> Sequence[Sequence[object]]:
     """An entrant's hands as rows. One who finished none gets a row with only their stack."""
-    if hands := hands_of(tournament, entry):
+    if hands:
         return list(map(EntrantHandRow.of, hands))
     return [[entry.stack if column == "stack" else None for column in EntrantHandRow._fields]]
 
 
-def _graded(tournament: Tournament, play: PlayedHand) -> GradedHand:
-    """A stored hand, replayed."""
-    view = play.game(tournament.rules).view()
-    if tournament.is_live and view.dealer.total.points <= DEALER_STANDS:
-        view = with_dealer(view, _dealer_cards(tournament, tournament.commitment, play.number))
-    cost = None if play.cost is None else in_bets(play.cost)
-    return GradedHand(play, view.seat(SEAT), view.dealer, play.grades, cost)
+def _hands_by_entry(tournament: Tournament, entries: list[int]) -> dict[int, list[GradedHand]]:
+    """The hands that are over of each of some entries, in order."""
+    columns = ("number", "stack", "bet", "log", "bet_by", "net", "cost", "grades_json")
+    over: Any = PlayedHand.objects.filter(entry__in=entries, net__isnull=False)
+    hands: dict[int, list[GradedHand]] = {entry: [] for entry in entries}
+    for entry, *values in over.order_by("entry", "number").values_list("entry", *columns):
+        hands[entry].append(GradedHand(tournament, *values))
+    return hands
 
 
-@lru_cache(maxsize=1024)
-def _dealer_cards(tournament: Tournament, commitment: str, number: int) -> tuple[Card, ...]:
-    """The dealer's cards in a live hand that is over. They are the same for all, and final."""
-    return tournament.dealer_cards_of(number)
+@shared(4096, key=lambda hand: (*hand.line, hand.cost_units))
+def _row_of_line(hand: GradedHand) -> EntrantHandRow:
+    """The row of all who played a hand alike at the same cost, without their bets and chips."""
+    layout, cost = hand.layout, hand.cost
+    moves = [
+        decision.move + f"({decision.by})" * (decision.by is not Decider.PLAYER)
+        for decision in read_log(hand.log)
+        if isinstance(decision, Decision)
+    ]
+    return EntrantHandRow(
+        hand=hand.number,
+        bet=0,
+        cards=" / ".join(map(str, layout.hands)),
+        dealer_cards=write_cards(layout.dealer.cards),
+        moves=" ".join(moves),
+        insurance=layout.insurance,
+        outcome=" / ".join(str(own.outcome) for own in layout.hands),
+        net=0,
+        stack=0,
+        mistakes=None if cost is None else sum(each > 0 for _, each in hand.costs),
+        cost_in_bets="" if cost is None else f"{cost:.6f}",
+    )
+
+
+@shared(32, key=lambda tournament, hands_done: (tournament.code, hands_done))
+def _live_cards(tournament: Tournament, hands_done: int) -> dict[int, MostDrawn]:
+    """The cards of a live tournament's first hands, which are over, and so final."""
+    return most_drawn(tournament)

@@ -1,11 +1,10 @@
 """How a whole room played a hand, and what each move was worth."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Max, Sum
 
 from tables.coach.cells import hand_name
 from tables.coach.grade import Grade
@@ -14,6 +13,7 @@ from tables.engine.inputs import Move
 from tables.tournaments.dealing import CommonQuestion, opening
 from tables.tournaments.models import PlayedHand, Tournament
 from tables.tournaments.ranking import in_bets
+from tables.tournaments.sharing import shared
 
 
 class PollAnswer(NamedTuple):
@@ -35,7 +35,7 @@ class Poll(NamedTuple):
     """A question, and its answers from the best to the worst."""
 
     question: CommonQuestion
-    choices: list[PollAnswer]
+    choices: tuple[PollAnswer, ...]
 
 
 class Recap(NamedTuple):
@@ -44,7 +44,7 @@ class Recap(NamedTuple):
     number: int
     cards: tuple[Card, ...]
     up_card: Card
-    polls: list[Poll]
+    polls: tuple[Poll, ...]
     players: int
     slips: int
     mean_cost: float
@@ -76,21 +76,17 @@ class _Group(NamedTuple):
     sample: int
 
 
+@shared(64, key=lambda tournament, number=None: (tournament.code, tournament.version, number))
 def recaps(tournament: Tournament, number: int | None = None) -> list[Recap]:
     """The recap of one hand, or of each. A hand that nobody has been graded on has none."""
-    return _recaps(tournament, tournament.code, tournament.version, number)
-
-
-@lru_cache(maxsize=64)
-def _recaps(tournament: Tournament, code: str, version: int, number: int | None) -> list[Recap]:
-    """The recaps of one version of a tournament, which a whole room asks for at the same moment."""
-    graded = tournament.played_hands.filter(
-        cost__isnull=False, entry__is_practice=False, entry__is_removed=False
+    counted = tournament.tallies.filter(players__gt=0)
+    wanted = counted.filter(number=number) if number else counted
+    sums: Any = wanted.values_list("number", "opening").annotate(
+        Sum("players"), Sum("slips"), Sum("cost"), Max("sample")
     )
-    groups = _groups(graded.filter(number=number) if number else graded)
-    samples = PlayedHand.objects.in_bulk([group.sample for group in groups])
+    groups = map(_Group._make, sums.order_by("number", "opening"))
     return [
-        _recap(tournament, hand, list(own), samples)
+        _recap(tournament, hand, tuple(own))
         for hand, own in groupby(groups, lambda group: group.number)
     ]
 
@@ -100,18 +96,10 @@ def hardest(hands: list[Recap], most: int = 3) -> list[Recap]:
     return sorted((hand for hand in hands if hand.slips), key=lambda hand: -hand.mean_cost)[:most]
 
 
-def _groups(graded: "QuerySet[PlayedHand]") -> list[_Group]:
-    """Graded hands, counted by the database."""
-    sums: Any = graded.values_list("number", "opening").annotate(
-        Count("pk"), slips=Count("pk", filter=Q(cost__gt=0)), total=Sum("cost"), sample=Max("pk")
-    )
-    return [_Group(*row) for row in sums.order_by("number", "opening")]
-
-
-def _recap(
-    tournament: Tournament, number: int, groups: list[_Group], samples: dict[int, PlayedHand]
-) -> Recap:
-    """The recap of one hand."""
+@shared(1024, key=lambda tournament, number, groups: (tournament.code, groups))
+def _recap(tournament: Tournament, number: int, groups: tuple[_Group, ...]) -> Recap:
+    """The recap of one hand, which stands while others are graded."""
+    samples = PlayedHand.objects.in_bulk([group.sample for group in groups])
     deal = tournament.deal(number)
     is_early = tournament.rules.asks_early_surrender(deal.up_card.points)
     votes: dict[CommonQuestion, Counter[Move]] = {
@@ -132,7 +120,7 @@ def _recap(
     ]
     players, slips = sum(g.players for g in groups), sum(g.slips for g in groups)
     mean_cost = in_bets(sum(int(group.cost) for group in groups)) / players
-    return Recap(number, deal.first_cards, deal.up_card, polls, players, slips, mean_cost)
+    return Recap(number, deal.first_cards, deal.up_card, tuple(polls), players, slips, mean_cost)
 
 
 def _poll(question: CommonQuestion, votes: Counter[Move], grades: list[Grade]) -> Poll:
@@ -152,4 +140,4 @@ def _poll(question: CommonQuestion, votes: Counter[Move], grades: list[Grade]) -
         )
         for move in dict.fromkeys([*advice.values, *votes])
     ]
-    return Poll(question, choices)
+    return Poll(question, tuple(choices))

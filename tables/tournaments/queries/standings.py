@@ -1,18 +1,18 @@
-"""Who stands where, and the chart of their stacks by hand."""
+"""Who stands where."""
 
+from collections.abc import Hashable
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import F, Min
 
-from tables.common.line_chart import Line, LineChart, Point, round_levels
 from tables.tournaments import ranking
 from tables.tournaments.models import Entry, EntryQuerySet, Tournament
+from tables.tournaments.queries.bulk import load_at_once, values_at_once
 
 PODIUM = (1, 2, 3)
 NEXT_UP = 5
-NAMED_LINES = 5
 
 
 class Placing(NamedTuple):
@@ -27,6 +27,14 @@ class Placing(NamedTuple):
         """The places lost on the last hand."""
         return -self.moved
 
+    @property
+    def key(self) -> Hashable:
+        """All that a list of places shows on this line."""
+        entry = self.entry
+        who = entry.name, entry.account, entry.needs_guest_mark, entry.began_as_guest
+        score = self.place, entry.stack, entry.cost, entry.hands_played, entry.finished_at
+        return entry.pk, entry.is_away, who, score
+
 
 class Podium(NamedTuple):
     """The end of a live tournament: its first three places, those after, and Best played."""
@@ -37,18 +45,25 @@ class Podium(NamedTuple):
     is_graded: bool
 
 
+def state_of(tournament: Tournament) -> Hashable:
+    """All that the standings depend on. An account changes or goes without a new `version`."""
+    entries = tournament.entries.order_by("pk")
+    names = values_at_once(entries, "typed_name", "player__username", "player__is_guest")
+    return tournament.code, tournament.version, *names
+
+
 def standings(tournament: Tournament, most: int | None = None) -> list[Placing]:
     """The leaders, or everyone. Unfinished self-paced attempts come last, with no place."""
     entries = tournament.entries.competing().named()
     if tournament.is_live:
         ranked = entries.order_by(F("place").asc(nulls_last=True), "pk")[:most]
-        return [live_placing(entry) for entry in ranked]
-    finished = list(_finished(entries).order_by("cost", "finished_at")[:most])
+        return [live_placing(entry) for entry in load_at_once(ranked)]
+    finished = load_at_once(_finished(entries).order_by("cost", "finished_at")[:most])
     places = ranking.places({entry: ranking.RankKey(0, entry.cost) for entry in finished})
     lines = [Placing(entry, places[entry]) for entry in finished]
     if most is None:
         unfinished = entries.filter(finished_at=None).order_by("-hands_played", "pk")
-        lines += [Placing(entry, None) for entry in unfinished]
+        lines += [Placing(entry, None) for entry in load_at_once(unfinished)]
     return lines
 
 
@@ -71,7 +86,8 @@ def best_played(tournament: Tournament) -> list[Placing]:
     everyone = tournament.entries.competing()
     full = everyone.filter(hands_played=tournament.hands_done, hands_played__gt=0)
     lowest = full.aggregate(lowest=Min("cost"))["lowest"] or 0
-    return [live_placing(entry) for entry in full.filter(cost=lowest).named().order_by("place")]
+    best = full.filter(cost=lowest).named().order_by("place")
+    return [live_placing(entry) for entry in load_at_once(best)]
 
 
 def podium(tournament: Tournament, everyone: list[Placing]) -> Podium:
@@ -97,36 +113,3 @@ def live_placing(entry: Entry) -> Placing:
     """An entry's line in a live tournament."""
     moved = entry.last_place - entry.place if entry.last_place and entry.place else 0
     return Placing(entry, entry.place, moved)
-
-
-def stack_chart(tournament: Tournament, lines: list[Placing], mine: Entry | None) -> LineChart:
-    """The chart, with the leaders and the reader picked out, and drawn over the others."""
-    stacks = {
-        line.entry.pk: {first - 1: tournament.stack_from(first)}
-        for line in lines
-        for first in [line.entry.first_hand]
-    }
-    over = tournament.played_hands.filter(number__lte=tournament.hands_done, entry__in=list(stacks))
-    for entry, number, stack in over.order_by("number").values_list(
-        "entry", "number", F("stack") + F("net")
-    ):
-        stacks[entry][number] = stack
-    every = [tournament.stack, *(stack for own in stacks.values() for stack in own.values())]
-    low, high = min(every), max(every)
-    named: list[Line] = []
-    crowd: list[Line] = []
-    for rank, entry in enumerate((line.entry for line in lines), start=1):
-        style = f"series-{rank}" if rank <= NAMED_LINES else "own" if entry == mine else "faint"
-        points = [Point(*corner) for corner in stacks[entry.pk].items()]
-        (crowd if style == "faint" else named).append(Line(points, style, entry.name))
-    return LineChart(
-        description=(
-            f"Each player's stack after each hand, between {low} and {high} chips. "
-            "The table of places has the figures."
-        ),
-        lines=[*crowd, *reversed(named)],
-        grid=round_levels(low, high, "{:,}".format),
-        x_labels=[f"Start, {tournament.stack:,}", f"Hand {tournament.hands_done}"],
-        baseline=tournament.stack,
-        legend=named,
-    )

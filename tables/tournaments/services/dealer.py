@@ -15,6 +15,7 @@ from tables.realtime.clocks import Clocks, LockedClock
 from tables.tournaments import ranking
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, Kind, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.queries.bulk import load_at_once
 from tables.tournaments.queries.loading import is_anyone_awaited
 from tables.tournaments.services.change import Change, changing, save_all
 
@@ -45,10 +46,10 @@ def end_stage(change: Change) -> None:
     if tournament.stage not in ASKING_STAGES:
         _next_hand(change)
         return
-    entries = {entry.pk: entry for entry in tournament.entries.all()}
+    entries = {entry.pk: entry for entry in load_at_once(tournament.entries.all())}
     if tournament.stage == TournamentStage.BETTING:
         _bet_for_the_rest(tournament, list(entries.values()))
-    plays = list(tournament.played_hands.filter(number=tournament.hand))
+    plays = load_at_once(tournament.played_hands.filter(number=tournament.hand))
     logs = [play.log for play in plays]
     for play in plays:
         if tournament.stage == TournamentStage.BETTING:
@@ -91,7 +92,7 @@ def end(change: Change) -> None:
 
 def rank(tournament: Tournament) -> None:
     """Bring the stored places of a live tournament up to date, once a hand has been played."""
-    entries = list(tournament.entries.all()) if tournament.hands_done else []
+    entries = load_at_once(tournament.entries.all()) if tournament.hands_done else []
     due = live_places(entries)
     moved = [entry for entry in entries if entry.place != due.get(entry.pk)]
     for entry in moved:

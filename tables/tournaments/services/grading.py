@@ -20,8 +20,9 @@ from tables.strategy.grade_rounds import grade_seats
 from tables.strategy.solver_client import TABLES, CoachUnavailableError
 from tables.tournaments.dealing import SEAT, opening
 from tables.tournaments.models import Entry, PlayedHand, Tournament
+from tables.tournaments.queries.bulk import load_at_once, values_at_once
 from tables.tournaments.ranking import cost_of
-from tables.tournaments.services import dealer
+from tables.tournaments.services import dealer, tallies
 from tables.tournaments.services.change import changing, save_all
 
 BATCH = 600
@@ -59,7 +60,7 @@ def prepare(rules: Rules) -> None:
 
 def grade_batch(tournament: Tournament) -> bool:
     """Grade some of a tournament's hands, and say whether there may be more."""
-    plays = list(ungraded().filter(tournament=tournament).order_by("pk")[:BATCH])
+    plays = load_at_once(ungraded().filter(tournament=tournament).order_by("pk")[:BATCH])
     for play in plays:
         _grade(tournament, play)
     if plays:
@@ -104,22 +105,28 @@ def _grade(tournament: Tournament, play: PlayedHand) -> None:
 
 
 def _store(code: str, marked: list[PlayedHand]) -> None:
-    """Store the grades that no other process has, and add their costs to their entries."""
+    """Store the grades that no other process has, and add them to the entries and tallies."""
     with changing(code) as change:
         tournament = change.tournament
-        waiting = set(ungraded().filter(tournament=tournament).values_list("pk", flat=True))
-        plays = [play for play in marked if play.pk in waiting]
+        waiting = ungraded().filter(tournament=tournament)
+        ids = {pk for [pk] in values_at_once(waiting.filter(pk__in=[p.pk for p in marked]), "pk")}
+        plays = [play for play in marked if play.pk in ids]
         save_all(PlayedHand, plays, "cost", "opening", "grades_json")
-        entries = Entry.objects.in_bulk({play.entry_id for play in plays})
+        graded = Entry.objects.filter(pk__in={play.entry_id for play in plays})
+        entries = {entry.pk: entry for entry in load_at_once(graded)}
         for play in plays:
             entries[play.entry_id].cost += play.cost or 0
-        unfinished = set(ungraded().filter(tournament=tournament).values_list("entry", flat=True))
+            entries[play.entry_id].hands_right += not play.cost
+        ranked = [play for play in plays if not entries[play.entry_id].is_practice]
+        tallies.add(tournament, [p for p in ranked if not entries[p.entry_id].is_removed], each=1)
+        tallies.add(tournament, [p for p in ranked if entries[p.entry_id].is_removed], each=0)
+        unfinished = {pk for [pk] in values_at_once(waiting.filter(entry__in=graded), "entry")}
         for entry in entries.values():
             change.concerns(entry)
             is_done = not tournament.is_live and tournament.is_complete(entry)
             if is_done and entry.pk not in unfinished:
                 entry.finished_at = change.now
-        save_all(Entry, list(entries.values()), "cost", "finished_at", "version")
+        save_all(Entry, list(entries.values()), "cost", "hands_right", "finished_at", "version")
         if tournament.is_live and plays:
             dealer.rank(tournament)
             change.is_for_everyone = True

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 
 from django.core import signing
 from django.utils import timezone
@@ -11,7 +12,8 @@ from tables.accounts.names import latin_look_alike
 from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.tournaments.limits import MOST_ENTRANTS
-from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.models import DELETED, Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.queries.bulk import values_at_once
 from tables.tournaments.services import dealer, play
 from tables.tournaments.services.change import ENDED, changing
 from tables.tournaments.services.organising import set_removed
@@ -40,14 +42,17 @@ def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") 
 
 def _check_name_is_free(tournament: Tournament, name: str) -> None:
     """Refuse a name that an entrant has, in any letter case or in letters that look the same."""
-    looks = name_key(latin_look_alike(name))
-    for entry in tournament.entries.named():
-        other = entry.typed_name or entry.name
-        if name_key(other) == name_key(name) or name_key(latin_look_alike(other)) == looks:
+    key, looks = _keys_of(name)
+    names = values_at_once(
+        tournament.entries.all(), "typed_name", "player__username", "player__is_guest"
+    )
+    for typed_name, username, is_guest in names:
+        other_key, other_looks = _keys_of(typed_name or username or DELETED)
+        if other_key == key or other_looks == looks:
             way_back = (
                 "open your private link from the device where you joined, "
                 "or ask the organiser to hand your entry back"
-                if entry.is_guest
+                if is_guest
                 else "log in"
             )
             raise RefusalError(
@@ -55,6 +60,12 @@ def _check_name_is_free(tournament: Tournament, name: str) -> None:
                 "If not, add an initial.",
                 Cause.NAME_TAKEN,
             )
+
+
+@lru_cache(maxsize=4096)
+def _keys_of(name: str) -> tuple[str, str]:
+    """A name's key, and the key of how it looks."""
+    return name_key(name), name_key(latin_look_alike(name))
 
 
 def join(*, code: str, player: Player, typed_name: str = "") -> None:
@@ -107,7 +118,7 @@ def practise(*, code: str, player: Player) -> None:
         )
         if not entry.hand or tournament.is_complete(entry):
             entry.played_hands.all().delete()
-            entry.hand = entry.hands_played = entry.cost = 0
+            entry.hand = entry.hands_played = entry.hands_right = entry.cost = 0
             entry.stack, entry.finished_at = tournament.stack, None
             entry.answers += 1
             play.deal_next(tournament, entry)

@@ -11,7 +11,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.realtime.messages import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
 from tables.tournaments.models import Entry, Tournament, TournamentStage, new_code
-from tables.tournaments.services import dealer
+from tables.tournaments.services import dealer, tallies
 from tables.tournaments.services.change import Change, changing, organising
 
 NEW_TOURNAMENTS = hourly_limits.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
@@ -133,7 +133,10 @@ def set_removed(change: Change, entry: Entry, removed: bool) -> None:
     entry.missed = entry.missed if removed else 0
     entry.is_removed, entry.is_let_back = removed, not removed
     entry.save(update_fields=["is_removed", "is_let_back", "missed", "owes_answer"])
-    tournament.entrants += -1 if removed else 1
+    step = -1 if removed else 1
+    tournament.entrants += step
+    if not entry.is_practice:
+        tallies.add(tournament, list(entry.played_hands.filter(cost__isnull=False)), each=step)
     change.is_for_everyone = True
     if tournament.is_live:
         dealer.rank(tournament)

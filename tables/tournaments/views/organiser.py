@@ -15,7 +15,7 @@ from tables.common.links import link_for_others
 from tables.common.templatetags import qr_svg
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
-from tables.tournaments.frames.room import draw_roster, read_screen
+from tables.tournaments.frames.room import read_roster, read_screen
 from tables.tournaments.models import Tournament
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.queries.standings import finishers
@@ -45,7 +45,7 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
         context |= _screen_context(request, tournament)
         return render(request, "tournaments/organise_live.html", context)
     context |= _invitation(request, tournament) | {
-        "roster": draw_roster(tournament),
+        "roster": read_roster(tournament).draw(),
         "finishers": finishers(tournament),
         "hardest": hardest(recaps(tournament)),
     }

@@ -17,7 +17,7 @@ from tables.tournaments.services import joining
 from tables.tournaments.services.change import REMOVED
 from tables.tournaments.views.index import find
 from tables.tournaments.views.organiser import organiser_page
-from tables.tournaments.views.results import results_page
+from tables.tournaments.views.results import show_results
 
 
 @never_cache
@@ -32,7 +32,7 @@ def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
     if entry and tournament.is_playing(entry) and not tournament.has_ended:
         return play_page(request, tournament, entry)
     if tournament.has_ended or (entry and not entry.is_removed and not entry.is_practice):
-        return results_page(request, tournament.code)
+        return show_results(request, tournament, entry)
     if tournament.is_organised_by(request.user.pk):
         return organiser_page(request, tournament.code)
     return _join_page(request, tournament, JoinForm(), REMOVED if entry else "")

@@ -9,36 +9,39 @@ from django.views.decorators.cache import never_cache
 
 from tables.common.downloads import download
 from tables.play.shoes.views import receipt_download
+from tables.tournaments.frames.results import results_of
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.queries import standings
-from tables.tournaments.queries.hands import csv_lines, hands_of
-from tables.tournaments.queries.recaps import hardest, recaps
+from tables.tournaments.queries.hands import Review, csv_lines, hands_of
+from tables.tournaments.queries.recaps import recaps
 from tables.tournaments.queries.receipt import receipt_of
-from tables.tournaments.queries.standings import stack_chart
+from tables.tournaments.receipts import TournamentReceipt
 from tables.tournaments.views.index import find, find_own
 
 
 @never_cache
 def results_page(request: HttpRequest, code: str) -> HttpResponse:
-    """Places and hands. A self-paced tournament's are kept from those who could still play it."""
+    """Places and hands."""
     tournament = find(code)
-    own = tournament.entry_of(request.user.pk)
+    return show_results(request, tournament, tournament.entry_of(request.user.pk))
+
+
+def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None) -> HttpResponse:
+    """The results. A self-paced tournament's are kept from those who could still play it."""
     if tournament.day or not _may_read(request, tournament, own):
         return redirect(tournament)
-    lines, hands = standings.standings(tournament), recaps(tournament)
+    results = results_of(tournament)
     context = {
         "tournament": tournament,
         "is_organiser": tournament.is_organised_by(request.user.pk),
-        "lines": lines,
         "own": own,
-        "own_place": own and standings.place_of(tournament, own),
-        "is_graded": standings.is_graded(tournament),
-        "recaps": hands,
-        "hardest": hardest(hands),
+        "is_graded": results.is_graded,
+        "places": results.places_marking(own),
+        "podium": results.podium,
+        "chart": results.stacks and results.stacks.picking_out(own),
+        "recaps": results.recaps,
+        "hardest": results.hardest,
     }
-    if tournament.hands_done and lines:
-        context["chart"] = stack_chart(tournament, lines, own)
-        context["podium"] = standings.podium(tournament, lines) if tournament.has_ended else None
     if own and not tournament.is_live:
         context |= review_context(tournament, own)
     return render(request, "tournaments/results.html", context)
@@ -62,7 +65,7 @@ def review_context(tournament: Tournament, entry: Entry) -> dict[str, Any]:
     hands = hands_of(tournament, entry)
     return {
         "hands": hands,
-        "reviews": [(hand, by_hand.get(hand.play.number)) for hand in hands],
+        "reviews": [Review(hand, by_hand.get(hand.number)) for hand in hands],
         "right": sum(hand.cost == 0 for hand in hands),
         "is_graded": all(hand.cost is not None for hand in hands),
         "place": standings.place_of(tournament, entry),
@@ -85,17 +88,24 @@ def results_csv(request: HttpRequest, code: str) -> StreamingHttpResponse:
 def verify_page(request: HttpRequest, code: str) -> HttpResponse:
     """The commitment, and once the tournament has ended its seed, receipts and Verify."""
     tournament = find(code)
-    receipt = receipt_of(tournament) if tournament.has_ended else None
+    receipt = _receipt(request, tournament) if tournament.has_ended else None
     context = {"tournament": tournament, "receipt": receipt}
     return render(request, "tournaments/verify.html", context)
 
 
+@never_cache
 def receipt_file(request: HttpRequest, code: str) -> HttpResponse:
     """The receipt of an ended tournament, for `verify`."""
     tournament = find(code)
     if not tournament.has_ended:
         raise Http404
-    return receipt_download(receipt_of(tournament).to_json(), f"tournament-{tournament.code}.json")
+    receipt = _receipt(request, tournament).to_json()
+    return receipt_download(receipt, f"tournament-{tournament.code}.json")
+
+
+def _receipt(request: HttpRequest, tournament: Tournament) -> TournamentReceipt:
+    """The receipt for a reader, which covers their own hands even if those were practice."""
+    return receipt_of(tournament, tournament.entry_of(request.user.pk))
 
 
 def _may_read(request: HttpRequest, tournament: Tournament, own: Entry | None) -> bool:
