@@ -1,5 +1,6 @@
 """The audit of tournaments. Findings name rows, and never a card or a seed."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -13,7 +14,7 @@ from tables.engine.inputs import Decision
 from tables.engine.log import write_log
 from tables.engine.round import Round
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage, moves_in
 from tables.tournaments.ranking import cost_of
 from tables.tournaments.services.dealer import live_places
 
@@ -55,6 +56,21 @@ def _audit(tournament: Tournament, advance: Advance) -> Iterator[str]:
             yield "its places do not follow from its stacks and costs."
         if sound and tournament.dealer_cards != write_cards(tournament.dealer_cards_of(last)):
             yield "the dealer's last hand is not the one that was played against."
+    counted = [entry for entry in entries if not (entry.is_removed or entry.is_practice)]
+    if sound and not _tallies_agree(tournament, [p for e in counted for p in plays.get(e.pk, [])]):
+        yield "its tallies do not add up to its graded hands."
+
+
+def _tallies_agree(tournament: Tournament, plays: list[PlayedHand]) -> bool:
+    """Whether the tallies count the graded ones among these hands, and no others."""
+    costs = defaultdict(list)
+    for play in plays:
+        if play.cost is not None:
+            costs[play.number, play.opening, moves_in(play.log)].append(play.cost)
+    return {line: (len(own), sum(map(bool, own)), sum(own)) for line, own in costs.items()} == {
+        (tally.number, tally.opening, tally.moves): (tally.players, tally.slips, tally.cost)
+        for tally in tournament.tallies.filter(players__gt=0)
+    }
 
 
 def _hand_fault(tournament: Tournament, play: PlayedHand) -> str:
@@ -108,3 +124,5 @@ def _entry_faults(tournament: Tournament, entry: Entry, plays: list[PlayedHand])
         yield "has a cost of mistakes that its hands do not add up to"
     if entry.hands_played != sum(play.net is not None and not play.was_missed for play in plays):
         yield "has a wrong count of hands played"
+    if entry.hands_right != sum(play.cost == 0 for play in plays):
+        yield "has a wrong count of hands played right"

@@ -15,7 +15,7 @@ from tables.accounts.models import Player
 from tables.engine.rules import VEGAS
 from tables.tournaments import limits
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.models import Entry, MoveTally, PlayedHand, Tournament, TournamentStage
 from tables.tournaments.queries.hands import as_text
 from tables.tournaments.services import joining
 from tests.accounts.staff import staff
@@ -249,6 +249,8 @@ def test_verify_accepts_the_receipt_and_names_what_was_changed(ended, client, tm
         (Entry, {"stack": 2000}, "stack that its hands do not add up to"),
         (Entry, {"cost": 5}, "cost of mistakes"),
         (Entry, {"place": 1}, "places do not follow"),
+        (Entry, {"hands_right": 2}, "count of hands played right"),
+        (MoveTally, {"players": 2}, "tallies do not add up"),
         (PlayedHand, {"net": 10}, "was not paid"),
         (PlayedHand, {"cost": 7}, "cost that its grades do not give"),
         (PlayedHand, {"log": "junk"}, "does not replay"),
