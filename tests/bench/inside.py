@@ -38,6 +38,27 @@ def history(rounds):
     return {"name": long_site.keenest().username, "session": session_of(long_site.keenest())}
 
 
+def ended_events(players, hands):
+    """End a live tournament and homework, and return their addresses and logins."""
+    from tests.bench import events
+
+    return events.ended_events(players, hands)
+
+
+def daily(players):
+    """Have some players finish today's deal, and return its code and some logins."""
+    from tests.bench import events
+
+    return events.played_daily(players)
+
+
+def close_daily():
+    """Have the daily deal close now."""
+    from tests.bench import events
+
+    return events.close_daily()
+
+
 if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)
