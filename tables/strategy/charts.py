@@ -1,22 +1,28 @@
 """Charts, house edges and indices: computed once, and kept in the database and in memory."""
 
 import logging
-import threading
-from collections.abc import Callable, Collection
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import product, starmap
 from typing import Any, Generic, TypeVar
 
 from django.db import DatabaseError, connection, transaction
 
 from tables.coach.chart import Chart, chart_key
 from tables.coach.indices import IndexQuestion, Indices
-from tables.coach.systems import CountSystem
+from tables.coach.systems import SYSTEMS, CountSystem
 from tables.engine.rules import NAMED_RULES, Rules
 from tables.engine.variations import differences
 from tables.strategy.models import StoredChart, StoredIndices
-from tables.strategy.solver_client import CoachUnavailableError, Memo, Solver, settle, wait_for
+from tables.strategy.solver_client import (
+    Memo,
+    Solver,
+    settle,
+    wait_for,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -25,31 +31,44 @@ Computed = TypeVar("Computed", Chart, Indices)
 
 MOST_STORED = 300
 MOST_IN_MEMORY = 64
-# Enough for a class that opens one new chart together. Each holds a request's thread.
-MOST_READERS_WAITING = 60
+# Tables whose rules are all different, and all new.
+MOST_TABLES_WAITING = 50
+# A page that waits holds one of the site's few turns, so together these take half of them at most.
+MOST_VISITORS_CHARTS, MOST_VISITORS_INDICES = 5, 2
 
-_readers = threading.BoundedSemaphore(MOST_READERS_WAITING)
-# More than a solver's queue holds, so that what is only to be read never waits for the solver.
-_threads = ThreadPoolExecutor(8, thread_name_prefix="charts")
+# It only reads the database, so what is stored never waits for the solver.
+_thread = ThreadPoolExecutor(1, thread_name_prefix="stored charts")
 
 
 class Cache(Generic[Asked, Computed]):
-    """One kind of slow answer, looked for in memory, then in the database, then from the solver."""
+    """One kind of slow answer, looked for in memory, then in the database, then from a solver.
+
+    `solver` works for the tables and for named rules. A page's question about any other rules goes
+    to `visitors_solver`, which has a process of low priority and a short queue.
+    """
 
     def __init__(
         self,
         name: str,
         *,
         patience: float,
+        most_for_visitors: int,
         key: Callable[[Asked], str],
         model: type[Any],
-        always_kept: Collection[Asked] = (),
+        named: Iterable[Asked],
     ) -> None:
         """Keep each answer in the row `model.of(answer)`, under the `key` of its question."""
-        self.solver = Solver(name, most_waiting=6, patience=patience, is_low_priority=True)
+        self.solver = Solver(name, most_waiting=MOST_TABLES_WAITING, patience=patience)
+        self.visitors_solver = Solver(
+            f"custom-{name}",
+            most_waiting=most_for_visitors,
+            patience=patience,
+            is_low_priority=True,
+        )
         self.memory: Memo[Computed] = Memo(MOST_IN_MEMORY)
         self._key, self._model = key, model
-        self._always_kept = [key(question) for question in always_kept]
+        self._named = frozenset(map(key, named))
+        self._queued_for_visitors: dict[str, Future[Computed]] = {}
 
     def known(self, question: Asked) -> Computed | None:
         """The answer, if it is in memory."""
@@ -62,26 +81,29 @@ class Cache(Generic[Asked, Computed]):
         return answer
 
     def fetch(self, question: Asked) -> Future[Computed]:
-        """Bring the answer into memory in the background."""
-        work = partial(self._read_or_compute, question)
-        return self.memory.get(self._key(question), lambda to: _threads.submit(settle, to, work))
+        """Bring the answer into memory in the background, for a table."""
+        return self._for_table(question, lambda to: _thread.submit(self._fetch, question, to))
 
     def get(self, question: Asked) -> Computed:
-        """The answer. If it is new, the calling thread waits for the solver."""
+        """The answer, for a table or for grading. If it is new, the calling thread waits."""
         if answer := self._at_hand(question):
             return answer
-        if not _readers.acquire(blocking=False):
-            raise CoachUnavailableError("The coach is busy with new charts. Try again in a moment.")
-        try:
-            work = partial(self._compute, question)
-            return wait_for(self.memory.get(self._key(question), lambda to: settle(to, work)))
-        finally:
-            _readers.release()
+        work = partial(self._compute, question)
+        return wait_for(self._for_table(question, lambda to: settle(to, work)))
+
+    def for_page(self, question: Asked) -> Computed:
+        """The answer, for a page. If it is new, the calling thread waits, or is refused at once."""
+        if (key := self._key(question)) in self._named:
+            return self.get(question)
+        if answer := self._at_hand(question):
+            return answer
+        work = partial(self._compute_for_visitor, question)
+        return wait_for(self.memory.get(key, lambda to: settle(to, work)))
 
     def store(self, answer: Computed) -> None:
         """Put an answer in the database, and drop the oldest past the limit."""
         rows = self._model._default_manager
-        oldest = rows.exclude(key__in=self._always_kept).order_by("-id").values("id")[MOST_STORED:]
+        oldest = rows.exclude(key__in=self._named).order_by("-id").values("id")[MOST_STORED:]
         try:
             with transaction.atomic():
                 rows.bulk_create([self._model.of(answer)], ignore_conflicts=True)
@@ -92,50 +114,91 @@ class Cache(Generic[Asked, Computed]):
     def _at_hand(self, question: Asked) -> Computed | None:
         """The answer, if it is in memory or stored."""
         key = self._key(question)
-        if answer := self.memory.known(key) or self._read(key):
-            # This also counts as a use, which keeps it in memory.
-            self.memory.get(key, lambda to: to.set_result(answer))
+        if answer := self.memory.known(key):
+            return answer
+        if row := self._model._default_manager.filter(key=key).first():
+            self.memory.keep(key, answer := row.answer)
         return answer
 
-    def _read(self, key: str) -> Computed | None:
-        """The answer in the database, if there is one."""
-        row = self._model._default_manager.filter(key=key).first()
-        return row.answer if row else None
+    def _for_table(
+        self, question: Asked, start: Callable[[Future[Computed]], object]
+    ) -> Future[Computed]:
+        """The answer to come. If a visitor asked first, the question changes queues."""
+        key = self._key(question)
+        # A question that is already being solved can't be cancelled, and is left to finish.
+        if queued := self._queued_for_visitors.get(key):
+            queued.cancel()
+        return self.memory.get(key, start)
+
+    def _ask(self, question: Asked) -> Future[Computed]:
+        """Put a question in the tables' queue. Named rules are few, so none is refused."""
+        return self.solver.ask(question, is_counted=self._key(question) not in self._named)
+
+    def _stored(self, asked: Future[Computed]) -> Computed:
+        """Wait for a solver's answer, and store it."""
+        self.store(answer := wait_for(asked))
+        return answer
 
     def _compute(self, question: Asked) -> Computed:
-        """Wait for the solver, and store its answer."""
-        answer: Computed = wait_for(self.solver.ask(question))
-        self.store(answer)
-        return answer
+        """Wait in the tables' queue."""
+        return self._stored(self._ask(question))
 
-    def _read_or_compute(self, question: Asked) -> Computed:
-        """Get the answer on one of this module's threads, which keep no connection."""
+    def _compute_for_visitor(self, question: Asked) -> Computed:
+        """Wait in the visitors' queue, or in the tables' once a table needs the same answer."""
+        key = self._key(question)
+        asked = self._queued_for_visitors[key] = self.visitors_solver.ask(question)
         try:
-            return self._read(self._key(question)) or self._compute(question)
+            return self._stored(asked)
+        except CancelledError:
+            return self._compute(question)
         finally:
-            connection.close()
+            del self._queued_for_visitors[key]
+
+    def _fetch(self, question: Asked, result: Future[Computed]) -> None:
+        """Read the answer, or else ask for it without waiting. These threads keep no connection."""
+
+        def store(asked: Future[Computed]) -> None:
+            """Pass on the solver's answer once it is stored."""
+            with closing(connection):
+                settle(result, partial(self._stored, asked))
+
+        try:
+            with closing(connection):
+                answer = self._at_hand(question)
+            if answer:
+                result.set_result(answer)
+            else:
+                self._ask(question).add_done_callback(store)
+        except Exception as error:
+            result.set_exception(error)
 
 
 CHARTS: Cache[Rules, Chart] = Cache(
     "charts",
     patience=90,
+    most_for_visitors=MOST_VISITORS_CHARTS,
     key=lru_cache(maxsize=1024)(chart_key),
     model=StoredChart,
-    always_kept=NAMED_RULES.values(),
+    named=NAMED_RULES.values(),
 )
 INDICES: Cache[IndexQuestion, Indices] = Cache(
-    "indices", patience=180, key=lambda question: question.key, model=StoredIndices
+    "indices",
+    patience=180,
+    most_for_visitors=MOST_VISITORS_INDICES,
+    key=lambda question: question.key,
+    model=StoredIndices,
+    named=starmap(IndexQuestion, product(NAMED_RULES.values(), SYSTEMS.values())),
 )
 
 
 def chart_for(rules: Rules) -> Chart:
-    """The chart for these rules. If it is new, the calling thread waits for the solver."""
-    return CHARTS.get(rules)
+    """The chart for these rules, for a page. If it is new, the calling thread waits."""
+    return CHARTS.for_page(rules)
 
 
 def indices_for(rules: Rules, system: CountSystem) -> Indices:
     """A count's indices, the greatest gain first. If they are new, the calling thread waits."""
-    return INDICES.get(IndexQuestion(rules, system))
+    return INDICES.for_page(IndexQuestion(rules, system))
 
 
 def known_edge(rules: Rules) -> float | None:

@@ -10,6 +10,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from django.db import connection
@@ -43,43 +44,68 @@ class SolverStoppedError(CoachUnavailableError, StoppingError):
 
 
 class Memo(Generic[Value]):
-    """The results that were last used, and those on their way, for all threads to share."""
+    """The results that were last used, and those on their way, for all threads to share.
+
+    Only a result takes up room, so no number of refused questions can push one out.
+    """
 
     def __init__(self, most_kept: int) -> None:
         """Begin with none."""
         self._most_kept = most_kept
-        self._results: OrderedDict[Hashable, Future[Value]] = OrderedDict()
-        self._lock = threading.Lock()
+        self._results: OrderedDict[Hashable, Value] = OrderedDict()
+        self._coming: dict[Hashable, Future[Value]] = {}
+        self._lock = threading.RLock()
 
     def known(self, key: Hashable) -> Value | None:
-        """The result under a key, if it has come."""
-        found = self._results.get(key)
-        return found.result() if found and found.done() and not found.exception() else None
-
-    def get(self, key: Hashable, start: Callable[[Future[Value]], object]) -> Future[Value]:
-        """The result under a key. If there is none, or it failed, `start` is to bring it about."""
+        """The result under a key, if it has come. This counts as a use."""
         with self._lock:
-            found = self._results.get(key)
-            is_new = found is None or (found.done() and found.exception() is not None)
-            if is_new:
-                self._results[key] = Future()
-                # Others may be waiting too, so one who gives up must not be able to cancel it.
-                self._results[key].set_running_or_notify_cancel()
-            result = self._results[key]
-            self._results.move_to_end(key)
+            # Those who wait are woken just before `_arrive` is called.
+            if (coming := self._coming.get(key)) and coming.done():
+                self._arrive(key, coming)
+            if (found := self._results.get(key)) is not None:
+                self._results.move_to_end(key)
+            return found
+
+    def keep(self, key: Hashable, value: Value) -> None:
+        """Remember a result, and forget the one that was used longest ago if there is no room."""
+        with self._lock:
+            self._results[key] = value
             if len(self._results) > self._most_kept:
                 self._results.popitem(last=False)
-        if is_new:
-            try:
-                start(result)
-            except Exception as error:
-                result.set_exception(error)
+
+    def get(self, key: Hashable, start: Callable[[Future[Value]], object]) -> Future[Value]:
+        """The result under a key. Unless it is here or coming, `start` is to bring it about."""
+        with self._lock:
+            found = self.known(key)
+            if key in self._coming:
+                return self._coming[key]
+            result: Future[Value] = Future()
+            if found is not None:
+                result.set_result(found)
+                return result
+            # Others may be waiting too, so one who gives up must not be able to cancel it.
+            result.set_running_or_notify_cancel()
+            result.add_done_callback(partial(self._arrive, key))
+            self._coming[key] = result
+        try:
+            start(result)
+        except Exception as error:
+            result.set_exception(error)
         return result
 
     def clear(self) -> None:
         """Forget them all."""
         with self._lock:
             self._results.clear()
+            self._coming.clear()
+
+    def _arrive(self, key: Hashable, result: Future[Value]) -> None:
+        """Keep a result that has come. A failure is forgotten, so that it is tried again."""
+        with self._lock:
+            if self._coming.get(key) is result:
+                del self._coming[key]
+                if not result.exception():
+                    self.keep(key, result.result())
 
 
 # Enough for 400 players' hints to be here still when their rounds are graded.
@@ -95,18 +121,23 @@ class Solver:
         """Take up to `most_waiting` questions at a time, and allow each `patience` seconds."""
         self.child: Child | None = None
         self._name, self._patience, self._is_low_priority = name, patience, is_low_priority
-        self._places = threading.BoundedSemaphore(most_waiting)
+        self._most_waiting = most_waiting
+        self._waiting: list[Future[Any]] = []
+        self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
 
-    def ask(self, question: object) -> Future[Any]:
-        """Queue a question without waiting, or refuse it if the queue is full."""
-        if not self._places.acquire(blocking=False):
-            raise CoachUnavailableError("The coach is busy. Try again in a moment.")
-        try:
-            return self._thread.submit(self._answer, question)
-        except RuntimeError:
-            # Python is exiting, and takes no new work.
-            raise SolverStoppedError(STOPPING) from None
+    def ask(self, question: object, *, is_counted: bool = True) -> Future[Any]:
+        """Queue a question without waiting, or refuse it if it is counted and the queue is full."""
+        with self._lock:
+            self._waiting = [answer for answer in self._waiting if not answer.done()]
+            if is_counted and len(self._waiting) >= self._most_waiting:
+                raise CoachUnavailableError("The coach is busy. Try again in a moment.")
+            try:
+                self._waiting.append(self._thread.submit(self._answer, question))
+            except RuntimeError:
+                # Python is exiting, and takes no new work.
+                raise SolverStoppedError(STOPPING) from None
+            return self._waiting[-1]
 
     def advice(self, situation: Situation) -> Future[Advice]:
         """The advice for a decision. It is asked for only if no queue has been asked already."""
@@ -145,8 +176,6 @@ class Solver:
         except AnswerError as error:
             logger.error("The solver failed: %s", error)
             raise UnsolvableError(NO_ANSWER) from None
-        finally:
-            self._places.release()
         raise CoachUnavailableError(NO_ANSWER)
 
     def _exchange(self, question: object) -> Any:

@@ -70,7 +70,7 @@ def test_senseless_rules_are_refused_with_the_cause(client, query, cause):
 
 def test_a_busy_coach_refuses_new_charts_but_still_shows_cached_ones(client, monkeypatch):
     monkeypatch.setattr(
-        charts.CHARTS, "solver", solver_client.Solver("full", most_waiting=0, patience=1)
+        charts.CHARTS, "visitors_solver", solver_client.Solver("full", most_waiting=0, patience=1)
     )
     for path in ("/strategy/", "/strategy/edge/", "/drill/"):
         refused = client.get(path, {"decks": 7})

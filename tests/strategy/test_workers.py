@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
 from dataclasses import replace
 
 import psutil
@@ -12,12 +11,11 @@ import pytest
 
 from tables.coach.chart import chart_key
 from tables.coach.solver import advise
-from tables.coach.typed import typed_situation
 from tables.common import child_processes
 from tables.common.child_processes import Child
 from tables.common.job_threads import JobThread
 from tables.engine.errors import RefusalError
-from tables.engine.rules import CASINO, STRIP
+from tables.engine.rules import CASINO
 from tables.strategy import charts
 from tables.strategy.charts import CHARTS, known_edge
 from tables.strategy.models import StoredChart
@@ -25,8 +23,7 @@ from tables.strategy.solver_client import TABLES, Solver, UnsolvableError
 from tests.coach.processes import site_environment
 from tests.server import ROOT, wait_until
 from tests.solved import chart_for
-
-SIXTEEN = typed_situation(STRIP, hand="10 6", dealer="10")
+from tests.strategy.solvers import SIXTEEN, frozen
 
 # It has one child of every kind, and each is in the middle of a question that never ends.
 SERVING = """
@@ -43,7 +40,10 @@ class Endless:
     def __reduce__(self):
         return exec, ("import os; os.write(1, b'busy\\\\n'); __import__('time').sleep(600)",)
 
-for solver in (TABLES, PAGES, BULK, CHARTS.solver, INDICES.solver):
+for solver in (
+    TABLES, PAGES, BULK,
+    CHARTS.solver, CHARTS.visitors_solver, INDICES.solver, INDICES.visitors_solver,
+):
     solver.ask(Endless())
 Child("simulator", "tables.simulations.worker", is_low_priority=True).ask(Endless())
 input()
@@ -58,15 +58,6 @@ def worker():
     worker = Solver("test", most_waiting=2, patience=60)
     yield worker
     worker.stop()
-
-
-@contextmanager
-def frozen(process):
-    process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        process.send_signal(signal.SIGCONT)
 
 
 def has_ended(process):
@@ -90,8 +81,7 @@ def test_a_worker_that_never_answers_in_time_gives_a_refusal():
 
 
 def test_a_full_queue_refuses_at_once_and_recovers(worker):
-    worker.ask(SIXTEEN).result()
-    with frozen(worker.child.process):
+    with frozen(worker):
         waiting = [worker.ask(SIXTEEN), worker.ask(SIXTEEN)]
         with pytest.raises(RefusalError, match="The coach is busy"):
             worker.ask(SIXTEEN)
@@ -115,8 +105,7 @@ def test_those_who_ask_about_one_decision_share_an_answer_that_none_can_cancel(w
 
 
 def test_a_hint_does_not_wait_for_a_chart():
-    CHARTS.solver.ask(SIXTEEN).result()
-    with frozen(CHARTS.solver.child.process):
+    with frozen(CHARTS.solver):
         chart = CHARTS.solver.ask(CASINO)
         assert TABLES.advise(SIXTEEN) == advise(SIXTEEN)
         assert not chart.done()
@@ -129,10 +118,10 @@ def test_the_server_never_loads_numpy_and_no_busy_child_outlives_it(is_killed):
     command = [sys.executable, "-c", SERVING]
     with subprocess.Popen(command, cwd=ROOT, env=site_environment(), text=True, **pipes) as server:
         try:
-            assert [server.stdout.readline() for _ in range(6)] == ["busy\n"] * 6
+            assert [server.stdout.readline() for _ in range(8)] == ["busy\n"] * 8
             children = psutil.Process(server.pid).children()
             print(file=server.stdin, flush=True)
-            assert (server.stdout.readline(), len(children)) == ("False\n", 6)
+            assert (server.stdout.readline(), len(children)) == ("False\n", 8)
             if not is_killed:
                 print(file=server.stdin, flush=True)
                 assert server.wait(30) == 0
@@ -154,7 +143,7 @@ def test_a_chart_is_computed_once_and_then_read_from_the_cache(db):
     assert known_edge(CASINO) is None
     assert charts.chart_for(CASINO) == chart_for(CASINO)
     CHARTS.memory.clear()
-    with frozen(CHARTS.solver.child.process):
+    with frozen(CHARTS.solver):
         assert charts.chart_for(CASINO.adjusted(max_bet=500)) == chart_for(CASINO)
     assert known_edge(CASINO) == pytest.approx(-0.00162, abs=1e-4)
 
