@@ -73,12 +73,6 @@ def children_cpu(pid):
     return seconds
 
 
-def memory(pid):
-    """The resident megabytes of a process and its children."""
-    process = psutil.Process(pid)
-    return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]) / 1e6
-
-
 class Meter:
     """The CPU that some servers and their children spend on a load, over several spells."""
 
