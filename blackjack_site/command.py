@@ -14,6 +14,7 @@ from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
 from blackjack_site import __version__
 from blackjack_site.environment import SettingError, data_path
+from blackjack_site.hosting.heap import share_one_heap
 from blackjack_site.hosting.ownership import check_root_named_the_site, keeping_owner
 
 # These run with no settings, so they never touch a database or the data folder.
@@ -65,6 +66,8 @@ def on_hangup(stop: Callable[[], object]) -> None:
 
 def _run_on_site(name: str) -> None:
     """Run a command that needs the site's settings."""
+    if name == "serve":
+        share_one_heap()
     if name == "runserver":
         os.environ.setdefault("BLACKJACK_DEBUG", "true")
         # Django's own handler lets a browser guess that its copy of an edited file is still good.
