@@ -105,7 +105,7 @@ class Reason(str):
     codes: str
 
     @staticmethod
-    @lru_cache(maxsize=8192)
+    @lru_cache(maxsize=1024)
     def of(codes: str) -> "Reason":
         """Put codes and their values into words.
 
