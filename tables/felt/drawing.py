@@ -147,7 +147,8 @@ def _draw_stake(amount: int, currency: Currency) -> SafeString:
     return render_to_string("felt/stake.html", context)
 
 
-@lru_cache(maxsize=4096)
+# Each guest brings a new name, so a larger cache would fill with those who have left.
+@lru_cache(maxsize=1024)
 def _draw_plate(name: str, note: str, is_computer: bool) -> SafeString:
     """A player's name plate."""
     context = {"name": name, "note": note, "is_computer": is_computer}
