@@ -3,7 +3,6 @@
 from datetime import timedelta
 from random import Random
 
-import pytest
 from django.test import Client
 from django.utils import timezone
 
