@@ -91,13 +91,13 @@ class Cache(Generic[Asked, Computed]):
         work = partial(self._compute, question)
         return wait_for(self._for_table(question, lambda to: settle(to, work)))
 
-    def for_page(self, question: Asked) -> Computed:
+    def for_page(self, question: Asked, *, is_counted: bool = True) -> Computed:
         """The answer, for a page. If it is new, the calling thread waits, or is refused at once."""
         if (key := self._key(question)) in self._named:
             return self.get(question)
         if answer := self._at_hand(question):
             return answer
-        work = partial(self._compute_for_visitor, question)
+        work = partial(self._compute_for_visitor, question, is_counted)
         return wait_for(self.memory.get(key, lambda to: settle(to, work)))
 
     def store(self, answer: Computed) -> None:
@@ -143,10 +143,11 @@ class Cache(Generic[Asked, Computed]):
         """Wait in the tables' queue."""
         return self._stored(self._ask(question))
 
-    def _compute_for_visitor(self, question: Asked) -> Computed:
+    def _compute_for_visitor(self, question: Asked, is_counted: bool) -> Computed:
         """Wait in the visitors' queue, or in the tables' once a table needs the same answer."""
         key = self._key(question)
-        asked = self._queued_for_visitors[key] = self.visitors_solver.ask(question)
+        asked = self.visitors_solver.ask(question, is_counted=is_counted)
+        self._queued_for_visitors[key] = asked
         try:
             return self._stored(asked)
         except CancelledError:
@@ -199,6 +200,12 @@ def chart_for(rules: Rules) -> Chart:
 def indices_for(rules: Rules, system: CountSystem) -> Indices:
     """A count's indices, the greatest gain first. If they are new, the calling thread waits."""
     return INDICES.for_page(IndexQuestion(rules, system))
+
+
+def chart_and_indices(rules: Rules, system: CountSystem) -> tuple[Chart, Indices]:
+    """Both, for a page. One that has waited for the indices is not then refused the chart."""
+    indices = indices_for(rules, system)
+    return CHARTS.for_page(rules, is_counted=False), indices
 
 
 def known_edge(rules: Rules) -> float | None:

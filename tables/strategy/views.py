@@ -21,7 +21,7 @@ from tables.engine.errors import Cause
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS, PRESETS, RULE_SETS, STRIP, Rules
-from tables.strategy.charts import chart_for, edge_changes, edge_for, indices_for
+from tables.strategy.charts import chart_and_indices, chart_for, edge_changes, edge_for
 from tables.strategy.forms import CalculatorForm, CountingForm, first_error
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
@@ -111,8 +111,7 @@ def changes(request: HttpRequest) -> HttpResponse:
 
 def _chart_part(rules: Rules, system: CountSystem | None) -> dict[str, Any]:
     """What the page shows of a rule set, with a count's indices if one is chosen."""
-    chart = chart_for(rules)
-    indices = indices_for(rules, system) if system else None
+    chart, indices = chart_and_indices(rules, system) if system else (chart_for(rules), None)
     return {
         "sheet": Sheet.of(chart, indices),
         "indices": indices,

@@ -47,8 +47,8 @@ def test_an_answer_counts_once_and_a_broken_one_not_at_all(client, path):
     ("path", "asks_solver"),
     [
         (DRILL, "drill.services.PAGES.advise"),
-        (DEVIATIONS, "counting.questions.indices_for"),
-        (EXAM, "counting.views.indices_for"),
+        (DEVIATIONS, "counting.questions.chart_and_indices"),
+        (EXAM, "counting.views.chart_and_indices"),
     ],
 )
 def test_a_busy_solver_is_explained_and_the_answer_can_be_sent_again(client, path, asks_solver):

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -27,14 +28,14 @@ CUSTOM, OTHER = CASINO.adjusted(decks=3), CASINO.adjusted(decks=5)
 
 @pytest.fixture
 def visitor(transactional_db):
-    """Asks for a chart as a page does, on a thread of its own."""
+    """Calls a function as a page does, on a thread of its own."""
 
-    def ask(rules):
+    def ask(function, *question):
         with closing(connection):
-            return charts.chart_for(rules)
+            return function(*question)
 
     with ThreadPoolExecutor(4) as threads:
-        yield lambda rules: threads.submit(ask, rules)
+        yield partial(threads.submit, ask)
 
 
 @contextmanager
@@ -83,7 +84,7 @@ def test_a_full_queue_of_tables_refuses_custom_rules_but_never_named_ones(transa
 
 def test_a_chart_that_a_visitor_waits_for_goes_ahead_once_a_table_needs_it(visitor):
     with holding(CHARTS.visitors_solver, 1), watched(CHARTS.solver) as ask:
-        page = visitor(CUSTOM)
+        page = visitor(charts.chart_for, CUSTOM)
         wait_until(lambda: CHARTS._queued_for_visitors)
         assert CHARTS.fetch(CUSTOM).result(60) == page.result(60) == chart_for(CUSTOM)
     assert ask.call_count == 1
@@ -96,10 +97,19 @@ def test_those_who_want_one_chart_take_one_place_in_the_queue(visitor):
         watched(solver) as ask,
         patch.object(CHARTS.memory, "get", wraps=CHARTS.memory.get) as joined,
     ):
-        pages = [visitor(CUSTOM) for _ in range(4)]
+        pages = [visitor(charts.chart_for, CUSTOM) for _ in range(4)]
         wait_until(lambda: len(joined.call_args_list) == 4 and ask.called)
     assert [page.result(60) for page in pages] == [chart_for(CUSTOM)] * 4
     assert ask.call_count == 1
+
+
+def test_a_page_that_has_its_indices_is_not_refused_their_chart(visitor):
+    indices, solver = Indices(IndexQuestion(CUSTOM, HI_LO).key, ()), CHARTS.visitors_solver
+    INDICES.memory.keep(indices.key, indices)
+    with holding(solver, MOST_VISITORS_CHARTS):
+        page = visitor(charts.chart_and_indices, CUSTOM, HI_LO)
+        wait_until(lambda: CHARTS._queued_for_visitors or page.done())
+    assert page.result(60) == (chart_for(CUSTOM), indices)
 
 
 def test_visitors_who_wait_for_the_solver_leave_half_of_the_turns_to_other_pages():

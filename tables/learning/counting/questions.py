@@ -18,7 +18,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.parsing import quoted
 from tables.learning.counting.study import Study, Tray, decks_figure
-from tables.strategy.charts import chart_for, indices_for
+from tables.strategy.charts import chart_and_indices
 
 # The keys that answer with each tag.
 _TAG_KEYS = {-2: "ArrowDown", -1: "ArrowLeft -", 0: "0", 1: "ArrowRight + =", 2: "ArrowUp"}
@@ -190,7 +190,7 @@ def bets(rng: Random, study: Study) -> Iterator[CountingQuestion]:
 
 def deviations(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Each of the top indices in turn, at a true count just to one side of it."""
-    chart, indices = chart_for(study.rules), indices_for(study.rules, study.system)
+    chart, indices = chart_and_indices(study.rules, study.system)
     top = indices.top(TOP_INDICES).ranked
     for index in cycle(rng.sample(top, len(top))):
         yield _deviation(rng, study, chart, indices, index)

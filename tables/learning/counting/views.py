@@ -33,7 +33,7 @@ from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep
 from tables.learning.counting.study import Study
 from tables.learning.quiz import Quiz
-from tables.strategy.charts import chart_for, indices_for
+from tables.strategy.charts import chart_and_indices
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
 from tables.strategy.solver_client import CoachUnavailableError
@@ -272,7 +272,7 @@ def _drill_context(
 def _replayed(attempt: Attempt) -> Exam:
     """The exam as the commands so far leave it."""
     study = attempt.study
-    chart, indices = chart_for(study.rules), indices_for(study.rules, study.system)
+    chart, indices = chart_and_indices(study.rules, study.system)
     exam = Exam(study, attempt.seed, chart, indices)
     for answer in attempt.answers:
         exam.apply(ExamCommand(*answer))
