@@ -7,7 +7,18 @@ import subprocess
 import sys
 
 QUICK = [["tables", "cost"]]
-EVERYTHING = [["tables"], ["disturbances"], ["tournament"], ["simulator"], ["solver"], ["scale"]]
+EVERYTHING = [
+    ["tables"],
+    ["overload"],
+    ["disturbances"],
+    ["charts"],
+    ["results"],
+    ["tournament"],
+    ["simulator"],
+    ["solver"],
+    ["scale"],
+    ["audit"],
+]
 
 if __name__ == "__main__":
     runs = QUICK if "--quick" in sys.argv else EVERYTHING
