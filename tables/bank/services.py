@@ -6,7 +6,7 @@ from django.db import transaction
 
 from tables.accounts.models import Player
 from tables.bank.models import Bankroll, EntryKind, LedgerEntry
-from tables.common.rows import Rows
+from tables.common.rows import Rows, unsaved
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
 from tables.engine.parsing import MAX_DIGITS
@@ -29,7 +29,8 @@ def move_stake(
     bankroll.balance += amount
     if amount and not bankroll.is_pretend:
         rows.add(
-            LedgerEntry(
+            unsaved(
+                LedgerEntry,
                 bankroll_id=bankroll.pk,
                 kind=kind.value,
                 amount=amount,

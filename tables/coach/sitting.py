@@ -1,8 +1,9 @@
 """A player's figures for one sitting at a table, which grow round by round."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
+
+import orjson
 
 from tables.coach.cells import Cell
 from tables.coach.grade import Grade
@@ -103,12 +104,12 @@ class SittingFigures:
         stored = {name: getattr(self, name) for name in self.__slots__}
         if self.line and self.line.mistake:
             stored["line"] = [self.line.code, self.line.step, self.line.mistake.to_stored(), ""]
-        return json.dumps(stored, separators=(",", ":"))
+        return orjson.dumps(stored, default=list).decode()
 
     @staticmethod
     def from_text(text: str) -> "SittingFigures":
         """Read back the stored form. No text is a sitting with no rounds."""
-        figures = SittingFigures(**json.loads(text or "{}"))
+        figures = SittingFigures(**orjson.loads(text or "{}"))
         figures.worst = [Mistake(*stored) for stored in figures.worst]
         figures.ungraded = [Ungraded(*stored) for stored in figures.ungraded]
         if figures.line:

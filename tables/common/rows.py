@@ -19,7 +19,8 @@ about ten. Use the ORM anywhere else, and keep hand-written SQL inside `models/`
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
-from operator import itemgetter
+from itertools import compress, count
+from operator import itemgetter, ne
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -31,6 +32,8 @@ Values = tuple[Any, ...]
 # One statement for each row would give up the interpreter at every row, and wait for it with the
 # lock held. With no bound, few statements would recur and be found prepared.
 ROWS_A_STATEMENT = 16
+# For a whole room at once, fewer statements matter more.
+ROWS_A_BULK_STATEMENT = 400
 
 
 class Shape(Generic[M]):
@@ -45,6 +48,11 @@ class Shape(Generic[M]):
         self.names = [field.attname for field in self.fields]
         self.columns = ", ".join(f'{self.table}."{field.column}"' for field in self.fields)
         self.values: Callable[[dict[str, Any]], tuple[Any, ...]] = itemgetter(*self.names)
+        self.defaults = {
+            field.attname: field.get_default()
+            for field in self.fields
+            if not (field.has_default() and callable(field.default))
+        }
         self._converters = [
             (field.attname, convert, column)
             for field in self.fields
@@ -79,15 +87,24 @@ def shape_of(model: type[M]) -> Shape[M]:
     return _cached_shape(model)
 
 
-def marks(count: int) -> str:
+def unsaved(model: type[M], **values: Any) -> M:
+    """A quick `model(**values)`. Give ids for relations, and a value for any computed default."""
+    instance = model.__new__(model)
+    instance.__dict__.update(_cached_shape(model).defaults, _state=ModelState(), **values)
+    return instance
+
+
+def marks(number: int) -> str:
     """The marks for a list of this many parameters. An empty list matches nothing."""
-    return ", ".join(["%s"] * count) or "NULL"
+    return ", ".join(["%s"] * number) or "NULL"
 
 
-def _in_parts(rows: Sequence[Sequence[Any]]) -> Iterator[tuple[str, list[Any]]]:
+def _in_parts(
+    rows: Sequence[Sequence[Any]], size: int = ROWS_A_STATEMENT
+) -> Iterator[tuple[str, list[Any]]]:
     """A VALUES clause and its parameters, for as many rows at a time as a statement takes."""
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        part = rows[start : start + ROWS_A_STATEMENT]
+    for start in range(0, len(rows), size):
+        part = rows[start : start + size]
         clause = ", ".join([f"({marks(len(part[0]))})"] * len(part))
         yield f"VALUES {clause}", [value for row in part for value in row]
 
@@ -136,7 +153,7 @@ class Rows:
 
     def moment(self, time: datetime) -> object:
         """An aware time as a parameter. SQLite holds it as Django would write it: text, in UTC."""
-        return str(time.astimezone(UTC).replace(tzinfo=None)) if self._is_sqlite else time
+        return time.astimezone(UTC).isoformat(" ")[:-6] if self._is_sqlite else time
 
     def lock_clause(self, model: type[models.Model]) -> str:
         """What locks a model's selected rows. SQLite's transaction already holds the only lock."""
@@ -206,13 +223,27 @@ class Rows:
 
     def _update(self, shape: Shape[Any], changed: list[tuple[Values, Values]]) -> None:
         """Write the columns that differ in some rows, each given as it was and as it is."""
-        places = sorted(
-            {n for before, after in changed for n, old in enumerate(before) if old != after[n]}
-        )
+        differing: set[int] = set()
+        for before, after in changed:
+            differing.update(compress(count(), map(ne, before, after)))
+        self._write(shape, sorted(differing), [after for _, after in changed], ROWS_A_STATEMENT)
+
+    def save_all(self, instances: Sequence[models.Model], *names: str) -> None:
+        """Write some fields of stored rows now, many times as quickly as `bulk_update`."""
+        if instances:
+            shape = _cached_shape(type(instances[0]))
+            places = [[field.name for field in shape.fields].index(name) for name in names]
+            rows = [shape.values(each.__dict__) for each in instances]
+            self._write(shape, places, rows, ROWS_A_BULK_STATEMENT)
+
+    def _write(
+        self, shape: Shape[Any], places: list[int], whole_rows: list[Values], at_once: int
+    ) -> None:
+        """Write the columns at these places in some rows."""
         fields = [shape.fields[place] for place in places]
         rows = [
-            [*self._prepared(fields, [after[place] for place in places]), after[0]]
-            for _, after in changed
+            [*self._prepared(fields, [row[place] for place in places]), row[0]]
+            for row in whole_rows
         ]
         if len(rows) == 1:
             columns = ", ".join([f'"{field.column}" = %s' for field in fields])
@@ -223,7 +254,7 @@ class Rows:
             for number, field in enumerate(fields, start=1)
         )
         match = f"id = fresh.column{len(fields) + 1}"
-        for values, params in _in_parts(rows):
+        for values, params in _in_parts(rows, at_once):
             sql = f"UPDATE {shape.table} SET {columns} FROM ({values}) AS fresh WHERE {match}"
             self.execute(sql, params)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 FACE_DOWN = "XX"
@@ -105,14 +106,23 @@ class Total(NamedTuple):
     @staticmethod
     def of(cards: Iterable[Card]) -> "Total":
         """Add up cards, with one ace as 11 unless that would bust."""
-        points = [_POINTS[card.rank] for card in cards]
-        hard = sum(points)
-        soft = 1 in points and hard + 10 <= TWENTY_ONE
-        return Total(hard + 10 if soft else hard, soft)
+        hard, has_ace = 0, False
+        for rank, _ in cards:
+            points = _POINTS[rank]
+            hard += points
+            has_ace |= points == 1
+        return _total(hard, has_ace)
 
     def __str__(self) -> str:
         """The total as a dealer calls it."""
         return f"soft {self.points}" if self.soft else str(self.points)
+
+
+@cache
+def _total(hard: int, has_ace: bool) -> Total:
+    """The total of cards that come to `hard` with every ace as 1."""
+    soft = has_ace and hard + 10 <= TWENTY_ONE
+    return Total(hard + 10 if soft else hard, soft)
 
 
 def write_cards(cards: Iterable[Card | None]) -> str:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from copy import copy
 
 from tables.engine import legal
 from tables.engine.cards import Card, Rank
@@ -59,6 +58,7 @@ class Round:
         self._reshuffles: tuple[int, ...] = ()
         self._ran_out = False
         self._view: RoundView | None = None
+        self._seat_views: dict[int, tuple[object, SeatView]] = {}
         self.need: CardNeed | DecisionNeed | None = CardNeed(bets[0].seat)
 
     @staticmethod
@@ -74,10 +74,11 @@ class Round:
 
     def fork(self) -> "Round":
         """A copy that can be played on without changing this round."""
-        fork = copy(self)
+        fork = object.__new__(Round)
+        fork.__dict__.update(self.__dict__)
         fork.log, fork._yet_to_play = list(self.log), list(self._yet_to_play)
         fork._hands = {seat: list(hands) for seat, hands in self._hands.items()}
-        fork._insurance = dict(self._insurance)
+        fork._insurance, fork._seat_views = dict(self._insurance), dict(self._seat_views)
         return fork
 
     def waits_for(self, seat: int) -> bool:
@@ -193,11 +194,16 @@ class Round:
         pays = self.phase is Phase.SETTLED and self._dealer.is_blackjack
         playing = self.phase is Phase.PLAYING and self._yet_to_play[0] == seat
         active = self.need.hand if playing and self.need else None
-        hands = tuple(
-            self._hand_view(hand, active=index == active)
-            for index, hand in enumerate(self._hands[seat])
-        )
-        return SeatView(seat, self.bets[seat].amount, hands, insurance, insurance * 3 * pays)
+        held = tuple(self._hands[seat])
+        # A move changes one seat, so the others' views still stand.
+        facts = held, active, insurance, self.phase is Phase.SETTLED
+        known = self._seat_views.get(seat)
+        if known and known[0] == facts:
+            return known[1]
+        hands = tuple(self._hand_view(hand, active=n == active) for n, hand in enumerate(held))
+        view = SeatView(seat, self.bets[seat].amount, hands, insurance, insurance * 3 * pays)
+        self._seat_views[seat] = facts, view
+        return view
 
     def _hand_view(self, hand: Hand, *, active: bool) -> HandView:
         """One hand's part of the public view."""

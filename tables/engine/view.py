@@ -66,7 +66,7 @@ class HandView(NamedTuple):
     @property
     def face_up(self) -> tuple[Card, ...]:
         """The cards that can be seen."""
-        return tuple(card for card in self.cards if card)
+        return tuple(filter(None, self.cards))
 
     @property
     def has_face_down(self) -> bool:

@@ -125,7 +125,7 @@ class LiveTable:
     @property
     def is_damaged(self) -> bool:
         """Whether the round in play can't be replayed, which stops the table."""
-        return self.in_play and self.game is None
+        return self.game is None and self.in_play
 
     @property
     def bettors(self) -> list[Sitter]:

@@ -59,11 +59,13 @@ def grade_seats(
     solver: Solver | None,
     *,
     all_values: bool = False,
+    game: Round | None = None,
 ) -> dict[int, SeatGrades]:
     """Grade some seats of a round, from one replay. The calling thread waits for the solver.
 
     With no solver it never waits, and leaves out each seat that the chart in memory can't vouch
-    for. Only what may pass is raised, so that a damaged round never blocks the rest.
+    for. Only what may pass is raised, so that a damaged round never blocks the rest. A caller that
+    needs the replay too gives a new `game` to be played on.
     """
     try:
         rules = played.rules.checked()
@@ -74,7 +76,7 @@ def grade_seats(
         return {}
     advise, graded = (solver or TABLES).advise, {}
     try:
-        for seat, own in _decisions_by_seat(played, seats).items():
+        for seat, own in _decisions_by_seat(played, seats, game).items():
             if solver or all(is_charts_move(faced, chart) for faced in own):
                 grades = [grade_decision(one, chart, advise, all_values=all_values) for one in own]
                 graded[seat] = SeatGrades(tuple(grades), chart.house_edge)
@@ -93,10 +95,10 @@ async def grade_seat(played: FinishedRound, seat: int) -> SeatGrades:
 
 
 def _decisions_by_seat(
-    played: FinishedRound, seats: Collection[int]
+    played: FinishedRound, seats: Collection[int], game: Round | None
 ) -> dict[int, list[FacedDecision]]:
     """What each of some seats faced."""
-    game, before = Round(played.rules, played.bets), played.counts
+    game, before = game or Round(played.rules, played.bets), played.counts
     found = list(decisions(game, read_log(played.log), before, seats))
     if game.need is not None or len(before) != len(POINTS):
         raise ValueError("The round is not whole.")

@@ -10,12 +10,13 @@ import secrets
 from django.utils import timezone
 
 from tables.accounts.models import Player
+from tables.common.rows import Rows
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
 from tables.tournaments.services import dealer, organising
-from tables.tournaments.services.change import changing, save_all
+from tables.tournaments.services.change import changing
 from tables.tournaments.services.daily import daily_deal, today
 from tests.bench.load import BETS, ranked_moves
 from tests.bench.tournament import WHIMS
@@ -101,7 +102,7 @@ def _play_live_hand(code):
             plays = list(tournament.played_hands.filter(number=tournament.hand))
             for play in plays:
                 _decide(tournament, play)
-            save_all(PlayedHand, plays, "log")
+            Rows().save_all(plays, "log")
             dealer.end_stage(change)
         dealer.end_stage(change)
 
@@ -122,5 +123,5 @@ def _play_self_paced(code, people):
                 play.net = play.game(rules).view().seat(SEAT).net
                 entry.stack += play.net
         PlayedHand.objects.bulk_create(plays)
-        save_all(Entry, entries, "stack")
+        Rows().save_all(entries, "stack")
         tournament.entrants += len(entries)

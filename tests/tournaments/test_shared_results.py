@@ -14,6 +14,7 @@ from django.test import Client
 
 from tables.accounts import services as accounts
 from tables.accounts.models import Player
+from tables.common.rows import Rows
 from tables.tournaments import sharing
 from tables.tournaments.frames import results
 from tables.tournaments.models import Entry, MoveTally, PlayedHand
@@ -21,7 +22,6 @@ from tables.tournaments.queries import standings
 from tables.tournaments.queries.bulk import load_at_once, values_at_once
 from tables.tournaments.queries.recaps import recaps
 from tables.tournaments.services import grading, joining
-from tables.tournaments.services.change import save_all
 from tables.tournaments.services.daily import daily_deal, today
 from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
@@ -214,5 +214,5 @@ def test_rows_that_are_read_or_written_at_once_are_as_the_orm_has_them(olga, ann
     assert values_at_once(PlayedHand.objects.filter(number=9), "pk") == []
     first, second = changed = load_at_once(rows)
     first.finished_at, second.finished_at, second.stack = None, first.finished_at, 7
-    save_all(Entry, changed, "finished_at", "stack", "place")
+    Rows().save_all(changed, "finished_at", "stack", "place")
     assert fields(rows.all()) == fields(changed)

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 
 from tables.accounts.models import lock_players
 from tables.coach.grade import Grade
-from tables.common.rows import Rows, marks, shape_of
+from tables.common.rows import Rows, marks, shape_of, unsaved
 from tables.engine.rules import CUSTOM
 from tables.history.models.grades import (
     GRADES_VERSION,
@@ -156,7 +156,8 @@ class PlayGrades(NamedTuple):
         """The row to store."""
         costs = [grade.cost for grade in self.mistakes]
         text = json.dumps([grade.to_stored() for grade in self.grades], separators=(",", ":"))
-        return GradedPlay(
+        return unsaved(
+            GradedPlay,
             play_id=self.play.pk,
             player_id=self.play.player_id if costs else None,
             decisions=sum(grade.counts for grade in self.grades),

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from tables.bank.models import CURRENCIES
 from tables.coach.cells import Cell, Section
+from tables.common.rows import unsaved
 from tables.engine.cards import Card, Total, read_cards
 from tables.engine.inputs import Decider, Decision, Input, Move
 from tables.engine.outcomes import Outcome
@@ -187,7 +188,8 @@ class Play(models.Model):
         )
         outcomes = tuple(hand.outcome for hand in hands)
         cell = starting_cell(view, seat)
-        return Play(
+        return unsaved(
+            Play,
             round_id=record.pk,
             seat=seat_number,
             rules_key=rules.key,

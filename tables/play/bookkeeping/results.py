@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tables.coach.sitting import Ungraded
 from tables.common.rows import Rows, shape_of
+from tables.engine.errors import RefusalError
 from tables.engine.round import Round
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import DamagedRoundError, RoundRecord
@@ -86,12 +87,14 @@ def _results(record: RoundRecord, kind: str, plays: list[PendingPlay]) -> Iterat
     """The results of some seats in a round. One that is damaged has none, and holds up no other."""
     seats = [play.seat for play in plays]
     try:
-        game = record.replay()
+        game = Round(record.rules, record.bets)
+        graded = grade_seats(record, seats, solver=None, game=game)
+        # Grading has played it out, unless it had no chart or could not read the round.
+        game = record.replay() if game.need or any(g.is_damaged for g in graded.values()) else game
         if game.need or not (record.ended_at and game.bets.keys() >= set(seats)):
             raise DamagedRoundError
-    except DamagedRoundError:
+    except (DamagedRoundError, KeyError, RefusalError, TypeError, ValueError):
         log.error("%s is damaged, so it is left out of the history.", record)
         return
-    graded = grade_seats(record, seats, solver=None)
     for play in plays:
         yield SeatResult(play, record, game, graded.get(play.seat), mode_of(kind).is_recorded)

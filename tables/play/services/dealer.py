@@ -2,6 +2,7 @@
 
 from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
+from tables.common.rows import unsaved
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue, next_input
 from tables.engine.inputs import Bet, Decider, Decision, Input, Move
@@ -153,7 +154,8 @@ def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
         live.move_stake(sitter, EntryKind.PAYOUT, view.seat(seat.number).returned, record.pk)
         seat.turn = live.table.version
         live.rows.add(
-            PendingPlay(
+            unsaved(
+                PendingPlay,
                 round_id=record.pk,
                 seat=seat.number,
                 player_id=seat.player_id,

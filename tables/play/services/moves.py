@@ -2,6 +2,7 @@
 
 from tables.bank import services as bank
 from tables.bank.models import EntryKind
+from tables.common.rows import unsaved
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.legal import most_insurance
@@ -31,7 +32,7 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed:
         bet = seat.last_bet if amount is None else amount
         table.rules.check_bet(bet, sitter.bankroll.balance)
         if table.next_round_id is None:
-            record = RoundRecord(table_id=table.pk)
+            record = unsaved(RoundRecord, table_id=table.pk)
             record.rules = table.rules
             table.next_round_id = live.rows.create(record).pk
         seat.bet, seat.sits_out, seat.news = bet, False, ""

@@ -1,16 +1,15 @@
 """One command, one transaction: the frame around every change to a tournament."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, TypeVar
 
-from django.db import connection, models, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.common.rows import Rows, marks
+from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.hub import Message, announce
 from tables.realtime.messages import StaleError
@@ -21,9 +20,6 @@ ENDED = "This tournament has ended."
 PAUSED = "The organiser has paused the tournament."
 REMOVED = "The organiser has removed you from this tournament."
 LET_BACK = "The organiser has let you back in."
-ROWS_A_STATEMENT = 400
-
-M = TypeVar("M", bound=models.Model)
 
 
 @dataclass(slots=True)
@@ -116,25 +112,3 @@ def answering(code: str, player_id: int, turn: int | None) -> Iterator[tuple[Cha
             change.need_running()
         change.concerns(entry)
         yield change, entry
-
-
-def save_all(model: type[M], rows: Sequence[M], *names: str) -> None:
-    """Write some fields of many stored rows, many times as quickly as `bulk_update`."""
-    fields: list[Any] = [model._meta.get_field(name) for name in ("id", *names)]
-    # PostgreSQL can't tell the type of a column of NULLs, and SQLite would cast a time to its year.
-    value = "found.column{}" if connection.vendor == "sqlite" else "CAST(found.column{} AS {})"
-    key, *values = (value.format(n, f.cast_db_type(connection)) for n, f in enumerate(fields, 1))
-    changes = ", ".join(f'"{f.column}" = {new}' for f, new in zip(fields[1:], values, strict=True))
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        batch = rows[start : start + ROWS_A_STATEMENT]
-        listed = ", ".join([f"({marks(len(fields))})"] * len(batch))
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"UPDATE {model._meta.db_table} SET {changes}"
-                f" FROM (VALUES {listed}) AS found WHERE id = {key}",
-                [
-                    f.get_db_prep_save(getattr(row, f.attname), cursor.db)
-                    for row in batch
-                    for f in fields
-                ],
-            )

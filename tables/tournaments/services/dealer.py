@@ -7,6 +7,7 @@ from functools import partial
 
 from django.db.models import Q
 
+from tables.common.rows import Rows
 from tables.engine.cards import write_cards
 from tables.engine.inputs import Decider, Decision, Move
 from tables.engine.legal import most_insurance
@@ -17,7 +18,7 @@ from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, Kind, PlayedHand, Tournament, TournamentStage
 from tables.tournaments.queries.bulk import load_at_once
 from tables.tournaments.queries.loading import is_anyone_awaited
-from tables.tournaments.services.change import Change, changing, save_all
+from tables.tournaments.services.change import Change, changing
 
 ASKING_STAGES = (
     TournamentStage.BETTING,
@@ -65,7 +66,7 @@ def end_stage(change: Change) -> None:
         change.needs_grades = True
     else:
         changed = [play for play, log in zip(plays, logs, strict=True) if play.log != log]
-        save_all(PlayedHand, changed, "log")
+        Rows().save_all(changed, "log")
     owing = [
         entry for entry, its_stage in asked.items() if its_stage == stage != TournamentStage.RESULT
     ]
@@ -97,7 +98,7 @@ def rank(tournament: Tournament) -> None:
     moved = [entry for entry in entries if entry.place != due.get(entry.pk)]
     for entry in moved:
         entry.place = due.get(entry.pk)
-    save_all(Entry, moved, "place")
+    Rows().save_all(moved, "place")
 
 
 def live_places(entries: list[Entry]) -> dict[int, int]:
@@ -160,9 +161,9 @@ def _settle(tournament: Tournament, entries: dict[int, Entry], plays: list[Playe
     due = live_places(list(entries.values()))
     for entry in entries.values():
         entry.last_place, entry.place = entry.place, due.get(entry.pk)
-    save_all(PlayedHand, plays, "log", "net")
+    Rows().save_all(plays, "log", "net")
     fields = ("stack", "missed", "hands_played", "place", "last_place")
-    save_all(Entry, list(entries.values()), *fields)
+    Rows().save_all(list(entries.values()), *fields)
     tournament.hands_done = tournament.hand
     dealer = max((view.dealer.face_up for view in views), key=len, default=())
     tournament.dealer_cards = write_cards(dealer)

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from tables.coach.chart import Chart
 from tables.coach.counts import Counts, full_shoe
 from tables.common.job_threads import JobThread
+from tables.common.rows import Rows
 from tables.engine.inputs import Bet
 from tables.engine.rules import Rules
 from tables.strategy.charts import CHARTS
@@ -23,7 +24,7 @@ from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.queries.bulk import load_at_once, values_at_once
 from tables.tournaments.ranking import cost_of
 from tables.tournaments.services import dealer, tallies
-from tables.tournaments.services.change import changing, save_all
+from tables.tournaments.services.change import changing
 
 BATCH = 600
 log = logging.getLogger(__name__)
@@ -111,7 +112,7 @@ def _store(code: str, marked: list[PlayedHand]) -> None:
         waiting = ungraded().filter(tournament=tournament)
         ids = {pk for [pk] in values_at_once(waiting.filter(pk__in=[p.pk for p in marked]), "pk")}
         plays = [play for play in marked if play.pk in ids]
-        save_all(PlayedHand, plays, "cost", "opening", "grades_json")
+        Rows().save_all(plays, "cost", "opening", "grades_json")
         graded = Entry.objects.filter(pk__in={play.entry_id for play in plays})
         entries = {entry.pk: entry for entry in load_at_once(graded)}
         for play in plays:
@@ -126,7 +127,7 @@ def _store(code: str, marked: list[PlayedHand]) -> None:
             is_done = not tournament.is_live and tournament.is_complete(entry)
             if is_done and entry.pk not in unfinished:
                 entry.finished_at = change.now
-        save_all(Entry, list(entries.values()), "cost", "hands_right", "finished_at", "version")
+        Rows().save_all(list(entries.values()), "cost", "hands_right", "finished_at", "version")
         if tournament.is_live and plays:
             dealer.rank(tournament)
             change.is_for_everyone = True

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from tables.common.rows import Rows
 from tables.tournaments.models import MoveTally, PlayedHand, Tournament, moves_in
 from tables.tournaments.queries.bulk import load_at_once
-from tables.tournaments.services.change import save_all
 
 
 def add(tournament: Tournament, plays: Collection[PlayedHand], *, each: int) -> None:
@@ -27,4 +27,4 @@ def add(tournament: Tournament, plays: Collection[PlayedHand], *, each: int) -> 
         tally.sample = max(tally.sample, play.pk)
     old = [tally for tally in changed.values() if tally.pk]
     MoveTally.objects.bulk_create(tally for tally in changed.values() if not tally.pk)
-    save_all(MoveTally, old, "players", "slips", "cost", "sample")
+    Rows().save_all(old, "players", "slips", "cost", "sample")
