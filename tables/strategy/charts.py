@@ -56,9 +56,15 @@ class Cache(Generic[Asked, Computed]):
         key: Callable[[Asked], str],
         model: type[Any],
         named: Iterable[Asked],
+        serves_tables: bool,
     ) -> None:
         """Keep each answer in the row `model.of(answer)`, under the `key` of its question."""
-        self.solver = Solver(name, most_waiting=MOST_TABLES_WAITING, patience=patience)
+        self.solver = Solver(
+            name,
+            most_waiting=MOST_TABLES_WAITING,
+            patience=patience,
+            is_low_priority=not serves_tables,
+        )
         self.visitors_solver = Solver(
             f"custom-{name}",
             most_waiting=most_for_visitors,
@@ -181,6 +187,7 @@ CHARTS: Cache[Rules, Chart] = Cache(
     key=lru_cache(maxsize=1024)(chart_key),
     model=StoredChart,
     named=NAMED_RULES.values(),
+    serves_tables=True,
 )
 INDICES: Cache[IndexQuestion, Indices] = Cache(
     "indices",
@@ -189,6 +196,7 @@ INDICES: Cache[IndexQuestion, Indices] = Cache(
     key=lambda question: question.key,
     model=StoredIndices,
     named=starmap(IndexQuestion, product(NAMED_RULES.values(), SYSTEMS.values())),
+    serves_tables=False,
 )
 
 

@@ -12,7 +12,7 @@ from tables.common.side_work import MeteredThreads
 # A brisk player's pace. Slower players leave the server time to spare.
 SECONDS_BETWEEN_MOVES = 2
 # The share of its time that a full process gives to moves. The rest is for pages and bursts.
-SHARE = 0.8
+SHARE = 0.65
 FIRST_PLACES = 150
 FEWEST_PLACES = 40
 # A sample spans at least so many moves and so long. Over a longer time, idling would swamp it.
