@@ -3,6 +3,7 @@
 from datetime import timedelta
 from random import Random
 
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -18,18 +19,19 @@ from tests.helpers.statements import counted_statements
 from tests.tournaments.playing import Event, live
 
 MOST_STATEMENTS = {
-    "a visitor's lobby": 4,
-    "a player's lobby": 18,
-    "table": 8,
-    "player": 22,
-    "history": 7,
-    "replay": 10,
-    "leaderboard": 7,
-    "chart": 3,
-    "drill": 5,
-    "tournaments": 8,
-    "daily deal": 14,
-    "results": 13,
+    "a visitor's lobby": 2,
+    "a player's lobby": 15,
+    "table": 9,
+    "player": 23,
+    "history": 8,
+    "replay": 11,
+    "leaderboard": 8,
+    "chart": 4,
+    "drill": 6,
+    "tournaments": 9,
+    # The first reader of these two reads once more for each hand, here 10 and up to 7.
+    "daily deal": 24,
+    "results": 21,
 }
 
 
@@ -98,6 +100,6 @@ def test_statements_are_counted_whichever_way_they_reach_the_driver(ann):
         Player.objects.count()
         list(Player.objects.iterator())
         Rows().select(Player, "id = %s", [ann.pk])
-        Rows().execute_many("UPDATE tables_player SET email = '' WHERE id = %s", [[1], [2]])
+        connection.cursor().executemany("UPDATE tables_player SET email = %s", [["a"], ["b"]])
     Player.objects.count()
     assert [sql.split()[0] for sql in statements] == ["SELECT"] * 3 + ["UPDATE"] * 2

@@ -14,7 +14,7 @@ from tables.coach.grade import Grade
 from tables.coach.reasons import Reason
 from tables.coach.sitting import SittingFigures
 from tables.engine.rules import STRIP
-from tables.play.coach.notes import Note
+from tables.play.bookkeeping.notes import Note
 from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Seat, Table
 from tables.play.services import seating

@@ -14,8 +14,8 @@ from tables.history.models.plays import Play
 from tables.history.models.summaries import Block
 from tables.management.commands.audit import audit
 from tables.play.bookkeeping import services as books
+from tables.play.bookkeeping.notes import read_notes
 from tables.play.bookkeeping.results import read_batch
-from tables.play.coach.notes import read_notes
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.sittings import Sitting

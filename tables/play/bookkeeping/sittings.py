@@ -7,8 +7,8 @@ from functools import partial
 from tables.coach.remarks import RoundGrades
 from tables.coach.sitting import SittingFigures, Ungraded
 from tables.common.rows import Rows
+from tables.play.bookkeeping.notes import Addressee, load_addressees, notes_to
 from tables.play.bookkeeping.results import LateGrades, SeatResult
-from tables.play.coach.notes import Addressee, load_addressees, notes_to
 from tables.play.models.sittings import Sitting
 from tables.play.rooms import table_room
 from tables.realtime.hub import Message, announce

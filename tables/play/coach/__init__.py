@@ -1,1 +1,1 @@
-"""The coach at the table: hints, warnings, the count and the line after a round."""
+"""The coach at the table: hints, warnings, the count and grading a round for its line."""

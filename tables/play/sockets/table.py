@@ -9,10 +9,10 @@ from django.dispatch import receiver
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
+from tables.play.bookkeeping.notes import Note, read_notes
 from tables.play.chat.queries import Chat, read_chat
 from tables.play.coach import services as hints
 from tables.play.coach import sockets as coach
-from tables.play.coach.notes import Note, read_notes
 from tables.play.frames.picture import Picture
 from tables.play.live_table import LiveTable
 from tables.play.models.sittings import Sitting
