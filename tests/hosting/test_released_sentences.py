@@ -14,13 +14,13 @@ from tables.coach.grade import Grade
 from tables.coach.reasons import Reason
 from tables.coach.sitting import SittingFigures
 from tables.engine.rules import STRIP
-from tables.play.bookkeeping.notes import Note
+from tables.play.bookkeeping.notes import read_notes
 from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Seat, Table
 from tables.play.services import seating
 from tables.simulations.models import Problem, Run
 from tests.helpers.frames import frame_of, notice_of
-from tests.helpers.playing import Game
+from tests.helpers.playing import Game, forget_tables
 from tests.server import ROOT
 
 SENTENCES = import_module("tables.migrations.0013_codes_for_sentences")
@@ -34,6 +34,7 @@ WITH_REASON = f"{REMOVED} The reason given: “100% “rude” The reason given:
 
 def migrate(module):
     module.store_codes(apps, SimpleNamespace(connection=connection))
+    forget_tables()
 
 
 def stored(release, sql):
@@ -106,7 +107,7 @@ def test_a_farewell_reads_as_before(ann):
     ]:
         Sitting.objects.update(ending=ending, removal_reason=text)
         migrate(SENTENCES)
-        farewell = json.loads(Note.of(game.live, Sitting.objects.get()).text)
+        farewell = json.loads(read_notes(game.table.pk, [ann.pk])[str(ann.pk)].text)
         assert (farewell["reason"], farewell["text"]) == (ending, text)
 
 
