@@ -172,6 +172,9 @@ def test_a_replay_steps_both_ways_and_can_be_shared(server, visit, ann):
     assert_well_made(page)
     press(page, "First", *["Forward"] * 5)
     expect(page.locator("#caption")).to_contain_text("ann splits")
+    # A graded decision is shown as it was faced, so the second stake goes a step later.
+    expect(page.locator("#balance")).to_have_text("$980")
+    press(page, "Forward")
     expect(page.locator("#balance")).to_have_text("$960")
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".seat .hand")).to_have_count(1)

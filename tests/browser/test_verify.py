@@ -13,7 +13,7 @@ from tables.play.models.shoes import ShoeRecord
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
 from tests.browser.tables import button, deal, open_table, press, unfold
-from tests.helpers.playing import Game
+from tests.helpers.playing import Game, forget_tables
 from tests.helpers.sockets import Socket
 from tests.server import free_port
 
@@ -103,6 +103,7 @@ def test_verify_catches_a_server_that_skips_cards(server, visit, ann):
     shoe = game.live.shoe
     shoe.dealt += 3
     shoe.save()
+    forget_tables()
     deal(page)
     play_out(page)
     press(page, "Shuffle")
