@@ -117,7 +117,8 @@ class Bot:
         assert self.table["you"]["balance"] == balance == sum(entry[1] for entry in ledger)
 
         # The bookkeeper has counted each round once, in the history and in the sitting.
-        rounds = [round_id for kind, _, round_id in ledger if kind == "bet"]
+        taken_back = {round_id for kind, _, round_id in ledger if kind == "refund"}
+        rounds = [pk for kind, _, pk in ledger if kind == "bet" and pk not in taken_back]
         owner = f"player_id = (SELECT player_id FROM tables_bankroll WHERE id = {bankroll})"
         plays = site.query(f"SELECT round_id, net FROM tables_play WHERE {owner} ORDER BY number")
         assert [round_id for round_id, _ in plays] == rounds
