@@ -16,7 +16,7 @@ from aiohttp import ClientResponseError
 
 from tables.engine.rules import NAMED_RULES
 from tests.bench.browsers import Browser
-from tests.bench.load import Crowd, choose, open_socket
+from tests.bench.load import LEAST_PAUSE, Crowd, choose, open_socket
 from tests.bench.report import judged, p99, run_parts
 from tests.bench.sites import new_site
 
@@ -100,6 +100,8 @@ async def first_round(url, session, changes):
                 await socket.send(json.dumps({"type": "stand", "turn": turn}))
             elif kind == "table" and you["turn"] != turn and (command := choose(you)):
                 turn = you["turn"]
+                # A turn can take two messages.
+                await asyncio.sleep(2 * LEAST_PAUSE)
                 if "hit" in you["commands"]:
                     wrong = "hit" if command["type"] == "stand" else "stand"
                     command, checked_at = {"type": wrong, "check": True}, time.perf_counter()
