@@ -18,10 +18,6 @@ from tables.common.rows import Rows, marks
 from tables.engine.errors import Cause, RefusalError
 
 LOGINS_A_QUERY = 1000
-_HOLDS = (
-    f"SELECT 1 FROM {Session._meta.db_table}, {Player._meta.db_table} WHERE expire_date > %s"
-    " AND session_key = %s AND id = %s AND password = %s AND login_epoch = %s AND is_active"
-)
 
 
 class Credentials(NamedTuple):
@@ -58,9 +54,7 @@ class Login:
 
     def holds(self) -> bool:
         """Whether the player is still logged in with this session. Every command asks."""
-        rows = Rows()
-        own = [self.session_key, self.player_id, self.password, self.epoch]
-        return bool(rows.query(_HOLDS, [rows.moment(timezone.now()), *own]))
+        return not ended([self])
 
 
 def header(scope: Mapping[str, Any], name: bytes) -> str:
