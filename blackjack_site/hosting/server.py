@@ -28,6 +28,9 @@ OPEN_FILES = 65_536
 # it wait that long every time.
 SWITCH_SECONDS = 0.0005
 STOPPING_SECONDS = 20
+# How long a client has to answer a socket's closing. Autobahn rounds its own one second down, often
+# to almost nothing, and then resets the connection, which can lose the reason that was just sent.
+CLOSING_SECONDS = 10
 
 
 class SiteServer(StreamingServer):
@@ -76,6 +79,8 @@ class SiteServer(StreamingServer):
     def listen_success(self, port: Any) -> None:
         """Report being ready, but only when a signal would be handled too."""
         super().listen_success(port)
+        # `setProtocolOptions` would reset some of the options that Daphne has chosen.
+        self.ws_factory.closeHandshakeTimeout = CLOSING_SECONDS
         port.factory, port.transport = StaticFactory(self), EagerTransport
         port.reactor.callLater(0, self.on_ready, port.getHost().port)
 

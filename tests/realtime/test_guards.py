@@ -1,13 +1,19 @@
 """Who may hold a socket, and how much they may ask."""
 
+import asyncio
+from contextlib import suppress
+from socket import SO_ERROR, SOL_SOCKET
+
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.utils import timezone
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tables.realtime import limits
 from tests.helpers.playing import Game
-from tests.helpers.sockets import Socket, log_in
+from tests.helpers.sockets import Socket, handshake, log_in, session_of
 
 
 def close_code(socket):
@@ -53,6 +59,32 @@ def test_an_expired_login_is_told_so_and_takes_no_command(server, ann):
     assert ended["code"] == "logged_out"
     assert close_code(socket) == 4401
     assert game.table.round_id is None
+
+
+def test_a_slow_client_has_time_to_read_why_it_was_closed(server, ann):
+    game, session = Game(ann), session_of(ann)
+
+    def expire():
+        Session.objects.update(expire_date=timezone.now())
+        connection.close()
+
+    async def read_late():
+        async with connect(**handshake(server.url, f"/ws/tables/{game.code}/", session)) as client:
+            await client.recv()
+            await asyncio.to_thread(expire)
+            client.transport.pause_reading()
+            await client.send('{"type": "bet", "turn": 0}')
+            await asyncio.sleep(2)
+            line = client.transport.get_extra_info("socket")
+            assert line.getsockopt(SOL_SOCKET, SO_ERROR) == 0, "the server reset the connection"
+            client.transport.resume_reading()
+            with suppress(ConnectionClosed):
+                while True:
+                    last = await client.recv()
+            assert "logged out" in last
+            assert client.close_code == 4401
+
+    asyncio.run(read_late())
 
 
 def test_a_flood_is_refused_then_cut_off_while_others_play_on(server, ann, bob):
