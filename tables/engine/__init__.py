@@ -31,8 +31,17 @@ from tables.engine.rules import (
 )
 from tables.engine.shoe import Shoe
 from tables.engine.shuffle import commitment, fair_shuffle
+from tables.engine.side_bets import SIDE_BETS, SideBet, SideStake
 from tables.engine.variations import named_rules, vary
-from tables.engine.view import CardNeed, DecisionNeed, HandView, Phase, RoundView, SeatView
+from tables.engine.view import (
+    CardNeed,
+    DecisionNeed,
+    HandView,
+    Phase,
+    RoundView,
+    SeatView,
+    SideView,
+)
 
 __all__ = [
     "CASINO",
@@ -43,6 +52,7 @@ __all__ = [
     "NAMED_RULES",
     "PRESETS",
     "RULE_SETS",
+    "SIDE_BETS",
     "STRIP",
     "VEGAS",
     "Bet",
@@ -71,6 +81,9 @@ __all__ = [
     "Shoe",
     "ShoeEvent",
     "ShufflePoint",
+    "SideBet",
+    "SideStake",
+    "SideView",
     "Suit",
     "Total",
     "commitment",

@@ -23,6 +23,11 @@ class Suit(StrEnum):
         """The printed pip."""
         return "♣♦♥♠"["CDHS".index(self)]
 
+    @property
+    def is_red(self) -> bool:
+        """Whether it is diamonds or hearts."""
+        return self in (Suit.DIAMONDS, Suit.HEARTS)
+
 
 class Rank(StrEnum):
     """A rank, in the order of a new deck."""

@@ -3,7 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from tables.engine.boxes import BoxBet
 from tables.engine.cards import Card
+from tables.engine.side_bets import SideStake
 
 
 class Move(StrEnum):
@@ -44,11 +46,26 @@ class Decider(StrEnum):
 
 
 class Bet(NamedTuple):
-    """A seat's first stake, and the money that it had left at the deal."""
+    """A box's first stake and side bets, and the money that its player had left at the deal.
+
+    An extra box names the own seat of the player that it is `held_by`, whose money it shares.
+    """
 
     seat: int
     amount: int
     funds: int
+    sides: tuple[SideStake, ...] = ()
+    held_by: int | None = None
+
+    @property
+    def owner(self) -> int:
+        """The own seat of its player."""
+        return self.seat if self.held_by is None else self.held_by
+
+    @property
+    def box_bet(self) -> BoxBet:
+        """Its stakes alone."""
+        return BoxBet(self.amount, self.sides)
 
 
 class Decision(NamedTuple):

@@ -1,9 +1,10 @@
 """A round: its rules, its bets and the log of inputs that moves it along."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tables.engine import legal
+from tables.engine.boxes import check_boxes, total_staked
 from tables.engine.cards import Card, Rank
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.hand import Hand
@@ -18,7 +19,15 @@ from tables.engine.inputs import (
 )
 from tables.engine.outcomes import is_decided, judge
 from tables.engine.rules import MAX_SEATS, Rules, RunOut
-from tables.engine.view import CardNeed, DecisionNeed, HandView, Phase, RoundView, SeatView
+from tables.engine.view import (
+    CardNeed,
+    DecisionNeed,
+    HandView,
+    Phase,
+    RoundView,
+    SeatView,
+    SideView,
+)
 
 DEALER_STANDS = 17
 
@@ -44,14 +53,15 @@ class Round:
             raise RefusalError(
                 f"A round takes one bet from each of 1 to {MAX_SEATS} seats.", Cause.INVALID
             )
-        for bet in bets:
-            rules.check_bet(bet.amount, bet.amount + bet.funds)
+        for owner in {bet.owner for bet in bets}:
+            self._check_bets(owner)
         self.log: list[Input] = []
         self.phase = Phase.DEALING
         self.cards_dealt = 0
         self._hands = {bet.seat: [Hand(stake=bet.amount)] for bet in bets}
         self._dealer = Hand()
         self._insurance: dict[int, int] = {}
+        self._sides = {bet.seat: tuple(SideView(*side) for side in bet.sides) for bet in bets}
         self._deal_order = [*self.bets, None, *self.bets, *([None] if rules.hole_card else [])]
         self._playing_on: frozenset[int] = frozenset()
         self._yet_to_play = list(self.bets)
@@ -126,7 +136,7 @@ class Round:
             return False
         bet = self.bets[seat]
         answered = seat in self._insurance or self._hands[seat][0].surrendered
-        return not answered and legal.most_insurance(bet.amount, bet.funds) >= 1
+        return not answered and legal.most_insurance(bet.amount, self._funds_to_insure(bet)) >= 1
 
     def cost(self, decision: Decision) -> int:
         """The further stake that an allowed decision puts on the table."""
@@ -156,6 +166,23 @@ class Round:
     def _up(self) -> int:
         """The points of the dealer's up card, once the deal is over."""
         return self._dealer.cards[1 if self.rules.hole_card else 0].points
+
+    def _boxes(self, owner: int) -> list[Bet]:
+        """The bets of the player whose own seat this is."""
+        return [bet for bet in self.bets.values() if bet.owner == owner]
+
+    def _check_bets(self, owner: int) -> None:
+        """Refuse a player's bets unless the rules allow them, and one is on their own seat."""
+        if owner not in self.bets or self.bets[owner].held_by is not None:
+            raise RefusalError("An extra box needs a bet on its player's seat.", Cause.INVALID)
+        boxes = [bet.box_bet for bet in self._boxes(owner)]
+        check_boxes(self.rules, boxes, total_staked(boxes) + self.bets[owner].funds)
+
+    def _funds_to_insure(self, bet: Bet) -> int:
+        """What a box's player has after their side bets are paid and their other boxes insured."""
+        seats = [box.seat for box in self._boxes(bet.owner)]
+        paid = sum(side.returned for seat in seats for side in self._sides[seat])
+        return bet.funds + paid - sum(self._insurance.get(seat, 0) for seat in seats)
 
     def _offer_refusal(self, decision: Decision) -> str | None:
         """Why a decision is no answer to the offer of early surrender or insurance."""
@@ -196,12 +223,15 @@ class Round:
         active = self.need.hand if playing and self.need else None
         held = tuple(self._hands[seat])
         # A move changes one seat, so the others' views still stand.
-        facts = held, active, insurance, self.phase is Phase.SETTLED
+        bet, sides = self.bets[seat], self._sides[seat]
+        facts = held, active, insurance, sides, self.phase is Phase.SETTLED
         known = self._seat_views.get(seat)
         if known and known[0] == facts:
             return known[1]
         hands = tuple(self._hand_view(hand, active=n == active) for n, hand in enumerate(held))
-        view = SeatView(seat, self.bets[seat].amount, hands, insurance, insurance * 3 * pays)
+        view = SeatView(
+            seat, bet.amount, hands, insurance, insurance * 3 * pays, sides, bet.held_by
+        )
         self._seat_views[seat] = facts, view
         return view
 
@@ -233,8 +263,28 @@ class Round:
         if event is ShoeEvent.RESHUFFLE:
             self._reshuffles += (self.cards_dealt,)
         else:
+            if self.phase is Phase.DEALING:
+                self._decide_side_bets(self._returned_side_bet)
             self._ran_out = True
             self.phase = Phase.SETTLED
+
+    def _decide_side_bets(self, decide: Callable[[int, SideView], SideView]) -> None:
+        """Give every side bet its result. Forks share the old results, so those are replaced."""
+        self._sides = {
+            seat: tuple(decide(seat, side) for side in sides) for seat, sides in self._sides.items()
+        }
+
+    def _returned_side_bet(self, seat: int, side: SideView) -> SideView:
+        """A side bet whose deal was never finished."""
+        return side._replace(is_decided=True, returned=side.stake)
+
+    def _judged_side_bet(self, seat: int, side: SideView) -> SideView:
+        """A side bet, now that the deal is over."""
+        hand, side_bet = self._hands[seat][0], side.side_bet
+        if side_bet.takes_up_card:
+            hand = hand.with_card(self._dealer.cards[-1], self._dealer.orders[-1])
+        line = side_bet.best_line(hand.cards)
+        return SideView(*side[:2], True, line, side_bet.returned(line, side.stake), hand.orders)
 
     def _decide(self, decision: Decision) -> None:
         """Carry out a decision, if it is allowed."""
@@ -262,6 +312,7 @@ class Round:
         if self.phase is Phase.DEALING:
             if self.cards_dealt < len(self._deal_order):
                 return CardNeed(self._deal_order[self.cards_dealt])
+            self._decide_side_bets(self._judged_side_bet)
             self.phase = Phase.EARLY_SURRENDER
         if self.phase is Phase.EARLY_SURRENDER:
             if undecided := self._offered_early_surrender():

@@ -25,6 +25,7 @@ from tables.engine.money import Currency
 from tables.engine.parsing import PENETRATIONS, parse_amount, parse_decks, parse_penetration
 
 MAX_SEATS = 7
+MAX_BOXES = 3
 MAX_BET_LIMIT = 1_000_000
 CUSTOM = "custom"
 LOW_CARDS = 10
@@ -107,6 +108,8 @@ class Rules:
     key: str
     currency: Currency
     choose_decks: bool
+    max_boxes: int = MAX_BOXES
+    side_bets: bool = True
     min_bet: int = rule("Smallest bet", Group.BETS, parse=parse_amount, synonyms=("tablemin",))
     max_bet: int | None = rule(
         "Largest bet", Group.BETS, no_limit(), parse=parse_amount, synonyms=("tablemax",)
@@ -378,7 +381,8 @@ class Rules:
             changed = replace(changed, penetration=USUAL_PENETRATION)
         if changed == self:
             return self
-        custom = replace(changed, key=CUSTOM, currency=Currency.CHIPS).checked()
+        custom = replace(changed, key=CUSTOM, currency=Currency.CHIPS, **_table_offers(CUSTOM))
+        custom = custom.checked()
         same = (preset for preset in PRESETS.values() if replace(preset, key=CUSTOM) == custom)
         return next(same, custom)
 
@@ -429,7 +433,7 @@ class Rules:
     def from_json(stored: Mapping[str, Any]) -> "Rules":
         """Read back the stored form. A rule that it lacks has its default."""
         enums = {name: kind(stored[name]) for name, kind in _ENUM_FIELDS.items() if name in stored}
-        return Rules(**{**stored, **enums})
+        return Rules(**{**_table_offers(stored["key"]), **stored, **enums})
 
 
 VARIATIONS: dict[str, Variation] = {
@@ -449,6 +453,8 @@ CLASSIC = Rules(
     bet_step=1,
     decks=2,
     choose_decks=True,
+    max_boxes=1,
+    side_bets=False,
     shuffle_point=ShufflePoint.LOW_CARDS,
     run_out=RunOut.HANDS_WIN,
     double_on=DoubleOn.NINE_TO_ELEVEN,
@@ -467,6 +473,8 @@ CASINO = Rules(
     bet_step=10,
     decks=1,
     choose_decks=False,
+    max_boxes=1,
+    side_bets=False,
     shuffle_point=ShufflePoint.WHEN_EMPTY,
     run_out=RunOut.RESHUFFLE,
     double_on=DoubleOn.NINE_TO_ELEVEN,
@@ -481,6 +489,8 @@ STRIP = replace(
     CASINO,
     key="strip",
     decks=6,
+    max_boxes=MAX_BOXES,
+    side_bets=True,
     shuffle_point=ShufflePoint.QUARTER,
     double_on=DoubleOn.ANY_TWO,
     double_face_down=False,
@@ -496,6 +506,12 @@ LONDON = replace(_FOR_CHIPS, key="london", hole_card=False, surrender=False)
 EUROPEAN = replace(LONDON, key="european", double_on=DoubleOn.NINE_TO_ELEVEN)
 PRESETS = {rules.key: rules for rules in (VEGAS, LONDON, EUROPEAN)}
 NAMED_RULES = RULE_SETS | PRESETS
+
+
+def _table_offers(key: str) -> dict[str, Any]:
+    """The boxes and side bets of a named rule set, or else Strip's. No variation changes them."""
+    named = NAMED_RULES.get(key, STRIP)
+    return {"max_boxes": named.max_boxes, "side_bets": named.side_bets}
 
 
 def rules_name(key: str) -> str:

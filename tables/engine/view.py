@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tables.engine.cards import TWENTY_ONE, Card, Total, write_cards
 from tables.engine.inputs import Move
 from tables.engine.outcomes import Outcome, Tally
+from tables.engine.side_bets import SIDE_BETS, SideBet
 
 
 class Phase(StrEnum):
@@ -94,24 +95,76 @@ class HandView(NamedTuple):
         return self.returned - self.stake
 
 
+class SideView(NamedTuple):
+    """A side bet. Once the deal is over, it has the `line` that it won by, if any.
+
+    `orders` are those of the cards that decided it. If the shoe ends the round during the deal,
+    there are none, and the stake is returned.
+    """
+
+    key: str
+    stake: int
+    is_decided: bool = False
+    line: str | None = None
+    returned: int = 0
+    orders: tuple[int, ...] = ()
+
+    @property
+    def side_bet(self) -> SideBet:
+        """What it is placed on."""
+        return SIDE_BETS[self.key]
+
+    @property
+    def net(self) -> int:
+        """The gain or loss, once it is decided."""
+        return self.returned - self.stake
+
+
 class SeatView(NamedTuple):
-    """One seat's part in a round."""
+    """One box's part in a round. An extra box is `held_by` the player whose own seat that is."""
 
     seat: int
     bet: int
     hands: tuple[HandView, ...]
     insurance: int = 0
     insurance_returned: int = 0
+    sides: tuple[SideView, ...] = ()
+    held_by: int | None = None
+
+    @property
+    def owner(self) -> int:
+        """The own seat of its player."""
+        return self.seat if self.held_by is None else self.held_by
+
+    @property
+    def side_staked(self) -> int:
+        """The money on its side bets."""
+        return sum(side.stake for side in self.sides)
+
+    @property
+    def side_returned(self) -> int:
+        """What its side bets gave back when the deal was over."""
+        return sum(side.returned for side in self.sides)
+
+    @property
+    def side_net(self) -> int:
+        """The gain or loss on its side bets, once they are decided."""
+        return self.side_returned - self.side_staked
+
+    @property
+    def payout(self) -> int:
+        """What the settlement gives back: all but the side bets, which were paid before it."""
+        return self.insurance_returned + sum(hand.returned for hand in self.hands)
 
     @property
     def staked(self) -> int:
-        """Every stake placed, insurance included."""
-        return self.insurance + sum(hand.stake for hand in self.hands)
+        """Every stake placed, insurance and side bets included."""
+        return self.insurance + self.side_staked + sum(hand.stake for hand in self.hands)
 
     @property
     def returned(self) -> int:
         """All that goes back to the player, once the round is settled."""
-        return self.insurance_returned + sum(hand.returned for hand in self.hands)
+        return self.payout + self.side_returned
 
     @property
     def net(self) -> int:
@@ -157,6 +210,15 @@ class RoundView(NamedTuple):
     def seat(self, number: int) -> SeatView:
         """The part of a seat that is in this round."""
         return next(seat for seat in self.seats if seat.seat == number)
+
+    def boxes(self, number: int) -> list[SeatView]:
+        """All the boxes of the player whose own seat this is, from the left."""
+        return [seat for seat in self.seats if seat.owner == number]
+
+    def asked(self, number: int) -> int | None:
+        """The first box with a decision to make, of the player whose own seat this is."""
+        seats = self.need.seats if isinstance(self.need, DecisionNeed) else ()
+        return next((seat for seat in seats if self.seat(seat).owner == number), None)
 
     def tally(self, number: int) -> Tally:
         """What this settled round adds to a seat's counts."""

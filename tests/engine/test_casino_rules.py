@@ -182,7 +182,13 @@ def test_presets_have_names_and_play_for_chips():
 def test_the_differences_between_two_rule_sets_turn_one_into_the_other():
     changes = [f"{name}={word}" for name, word in differences(EUROPEAN, CASINO).items()]
     assert vary(CASINO, changes) is EUROPEAN
-    assert set(STRIP.to_json()) - set(VARIATIONS) == {"key", "currency", "choose_decks"}
+    assert set(STRIP.to_json()) - set(VARIATIONS) == {
+        "key",
+        "currency",
+        "choose_decks",
+        "max_boxes",
+        "side_bets",
+    }
 
 
 @pytest.mark.parametrize(
