@@ -7,7 +7,8 @@ from tables.common.auditing import ROWS_AT_ONCE, Advance, ByOwner, advancing, un
 from tables.engine.money import Currency
 
 _STAKES = (EntryKind.BET, EntryKind.DOUBLE, EntryKind.SPLIT, EntryKind.INSURANCE)
-_RETURNS = (EntryKind.PAYOUT, EntryKind.REFUND)
+_DEBITS = (*_STAKES, EntryKind.SIDE_BET, EntryKind.REVERSAL)
+_CREDITS = (EntryKind.SIDE_PAYOUT, EntryKind.PAYOUT, EntryKind.REFUND)
 
 
 def real_bankrolls(by: str = "id") -> Iterator[Bankroll]:
@@ -49,7 +50,7 @@ def _audit_bankroll(bankroll: Bankroll, entries: Iterable[LedgerEntry]) -> Itera
 def _fits_its_kind(entry: LedgerEntry, opening: int) -> bool:
     """Whether an entry has the sign, the round and the reason that its kind calls for."""
     if entry.round_id is not None:
-        return entry.kind in (_STAKES if entry.amount < 0 else _RETURNS)
+        return entry.kind in (_DEBITS if entry.amount < 0 else _CREDITS)
     if entry.kind == EntryKind.ADJUSTMENT:
         return bool(entry.reason and entry.administrator)
     return entry.kind in (EntryKind.OPENING, EntryKind.RESTART) and entry.balance == opening

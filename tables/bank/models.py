@@ -64,8 +64,11 @@ class EntryKind(models.TextChoices):
     DOUBLE = "double"
     SPLIT = "split"
     INSURANCE = "insurance"
+    SIDE_BET = "side_bet", "Side bets"
+    SIDE_PAYOUT = "side_paid", "Side bets' payout"
     PAYOUT = "payout"
     REFUND = "refund"
+    REVERSAL = "reversal", "Side bets' payout taken back"
     RESTART = "restart"
     ADJUSTMENT = "adjustment"
 

@@ -119,6 +119,20 @@ def cost_text(cost: float, currency: Currency) -> str:
     return f"under {text}" if cost < 0.005 else text
 
 
+def signed_cost_text(cost: float, currency: Currency) -> str:
+    """An average loss that may be a gain, as a side bet's is when the cards left favour it."""
+    return cost_text(cost, currency) if cost >= 0 else f"−{cost_text(max(-cost, 0.01), currency)}"
+
+
+def on_side_bets(cost: float, currency: Currency) -> str:
+    """What to add to the line on a round that had side bets."""
+    if cost < 0:
+        return (
+            f"The cards left favoured your side bets, by {cost_text(-cost, currency)} on average."
+        )
+    return f"Side bets cost {cost_text(cost, currency)} on average."
+
+
 def _on_mistake(words: str, grade: Grade, rules: Rules) -> str:
     """Fill in the move that was made, its cost, and the best move with why it is better."""
     text = words.format(

@@ -35,11 +35,26 @@ class Mistake(NamedTuple):
 
 
 class Ungraded(NamedTuple):
-    """A seat's part in a round that waits for the solver."""
+    """A player's part in a round that waits for the solver. `net` leaves out their side bets."""
 
     round_id: int
     seat: int
     net: int
+
+
+class SideFigures(NamedTuple):
+    """Some side bets: their stakes, their result, and what they cost on average."""
+
+    staked: int = 0
+    net: int = 0
+    cost: float = 0.0
+
+    def plus(self, other: "SideFigures") -> "SideFigures":
+        """Both together."""
+        return SideFigures(self.staked + other.staked, self.net + other.net, self.cost + other.cost)
+
+
+NO_SIDES = SideFigures()
 
 
 @dataclass(slots=True)
@@ -60,6 +75,8 @@ class SittingFigures:
     ungraded: list[Ungraded] = field(default_factory=list)
     last_round: int = 0
     line: Remark | None = None
+    sides: SideFigures = NO_SIDES
+    last_sides: SideFigures = NO_SIDES
 
     @property
     def accuracy(self) -> float | None:
@@ -71,9 +88,10 @@ class SittingFigures:
         """The running result, from 0 up to now."""
         return [*self.trail, self.net] if self.rounds % self.stride else self.trail
 
-    def add_round(self, played: Ungraded) -> None:
+    def add_round(self, played: Ungraded, sides: SideFigures = NO_SIDES) -> None:
         """Count a round's result. Its decisions wait for `add_grades`."""
-        self.rounds, self.net = self.rounds + 1, self.net + played.net
+        self.rounds, self.net = self.rounds + 1, self.net + played.net + sides.net
+        self.sides, self.last_sides = self.sides.plus(sides), sides
         if self.rounds % self.stride == 0:
             self.trail.append(self.net)
         if len(self.trail) > TRAIL_POINTS:
@@ -112,6 +130,10 @@ class SittingFigures:
         figures = SittingFigures(**orjson.loads(text or "{}"))
         figures.worst = [Mistake(*stored) for stored in figures.worst]
         figures.ungraded = [Ungraded(*stored) for stored in figures.ungraded]
+        figures.sides, figures.last_sides = (
+            SideFigures(*figures.sides),
+            SideFigures(*figures.last_sides),
+        )
         if figures.line:
             code, step, grade, old_text = cast(Any, figures.line)
             figures.line = Remark(

@@ -10,14 +10,12 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from tables.common.templatetags import money, signed, trend
 from tables.engine import describe
 from tables.engine.cards import Card
-from tables.engine.describe import why_ended
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
 from tables.engine.rules import Rules
-from tables.engine.view import HandView, RoundView, SeatView
+from tables.engine.view import HandView
 from tables.felt.chips import largest_chip
 from tables.felt.facts import Place
 
@@ -179,51 +177,3 @@ def lettering(rules: Rules) -> Lettering:
     least, most = (figure(bet or 0, rules.currency) for bet in (rules.min_bet, rules.max_bet))
     limits = f"{least} to {most}" if rules.max_bet else f"from {least}"
     return Lettering(payout, band, extras, limits)
-
-
-def verdict(view: RoundView, seat: SeatView) -> str:
-    """Why a seat's round ended as it did, such as "Dealer busts with 24. You win."."""
-    dealer, hand = view.dealer, seat.hands[0]
-    outcomes = {hand.outcome for hand in seat.hands}
-    if outcomes == {Outcome.BLACKJACK}:
-        return "Blackjack! You win."
-    if outcomes == {Outcome.SURRENDER}:
-        return "You surrender."
-    if outcomes == {Outcome.BUST}:
-        return f"You bust with {hand.total}." if len(seat.hands) == 1 else "Every hand busts."
-    if dealer.is_blackjack:
-        return "Both have blackjack. Push." if hand.is_blackjack else "Dealer has blackjack."
-    net = sum(hand.net for hand in seat.hands)
-    even = "Push." if outcomes == {Outcome.PUSH} else "You break even."
-    winner = "You win." if net > 0 else "Dealer wins." if net else even
-    if len(seat.hands) > 1 and not (dealer.is_bust or view.ran_out):
-        return f"Dealer has {dealer.total.points}. {winner}"
-    standing = next(hand for hand in seat.hands if not hand.is_bust)
-    return f"{why_ended(view, standing)}. {winner}"
-
-
-@lru_cache(maxsize=1024)
-def draw_result(view: RoundView, number: int, currency: Currency, balance: int) -> SafeString:
-    """A seat's verdict, with what its player bet and won, and their balance."""
-    seat = view.seat(number)
-    net = seat.net
-    outline = _result_outline(trend(net), bool(seat.insurance), bool(seat.insurance_returned))
-    return SafeString(
-        outline.format(
-            verdict=escape(verdict(view, seat)),
-            insurance_won=money(seat.insurance_returned - seat.insurance, currency),
-            staked=money(seat.staked, currency),
-            net=money(-net, currency) if net < 0 else signed(net, currency),
-            balance=money(balance, currency),
-        )
-    )
-
-
-@lru_cache(maxsize=16)
-def _result_outline(trend: str, is_insured: bool, insurance_pays: bool) -> str:
-    """A result's template as a format string, like a seat's."""
-    gaps = {
-        name: f"{{{name}}}" for name in ("verdict", "insurance_won", "staked", "net", "balance")
-    }
-    tests = {"trend": trend, "is_insured": is_insured, "insurance_pays": insurance_pays}
-    return render_to_string("felt/result.html", gaps | tests)

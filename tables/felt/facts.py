@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 from tables.engine.cards import Card, Total
 from tables.engine.money import Currency
 from tables.engine.rules import Rules
-from tables.engine.view import HandView, SeatView
+from tables.engine.side_bets import SideStake
+from tables.engine.view import HandView, SeatView, SideView
 
 
 class Place(NamedTuple):
-    """All that the felt shows at one seat. `bet` is on the next round, and `view` on this one."""
+    """All that the felt shows at one seat. `bet` and `sides` are on the next round.
+
+    `view` is this round's. An extra box is `held_by` the player whose own seat that is.
+    """
 
     number: int
     name: str
@@ -22,6 +26,14 @@ class Place(NamedTuple):
     doubles_face_down: bool = False
     is_computer: bool = False
     is_guest: bool = False
+    sides: tuple[SideStake, ...] = ()
+    held_by: int | None = None
+    is_leaving: bool = False
+
+    @property
+    def side_views(self) -> tuple[SideView, ...]:
+        """The side bets on show: this round's, or else those placed on the next."""
+        return self.view.sides if self.view else tuple(SideView(*side) for side in self.sides)
 
 
 def rules_facts(rules: Rules) -> dict[str, Any]:
@@ -45,15 +57,24 @@ def place_facts(place: Place) -> dict[str, Any]:
     view = place.view
     return {
         "seat": place.number,
+        "owner": place.number if place.held_by is None else place.held_by,
         "name": place.name,
+        "leaving": place.is_leaving,
         "computer": place.is_computer,
         "guest": place.is_guest,
         "awaited": place.is_awaited,
         "bet": place.bet,
         "hands": [_hand_facts(hand) for hand in view.hands] if view else [],
         "insurance": view.insurance if view else 0,
+        "side_bets": [_side_facts(side) for side in place.side_views],
         "net": view.net if view and view.hands[0].outcome else None,
     }
+
+
+def _side_facts(side: SideView) -> dict[str, Any]:
+    """A side bet, with its result once the deal is over."""
+    net = side.net if side.is_decided else None
+    return {"key": side.key, "stake": side.stake, "line": side.line, "net": net}
 
 
 def _hand_facts(hand: HandView) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import Any
 from tables.engine.legal import most_insurance
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, Phase, RoundView
-from tables.felt.drawing import draw_dealer, draw_place, draw_result
+from tables.felt.drawing import draw_dealer, draw_place
 from tables.felt.facts import Place, cards_facts, dealer_facts, place_facts, rules_facts
 from tables.felt.parts import Part, drawn
+from tables.felt.results import draw_result
 from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
 
 Frame = dict[str, Any]
@@ -43,6 +44,7 @@ def felt_frame(
     you: Frame = {"seat": seat, "turn": turn, "commands": allowed, **status_part(status)}
     if seat is not None:
         you |= player_part(rules, view if in_round else None, seat, balance)
+        you["boxes"] = [p.number for p in places if seat in (p.number, p.held_by)]
         you["default_bet"] = default_bet or rules.default_bet
     return felt_part(rules, view, places) | {
         "version": version,
@@ -73,6 +75,7 @@ def seat_places(
             is_awaited=number in awaited,
             doubles_face_down=rules.double_face_down,
             is_computer=number in computers,
+            held_by=dealt[number].held_by if number in dealt else None,
         )
         for number, name in sorted(names.items())
     ]
@@ -102,19 +105,28 @@ def status_part(status: Status) -> Frame:
 
 
 def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -> Frame:
-    """A player's money, and their decision or result in `view`, which they were dealt into."""
+    """A player's money, and their decision or result in `view`, which they were dealt into.
+
+    `seat` is their own. The part names instead the box that is being asked, if one is.
+    """
     amount = rules.currency.amount
     part: Frame = {"in_round": bool(view), "balance": balance, "balance_text": amount(balance)}
     if view is None:
         return part
-    mine = view.seat(seat)
+    boxes = view.boxes(seat)
+    unpaid = balance
     if view.is_settled:
+        unpaid -= sum(box.payout for box in boxes)
         part["result"] = draw_result(view, seat, rules.currency, balance)
-        part["unpaid_text"] = amount(max(0, balance - mine.returned))
-    elif isinstance(view.need, DecisionNeed) and seat in view.need.seats:
-        part["hand"], part["up"] = str(mine.hands[view.need.hand]), str(view.up_card)
+        part["net"] = sum(box.net for box in boxes)
+        part["unpaid_text"] = amount(max(0, unpaid))
+    elif view.need and (asked := view.asked(seat)) is not None:
+        box = view.seat(asked)
+        part |= {"seat": asked, "hand": str(box.hands[view.need.hand]), "up": str(view.up_card)}
         if view.phase is Phase.INSURANCE:
-            part["most_insurance"] = most_insurance(mine.bet, balance)
+            part["most_insurance"] = most_insurance(box.bet, balance)
+    if side_returned := sum(box.side_returned for box in boxes):
+        part["undealt_text"] = amount(max(0, unpaid - side_returned))
     return part
 
 

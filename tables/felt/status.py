@@ -38,20 +38,36 @@ PLACE_YOUR_BET = Status(StatusCode.BET, "Place your bet.")
 
 
 def question(view: RoundView, seat: int) -> Status | None:
-    """The card or decision that a round asks of a seat in it, if any."""
-    need, hands = view.need, view.seat(seat).hands
+    """The card or decision that a round asks of the player whose own seat this is, if any."""
+    need = view.need
     if isinstance(need, CardNeed):
-        yours = f"Card for your hand {need.hand + 1}" if len(hands) > 1 else "Card for you"
-        return Status(StatusCode.CARD, _dealers_card(view) if need.seat is None else yours)
-    if need is None or seat not in need.seats:
+        if need.seat is None:
+            return Status(StatusCode.CARD, _dealers_card(view))
+        whose = ", ".join(_which(view, need.seat, need.hand, with_counts=False))
+        return Status(StatusCode.CARD, f"Card for your {whose}" if whose else "Card for you")
+    asked = view.asked(seat)
+    if need is None or asked is None:
         return None
+    which, total = _which(view, asked, need.hand), view.seat(asked).hands[need.hand].total
     if view.phase is Phase.EARLY_SURRENDER:
-        return Status(StatusCode.EARLY_SURRENDER, "Surrender early, for half your bet back?")
+        box = f" on {which[0]} ({total})" if which else ""
+        return Status(StatusCode.EARLY_SURRENDER, f"Surrender early{box}, for half your bet back?")
     if view.phase is Phase.INSURANCE:
-        return Status(StatusCode.INSURANCE, "The dealer shows an ace. Insure your hand?")
-    total = hands[need.hand].total
-    of_several = f"Your turn: hand {need.hand + 1} of {len(hands)}, {total}."
-    return Status(StatusCode.DECIDE, of_several if len(hands) > 1 else f"Your turn: {total}.")
+        box = f"{which[0]} ({total})" if which else "your hand"
+        return Status(StatusCode.INSURANCE, f"The dealer shows an ace. Insure {box}?")
+    return Status(StatusCode.DECIDE, f"Your turn: {', '.join([*which, str(total)])}.")
+
+
+def _which(view: RoundView, seat: int, hand: int, *, with_counts: bool = True) -> list[str]:
+    """Which of a player's boxes and hands this is, from the left, where they have several."""
+    box = view.seat(seat)
+    seats = [other.seat for other in view.boxes(box.owner)]
+    places = {"box": (seats.index(seat), len(seats)), "hand": (hand, len(box.hands))}
+    return [
+        f"{word} {place + 1}{f' of {count}' * with_counts}"
+        for word, (place, count) in places.items()
+        if count > 1
+    ]
 
 
 def _dealers_card(view: RoundView) -> str:

@@ -33,24 +33,26 @@ _ADD_TO_STANDING = f"ON CONFLICT ({', '.join(_STANDING_KEY)}) DO UPDATE SET " + 
 
 @receiver(keeping_books)
 def record_plays(rows: Rows, results: list[SeatResult], late: list[LateGrades], **_: Any) -> None:
-    """Store each seat's result and all the grades that are known, with their summaries."""
+    """Store each box's result and all the grades that are known, with their summaries."""
     plays, graded = [], []
     for result in (result for result in results if result.is_recorded):
-        play = play_of(result.pending, result.record, result.game)
-        plays.append(play)
-        if result.grades:
-            play.is_graded = True
-            graded.append(PlayGrades.of(play, result.grades))
+        for play in plays_of(result.pending, result.record, result.game):
+            plays.append(play)
+            if result.grades:
+                play.is_graded = True
+                graded.append(PlayGrades.of(play, result.grades[play.seat]))
     if plays:
         _add_plays(rows, plays)
     add_grades(graded + _claim_late(rows, late))
 
 
-def play_of(pending: PendingPlay, record: RoundRecord, game: Round) -> Play:
-    """A seat's result as the history stores it, but for its number."""
-    play = Play.of(record, game.view(), game.log, pending.seat)
-    play.player_id, play.balance = pending.player_id, pending.balance
-    return play
+def plays_of(pending: PendingPlay, record: RoundRecord, game: Round) -> list[Play]:
+    """The results of a player's boxes as the history stores them, but for their numbers."""
+    view = game.view()
+    plays = [Play.of(record, view, game.log, box.seat) for box in view.boxes(pending.seat)]
+    for play in plays:
+        play.player_id, play.balance = pending.player_id, pending.balance
+    return plays
 
 
 def _add_plays(rows: Rows, plays: list[Play]) -> None:
@@ -96,7 +98,7 @@ def _claim_late(rows: Rows, late: list[LateGrades]) -> list[PlayGrades]:
     """Mark as graded the plays that late grades are for, unless a grader has come first."""
     if not late:
         return []
-    grades = {(one.played.round_id, one.played.seat): one.grades for one in late}
+    grades = {(one.played.round_id, seat): own for one in late for seat, own in one.grades.items()}
     where = f"round_id IN ({marks(len(grades))})"
     found = rows.select(Play, where, [round_id for round_id, _ in grades])
     plays = {play.pk: play for play in found if (play.round_id, play.seat) in grades}

@@ -134,9 +134,24 @@ class LiveTable:
 
     @property
     def free_seats(self) -> list[int]:
-        """The seats that neither a person nor a computer player has, from the left."""
-        taken = {*self.table.computers, *(sitter.seat.number for sitter in self.sitters)}
+        """The seats that no person, computer player or bet has for the next round."""
+        taken = {*self.table.computers, *self.held_seats, *(s.seat.number for s in self.sitters)}
         return [number for number in range(MAX_SEATS) if number not in taken]
+
+    @property
+    def held_seats(self) -> set[int]:
+        """The extra boxes that have a bet on the next round."""
+        return {int(number) for sitter in self.sitters for number in sitter.seat.extra_seats_text}
+
+    def open_boxes(self, sitter: Sitter) -> list[int]:
+        """The seats that a player may bet on: their own, then free ones, the nearest first."""
+        own = sitter.seat.number
+        nearest = sorted(self.free_seats, key=lambda number: abs(number - own))
+        return [own, *nearest[: self.table.rules.max_boxes - 1]]
+
+    def is_kept_out(self, sitter: Sitter) -> bool:
+        """Whether a player sat down at another's extra box, and must wait for the round after."""
+        return sitter.seat.number in self.held_seats
 
     def sitter(self, player_id: int | None) -> Sitter | None:
         """This player's place at the table, if they have one."""
@@ -158,8 +173,14 @@ class LiveTable:
 
     def awaited(self) -> list[Sitter]:
         """Those whose decision the round is waiting for."""
-        seats = self._awaited_seats()
-        return [s for s in self.sitters if s.seat.number in seats and self.was_dealt_in(s)]
+        owners = {self.game.bets[seat].owner for seat in self._awaited_seats() if self.game}
+        return [s for s in self.sitters if s.seat.number in owners and self.was_dealt_in(s)]
+
+    def box_asked(self, sitter: Sitter) -> int:
+        """A player's first box with a decision to make, or else their own seat."""
+        game, own = self.game, sitter.seat.number
+        seats = self._awaited_seats() if self.was_dealt_in(sitter) else ()
+        return next((seat for seat in seats if game and game.bets[seat].owner == own), own)
 
     def awaited_computer(self) -> int | None:
         """The seat of a computer player whose decision the round is waiting for, if any."""

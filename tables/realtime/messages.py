@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypedDict, TypeVar
 
 import orjson
 
+from tables.engine.boxes import BoxBet
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_amount, parse_decks, quoted, tidy
+from tables.engine.side_bets import SIDE_BETS
 
 Reply = TypeVar("Reply")
 
@@ -16,6 +18,11 @@ Reply = TypeVar("Reply")
 def to_json(message: object) -> str:
     """A message as the text that is sent. A named tuple becomes a list."""
     return orjson.dumps(message, default=list).decode()
+
+
+def _is_box(value: object) -> bool:
+    """Whether a value is an object with no other fields than those of a box."""
+    return isinstance(value, dict) and value.keys() <= {"amount", *SIDE_BETS}
 
 
 class StaleError(Exception):
@@ -105,10 +112,30 @@ class Command:
         text = self._typed("amount")
         return parse_amount(text) if text else None
 
+    def boxes(self) -> list[BoxBet] | None:
+        """The bets on several boxes, unless they were left out."""
+        boxes = self.fields.get("boxes")
+        if boxes is None:
+            return None
+        if self._typed("amount"):
+            raise RefusalError('Send "amount" or "boxes", but not both.', Cause.BAD_MESSAGE)
+        if not isinstance(boxes, list) or not all(map(_is_box, boxes)):
+            raise RefusalError(
+                f'That command needs "boxes" as a list of objects, each with "amount" and any of: '
+                f"{', '.join(SIDE_BETS)}.",
+                Cause.BAD_MESSAGE,
+            )
+        return [replace(self, fields=box)._box() for box in boxes]
+
     def decks(self) -> int | None:
         """The number of decks, unless it was left blank."""
         text = self._typed("decks")
         return parse_decks(text) if text else None
+
+    def _box(self) -> BoxBet:
+        """The fields as one box's bets. A side bet that is left blank is not placed."""
+        sides = {key: parse_amount(self._typed(key) or "0") for key in SIDE_BETS}
+        return BoxBet.of(parse_amount(self._typed("amount")), **sides)
 
     def _typed(self, name: str) -> str:
         """An optional field that may be text or a number, as text for the parser."""

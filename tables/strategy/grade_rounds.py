@@ -88,10 +88,19 @@ def grade_seats(
     return graded
 
 
-async def grade_seat(played: FinishedRound, seat: int) -> SeatGrades:
-    """Grade a seat from the event loop. The wait for a new chart holds up nobody else."""
+async def grade_player(played: FinishedRound, seat: int) -> dict[int, SeatGrades]:
+    """Grade each box of the player at a seat. The wait for a new chart holds up nobody else."""
     await asyncio.wrap_future(CHARTS.fetch(played.rules))
-    return (await asyncio.wrap_future(_thread.submit(grade_seats, played, [seat], TABLES)))[seat]
+    return await asyncio.wrap_future(_thread.submit(_grade_boxes, played, seat))
+
+
+def _grade_boxes(played: FinishedRound, seat: int) -> dict[int, SeatGrades]:
+    """Grade a player's boxes, with the solver."""
+    try:
+        seats = [bet.seat for bet in played.bets if bet.owner == seat]
+    except ValueError as error:
+        return _set_aside(played, [seat], error)
+    return grade_seats(played, seats, TABLES)
 
 
 def _decisions_by_seat(

@@ -40,6 +40,14 @@ def carry_out(command: Command) -> None:
     command.dispatch(_HANDLERS)
 
 
+def _bet(command: Command) -> None:
+    """Place a bet, which may be sent as one plain box."""
+    boxes = command.boxes()
+    if boxes is not None and (len(boxes) != 1 or boxes[0].sides):
+        raise RefusalError("A tournament takes one box, and no side bets.", Cause.NOT_ALLOWED)
+    play.place_bet(**command.answer, amount=boxes[0].amount if boxes else command.amount())
+
+
 def _decide(command: Command) -> None:
     """Make a move."""
     play.decide(**command.answer, move=Move(command.name), amount=command.amount())
@@ -60,7 +68,7 @@ def _next_hand(command: Command) -> None:
 
 _HANDLERS: dict[str, Callable[[Command], None]] = {
     **dict.fromkeys(Move, _decide),
-    "bet": lambda c: play.place_bet(**c.answer, amount=c.amount()),
+    "bet": _bet,
     "take_back": lambda c: play.take_back(**c.answer),
     "leave": lambda c: play.leave(**c.sender),
     "come_back": lambda c: play.come_back(**c.sender),

@@ -5,8 +5,8 @@ import pytest
 
 from tables.engine.rules import CASINO, CLASSIC, LONDON, NAMED_RULES, STRIP
 from tables.felt.chips import chip_rack
-from tables.felt.drawing import verdict
 from tables.felt.frames import felt_frame
+from tables.felt.results import verdict
 from tables.play.sockets.table import read_table
 from tests.helpers.playing import Game
 
@@ -52,7 +52,7 @@ def test_a_table_of_20_to_80_has_chips_for_each_bet():
 def test_a_result_says_why_the_round_ended(ann, cards, moves, words):
     game = Game(ann)
     game.round(cards, *moves.split())
-    assert verdict(game.view, game.view.seat(0)) == words
+    assert verdict(game.view, game.view.seat(0).hands) == words
 
 
 def frame_of(game):

@@ -6,6 +6,7 @@ from random import getrandbits
 from django.utils import timezone
 
 from tables.accounts.models import Player
+from tables.engine.boxes import parse_boxes
 from tables.engine.cards import DECK, write_cards
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards
@@ -99,6 +100,12 @@ class Game:
         catch_up()
         return self
 
+    def bet_boxes(self, typed, player=None):
+        """Bet as the command box would: `50 pairs 10 / 20`."""
+        play.place_bet(**self.command(player), boxes=parse_boxes(typed), seed="seed")
+        catch_up()
+        return self
+
     def move(self, move, player=None, amount=None):
         play.decide(**self.command(player), move=Move(move), amount=amount)
         catch_up()
@@ -115,7 +122,7 @@ class Game:
         """Stand, or decline what is offered, for everyone until the round is settled."""
         while (live := self.live).in_play:
             sitter = live.awaited()[0]
-            moves = live.game.moves(sitter.seat.number, sitter.bankroll.balance)
+            moves = live.game.moves(live.box_asked(sitter), sitter.bankroll.balance)
             self.move("stand" if "stand" in moves else moves[-1], sitter.seat.player)
         return self
 
@@ -128,7 +135,7 @@ class Game:
             self.bet(bet if self.balance(player) >= bet else self.table.rules.min_bet, player)
         while (live := self.live).in_play:
             sitter = live.awaited()[0]
-            moves = live.game.moves(sitter.seat.number, sitter.bankroll.balance)
+            moves = live.game.moves(live.box_asked(sitter), sitter.bankroll.balance)
             self.move(rng.choice(moves), players[sitter.seat.player_id])
         return live.record
 

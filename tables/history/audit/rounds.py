@@ -14,11 +14,12 @@ from tables.common.reading import in_batches
 from tables.engine.round import Round
 from tables.engine.view import RoundView, SeatView
 from tables.history.models.plays import Play
-from tables.history.recording import play_of
+from tables.history.recording import plays_of
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.tables import Seat
 
+_PAYMENTS = (EntryKind.SIDE_PAYOUT, EntryKind.PAYOUT, EntryKind.REVERSAL)
 _NOT_FROM_THE_ROUND = ("id", "player", "balance", "number", "is_graded")
 _REPLAYED = [f for f in Play._meta.concrete_fields if f.name not in _NOT_FROM_THE_ROUND]
 _replayed_values = attrgetter(*(column.attname for column in _REPLAYED))
@@ -52,7 +53,7 @@ class Flow(NamedTuple):
     @staticmethod
     def of(entries: list[Movement]) -> "Flow":
         """What some entries moved."""
-        paid = sum(entry.amount for entry in entries if entry.kind == EntryKind.PAYOUT)
+        paid = sum(entry.amount for entry in entries if entry.kind in _PAYMENTS)
         return Flow(paid - sum(entry.amount for entry in entries), paid)
 
 
@@ -68,9 +69,11 @@ class Evidence:
     due: dict[Owner, Flow] = field(default_factory=dict)
 
     def expect(self, player_id: int | None, flow: Flow) -> None:
-        """Note what the ledger should hold for a player. A deleted account has no ledger."""
+        """Add to what the ledger should hold for a player. A deleted account has no ledger."""
         if player_id and not self.record.table.mode.money_is_pretend:
-            self.due[Owner(player_id, self.record.rules.currency)] = flow
+            owner = Owner(player_id, self.record.rules.currency)
+            so_far = self.due.get(owner, Flow())
+            self.due[owner] = Flow(so_far.staked + flow.staked, so_far.paid + flow.paid)
 
 
 def audit_rounds(advance: Advance = unwatched) -> Iterator[str]:
@@ -106,7 +109,7 @@ def _gather(records: list[RoundRecord]) -> list[Evidence]:
 
 
 def _audit_round(evidence: Evidence) -> Iterator[str]:
-    """What is wrong with one round. A void round is due nothing, so it must net to nothing."""
+    """What is wrong with one round."""
     record = evidence.record
     belongs = record.table.mode.is_recorded and record.status == RoundStatus.SETTLED
     if evidence.plays and not belongs:
@@ -117,7 +120,9 @@ def _audit_round(evidence: Evidence) -> Iterator[str]:
                 evidence.expect(seat.player_id, Flow(seat.bet))
         elif record.status == RoundStatus.PLAYING:
             yield from _audit_playing(evidence, record.replay())
-        elif record.status != RoundStatus.VOID:
+        elif record.status == RoundStatus.VOID:
+            _expect_shortfalls(evidence)
+        else:
             yield from _audit_settled(evidence, record.replay())
     except (DamagedRoundError, KeyError, TypeError, ValueError):
         yield "it is damaged, and does not replay."
@@ -131,6 +136,13 @@ def _audit_round(evidence: Evidence) -> Iterator[str]:
             )
 
 
+def _expect_shortfalls(evidence: Evidence) -> None:
+    """A void round nets to nothing, unless taking back its side bets' payout emptied a bankroll."""
+    for owner, entries in evidence.entries.items():
+        if any(entry.kind == EntryKind.REVERSAL and not entry.balance for entry in entries):
+            evidence.expect(owner.player_id, Flow(paid=max(Flow.of(entries).paid, 0)))
+
+
 def _audit_playing(evidence: Evidence, game: Round) -> Iterator[str]:
     """A round in play must be on its table's felt, with someone behind every stake."""
     record = evidence.record
@@ -140,9 +152,9 @@ def _audit_playing(evidence: Evidence, game: Round) -> Iterator[str]:
         yield "it is in play, but not at an open table."
     players = {seat.number: seat.player_id for seat in evidence.seats}
     for seat in _peoples_seats(record, game.view()):
-        if seat.seat not in players:
+        if seat.owner not in players:
             yield f"seat {seat.seat + 1} has a stake in play, but nobody sits there."
-        evidence.expect(players.get(seat.seat), Flow(seat.staked))
+        evidence.expect(players.get(seat.owner), Flow(seat.staked, seat.side_returned))
 
 
 def _audit_settled(evidence: Evidence, game: Round) -> Iterator[str]:
@@ -158,7 +170,9 @@ def _audit_settled(evidence: Evidence, game: Round) -> Iterator[str]:
     for pending in evidence.pending:
         if pending.seat in plays:
             yield f"seat {pending.seat + 1} has a stored result, but waits for one."
-        plays.setdefault(pending.seat, play_of(pending, evidence.record, game))
+        elif pending.seat not in game.bets:
+            yield f"seat {pending.seat + 1} waits for a result, but has no bet."
+        plays = {play.seat: play for play in plays_of(pending, evidence.record, game)} | plays
     for number in sorted(plays.keys() - {seat.seat for seat in people}):
         yield f"seat {number + 1} has a result, but no bet."
     for seat in people if evidence.record.table.mode.is_recorded else ():

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tables.accounts.models import Coaching, Player
 from tables.coach.cells import Cell
-from tables.coach.remarks import cost_text
+from tables.coach.remarks import cost_text, on_side_bets, signed_cost_text
 from tables.coach.sitting import WORST_KEPT, SittingFigures
 from tables.common.models import read_rules
 from tables.common.rows import Rows, marks, shape_of
@@ -128,10 +128,12 @@ def _line(to: Addressee, figures: SittingFigures) -> dict[str, Any] | None:
     """The coach's line on the last round, once there is one."""
     if (line := figures.line) is None:
         return None
+    sides = figures.last_sides
+    on_sides = f" {on_side_bets(sides.cost, to.rules.currency)}" if sides.staked else ""
     return {
         "round": figures.last_round,
         "code": line.code,
-        "text": line.text(to.rules),
+        "text": line.text(to.rules) + on_sides,
         "tone": line.tone,
         "url": None if line.step is None else _replay_url(to, figures.last_round, line.step),
     }
@@ -150,6 +152,11 @@ def _totals(to: Addressee, figures: SittingFigures) -> dict[str, Any]:
         "accuracy": figures.accuracy,
         "cost": figures.cost,
         "cost_text": cost_text(figures.cost, currency),
+        "side_staked": figures.sides.staked,
+        "side_net": figures.sides.net,
+        "side_net_text": currency.signed(figures.sides.net),
+        "side_cost": figures.sides.cost,
+        "side_cost_text": signed_cost_text(figures.sides.cost, currency),
     }
 
 

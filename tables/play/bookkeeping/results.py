@@ -2,13 +2,15 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tables.coach.sitting import Ungraded
 from tables.common.rows import Rows, shape_of
+from tables.engine.cards import DECK
 from tables.engine.errors import RefusalError
 from tables.engine.round import Round
+from tables.engine.view import SeatView
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import DamagedRoundError, RoundRecord
 from tables.play.models.tables import Table
@@ -19,22 +21,27 @@ log = logging.getLogger(__name__)
 
 
 class SeatResult(NamedTuple):
-    """A pending play and its round. It has `grades` if the chart alone could give them."""
+    """A pending play and its round. It has each box's `grades`, if the chart gave them all."""
 
     pending: PendingPlay
     record: RoundRecord
     game: Round
-    grades: SeatGrades | None
+    grades: Mapping[int, SeatGrades]
     is_recorded: bool
+
+    @property
+    def boxes(self) -> list[SeatView]:
+        """The player's boxes, from the left."""
+        return self.game.view().boxes(self.pending.seat)
 
 
 class LateGrades(NamedTuple):
-    """The solver's grades for a round that a sitting has already counted."""
+    """The solver's grades, by box, for a round that a sitting has already counted."""
 
     table_id: int
     player_id: int
     played: Ungraded
-    grades: SeatGrades
+    grades: Mapping[int, SeatGrades]
 
 
 class PendingBatch(NamedTuple):
@@ -84,17 +91,22 @@ def read_batch(
 
 
 def _results(record: RoundRecord, kind: str, plays: list[PendingPlay]) -> Iterator[SeatResult]:
-    """The results of some seats in a round. One that is damaged has none, and holds up no other."""
-    seats = [play.seat for play in plays]
+    """Some players' results in a round. One that is damaged has none, and holds up no other."""
+    owners = {play.seat for play in plays}
     try:
         game = Round(record.rules, record.bets)
+        seats = [seat for seat, bet in game.bets.items() if bet.owner in owners]
         graded = grade_seats(record, seats, solver=None, game=game)
         # Grading has played it out, unless it had no chart or could not read the round.
         game = record.replay() if game.need or any(g.is_damaged for g in graded.values()) else game
-        if game.need or not (record.ended_at and game.bets.keys() >= set(seats)):
+        if game.need or not (record.ended_at and set(seats) >= owners):
+            raise DamagedRoundError
+        if any(bet.sides for bet in game.bets.values()) and len(record.card_counts) != len(DECK):
             raise DamagedRoundError
     except (DamagedRoundError, KeyError, RefusalError, TypeError, ValueError):
         log.error("%s is damaged, so it is left out of the history.", record)
         return
     for play in plays:
-        yield SeatResult(play, record, game, graded.get(play.seat), mode_of(kind).is_recorded)
+        boxes = [seat for seat in seats if game.bets[seat].owner == play.seat]
+        grades = {box: graded[box] for box in boxes} if graded.keys() >= set(boxes) else {}
+        yield SeatResult(play, record, game, grades, mode_of(kind).is_recorded)

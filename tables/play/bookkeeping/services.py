@@ -102,9 +102,10 @@ def _write(batch: PendingBatch) -> None:
     claim = f"DELETE FROM {_QUEUE} WHERE id IN ({marks(len(ids))}) RETURNING id"
     claimed = {pk for (pk,) in rows.query(claim, ids)}
     results = [result for result in batch.results if result.pending.pk in claimed]
-    for pending, _, game, *_ in results:
-        if bankroll := bankrolls.get(pending.bankroll_id):
-            bankroll.tally = bankroll.tally.plus(game.view().tally(pending.seat))
+    for result in results:
+        if bankroll := bankrolls.get(result.pending.bankroll_id):
+            for box in result.boxes:
+                bankroll.tally = bankroll.tally.plus(result.game.view().tally(box.seat))
     add_to_sittings(rows, results, late)
     keeping_books.send(None, rows=rows, results=results, late=late)
     rows.flush()

@@ -50,7 +50,7 @@ def move_to_check(
     if not (live.table.allows_hints and live.game and live.has_hand(sitter)):
         return None
     decision = dealer.decision_of(
-        live, sitter, move, moves.stake_of(sitter, move, amount), Decider.PLAYER
+        live, sitter, move, moves.stake_of(live, sitter, move, amount), Decider.PLAYER
     )
     game, seat = live.game, decision.seat
     if game.refusal(decision):
@@ -86,7 +86,7 @@ def _situation(live: LiveTable, sitter: Sitter) -> Situation:
     """The decision that the round in play waits for from a player."""
     assert live.game is not None
     assert live.record is not None
-    game, seat, funds = live.game, sitter.seat.number, sitter.bankroll.balance
+    game, seat, funds = live.game, live.box_asked(sitter), sitter.bankroll.balance
     return seat_situation(game.rules, game.view(), live.record.counts, seat=seat, funds=funds)
 
 

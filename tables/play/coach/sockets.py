@@ -21,7 +21,7 @@ from tables.play.coach import services
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_shared_commit
 from tables.strategy.charts import CHARTS
-from tables.strategy.grade_rounds import grade_seat
+from tables.strategy.grade_rounds import grade_player
 from tables.strategy.solver_client import TABLES, CoachUnavailableError
 
 # The player's clock runs while their move is checked.
@@ -80,5 +80,5 @@ async def grade_rounds(player_id: int, rounds: Iterable[Ungraded]) -> None:
     with suppress(CoachUnavailableError):
         for played in rounds:
             record = await in_shared_commit(services.read_round, played.round_id)
-            grades = await grade_seat(record, played.seat)
+            grades = await grade_player(record, played.seat)
             LATE_GRADES.append(LateGrades(record.table_id, player_id, played, grades))

@@ -1,16 +1,14 @@
 """Whole, numbered pictures of a table. docs/protocol.md describes their fields."""
 
-from functools import partial
 from typing import Any, NamedTuple
 
-from tables.coach.computer import computer_name
 from tables.engine.notices import Notice
 from tables.engine.view import RoundView
-from tables.felt.facts import Place
 from tables.felt.frames import felt_part
 from tables.felt.parts import encoded
+from tables.play.frames.places import Places
 from tables.play.frames.private import seat_part, watcher_part
-from tables.play.live_table import LiveTable, Sitter
+from tables.play.live_table import LiveTable
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.tables import Clock
 from tables.realtime.messages import to_json
@@ -28,13 +26,14 @@ class Picture(NamedTuple):
     def of(live: LiveTable) -> "Picture":
         """Render a table, once for everyone at it."""
         view = live.game.view() if live.game else None
+        places = Places(live, view)
         private = {
-            str(sitter.seat.player_id): to_json(seat_part(live, view, sitter))
+            str(sitter.seat.player_id): to_json(seat_part(live, view, sitter, places))
             for sitter in live.sitters
         }
         for sitter in live.gone:
             private[str(sitter.seat.player_id)] = to_json(watcher_part(live, sitter))
-        public = to_json(_public_part(live, view))
+        public = to_json(_public_part(live, view, places))
         return Picture(live.table.version, public, private, to_json(watcher_part(live)))
 
     def frame_for(self, player_id: int) -> str:
@@ -42,11 +41,11 @@ class Picture(NamedTuple):
         return f'{self.public[:-1]},"you":{self.private.get(str(player_id), self.watcher)}}}'
 
 
-def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
+def _public_part(live: LiveTable, view: RoundView | None, places: Places) -> dict[str, Any]:
     """What everyone at the table is sent."""
     table, shoe = live.table, live.shoe
     deadline = table.deadline if table.clock in (Clock.BETTING, Clock.DECISION) else None
-    return felt_part(table.rules, view, _places(live, view), part=encoded) | {
+    return felt_part(table.rules, view, places.all, part=encoded) | {
         "version": table.version,
         "round": table.round_id,
         "closed": table.closed_at is not None,
@@ -64,55 +63,6 @@ def _public_part(live: LiveTable, view: RoundView | None) -> dict[str, Any]:
         "next_shoe": {"id": live.next_shoe.pk, "commitment": live.next_shoe.commitment},
         "draws": _draws(live, view),
     }
-
-
-def _places(live: LiveTable, view: RoundView | None) -> list[Place]:
-    """Every seat with a player, or with the cards of one who has just gone."""
-    rules, record = live.table.rules, live.record
-    dealt = {seat.seat: seat for seat in view.seats} if view else {}
-    played_by_computer = record.computers if record else ()
-    place = partial(Place, currency=rules.currency, doubles_face_down=rules.double_face_down)
-    gone = {sitter.seat.number: sitter.name for sitter in live.gone if live.was_dealt_in(sitter)}
-    taken = {sitter.seat.number for sitter in live.sitters}
-    places = {
-        number: place(number, gone.get(number, "Empty seat"), view=dealt[number])
-        for number in dealt.keys() - taken
-    }
-    awaited = [sitter.seat.number for sitter in live.awaited()]
-    for sitter in live.sitters:
-        seat = sitter.seat
-        # A new bet sweeps the last round's cards from its seat.
-        shown = dealt.get(seat.number) if live.was_dealt_in(sitter) and not seat.bet else None
-        places[seat.number] = place(
-            seat.number,
-            sitter.name,
-            view=shown,
-            bet=seat.bet,
-            note=_note(live, sitter),
-            is_awaited=seat.number in awaited,
-            is_guest=sitter.is_guest,
-        )
-    for number in _computers_shown(live):
-        shown = dealt.get(number) if number in played_by_computer else None
-        places[number] = place(number, computer_name(number), view=shown, is_computer=True)
-    return [places[number] for number in sorted(places)]
-
-
-def _computers_shown(live: LiveTable) -> set[int]:
-    """The computer players' seats. One that has to go stays until its hand is seen to end."""
-    record = live.record
-    if record and (live.in_play or record.ended_at == live.now):
-        return {*record.computers, *live.table.computers}
-    return set(live.table.computers)
-
-
-def _note(live: LiveTable, sitter: Sitter) -> str:
-    """The word beside a player's name."""
-    if sitter.seat.departure:
-        return "leaving"
-    if sitter.seat.sits_out:
-        return "sits out"
-    return "host" if len(live.sitters) > 1 and sitter.seat.player_id == live.table.host_id else ""
 
 
 def _draws(live: LiveTable, view: RoundView | None) -> list[dict[str, int | None]]:

@@ -6,12 +6,15 @@ from tables.coach.counts import unseen_cards
 from tables.coach.systems import HI_LO
 from tables.engine.inputs import Move
 from tables.engine.rules import MAX_SEATS
+from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import CardNeed, RoundView
 from tables.felt.frames import player_part, status_part
 from tables.play.chat.services import why_silenced
 from tables.play.frames import sentences
+from tables.play.frames.places import Places
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import News
+from tables.play.services.moves import default_boxes
 
 _LETTERS = {move.value: move.key for move in Move}
 _LETTERS |= {"bet": "d [bet]", "start_again": "a (start again)", "shuffle": "s"}
@@ -29,12 +32,15 @@ def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
     }
 
 
-def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[str, Any]:
+def seat_part(
+    live: LiveTable, view: RoundView | None, sitter: Sitter, places: Places
+) -> dict[str, Any]:
     """For a seated player."""
     seat, commands = sitter.seat, _commands(live, sitter)
     own_round = view if live.was_dealt_in(sitter) else None
     part: dict[str, Any] = {
         "seat": seat.number,
+        "boxes": places.boxes_of(sitter),
         "turn": seat.turn,
         "is_host": seat.player_id == live.table.host_id,
         "default_bet": seat.last_bet,
@@ -47,7 +53,11 @@ def seat_part(live: LiveTable, view: RoundView | None, sitter: Sitter) -> dict[s
         **player_part(live.table.rules, own_round, seat.number, sitter.bankroll.balance),
     }
     if seat.bet and "result" in part:
-        del part["result"], part["unpaid_text"]
+        del part["result"], part["net"], part["unpaid_text"]
+    if "bet" in commands:
+        part["open_boxes"] = live.open_boxes(sitter)
+        part["side_bets"] = list(SIDE_BETS) if live.table.rules.side_bets else []
+        part["default_boxes"] = [box.to_json() for box in default_boxes(live, sitter)]
     if warning := sentences.warning(live, seat):
         part["warning"] = warning
     if seat.news and not seat.departure:
@@ -84,8 +94,11 @@ def _commands(live: LiveTable, sitter: Sitter) -> list[str]:
     if table.mode.cards_are_typed:
         commands += ["cards", "draw"] if game and isinstance(game.need, CardNeed) else ["cards"]
     if game and live.in_play:
-        moves = game.moves(seat.number, sitter.bankroll.balance) if live.has_hand(sitter) else ()
+        box, funds = live.box_asked(sitter), sitter.bankroll.balance
+        moves = game.moves(box, funds) if live.has_hand(sitter) else ()
         return [*commands, *moves, *(["hint"] if moves and table.allows_hints else [])]
+    if live.is_kept_out(sitter):
+        return commands
     commands += _money_commands(live, sitter)
     if len(live.sitters) > 1 and not seat.sits_out:
         commands.append("sit_out")

@@ -30,8 +30,9 @@ def seat_status(
         return _between_rounds(live, sitter, commands)
     if not live.was_dealt_in(sitter):
         return Status(StatusCode.NEXT_ROUND, f"You join the next round. {_waiting(live)}")
-    if isinstance(view.need, CardNeed) and view.need.seat not in (None, sitter.seat.number):
-        return Status(StatusCode.CARD, f"Card for {computer_name(view.need.seat or 0)}")
+    receiver = view.need.seat if isinstance(view.need, CardNeed) else None
+    if receiver is not None and view.seat(receiver).owner != sitter.seat.number:
+        return Status(StatusCode.CARD, f"Card for {computer_name(receiver)}")
     return question(view, sitter.seat.number) or Status(StatusCode.WAITING, _waiting(live))
 
 
@@ -54,7 +55,7 @@ def farewell(live: LiveTable, gone: Sitter) -> str:
     currency = live.table.rules.currency
     sentences = [] if live.table.closed_at else [gone.seat.parting.text(gone.seat.removal_reason)]
     if live.game and live.record and live.was_dealt_in(gone) and live.record.ended_at == live.now:
-        net = live.game.view().seat(gone.seat.number).net
+        net = sum(box.net for box in live.game.view().boxes(gone.seat.number))
         sentences.append(f"Your last round came to {currency.signed(net)}.")
     if not gone.bankroll.is_pretend:
         sentences.append(f"You have {currency.amount(gone.bankroll.balance)}.")
@@ -83,6 +84,10 @@ def _between_rounds(live: LiveTable, sitter: Sitter, commands: list[str]) -> Sta
     rules, seat, bankroll = live.table.rules, sitter.seat, sitter.bankroll
     if seat.bet:
         return Status(StatusCode.BET_PLACED, "Your bet is placed. Waiting for the others.")
+    if live.is_kept_out(sitter):
+        return Status(
+            StatusCode.NEXT_ROUND, "A bet is already on your seat. You join the next round."
+        )
     if bankroll.balance >= rules.min_bet:
         sitting_out = Status(StatusCode.SITTING_OUT, "You are sitting this round out.")
         return sitting_out if seat.sits_out else PLACE_YOUR_BET

@@ -3,11 +3,13 @@
 from django.db import models
 from django.urls import reverse
 
+from tables.coach.side_bets import CardCounts, side_cost
 from tables.common.models import HasRules
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Bet
-from tables.engine.log import read_log
+from tables.engine.log import read_bets, read_log, write_bets
 from tables.engine.round import Round
+from tables.engine.view import RoundView
 
 
 class DamagedRoundError(Exception):
@@ -33,6 +35,9 @@ class RoundRecord(HasRules):
     shoe = models.ForeignKey("ShoeRecord", models.PROTECT, null=True, related_name="rounds")
     first_card = models.PositiveIntegerField(default=0, help_text="Its place in the shoe, from 0.")
     counts_text = models.CharField(max_length=60, blank=True, editable=False)
+    card_counts_text = models.TextField(
+        blank=True, editable=False, help_text="Only for a round with side bets."
+    )
     dealt_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True, db_index=True)
 
@@ -50,12 +55,12 @@ class RoundRecord(HasRules):
     @property
     def bets(self) -> list[Bet]:
         """The bets that were dealt to."""
-        return [Bet(*map(int, word.split(":"))) for word in self.bets_text.split()]
+        return read_bets(self.bets_text)
 
     @bets.setter
     def bets(self, bets: list[Bet]) -> None:
         """Store the bets."""
-        self.bets_text = " ".join(":".join(map(str, bet)) for bet in bets)
+        self.bets_text = write_bets(bets)
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -66,6 +71,20 @@ class RoundRecord(HasRules):
     def counts(self, counts: tuple[int, ...]) -> None:
         """Store the counts."""
         self.counts_text = " ".join(map(str, counts))
+
+    @property
+    def card_counts(self) -> CardCounts:
+        """How many of each of the 52 cards the shoe held before the first, for side bets."""
+        return tuple(map(int, self.card_counts_text.split()))
+
+    @card_counts.setter
+    def card_counts(self, counts: CardCounts) -> None:
+        """Store the counts of each card."""
+        self.card_counts_text = " ".join(map(str, counts))
+
+    def side_cost(self, view: RoundView, seat: int) -> float:
+        """What a box's side bets in this round cost on average, for the cards that were left."""
+        return side_cost(self.rules, view, seat, self.card_counts)
 
     def replay(self) -> Round:
         """The round as its log leaves it."""

@@ -1,6 +1,7 @@
 """Tables and the seats at them."""
 
 import secrets
+from collections.abc import Mapping
 
 from django.db import models
 from django.urls import reverse
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.common.models import HasRules
+from tables.engine.boxes import BoxBet, total_staked
 from tables.engine.notices import Notice
 from tables.engine.rules import MAX_SEATS, rules_name
 from tables.play.models.rounds import RoundStatus
@@ -141,6 +143,11 @@ class News(models.TextChoices):
     REMOVED = "removed"
 
 
+def _read_boxes(text: str, amount: int) -> list[BoxBet]:
+    """Some stored bets. With no text, any amount is a plain bet on one box."""
+    return [BoxBet.read(word) for word in text.split()] or [BoxBet(amount)] * bool(amount)
+
+
 class Seat(models.Model):
     """A player's place at a table. The row goes when they do."""
 
@@ -150,8 +157,13 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField(help_text="From 0, at the left.")
     turn = models.PositiveBigIntegerField(help_text="What this seat's next command must name.")
     hinted_turn = models.PositiveBigIntegerField(default=0)
-    bet = models.PositiveBigIntegerField(default=0, help_text="Placed on the next round.")
+    bet = models.PositiveBigIntegerField(default=0, help_text="All placed on the next round.")
+    extra_seats_text = models.CharField(
+        max_length=2, blank=True, editable=False, help_text="Held for the next round."
+    )
+    boxes_text = models.TextField(blank=True, editable=False)
     last_bet = models.PositiveBigIntegerField()
+    last_boxes_text = models.TextField(blank=True, editable=False)
     round = models.ForeignKey(
         "RoundRecord",
         models.PROTECT,
@@ -181,6 +193,28 @@ class Seat(models.Model):
     def __str__(self) -> str:
         """The seat as players count it."""
         return f"Seat {self.number + 1}"
+
+    @property
+    def boxes(self) -> dict[int, BoxBet]:
+        """The bets on the next round, by their seats: this one first, and then any extra boxes."""
+        seats = [self.number, *map(int, self.extra_seats_text)]
+        return dict(zip(seats, _read_boxes(self.boxes_text, self.bet), strict=False))
+
+    @boxes.setter
+    def boxes(self, boxes: Mapping[int, BoxBet]) -> None:
+        """Store the bets on the next round."""
+        self.extra_seats_text = "".join(map(str, list(boxes)[1:]))
+        self.boxes_text, self.bet = " ".join(map(str, boxes.values())), total_staked(boxes.values())
+
+    @property
+    def last_boxes(self) -> list[BoxBet]:
+        """The bets that were last dealt to, or else the default bet on one box."""
+        return _read_boxes(self.last_boxes_text, self.last_bet)
+
+    @last_boxes.setter
+    def last_boxes(self, boxes: list[BoxBet]) -> None:
+        """Store the bets to be repeated."""
+        self.last_boxes_text, self.last_bet = " ".join(map(str, boxes)), boxes[0].amount
 
     @property
     def parting(self) -> Departure:

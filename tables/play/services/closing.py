@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from tables.bank.models import EntryKind, LedgerEntry
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.notices import Notice
-from tables.play.live_table import LiveTable
+from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.sittings import Sitting
@@ -32,7 +32,7 @@ def close_table(code: str) -> None:
 
 
 def void_round(code: str) -> None:
-    """Call off the round in play at a table, and refund every stake in it."""
+    """Call off the round in play at a table, with its side bets, and refund every stake."""
     with changing(code, even_if_stopped=True) as live:
         if not (live.record and live.in_play):
             raise RefusalError("No round is in play at this table.", Cause.NOT_NOW)
@@ -59,17 +59,28 @@ def close(live: LiveTable) -> None:
 def _void(live: LiveTable, record: RoundRecord) -> None:
     """Refund a round from the ledger, which holds even when the round's own log does not."""
     for sitter in filter(live.has_hand, live.sitters):
-        entries = LedgerEntry.objects.filter(round=record, bankroll=sitter.bankroll)
-        staked = -(entries.aggregate(total=Sum("amount"))["total"] or 0)
-        if live.game and sitter.bankroll.is_pretend:
-            staked = live.game.view().seat(sitter.seat.number).staked
+        staked, paid = _moved(live, record, sitter)
         live.move_stake(sitter, EntryKind.REFUND, staked, record.pk)
+        # A side bet's winnings may have been lost at another table meanwhile.
+        live.move_stake(sitter, EntryKind.REVERSAL, -min(paid, sitter.bankroll.balance), record.pk)
         sitter.seat.turn = live.table.version
     record.status, record.ended_at = RoundStatus.VOID, live.now
     shoes.reveal_retired(live)
     # Nobody saw the face-down cards, so nobody could count what is left: start a new shoe.
     shoes.shuffle(live, Notice.VOIDED)
     live.table.round_id = live.record = live.game = None
+
+
+def _moved(live: LiveTable, record: RoundRecord, sitter: Sitter) -> tuple[int, int]:
+    """What a player has staked in a round in play, and what their side bets have been paid."""
+    if live.game and sitter.bankroll.is_pretend:
+        boxes = live.game.view().boxes(sitter.seat.number)
+        return sum(box.staked for box in boxes), sum(box.side_returned for box in boxes)
+    sums = LedgerEntry.objects.filter(round=record, bankroll=sitter.bankroll).aggregate(
+        total=Sum("amount", default=0),
+        paid=Sum("amount", default=0, filter=Q(kind=EntryKind.SIDE_PAYOUT)),
+    )
+    return sums["paid"] - sums["total"], sums["paid"]
 
 
 def clear_closed_tables() -> None:

@@ -2,6 +2,7 @@
 
 from tables.bank.models import EntryKind
 from tables.coach.computer import computer_bet, computer_decision
+from tables.coach.side_bets import cards_left
 from tables.common.rows import unsaved
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import CardQueue, next_input
@@ -9,7 +10,7 @@ from tables.engine.inputs import Bet, Decider, Decision, Input, Move
 from tables.engine.log import write_log
 from tables.engine.notices import Notice
 from tables.engine.round import Round
-from tables.engine.view import CardNeed
+from tables.engine.view import CardNeed, Phase
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import RoundRecord, RoundStatus
@@ -27,7 +28,7 @@ _STAKES = {
 
 def advance(live: LiveTable) -> None:
     """Deal if all have bet, play on until someone must be asked, and settle a finished round."""
-    if live.bettors and all(s.seat.bet or s.seat.sits_out for s in live.sitters):
+    if live.bettors and all(_has_answered(live, sitter) for sitter in live.sitters):
         deal(live)
     record, game = live.record, live.game
     if record and game and live.in_play:
@@ -39,32 +40,37 @@ def advance(live: LiveTable) -> None:
 
 def deal(live: LiveTable) -> None:
     """Close the bets and begin the round."""
-    table, bettors = live.table, live.bettors
+    table = live.table
+    bets = [bet for sitter in live.bettors for bet in _bets_of(sitter)]
+    bets += [computer_bet(table.rules, seat) for seat in table.computers]
     table.announce(None)
-    if table.rules.needs_shuffle(live.shoe.cards_left, len(bettors) + len(table.computers)):
+    if table.rules.needs_shuffle(live.shoe.cards_left, len(bets)):
         shoes.shuffle(live, Notice.of_due_shuffle(table.rules))
     [record] = live.rows.select(RoundRecord, "id = %s", [table.next_round_id])
     table.round_id, table.next_round_id = record.pk, None
     record.rules, record.computers = table.rules, table.computers
-    bets = [Bet(s.seat.number, s.seat.bet, s.bankroll.balance) for s in bettors]
-    record.bets = sorted(bets + [computer_bet(table.rules, seat) for seat in table.computers])
+    record.bets = sorted(bets)
     record.shoe_id, record.first_card = live.shoe.pk, live.shoe.dealt
-    record.counts = shoes.open_shoe(live).shoe().counts()
+    shoe = shoes.open_shoe(live).shoe()
+    record.counts = shoe.counts()
+    if any(bet.sides for bet in bets):
+        record.card_counts = cards_left(live.shoe.decks, shoe.dealt)
     record.status, record.dealt_at = RoundStatus.PLAYING, live.now
-    live.record, live.game = record, Round(record.rules, record.bets)
-    for seat in (sitter.seat for sitter in live.sitters):
-        seat.missed_bets = 0 if seat.bet or seat.sits_out else seat.missed_bets + 1
+    live.record, live.game = record, Round(record.rules, bets)
+    for seat, has_answered in [(s.seat, _has_answered(live, s)) for s in live.sitters]:
+        seat.missed_bets = 0 if has_answered else seat.missed_bets + 1
         if seat.missed_bets >= MISSED_BETS_ALLOWED:
             seat.departure = Departure.MISSED_BETS
         if seat.bet:
-            seat.round_id, seat.last_bet, seat.turn = record.pk, seat.bet, table.version
-        seat.bet, seat.sits_out = 0, False
+            seat.round_id, seat.turn = record.pk, table.version
+            seat.last_boxes, seat.boxes = list(seat.boxes.values()), {}
+        seat.sits_out = False
 
 
 def decide(
     live: LiveTable, sitter: Sitter, move: Move, *, amount: int = 0, by: Decider = Decider.PLAYER
 ) -> None:
-    """Make one decision for a seat, and take any further stake."""
+    """Make one decision for a player's box that is being asked, and take any further stake."""
     seat, record, game = sitter.seat, live.record, live.game
     if not (record and game and live.in_play):
         raise RefusalError("No round is in play. Place a bet first.", Cause.NOT_YOUR_TURN)
@@ -83,20 +89,45 @@ def decision_of(live: LiveTable, sitter: Sitter, move: Move, amount: int, by: De
     """A move as the round's log would hold it."""
     seat = sitter.seat
     is_hinted, at = seat.hinted_turn == seat.turn, _milliseconds_played(live)
-    return Decision(seat.number, move, sitter.bankroll.balance, amount, by, is_hinted, at)
+    return Decision(
+        live.box_asked(sitter), move, sitter.bankroll.balance, amount, by, is_hinted, at
+    )
 
 
 def decide_for(live: LiveTable, sitter: Sitter, by: Decider) -> None:
-    """Stand, or turn down what is offered, for a player who is not answering."""
-    decide(live, sitter, live.game.phase.default_move if live.game else Move.STAND, by=by)
+    """Stand for a player who is not answering, or turn down an offer on all of their boxes."""
+    assert live.game is not None
+    phase = live.game.phase
+    decide(live, sitter, phase.default_move, by=by)
+    while phase.asks_all and live.game.phase is phase and sitter in live.awaited():
+        decide(live, sitter, phase.default_move, by=by)
 
 
 def feed(live: LiveTable, entry: Input) -> None:
-    """Give the round in play an input, and add it to the stored log."""
+    """Give the round in play an input, and store it. The end of the deal pays the side bets."""
     assert live.game is not None
     assert live.record is not None
+    was_dealing = live.game.phase is Phase.DEALING
     live.game.apply(entry)
     live.record.log = f"{live.record.log} {write_log([entry])}".lstrip()
+    if was_dealing and live.game.phase is not Phase.DEALING and live.record.card_counts_text:
+        for sitter in filter(live.was_dealt_in, live.sitters):
+            paid = sum(box.side_returned for box in live.game.view().boxes(sitter.seat.number))
+            live.move_stake(sitter, EntryKind.SIDE_PAYOUT, paid, live.record.pk)
+
+
+def _has_answered(live: LiveTable, sitter: Sitter) -> bool:
+    """Whether the deal need not wait for a player."""
+    return bool(sitter.seat.bet) or sitter.seat.sits_out or live.is_kept_out(sitter)
+
+
+def _bets_of(sitter: Sitter) -> list[Bet]:
+    """A player's bets on the round that is being dealt."""
+    own, funds = sitter.seat.number, sitter.bankroll.balance
+    return [
+        Bet(seat, box.amount, funds, box.sides, None if seat == own else own)
+        for seat, box in sitter.seat.boxes.items()
+    ]
 
 
 def _step(live: LiveTable, game: Round) -> bool:
@@ -147,11 +178,12 @@ def _milliseconds_played(live: LiveTable) -> int:
 
 
 def _settle(live: LiveTable, record: RoundRecord, game: Round) -> None:
-    """Pay every seat, leave its play for the bookkeeper, and shuffle if the shoe is low."""
+    """Pay every player, leave their plays for the bookkeeper, and shuffle if the shoe is low."""
     view = game.view()
     for sitter in filter(live.was_dealt_in, live.sitters):
         seat = sitter.seat
-        live.move_stake(sitter, EntryKind.PAYOUT, view.seat(seat.number).returned, record.pk)
+        payout = sum(box.payout for box in view.boxes(seat.number))
+        live.move_stake(sitter, EntryKind.PAYOUT, payout, record.pk)
         seat.turn = live.table.version
         live.rows.add(
             unsaved(

@@ -1,8 +1,11 @@
 """What a seated player does: bet, decide, shuffle, start again."""
 
+from collections.abc import Sequence
+
 from tables.bank import services as bank
 from tables.bank.models import EntryKind
 from tables.common.rows import unsaved
+from tables.engine.boxes import BoxBet, check_boxes
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.legal import most_insurance
@@ -16,8 +19,16 @@ from tables.play.services.change import answering, require_host
 from tables.play.shoes import services as shoes
 
 
-def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed: str) -> None:
-    """Stake a first bet, or the default one, and hand in a seed for the shoes to come."""
+def place_bet(
+    *,
+    code: str,
+    player_id: int,
+    turn: int,
+    seed: str,
+    amount: int | None = None,
+    boxes: Sequence[BoxBet] | None = None,
+) -> None:
+    """Stake some boxes, one plain bet, or else the last bets, and hand in a seed for new shoes."""
     if not PLAYER_SEED.fullmatch(seed):
         raise RefusalError(
             "A seed is 1 to 64 of the letters A to Z and a to z, digits, _ and -.", Cause.BAD_SEED
@@ -29,17 +40,42 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None, seed:
             raise RefusalError(
                 "Your bet is already placed. Take it back to change it.", Cause.ALREADY_BET
             )
-        bet = seat.last_bet if amount is None else amount
-        table.rules.check_bet(bet, sitter.bankroll.balance)
+        if boxes is None:
+            boxes = default_boxes(live, sitter) if amount is None else [BoxBet(amount)]
+        check_boxes(table.rules, boxes, sitter.bankroll.balance)
+        seat.boxes = dict(zip(_seats_for(live, sitter, len(boxes)), boxes, strict=True))
         if table.next_round_id is None:
             record = unsaved(RoundRecord, table_id=table.pk)
             record.rules = table.rules
             table.next_round_id = live.rows.create(record).pk
-        seat.bet, seat.sits_out, seat.news = bet, False, ""
+        seat.sits_out, seat.news = False, ""
         if table.notice == Notice.RESHUFFLE:
             table.announce(None)
         seat.seed, seat.seed_shoe = seed, live.next_shoe.pk
-        live.move_stake(sitter, EntryKind.BET, -bet, table.next_round_id)
+        on_sides = sum(box.side_total for box in boxes)
+        live.move_stake(sitter, EntryKind.BET, on_sides - seat.bet, table.next_round_id)
+        live.move_stake(sitter, EntryKind.SIDE_BET, -on_sides, table.next_round_id)
+
+
+def default_boxes(live: LiveTable, sitter: Sitter) -> list[BoxBet]:
+    """The last round's bets, on as many of its boxes as are still free."""
+    boxes = sitter.seat.last_boxes
+    return boxes[: len(live.open_boxes(sitter))] if len(boxes) > 1 else boxes
+
+
+def _seats_for(live: LiveTable, sitter: Sitter, boxes: int) -> list[int]:
+    """The seats that so many boxes of a player take. Refuse if the table has no room for them."""
+    if live.is_kept_out(sitter):
+        raise RefusalError(
+            "Another player's bet is on your seat for this round. You join the next.", Cause.NOT_NOW
+        )
+    seats = live.open_boxes(sitter)
+    if boxes > len(seats):
+        room = "only your own box" if len(seats) == 1 else f"{len(seats)} boxes"
+        raise RefusalError(
+            f"There are too few free seats for {boxes} boxes. You may bet on {room}.", Cause.FULL
+        )
+    return seats[:boxes]
 
 
 def take_back(*, code: str, player_id: int, turn: int) -> None:
@@ -60,8 +96,8 @@ def sit_out(*, code: str, player_id: int, turn: int) -> None:
 
 
 def refund_bet(live: LiveTable, sitter: Sitter) -> None:
-    """Give back a bet that has not been dealt to, if there is one."""
-    bet, sitter.seat.bet = sitter.seat.bet, 0
+    """Give back the bets that have not been dealt to, if there are any."""
+    bet, sitter.seat.boxes = sitter.seat.bet, {}
     round_id = live.table.next_round_id
     live.move_stake(sitter, EntryKind.REFUND, bet, round_id)
 
@@ -72,18 +108,18 @@ def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
     sitter.seat.departure = departure
 
 
-def stake_of(sitter: Sitter, move: Move, amount: int | None) -> int:
+def stake_of(live: LiveTable, sitter: Sitter, move: Move, amount: int | None) -> int:
     """The amount that goes with a move. Insurance with no amount is the most allowed."""
-    if move is not Move.INSURE:
+    if move is not Move.INSURE or not (live.game and live.has_hand(sitter)):
         return 0
-    most = most_insurance(sitter.seat.last_bet, sitter.bankroll.balance)
+    most = most_insurance(live.game.bets[live.box_asked(sitter)].amount, sitter.bankroll.balance)
     return most if amount is None else amount
 
 
 def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | None = None) -> None:
     """Make a move. Insurance with no amount is the most allowed."""
     with answering(code, player_id, turn) as (live, sitter):
-        dealer.decide(live, sitter, move, amount=stake_of(sitter, move, amount))
+        dealer.decide(live, sitter, move, amount=stake_of(live, sitter, move, amount))
         sitter.seat.timeouts = 0
 
 
@@ -110,7 +146,9 @@ def start_again(*, code: str, player_id: int, turn: int) -> None:
             )
         sitter.bankroll = bank.restart(sitter.bankroll.pk)
         # A new game: the bet that lost everything is no longer the default, nor on the felt.
-        sitter.seat.last_bet, sitter.seat.round_id = live.table.rules.default_bet, None
+        sitter.seat.last_boxes, sitter.seat.round_id = [BoxBet(live.table.rules.default_bet)], None
+        if not (live.in_play or any(map(live.was_dealt_in, live.sitters))):
+            live.table.round_id = live.record = live.game = None
 
 
 def _need_betting(live: LiveTable) -> None:

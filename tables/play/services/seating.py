@@ -95,9 +95,9 @@ def leave_every_table(player: Player) -> None:
 
 
 def _new_sitter(live: LiveTable, player: Player) -> Sitter:
-    """The leftmost free seat or else a computer player's, unless this player may not have one."""
+    """A seat for a player, unless they may not have one."""
     table, currency = live.table, live.table.rules.currency
-    free = live.free_seats or table.computers[-1:]
+    free = _seats_on_offer(live)
     if not table.mode.seats_others and table.host_id != player.pk:
         name = table.mode.name.lower()
         raise RefusalError(
@@ -131,6 +131,14 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
     )
     choices = player.shows_count, player.is_guest, player.coaching
     return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
+
+
+def _seats_on_offer(live: LiveTable) -> list[int]:
+    """Where a person could sit, best first: a free seat, an extra box, or a computer player's."""
+    dealt = live.game.bets if live.game and live.in_play else {}
+    seated = {sitter.seat.number for sitter in live.sitters}
+    free = sorted(live.free_seats, key=lambda number: number in dealt)
+    return [*free, *sorted(live.held_seats - seated, reverse=True), *live.table.computers[::-1]]
 
 
 def _usual_bet(player: Player, rules: Rules) -> int:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from tables.coach.side_bets import cards_left
 from tables.common.auditing import Advance, ByOwner, advancing, unwatched
 from tables.common.reading import in_batches
 from tables.engine.cards import DECK, Card, read_cards
@@ -64,10 +65,11 @@ class Walk:
     def _follows(self, record: RoundRecord, shoe: ShoeRecord) -> bool:
         """Whether a round drew exactly the cards that came next."""
         try:
-            log, counts = read_log(record.log), record.counts
+            log, counts, card_counts = read_log(record.log), record.counts, record.card_counts
         except ValueError:
             return False
         fits = record.first_card == len(self._shoe.dealt) and counts == self._shoe.counts()
+        fits &= not card_counts or card_counts == cards_left(shoe.decks, self._shoe.dealt)
         for entry in log:
             if isinstance(entry, Card):
                 fits &= self._shoe.cards_left > 0 and self._shoe.draw() == entry

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from tables.accounts.models import Player
 from tables.coach.situation import Situation
 from tables.coach.verdicts import FacedDecision
+from tables.engine.boxes import parse_boxes
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.parsing import parse_cards, parse_command, quoted
@@ -17,6 +18,7 @@ from tables.play.admission.services import dispatch_admitted
 from tables.play.bookkeeping.services import catch_up
 from tables.play.chat import services as chat
 from tables.play.coach import services as coach
+from tables.play.coach.pay_table import pay_table
 from tables.play.frames.private import letters_for
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.services import demo, host_controls, moves, seating
@@ -29,7 +31,7 @@ _BETWEEN_ROUNDS = {"d": "bet", "s": "shuffle", "i": "report", "q": "leave", **_H
 _WATCHING = {"sit": "sit", **_HELP}
 _IN_ROUND = {word: move.value for move in Move for word in (move.key, move.value)} | _HELP
 _PHRASES = {"start again": "a", "sit down": "sit", "play on": "o", "no insurance": "n"}
-_ARGUMENTS = {"bet": "amount", "insure": "amount", "shuffle": "decks"}
+_ARGUMENTS = {"bet": "boxes", "insure": "amount", "shuffle": "decks"}
 
 
 class MoveToCheck(NamedTuple):
@@ -106,7 +108,8 @@ def _remove_computer(command: Command) -> None:
 
 def _bet(command: Command) -> None:
     """Place a bet."""
-    moves.place_bet(**command.answer, amount=command.amount(), seed=command.text("seed"))
+    boxes, seed = command.boxes(), command.text("seed")
+    moves.place_bet(**command.answer, amount=command.amount(), boxes=boxes, seed=seed)
 
 
 def _sit(command: Command) -> None:
@@ -158,6 +161,7 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "typed": lambda c: carry_out(translate(c)),
     "report": _report,
     "help": _help,
+    "pay_table": lambda c: pay_table(LiveTable.load(c.code)),
 }
 _BETWEEN_ROUNDS |= {"deal": "bet", "quit": "leave"} | {n: n for n in _BETWEEN_ROUNDS.values()}
 _BETWEEN_ROUNDS |= dict.fromkeys(["a", "again", "start", "restart", "start_again"], "start_again")
@@ -193,7 +197,9 @@ def translate(command: Command) -> Command:
         raise RefusalError(
             f"{quoted(word)} takes nothing after it, not {quoted(argument)}.", Cause.UNKNOWN_COMMAND
         )
-    arguments = {_ARGUMENTS[name]: argument} if argument else {}
+    arguments: dict[str, object] = {_ARGUMENTS[name]: argument} if argument else {}
+    if name == "bet" and argument:
+        arguments[_ARGUMENTS[name]] = [box.to_json() for box in parse_boxes(argument)]
     return replace(command, name=name, fields={**command.fields, **arguments})
 
 
