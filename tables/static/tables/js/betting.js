@@ -3,7 +3,7 @@
 import { isEnabled } from "./controls.js";
 import { showRefusal } from "./dock.js";
 import { all, byId } from "./page.js";
-import { chipSound } from "./sounds.js";
+import { playSound } from "./sounds.js";
 
 export function wireBetting(play) {
   const field = byId("bet");
@@ -30,7 +30,7 @@ export function wireBetting(play) {
       if (!isEnabled(button)) return;
       field.value = Math.min(next(), most());
       changed();
-      chipSound(1);
+      playSound("chip");
       // After a click, Enter should deal. Someone on the keyboard is still choosing chips.
       if (detail) byId("deal").focus({ preventScroll: true });
     });

@@ -2,7 +2,7 @@
 
 import { cardsIn, describeHands, holdBack, layOut } from "./felt.js";
 import { prefers } from "./preferences.js";
-import { cardSound } from "./sounds.js";
+import { playSound } from "./sounds.js";
 
 // The server's clocks allow the normal pace for each card.
 const NORMAL_MS = 350;
@@ -57,7 +57,7 @@ export class Dealing {
       felt.style.setProperty("--pace", `${Math.min(pace, NORMAL_MS)}ms`);
       cards.push(step());
       this.onCard(felt.querySelectorAll(".unlanded").length);
-      if (pace || step === steps.at(-1)) cardSound();
+      if (pace || step === steps.at(-1)) playSound("card");
       if (pace) await sleep(pace);
     }
     return describeHands(cards, frame);

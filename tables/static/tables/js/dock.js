@@ -2,7 +2,7 @@
 
 import { Clock } from "./clock.js";
 import { all, byId, element, showText } from "./page.js";
-import { chipSound } from "./sounds.js";
+import { playSound } from "./sounds.js";
 
 const ANNOUNCEMENTS_KEPT = 20;
 const QUESTIONS = ["decide", "insurance", "early_surrender"];
@@ -89,7 +89,7 @@ export function showFrame(frame, words) {
   document.title = isMyTurn ? `● Your turn · ${plainTitle}` : plainTitle;
   countdown.run(frame, { onHurry: (left) => isMyTurn && announce(`${left} seconds left.`) });
   const isNewResult = you.result && (frame.round !== before?.round || before.phase !== "betting");
-  if (isNewResult && before) chipSound(4);
+  if (isNewResult && before) playSound("paid");
   const news = [
     ...words,
     isNewResult && byId("result").textContent.replace(/\s+/g, " "),

@@ -10,7 +10,7 @@ import { wireControls } from "./controls.js";
 import { Dealing } from "./dealing.js";
 import * as dock from "./dock.js";
 import { byId, embedded, showText } from "./page.js";
-import { chipSound } from "./sounds.js";
+import { playSound } from "./sounds.js";
 
 // A second tap must never answer a new question, so the controls rest after a press, and for a
 // moment after the question changes under a finger. A key is aimed by its letter, and needs less.
@@ -91,7 +91,7 @@ export class Gameplay {
     const takesTurn = !TAKE_NO_TURN.includes(type);
     if (takesTurn) this.#asked = { type, turn, wasOffered: commands.includes(type) };
     if (!this.send(type, { ...fields, turn }, undo)) return;
-    if (STAKES.includes(type)) chipSound();
+    if (STAKES.includes(type)) playSound("stake");
     this.#wasTapped = byTap;
     if (!ONLY_ASK.includes(type)) this.#rest(byTap ? TAP_REST_MS : KEY_REST_MS);
     this.#refresh();
