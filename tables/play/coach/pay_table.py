@@ -37,7 +37,7 @@ def pay_table(live: LiveTable) -> Message:
         for bet in (SIDE_BETS.values() if rules.side_bets else ())
     ]
     edge = chart.house_edge if chart else None
-    context = {"rules": rules, "edge": edge, "priced": priced}
+    context = {"rules": rules, "edge": edge, "priced": priced, "is_counted": bool(left and priced)}
     return {
         "type": "pay_table",
         "edge": edge,
