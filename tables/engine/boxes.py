@@ -121,5 +121,10 @@ def _parse_box(text: str) -> list[BoxBet]:
     keys = [_KEYS[folded(name)] for name in named[::2]]
     if len(set(keys)) < len(keys):
         raise RefusalError(f"A side bet is named twice. {_TYPING_HELP}", Cause.BAD_AMOUNT)
-    main, *sides = (parse_amount(_JOINT.sub("", part)) for part in [amount, *named[1::2]])
+    try:
+        main, *sides = (parse_amount(_JOINT.sub("", part)) for part in [amount, *named[1::2]])
+    except RefusalError as refusal:
+        # A single word was meant as one amount, so it needs no lesson on boxes.
+        more = f" {_TYPING_HELP}" if " " in text or not text else ""
+        raise RefusalError(f"{refusal}{more}", refusal.code) from None
     return [BoxBet.of(main, **dict(zip(keys, sides, strict=True)))] * times[0]

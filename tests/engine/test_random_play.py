@@ -4,14 +4,16 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tables.engine.boxes import BoxBet, total_staked
 from tables.engine.cards import DECK, Card
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
-from tables.engine.log import read_log, write_log
+from tables.engine.log import read_bets, read_log, write_bets, write_log
 from tables.engine.outcomes import Outcome
 from tables.engine.round import Round
 from tables.engine.rules import CASINO, NAMED_RULES, DoubleOn, EarlySurrender, Payout, Rules, RunOut
 from tables.engine.shoe import Shoe
+from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import CardNeed, Phase
 
 custom_rules = st.builds(
@@ -20,6 +22,7 @@ custom_rules = st.builds(
     run_out=st.sampled_from(RunOut),
     double_on=st.sampled_from(DoubleOn),
     early_surrender=st.sampled_from(EarlySurrender),
+    max_boxes=st.sampled_from([1, 3]),
     max_hands=st.sampled_from([2, 3, 4, None]),
     blackjack_pays=st.sampled_from(Payout),
     **{name: st.booleans() for name, value in CASINO.to_json().items() if type(value) is bool},
@@ -29,21 +32,38 @@ any_rules = st.sampled_from(list(NAMED_RULES.values())) | custom_rules
 CARDS = [*DECK, *[card for card in DECK if card.points in (1, 8)] * 3]
 
 
+def random_bets(rules, rng):
+    """The bets of some players, on as many boxes and with such side bets as the rules offer."""
+    seats, bets = rng.sample(range(7), rng.randint(1, 7)), []
+    while seats:
+        boxes = rng.randint(1, rules.max_boxes)
+        (owner, *extra), seats, funds = seats[:boxes], seats[boxes:], rng.choice([0, 1, 3, 40, 500])
+        for seat in [owner, *extra]:
+            tens = rng.randint(1, 5)
+            sides = {key: 10 * rng.randint(0, tens) * rules.side_bets for key in SIDE_BETS}
+            box = BoxBet.of(10 * tens, **sides)
+            bets.append(Bet(seat, box.amount, funds, box.sides, None if seat == owner else owner))
+    return bets
+
+
 def random_round(rules, rng, watch=lambda game, funds: None):
     """Play a round at random, calling `watch` before each input."""
-    seats = rng.sample(range(7), rng.randint(1, 7))
-    bets = [Bet(seat, 10 * rng.randint(1, 5), rng.choice([0, 3, 40, 500])) for seat in seats]
-    funds = {bet.seat: bet.funds for bet in bets}
+    bets = random_bets(rules, rng)
+    funds = {bet.owner: bet.funds for bet in bets}
     shoe = Shoe(rng.sample(CARDS, rng.randint(1, len(CARDS))))
     game, drawn = Round(rules, bets), []
     while game.need:
         assert len(game.log) < 500, "the round never ends"
         watch(game, funds)
+        phase = game.phase
         if not isinstance(game.need, CardNeed):
             seat = rng.choice(game.need.seats)
-            decision = Decision(seat, rng.choice(game.moves(seat, funds[seat])), funds[seat], 1)
+            left = funds[game.bets[seat].owner]
+            decision = Decision(seat, rng.choice(game.moves(seat, left)), left, 1)
             game.apply(decision)
-            funds[seat] -= game.cost(decision)
+            assert game.cost(decision) <= left, "a stake passes the bankroll"
+            assert left or phase is not Phase.INSURANCE, "insurance is offered with nothing left"
+            funds[game.bets[seat].owner] -= game.cost(decision)
         elif shoe.cards_left:
             drawn.append(shoe.draw())
             game.apply(drawn[-1])
@@ -52,6 +72,9 @@ def random_round(rules, rng, watch=lambda game, funds: None):
             shoe = Shoe(rng.sample(CARDS, 20))
         else:
             game.apply(ShoeEvent.RUN_OUT)
+        if phase is Phase.DEALING and game.phase is not phase:
+            for box in game.view().seats:
+                funds[box.owner] += box.side_returned
     return game, drawn, funds
 
 
@@ -76,12 +99,17 @@ def test_money_is_conserved(rules, rng):
     view = game.view()
     gains = {"win": 1, "push": 0, "loss": -1, "bust": -1, "surrender": -0.5}
     gains[Outcome.BLACKJACK] = {"3 to 2": 1.5, "6 to 5": 1.2, "1 to 1": 1}[rules.blackjack_pays]
+    for owner, left in funds.items():
+        boxes = view.boxes(owner)
+        began = game.bets[owner].funds + total_staked(game.bets[box.seat].box_bet for box in boxes)
+        assert left >= 0
+        assert left + sum(box.payout for box in boxes) == began + sum(box.net for box in boxes)
     for seat in view.seats:
-        bet = game.bets[seat.seat]
-        assert funds[seat.seat] >= 0
-        assert funds[seat.seat] + seat.staked == bet.amount + bet.funds
         insurance = seat.insurance * (2 if view.dealer.is_blackjack else -1)
-        assert seat.net == insurance + sum(round(gains[h.outcome] * h.stake) for h in seat.hands)
+        hands = sum(round(gains[hand.outcome] * hand.stake) for hand in seat.hands)
+        sides = sum(side.stake * side.side_bet.pays.get(side.line, -1) for side in seat.sides)
+        was_dealt = game.cards_dealt > 2 * len(view.seats) + rules.hole_card
+        assert seat.net == insurance + hands + sides * was_dealt
 
 
 @random_play
@@ -110,11 +138,8 @@ def test_a_move_is_accepted_exactly_when_it_is_offered(rules, rng):
 @random_play
 def test_a_stored_log_replays_to_the_same_result(rules, rng):
     game, _, _ = random_round(rules, rng)
-    stored = Rules.from_json(rules.to_json())
-    assert (
-        Round.replay(stored, game.bets.values(), read_log(write_log(game.log))).view()
-        == game.view()
-    )
+    stored, bets = Rules.from_json(rules.to_json()), read_bets(write_bets(game.bets.values()))
+    assert Round.replay(stored, bets, read_log(write_log(game.log))).view() == game.view()
 
 
 @random_play

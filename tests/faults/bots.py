@@ -13,7 +13,8 @@ from websockets.sync.client import connect
 
 from tables.coach.sitting import SittingFigures
 from tables.engine.inputs import Decision, Move
-from tables.engine.log import read_log
+from tables.engine.log import read_bets, read_log
+from tables.engine.side_bets import SIDE_BETS
 from tests.helpers.sockets import handshake
 from tests.server import wait_until
 
@@ -58,7 +59,10 @@ class Bot:
 
     def read(self, text, greeting=False):
         message = json.loads(text)
-        if message["type"] == "refusal":
+        if message["type"] == "refusal" and message["code"] == "full":
+            # A neighbour's bet took the free seat first.
+            self.unanswered = None
+        elif message["type"] == "refusal":
             assert "database" in message["text"], message
             self.counts["refused in an outage"] += 1
         elif message["type"] == "table":
@@ -74,7 +78,7 @@ class Bot:
             self.unanswered = None
             self.counts["confirmed"] += 1
             if command["type"] == "bet":
-                self.bets.append(command["amount"])
+                self.bets.append(command.get("boxes") or [{"amount": command["amount"]}])
             elif command["type"] in list(Move):
                 self.decisions.append((command["round"], command["type"]))
 
@@ -88,10 +92,19 @@ class Bot:
             return None
         command = {"type": self.rng.choice(choices), "turn": you["turn"]}
         if command["type"] == "bet":
-            step = self.table["rules"]["bet_step"]
-            amount = min(self.rng.choice([10, 20, 50]), you["balance"] // step * step)
-            return {**command, "amount": amount, "seed": f"{self.rng.getrandbits(32):x}"}
+            return {**command, **self.choose_bets(you), "seed": f"{self.rng.getrandbits(32):x}"}
         return {**command, "round": self.table["round"]}
+
+    def choose_bets(self, you):
+        step = self.table["rules"]["bet_step"]
+        amount = min(self.rng.choice([10, 20, 50]), you["balance"] // step * step)
+        if not you["side_bets"] or you["balance"] < 300 or self.rng.random() < 0.3:
+            return {"amount": amount}
+        boxes = [
+            {"amount": amount, **{key: self.rng.choice([0, 10]) for key in you["side_bets"]}}
+            for _ in range(self.rng.randint(1, len(you["open_boxes"])))
+        ]
+        return {"boxes": boxes}
 
     def check_against(self, site):
         """All that was confirmed is stored, once and in order, and nothing else is."""
@@ -100,19 +113,27 @@ class Bot:
             " JOIN tables_bankroll b ON b.id = s.bankroll_id"
             f" JOIN tables_player p ON p.id = s.player_id WHERE username = '{self.player.name}'"
         )
-        logs = f"SELECT id, log FROM tables_roundrecord WHERE table_id = {table} ORDER BY id"
+        at_table = f"FROM tables_roundrecord WHERE table_id = {table} ORDER BY id"
+        stored = site.query(f"SELECT id, bets_text, log {at_table}")
+        boxes = {
+            round_id: [bet.seat for bet in read_bets(bets) if bet.owner == seat]
+            for round_id, bets, _ in stored
+        }
         assert self.decisions == [
             (round_id, entry.move)
-            for round_id, log in site.query(logs)
+            for round_id, _, log in stored
             for entry in read_log(log)
-            if isinstance(entry, Decision) and entry.seat == seat
+            if isinstance(entry, Decision) and entry.seat in boxes[round_id]
         ]
         ledger = site.query(
             "SELECT kind, amount, round_id FROM tables_ledgerentry"
             f" WHERE bankroll_id = {bankroll} ORDER BY id"
         )
-        assert self.bets == [-amount for kind, amount, _ in ledger if kind == "bet"]
-        paid = [round_id for kind, _, round_id in ledger if kind == "payout"]
+        staked = [sum(box["amount"] for box in bets) for bets in self.bets]
+        assert staked == [-amount for kind, amount, _ in ledger if kind == "bet"]
+        on_sides = [sum(box.get(key, 0) for box in bets for key in SIDE_BETS) for bets in self.bets]
+        assert [*filter(None, on_sides)] == [-n for kind, n, _ in ledger if kind == "side_bet"]
+        paid = [(kind, pk) for kind, _, pk in ledger if kind in ("side_paid", "payout")]
         assert len(paid) == len(set(paid))
         assert self.table["you"]["balance"] == balance == sum(entry[1] for entry in ledger)
 
@@ -121,10 +142,12 @@ class Bot:
         rounds = [pk for kind, _, pk in ledger if kind == "bet" and pk not in taken_back]
         owner = f"player_id = (SELECT player_id FROM tables_bankroll WHERE id = {bankroll})"
         plays = site.query(f"SELECT round_id, net FROM tables_play WHERE {owner} ORDER BY number")
-        assert [round_id for round_id, _ in plays] == rounds
+        assert [round_id for round_id, _ in plays] == [pk for pk in rounds for _ in boxes[pk]]
         [(figures,)] = site.query(f"SELECT figures_json FROM tables_sitting WHERE {owner}")
         sitting = SittingFigures.from_text(figures)
-        assert (sitting.rounds, sitting.net) == (len(plays), sum(net for _, net in plays))
+        assert (sitting.rounds, sitting.net) == (len(rounds), sum(net for _, net in plays))
+        sides = [n for kind, n, pk in ledger if kind.startswith("side_") and pk not in taken_back]
+        assert sitting.sides.net == sum(sides)
 
 
 class Crowd:

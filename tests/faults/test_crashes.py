@@ -59,8 +59,13 @@ def check_and_report(site, crowd, ordeal):
     assert site.query("SELECT id FROM tables_seat WHERE bet > 0") == []
     [(shared,)] = site.query("SELECT count(*) FROM tables_roundrecord WHERE computers_text <> ''")
     assert shared
+    bets = [text for (text,) in site.query("SELECT bets_text FROM tables_roundrecord")]
+    boxes, sides = (sum(sign in text for text in bets) for sign in "@=")
+    assert boxes
+    assert sides
     assert CLEAN in site.do("audit")
     print(f"\n{ordeal}: {statuses['settled']} rounds, {shared} with computer players, audit clean")
+    print(f"  {boxes} with extra boxes, and {sides} with side bets")
     print(f"  commands: {dict(crowd.counts)}")
 
 

@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from tables.bank.models import LedgerEntry
+from tables.engine.boxes import BoxBet
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import (
@@ -17,6 +19,7 @@ from tables.engine.rules import (
     EarlySurrender,
     ShufflePoint,
 )
+from tables.engine.side_bets import SIDE_BETS
 from tables.history.models.plays import Play
 from tables.management.commands.audit import audit
 from tables.play.models.rounds import RoundRecord
@@ -56,7 +59,7 @@ def choose_command(rng, game, players):
     if luck < 0.12:
         return play.decide, {**command, "move": rng.choice(list(Move))}
     if live.in_play:
-        moves = live.game.moves(sitter.seat.number, sitter.bankroll.balance) or [Move.HIT]
+        moves = live.game.moves(live.box_asked(sitter), sitter.bankroll.balance) or [Move.HIT]
         return play.decide, {
             **command,
             "move": Move.SPLIT if "split" in moves else rng.choice(moves),
@@ -64,7 +67,14 @@ def choose_command(rng, game, players):
     if sitter.bankroll.is_spent:
         return play.start_again, command
     amount = rng.choice([10, 15, 50, 200, sitter.bankroll.balance // 10 * 10])
-    return play.place_bet, {**command, "amount": amount, "seed": f"s{rng.randrange(10**6)}"}
+    command["seed"] = f"s{rng.randrange(10**6)}"
+    if rng.random() < 0.4 or not live.table.rules.side_bets:
+        return play.place_bet, {**command, "amount": amount}
+    boxes = [
+        BoxBet.of(rng.choice([10, 50, 200]), **{key: rng.choice([0, 0, 10]) for key in SIDE_BETS})
+        for _ in range(rng.randint(1, 3))
+    ]
+    return play.place_bet, {**command, "boxes": boxes if rng.random() < 0.8 else None}
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -83,7 +93,7 @@ def test_random_play_ends_in_a_clean_audit(db, monkeypatch, seed):
         if luck < 0.08 and game.table.clock in ("betting", "decision"):
             game.run_out_the_clock()
             events["timeout"] += 1
-        elif luck > 0.997 and game.live.in_play:
+        elif luck > 0.99 and game.live.in_play:
             closing.void_round(game.code)
         elif luck > 0.9 and done:
             service, arguments = rng.choice(done[-30:])
@@ -106,4 +116,6 @@ def test_random_play_ends_in_a_clean_audit(db, monkeypatch, seed):
     assert not Seat.objects.exists()
     assert not RoundRecord.objects.filter(ended_at=None)
     assert Play.objects.count() > 100
+    assert RoundRecord.objects.filter(bets_text__contains="@").count() > 5
+    assert LedgerEntry.objects.filter(kind="side_paid").exists()
     assert min(events[name] for name in ("timeout", "repeat", "leave", "refused")) > 5

@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 
 from tables.engine.cards import DECK, Card, write_cards
 from tables.engine.rules import CASINO, LONDON, STRIP, EarlySurrender
-from tests.helpers.playing import Game, new_player
+from tests.helpers.playing import Game, new_player, with_chart
 from tests.helpers.sockets import Socket, session_of
 
 # The hole card is the 10 of hearts, and the face-down double the jack of diamonds.
@@ -118,6 +118,22 @@ def test_an_offer_of_early_surrender_is_the_same_whatever_the_hole_card(server, 
         told.append((hint, frames))
     assert told[0] == told[1]
     assert {"surrender", "play_on"} <= set(frames[1]["you"]["commands"])
+
+
+def test_boxes_side_bets_and_their_prices_are_the_same_whatever_the_hole_card(server, ann, bob):
+    with_chart(STRIP)
+    told = []
+    for player, hole in ((ann, "8H"), (bob, "2S")):
+        game = Game(player).stack(f"8C 9H {hole} 8D 10H 7H")
+        socket = Socket(server, game.code, player)
+        socket.play("bet", boxes=[{"amount": 10, "pairs": 10, "three_card": 10}] * 2).play("stand")
+        prices = socket.send("pay_table").expect("pay_table")
+        texts = [*socket.received, fetch(server, f"/tables/{game.code}/", session_of(player))]
+        assert not [m for text in texts if (m := mentions(text, Card.from_code(hole)))]
+        sides = [place["side_bets"] for place in socket.table["places"]]
+        told.append((prices, sides, socket.you))
+    assert told[0] == told[1]
+    assert [side["line"] for box in sides for side in box] == ["Mixed pair", None, None, "Flush"]
 
 
 def test_with_no_hole_card_the_dealers_second_card_waits_for_the_last_player(server, ann, bob):
