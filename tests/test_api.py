@@ -21,7 +21,8 @@ SUPPORTED = {
         CardNeed Currency Decider Decision DecisionNeed DoubleOn EarlySurrender HandView Input
         Move Outcome Payout Phase Rank Receipt RefusalError Round RoundView Rules RunOut SeatView
         Shoe ShoeEvent ShufflePoint Suit Total commitment fair_shuffle named_rules parse_amount
-        parse_cards read_cards read_log vary write_cards write_log
+        parse_cards read_cards read_log vary write_cards write_log SIDE_BETS SideBet SideStake
+        SideView
     """,
     "coach": """
         HI_LO SYSTEMS Advice Cell Chart ChartEntry CountSystem DealerEndings Grade Index Indices

@@ -16,12 +16,14 @@ from tables.engine.view import HandView, RoundView, SeatView
 _GAPS = ("verdict", "asides", "staked", "net", "balance")
 
 
-def verdict(view: RoundView, hands: Sequence[HandView]) -> str:
+def verdict(view: RoundView, boxes: Sequence[SeatView]) -> str:
     """Why a player's hands ended as they did, such as "Dealer busts with 24. You win."."""
+    hands = [hand for box in boxes for hand in box.hands]
+    winner = _winner(hands, sum(box.net for box in boxes))
     dealer, hand, is_alone = view.dealer, hands[0], len(hands) == 1
     outcomes = {hand.outcome for hand in hands}
     if outcomes == {Outcome.BLACKJACK}:
-        return "Blackjack! You win."
+        return f"Blackjack! {winner}"
     if outcomes == {Outcome.SURRENDER}:
         return "You surrender."
     if outcomes == {Outcome.BUST}:
@@ -29,9 +31,6 @@ def verdict(view: RoundView, hands: Sequence[HandView]) -> str:
     if dealer.is_blackjack:
         are_equal = outcomes == {Outcome.PUSH}
         return "Both have blackjack. Push." if are_equal else "Dealer has blackjack."
-    net = sum(hand.net for hand in hands)
-    even = "Push." if outcomes == {Outcome.PUSH} else "You break even."
-    winner = "You win." if net > 0 else "Dealer wins." if net else even
     compared = [hand for hand in hands if not (hand.is_bust or hand.surrendered)]
     compared = [hand for hand in compared if not hand.is_blackjack]
     if not compared:
@@ -41,19 +40,27 @@ def verdict(view: RoundView, hands: Sequence[HandView]) -> str:
     return f"Dealer has {dealer.total.points}. {winner}"
 
 
+def _winner(hands: Sequence[HandView], result: int) -> str:
+    """Who won the hands. Side bets and insurance can turn a win into a worse `result`."""
+    net = sum(hand.net for hand in hands)
+    if net > 0 and result <= 0:
+        won = "Your hand wins" if len(hands) == 1 else "Your hands win"
+        return f"{won}, but you {'lose' if result else 'break even'} overall."
+    if net:
+        return "You win." if net > 0 else "Dealer wins."
+    if all(hand.outcome is Outcome.PUSH for hand in hands):
+        return "Push."
+    return "Your hands break even." if result else "You break even."
+
+
 @lru_cache(maxsize=1024)
 def draw_result(view: RoundView, number: int, currency: Currency, balance: int) -> SafeString:
     """The verdict for the player whose own seat this is, what they bet and won, and the balance."""
     boxes = view.boxes(number)
-    hands = [hand for box in boxes for hand in box.hands]
     net = sum(box.net for box in boxes)
-    words = verdict(view, hands)
-    if net <= 0 and any(box.sides for box in boxes):
-        words = words.replace("You win.", "Your hands win, but side bets took it back.")
-        words = words.replace("hands win", "hand wins") if len(hands) == 1 else words
     return SafeString(
         _result_outline(trend(net)).format(
-            verdict=escape(words),
+            verdict=escape(verdict(view, boxes)),
             asides="".join(f"<span>{aside}</span> " for aside in _asides(boxes, currency)),
             staked=money(sum(box.staked for box in boxes), currency),
             net=money(-net, currency) if net < 0 else signed(net, currency),

@@ -52,7 +52,7 @@ def test_a_table_of_20_to_80_has_chips_for_each_bet():
 def test_a_result_says_why_the_round_ended(ann, cards, moves, words):
     game = Game(ann)
     game.round(cards, *moves.split())
-    assert verdict(game.view, game.view.seat(0).hands) == words
+    assert verdict(game.view, game.view.boxes(0)) == words
 
 
 def frame_of(game):

@@ -82,7 +82,7 @@ def test_three_boxes_are_played_in_order_and_paid_from_one_bankroll(ann):
 
 def test_a_loss_on_side_bets_is_not_called_a_win(ann):
     game = Game(ann).stack("10S 10H 9D 7C").bet_boxes("10 pairs 10 21+3 10").move("stand")
-    assert "You win" not in you(game)["result"]
+    assert "Your hand wins, but you lose overall." in you(game)["result"]
     assert 'class="verdict loss"' in you(game)["result"]
 
 
