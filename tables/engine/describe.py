@@ -6,6 +6,7 @@ from tables.engine.cards import MAX_DECKS
 from tables.engine.declaring import Group
 from tables.engine.outcomes import Outcome
 from tables.engine.rules import VARIATIONS, DoubleOn, EarlySurrender, Payout, Rules, ShufflePoint
+from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import HandView, RoundView
 
 _SHORT_DOUBLES = {
@@ -29,11 +30,15 @@ def decks_in_words(decks: int) -> str:
 
 def describe(rules: Rules) -> list[RuleLine]:
     """Every rule that can vary, in the same order for any rule set."""
+    boxes = f"Up to {rules.max_boxes}" if rules.max_boxes > 1 else "1"
+    side_bets = ", ".join(side_bet.name for side_bet in SIDE_BETS.values())
     lines = {
         "currency": RuleLine(
             "Bankroll at the start", rules.currency.amount(rules.currency.opening)
         ),
         "limits": RuleLine("Bet", rules.limits),
+        "max_boxes": RuleLine("Boxes for each player", boxes),
+        "side_bets": RuleLine("Side bets", side_bets if rules.side_bets else "No"),
     }
     for variation in rules.in_force():
         if variation.group is not Group.BETS:

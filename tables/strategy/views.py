@@ -13,6 +13,7 @@ from tables.coach.cells import INSURANCE, UP_CARDS, hand_name
 from tables.coach.chart import edge_change, edge_percent, edge_sentence
 from tables.coach.counts import card_name
 from tables.coach.sheet import TOP_INDICES, Sheet
+from tables.coach.side_bets import cards_left, side_edge
 from tables.coach.situation import Situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
 from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
@@ -21,6 +22,7 @@ from tables.engine.errors import Cause
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS, PRESETS, RULE_SETS, STRIP, Rules
+from tables.engine.side_bets import SIDE_BETS
 from tables.strategy.charts import chart_and_indices, chart_for, edge_changes, edge_for
 from tables.strategy.forms import CalculatorForm, CountingForm, first_error
 from tables.strategy.my_game import my_game
@@ -152,6 +154,8 @@ def rules_page(request: HttpRequest) -> HttpResponse:
         "presets": [(rules, _changes_to_strip(rules)) for rules in PRESETS.values()],
         "chips": Currency.CHIPS.amount(Currency.CHIPS.opening),
         "seats": MAX_SEATS,
+        "strip": STRIP,
+        "side_bets": [(bet, side_edge(bet, cards_left(STRIP.decks))) for bet in SIDE_BETS.values()],
         "bet_seconds": settings.BET_SECONDS,
         "decision_seconds": settings.DECISION_SECONDS,
     }
