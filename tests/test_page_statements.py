@@ -23,7 +23,7 @@ MOST_STATEMENTS = {
     "a player's lobby": 15,
     "table": 9,
     "player": 23,
-    "history": 8,
+    "history": 9,
     "replay": 11,
     "leaderboard": 8,
     "chart": 4,

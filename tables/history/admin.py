@@ -84,10 +84,11 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
         return link(Table, record.table_id, f"{record.table} ({badge})" if badge else record.table)
 
     def players(self, record: RoundRecord) -> str:
-        """Who was paid or lost, and how much."""
+        """Who was paid or lost, and how much over all their boxes."""
         return ", ".join(
-            f"{play.player or DELETED} {Currency(play.currency).signed(play.net)}"
+            f"{play.player or DELETED} {Currency(play.currency).signed(play.round_net)}"
             for play in sorted(record.plays.all(), key=lambda play: play.seat)
+            if not play.box
         )
 
     def page_context(self, request: HttpRequest, row: RoundRecord) -> dict[str, Any]:
@@ -104,9 +105,10 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
 
 @admin.register(Play)
 class PlayAdmin(HistoryAdmin[Play]):
-    """Each player's result in each settled round."""
+    """Each box's result in each settled round."""
 
-    list_display = fields = ("in_round", "who", "result", "stakes", "rules_key", "ended_at")
+    fields = ("in_round", "who", "result", "stakes", "side_bets", "rules_key", "ended_at")
+    list_display = fields
     list_display_links = None
     lookups = ("player",)
     search_fields = ["player__username"]
@@ -137,8 +139,15 @@ class PlayAdmin(HistoryAdmin[Play]):
 
     @admin.display(description="staked")
     def stakes(self, play: Play) -> str:
-        """Every stake, insurance included."""
+        """Every stake, insurance and side bets included."""
         return Currency(play.currency).amount(play.staked)
+
+    @admin.display(description="side bets")
+    def side_bets(self, play: Play) -> str:
+        """Their part of the result and of the stakes."""
+        money = Currency(play.currency)
+        part = f"{money.signed(play.side_net)} on {money.amount(play.side_staked)}"
+        return part if play.side_staked else ""
 
     def result(self, play: Play) -> str:
         """The gain or loss."""

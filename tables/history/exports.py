@@ -21,7 +21,7 @@ MOST_ROUNDS = 200_000
 
 
 class HandRow(NamedTuple):
-    """A row of the CSV. A round's first hand carries its insurance, in `net` too."""
+    """A row of the CSV. A box's first hand carries its insurance and side bets, in `net` too."""
 
     round: int
     time: str
@@ -38,6 +38,11 @@ class HandRow(NamedTuple):
     moves: str
     verdicts: str = ""
     costs: str = ""
+    box: int = 1
+    side_bets: str = ""
+    side_staked: int = 0
+    side_net: int = 0
+    side_cost: str = "0.00"
 
 
 def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[HandRow]:
@@ -57,16 +62,21 @@ def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[Han
                 stake=hand.stake,
                 insurance=play.insurance * is_first,
                 outcome=hand.outcome,
-                net=hand.net + play.insurance_net * is_first,
+                net=hand.net + (play.insurance_net + play.side_net) * is_first,
                 balance=play.balance,
                 moves=_moves_in_words(play) * is_first,
                 verdicts=" ".join(grade.verdict for grade in grades) * is_first,
                 costs=" ".join(f"{_cost(grade):.2f}" for grade in grades) * is_first,
+                box=play.box + 1,
+                side_bets=_side_bets_in_words(play) * is_first,
+                side_staked=play.side_staked * is_first,
+                side_net=play.side_net * is_first,
+                side_cost=f"{play.side_cost * is_first:z.2f}",
             )
 
 
 def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[dict[str, Any]]:
-    """A JSON object for each round, oldest first."""
+    """A JSON object for each box of each round, oldest first."""
     for play, grades in graded_plays_of(player, selection):
         yield {
             "round": play.round_id,
@@ -86,6 +96,12 @@ def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[di
             "staked": play.staked,
             "net": play.net,
             "balance": play.balance,
+            "box": play.box + 1,
+            "boxes": play.boxes,
+            "side_bets": [side._asdict() for side in play.side_bets],
+            "side_staked": play.side_staked,
+            "side_net": play.side_net,
+            "side_cost": play.side_cost,
         }
 
 
@@ -117,8 +133,16 @@ def _cost(grade: Grade) -> float:
     return grade.cost if grade.is_charged else 0.0
 
 
+def _side_bets_in_words(play: Play) -> str:
+    """A box's side bets and the lines that won, such as `pairs=10(mixed_pair) three_card=10`."""
+    return " ".join(
+        f"{key}={stake}" + (f"({line.lower().replace(' ', '_')})" if line else "")
+        for key, stake, _, line in play.side_bets
+    )
+
+
 def _moves_in_words(play: Play) -> str:
-    """A round's decisions, such as `hit(hinted) stand(clock)`."""
+    """A box's decisions, such as `hit(hinted) stand(clock)`."""
     return " ".join(
         move + "(hinted)" * hinted + f"({by})" * (by is not Decider.PLAYER)
         for move, by, hinted in play.moves

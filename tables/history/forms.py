@@ -36,6 +36,7 @@ MOVE_CHOICES = [
     ("hinted", "Made with a hint"),
     ("clock", "Made by the clock"),
 ]
+SIDE_BET_CHOICE = ("side_bet", "Side bet")
 
 
 class DayField(forms.DateField):
@@ -92,7 +93,7 @@ class HistoryFilter(StatisticsFilter):
         label="Rule set", choices=[("", "Any"), *RULES_CHOICES], required=False
     )
     outcome = forms.ChoiceField(choices=[("", "Any"), *OUTCOME_CHOICES], required=False)
-    move = forms.ChoiceField(choices=[("", "Any"), *MOVE_CHOICES], required=False)
+    move = forms.ChoiceField(choices=[("", "Any"), *MOVE_CHOICES, SIDE_BET_CHOICE], required=False)
     show = forms.ChoiceField(
         choices=[("mistakes", "mistakes")],
         required=False,
@@ -105,6 +106,11 @@ class HistoryFilter(StatisticsFilter):
         widget=forms.HiddenInput,
         error_messages={"invalid_choice": "There is no such starting hand."},
     )
+
+    def hide_side_bets(self) -> None:
+        """Leave side bets out of the list of moves, unless the address asks for them."""
+        if self.data.get("move") != SIDE_BET_CHOICE[0]:
+            self.fields["move"].widget.choices = [("", "Any"), *MOVE_CHOICES]
 
     def _currency(self, rules: str) -> Currency | None:
         """The currency, if one was chosen. A history may mix them."""

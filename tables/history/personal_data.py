@@ -41,7 +41,7 @@ class HistoryData(PersonalData):
 
 
 def _grade_rows(player: Player) -> Iterator[dict[str, Any]]:
-    """The coach's judgement of each round that it has graded."""
+    """The coach's judgement of each box that it has graded."""
     advise: Adviser | None = letting_others_download()(BULK.advise)
     plays = player.plays.filter(graded__isnull=False).select_related("round", "graded")
     for play in chain.from_iterable(in_batches(plays, size=100)):
@@ -55,6 +55,7 @@ def _grade_rows(player: Player) -> Iterator[dict[str, Any]]:
             advise = None
         yield {
             "round": play.round_id,
+            "box": play.box + 1,
             "mistakes": play.graded.mistakes,
             "cost": play.graded.cost,
             "has_all_values": all(grade.advice.options for grade in grades),

@@ -24,8 +24,12 @@ from tables.play.models.rounds import DamagedRoundError
 
 # Each play is read for its own row and grades, for its bankroll's summaries and for the grade sums.
 PASSES = 3
-# Stakes and results are left alone: they belong with the ledger, which is never edited.
-_DESCRIPTIONS = ("hands_text", "moves_text", "dealer_cards", "marks", "cell")
+# The whole stake and result are left alone: they belong with the ledger, which is never edited.
+_DESCRIPTIONS = (
+    *("hands_text", "moves_text", "dealer_cards", "marks", "cell"),
+    *("box", "boxes", "others_net"),
+    *("sides_text", "side_staked", "side_net", "side_cost"),
+)
 
 
 def rebuild(advance: Callable[[int], object] = lambda _: None) -> list[str]:
@@ -58,6 +62,7 @@ def replay_plays(plays: list[Play]) -> list[str]:
             described = {name: getattr(due, name) for name in _DESCRIPTIONS}
             if any(getattr(play, name) != value for name, value in described.items()):
                 Play.objects.filter(pk=play.pk).update(**described)
+                vars(play).update(described)
     return faults
 
 

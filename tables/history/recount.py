@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from tables.history.models.figures import Results, Summary
 from tables.history.models.plays import Play
-from tables.history.models.summaries import ALL_TIME, BLOCK_SIZES, Block, Standing, week_of
+from tables.history.models.summaries import (
+    ALL_TIME,
+    BLOCK_SIZES,
+    ON_THE_SIDE,
+    Block,
+    Standing,
+    week_of,
+)
 
 
 class Board(NamedTuple):
@@ -20,7 +27,7 @@ class Board(NamedTuple):
     def __str__(self) -> str:
         """The board in words."""
         period = "all time" if self.week == ALL_TIME else f"the week of {self.week}"
-        return f"{self.rules_key.title()} standing for {period}"
+        return f"{self.rules_key.replace('_', ' ').capitalize()} standing for {period}"
 
 
 class Boards:
@@ -36,10 +43,13 @@ class Boards:
             self._count(Board(row.rules_key, row.currency, row.week), results)
 
     def add(self, play: Play) -> None:
-        """Count a play in its week and in all time."""
-        results = Results.of(play.staked, play.net, play.bet)._replace(won=0, lost=0)
+        """Count a play in its week and in all time, and its side bets apart."""
+        results = Results.of_main_game(play)._replace(won=0, lost=0)
         for week in (week_of(play.ended_at), ALL_TIME):
             self._count(Board(play.rules_key, play.currency, week), results)
+        if play.side_staked:
+            sides = Results(1, staked=play.side_staked, net=play.side_net)
+            self._count(Board(ON_THE_SIDE, play.currency, ALL_TIME), sides)
 
     def standings(self, player_id: int | None) -> list[Standing]:
         """The totals as rows to store."""

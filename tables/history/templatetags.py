@@ -11,13 +11,15 @@ from django.urls import reverse
 
 from tables.accounts.models import Player
 from tables.accounts.visitors import may_open_any_round
+from tables.coach.remarks import on_side_bets
 from tables.common.line_chart import Dot, Level, Line, LineChart, evenly_spaced
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
 from tables.engine.rules import rules_name
+from tables.engine.side_bets import SIDE_BETS, SideBet
 from tables.history import heat_map
 from tables.history.bankroll_graph import BankrollGraph, grouped
-from tables.history.models.figures import Results, Summary, Topic
+from tables.history.models.figures import Results, Summary, Topic, side_key
 from tables.history.queries import coaching
 from tables.history.queries.selection import games_for
 from tables.history.queries.statistics import RunningResult, Statistics
@@ -57,6 +59,36 @@ class MoveLine(NamedTuple):
     label: str
     move: str
     results: Results
+
+
+class SideBetRow(NamedTuple):
+    """How one side bet turned out: in all, and by each line that came up."""
+
+    name: str
+    results: Results
+    lines: list[tuple[str, Results]]
+
+    @staticmethod
+    def of(side_bet: SideBet, summary: Summary) -> "SideBetRow":
+        """The best line comes first, and the bets that made none come last."""
+        whole = summary.about(side_key(side_bet.key))
+        lines = {line: summary.about(side_key(side_bet.key, line)) for line in side_bet.pays}
+        won = Results.total(lines.values())
+        lines["No win"] = Results(whole.played - won.played, net=whole.net - won.net)
+        return SideBetRow(side_bet.name, whole, [pair for pair in lines.items() if pair[1].played])
+
+
+@register.filter
+def plays(count: int, are_boxes: bool) -> str:
+    """A number of plays: "1,200 rounds", or "1,200 boxes" if some rounds had several."""
+    one, many = ("box", "boxes") if are_boxes else ("round", "rounds")
+    return f"{count:,} {one if count == 1 else many}"
+
+
+@register.filter
+def side_remark(cost: float, currency: str) -> str:
+    """What the coach says of a round's side bets."""
+    return on_side_bets(cost, Currency(currency))
 
 
 @register.filter
@@ -119,6 +151,13 @@ def move_lines(summary: Summary) -> list[MoveLine]:
 
 
 @register.simple_tag
+def side_bet_rows(summary: Summary) -> list[SideBetRow]:
+    """The side bets that were made."""
+    rows = (SideBetRow.of(side_bet, summary) for side_bet in SIDE_BETS.values())
+    return [row for row in rows if row.results.played]
+
+
+@register.simple_tag
 def starting_hands(summary: Summary) -> dict[str, Any]:
     """The heat map, and the cells that won and lost most, blackjacks aside."""
     sheets = heat_map.sheets(summary)
@@ -162,6 +201,7 @@ def coach_report(
     return {
         "report": report,
         "currency": currency,
+        "has_boxes": "summary" in context and context["summary"].has_boxes,
         "graph": _accuracy_chart(report) if len(report.trend) > 1 else None,
         "largest": max(map(abs, report.parts)),
         "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.contrib import admin
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -11,7 +11,7 @@ from tables.accounts.models import Player, SiteSettings
 from tables.bank.models import LedgerEntry
 from tables.common.admin.base import may
 from tables.engine.money import Currency
-from tables.history.models.summaries import ALL_TIME, Standing
+from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
 from tables.play.models.rounds import RoundRecord, RoundStatus
 from tables.play.models.tables import Table
 from tables.play.modes import kinds_without
@@ -22,12 +22,17 @@ admin.site.index_title = "The site today"
 
 
 class HouseResult(NamedTuple):
-    """The house's result in one currency. `plays` counts each seat of each round."""
+    """The house's result in one currency. `plays` counts each box of each round.
+
+    `staked` and `net` include side bets.
+    """
 
     currency: Currency
     plays: int = 0
     staked: int = 0
     net: int = 0
+    side_staked: int = 0
+    side_net: int = 0
 
     @property
     def hold(self) -> float | None:
@@ -37,12 +42,19 @@ class HouseResult(NamedTuple):
 
 def house_results() -> list[HouseResult]:
     """The result in each currency since the site opened, deleted accounts included."""
+    sides = Q(rules_key=ON_THE_SIDE)
     totals = (
         Standing.objects.filter(week=ALL_TIME)
         .values_list("currency")
-        .annotate(Sum("rounds"), Sum("staked"), Sum("net"))
+        .annotate(
+            plays=Sum("rounds", filter=~sides, default=0),
+            all_staked=Sum("staked"),
+            all_net=-Sum("net"),
+            side_staked=Sum("staked", filter=sides, default=0),
+            side_net=-Sum("net", filter=sides, default=0),
+        )
     )
-    found = {currency: (plays, staked, -net) for currency, plays, staked, net in totals}
+    found = {currency: figures for currency, *figures in totals}
     return [HouseResult(currency, *found.get(currency, ())) for currency in Currency]
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_well_made
 from tests.helpers.histories import play_history
 from tests.helpers.playing import Game, new_player
+from tests.history.test_boxes import three_boxes
 
 
 def test_a_player_studies_their_page_follows_a_cell_and_exports_on_a_phone(visit, server):
@@ -35,3 +36,24 @@ def test_a_player_studies_their_page_follows_a_cell_and_exports_on_a_phone(visit
     page.goto(f"{server.url}/leaderboard/?rules=strip&week=all")
     expect(page.locator(".board tbody tr")).to_have_count(2)
     assert_well_made(page)
+
+
+def test_a_player_follows_one_box_from_the_history_into_the_replay_on_a_phone(visit, server):
+    ann = new_player("ann")
+    three_boxes(ann)
+    page = visit(f"{server.url}/players/ann/", ann, width=360)
+    assert_well_made(page)
+    page.get_by_role("link", name="See their hands").click()
+    expect(page.locator(".history tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="Clear the filters").click()
+    assert_well_made(page)
+
+    page.get_by_role("link", name="box 3 of 3").click()
+    expect(page.locator("#caption")).to_contain_text("ann (box 3) stands")
+    expect(page.locator(".seat.mine")).to_have_count(3)
+    page.get_by_role("button", name="Side bets are settled").click()
+    expect(page.locator("#caption")).to_contain_text("Box 1: Pairs +$60 (mixed pair), 21+3 −$10")
+    expect(page.locator("#balance")).to_have_text("$960")
+    assert_well_made(page)
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator("#balance")).to_have_text("$890")

@@ -20,6 +20,27 @@ def total(cards):
     return hard + 10 if hard <= 11 and 1 in map(value, cards) else hard
 
 
+def pairs_odds(cards):
+    (rank, suit), (other_rank, other_suit) = ((card[:-1], card[-1]) for card in cards[:2])
+    if rank != other_rank:
+        return -1
+    return 25 if suit == other_suit else 12 if (suit in "DH") == (other_suit in "DH") else 6
+
+
+def three_card_odds(cards):
+    low, middle, high = sorted(RANKS.index(card[:-1]) for card in cards)
+    flush = len({card[-1] for card in cards}) == 1
+    if low == high:
+        return 100 if flush else 30
+    if (middle, high) == (low + 1, low + 2) or (low, middle, high) == (0, 11, 12):
+        return 40 if flush else 10
+    return 5 if flush else -1
+
+
+RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
+ODDS = {"pairs": pairs_odds, "three_card": three_card_odds}
+
+
 @dataclass
 class Hand:
     cards: list
@@ -40,6 +61,21 @@ class Seat:
     dealt: list = field(default_factory=list)
     moves: list = field(default_factory=list)
     insurance: int = 0
+    owner: int = 0
+    sides: dict = field(default_factory=dict)
+
+    @property
+    def side_nets(self):
+        cards = [*self.dealt, self.dealer[1]]
+        return {key: stake * ODDS[key](cards) for key, stake in self.sides.items()}
+
+    @property
+    def side_staked(self):
+        return sum(self.sides.values())
+
+    @property
+    def side_net(self):
+        return sum(self.side_nets.values())
 
     @property
     def dealer_blackjack(self):
@@ -73,17 +109,23 @@ class Seat:
 
 
 def recount(seat_number=0):
-    """One seat's part in every settled round, in order."""
+    """The boxes of one seat's player in every settled round, in order.
+
+    A box's `staked`, `net` and `bets_won` leave its side bets out.
+    """
     records = RoundRecord.objects.filter(status="settled").order_by("ended_at", "id")
     tables = (_deal_out(record) for record in records.exclude(table__kind="demo"))
-    return [seats[seat_number] for seats in tables if seat_number in seats]
+    return [box for seats in tables for box in seats.values() if box.owner == seat_number]
 
 
 def _deal_out(record):
     rules, dealer, seats = json.loads(record.rules_json), [], {}
     for word in record.bets_text.split():
-        number, bet, _ = map(int, word.split(":"))
-        seats[number] = Seat(record.pk, record.ended_at, rules, bet, [Hand([], bet)], dealer)
+        place, amount, _, *sides = word.split(":")
+        numbers, bet = [int(number) for number in place.split("@")], int(amount)
+        seat = Seat(record.pk, record.ended_at, rules, bet, [Hand([], bet)], dealer)
+        seat.sides = {key: int(stake) for key, stake in (side.split("=") for side in sides)}
+        seat.owner, seats[numbers[0]] = numbers[-1], seat
     words = record.log.split()
     cards = [word for word in words if word[-1] in "CDHS"]
     decisions = [word.split(":") for word in words if ":" in word]

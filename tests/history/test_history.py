@@ -121,6 +121,11 @@ def test_the_csv_has_a_row_a_hand_with_insurance_in_the_first(client, ann):
         "moves": "insure split stand stand",
         "verdicts": "",
         "costs": "",
+        "box": "1",
+        "side_bets": "",
+        "side_staked": "0",
+        "side_net": "0",
+        "side_cost": "0.00",
     }
     assert (second["cards"], second["insurance"], second["net"]) == ("8D KD", "0", "0")
     [row] = map(json.loads, lines_of(client.get(f"{HISTORY}.jsonl")))

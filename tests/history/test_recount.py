@@ -230,4 +230,4 @@ def test_the_house_wins_what_the_players_lose(played):
     for currency, result in zip(Currency, house_results(), strict=True):
         seats = selected(anns + bobs, Selection(currency=currency))
         staked, net = sum(seat.staked for seat in seats), sum(seat.net for seat in seats)
-        assert result == (currency, len(seats), staked, -net)
+        assert result == (currency, len(seats), staked, -net, 0, 0)

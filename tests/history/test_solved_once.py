@@ -13,7 +13,7 @@ from tables.play.bookkeeping.services import LATE_GRADES, keep_books_with_late_g
 from tables.play.coach import services as coach
 from tables.play.coach.sockets import hint_message, warning_message
 from tables.play.models.sittings import Sitting
-from tables.strategy.grade_rounds import grade_seat
+from tables.strategy.grade_rounds import grade_player
 from tables.strategy.solver_client import ANSWERS, Solver
 from tests.coach.recount import regrade
 from tests.helpers.playing import Game, grade_waiting, with_chart
@@ -39,7 +39,7 @@ def figures(player):
 def give_the_line(game, player):
     """What the player's socket does on hearing that a round waits for the solver."""
     [played] = figures(player).ungraded
-    grades = run(grade_seat(coach.read_round(played.round_id), played.seat))
+    grades = run(grade_player(coach.read_round(played.round_id), played.seat))
     # The history takes the line's own grades, and so needs no memory of the answers.
     ANSWERS.clear()
     LATE_GRADES.append(LateGrades(game.table.pk, player.pk, played, grades))

@@ -42,5 +42,6 @@ def test_the_houses_figures_leave_out_demos_and_survive_a_deleted_account(ann, b
     demo.type_cards(**game.command(), cards=parse_cards("A 9 K 8"))
     seating.leave_every_table(ann)
     ann.delete()
-    assert house_results() == [("credits", 0, 0, 0), ("dollars", 2, 40, 20), ("chips", 0, 0, 0)]
+    results = [result[:4] for result in house_results()]
+    assert results == [("credits", 0, 0, 0), ("dollars", 2, 40, 20), ("chips", 0, 0, 0)]
     assert rounds_today() == 2

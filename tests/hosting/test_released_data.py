@@ -25,6 +25,10 @@ RELEASE_2 = [
     "SELECT id, step, asked FROM learning_courseresult ORDER BY id",
     "SELECT id, token, status FROM simulations_run ORDER BY id",
 ]
+PLAIN_BOXES = (
+    "SELECT DISTINCT box, boxes, others_net, sides_text, side_staked, side_net, side_cost"
+    " FROM tables_play"
+)
 
 
 @pytest.mark.parametrize(("release", "figures"), [(1, RELEASE_1), (2, RELEASE_2)], ids=["1", "2"])
@@ -38,6 +42,7 @@ def test_a_released_site_opens_whole_and_finishes_its_round(
     assert all(stored)
     site.do("restore", backup)
     assert [site.query(sql) for sql in figures] == stored
+    assert site.query(PLAIN_BOXES) == [(0, 1, 0, "", 0, 0, 0)]
     assert CLEAN in site.do("audit")
     assert site.call("pages_that_fail") == []
     assert site.call("finish_rounds") == ["settled"]

@@ -8,6 +8,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from tables.engine.outcomes import Outcome, Tally
+from tables.engine.side_bets import SIDE_BETS
 from tables.history.models.plays import Mark, Play
 
 # Bets won are kept in millionths of a bet, so that they add up the same in any order.
@@ -77,7 +78,7 @@ def bets_won(net: int, bet: int) -> int:
 
 
 class Results(NamedTuple):
-    """How some rounds, hands or side bets turned out. `bets` is their net in first bets."""
+    """How some boxes, hands or side bets turned out. `bets` is their net in first bets."""
 
     played: int = 0
     won: int = 0
@@ -90,6 +91,16 @@ class Results(NamedTuple):
     def of(staked: int, net: int, bet: int) -> "Results":
         """One stake, and what came of it."""
         return Results(1, int(net > 0), int(net < 0), staked, net, bets_won(net, bet))
+
+    @staticmethod
+    def of_main_game(play: Play) -> "Results":
+        """One box's hands and insurance, without its side bets."""
+        return Results.of(play.staked - play.side_staked, play.net - play.side_net, play.bet)
+
+    @staticmethod
+    def of_side_bet(staked: int, net: int) -> "Results":
+        """A stake on the side, which is never measured in first bets."""
+        return Results(1, int(net > 0), int(net < 0), staked, net)
 
     @staticmethod
     def total(results: Iterable[Iterable[int]]) -> "Results":
@@ -124,7 +135,7 @@ class BalanceAfter(NamedTuple):
 
 
 class Topic(StrEnum):
-    """What results are kept for, besides each outcome and each starting hand."""
+    """What results are kept for, besides each outcome, starting hand and side bet."""
 
     ROUNDS = "rounds"
     DOUBLES = "doubles"
@@ -132,11 +143,20 @@ class Topic(StrEnum):
     INSURANCE = "insurance"
     PLAYER_BLACKJACKS = "player_blackjacks"
     DEALER_BLACKJACKS = "dealer_blackjacks"
+    LATER_BOXES = "later_boxes"
+
+
+def side_key(key: str, line: str | None = None) -> str:
+    """The key of a side bet's results, or of those that it won by one line."""
+    return f"side:{key}:{line}" if line else f"side:{key}"
 
 
 @dataclass(slots=True)
 class Summary:
-    """Every figure of a run of plays. `results` is keyed by topic, outcome or a cell's key."""
+    """Every figure of a run of plays. `results` is keyed by topic, outcome, cell or `side_key`.
+
+    Only the last of these hold side bets. Streaks and swings follow the money of whole rounds.
+    """
 
     results: dict[str, Results] = field(default_factory=dict)
     streaks: Streaks = field(default_factory=Streaks)
@@ -150,8 +170,33 @@ class Summary:
 
     @property
     def rounds(self) -> Results:
-        """The results of every round."""
+        """The results of every box in every round, without side bets."""
         return self.about(Topic.ROUNDS)
+
+    @property
+    def side_bets(self) -> Results:
+        """The results of every side bet."""
+        return Results.total(self.about(side_key(key)) for key in SIDE_BETS)
+
+    @property
+    def net(self) -> int:
+        """The player's result, side bets included."""
+        return self.rounds.net + self.side_bets.net
+
+    @property
+    def staked(self) -> int:
+        """Every stake, side bets included."""
+        return self.rounds.staked + self.side_bets.staked
+
+    @property
+    def has_boxes(self) -> bool:
+        """Whether any round was played on several boxes."""
+        return Topic.LATER_BOXES in self.results
+
+    @property
+    def rounds_dealt(self) -> int:
+        """How many rounds there were, however many boxes each had."""
+        return self.rounds.played - self.about(Topic.LATER_BOXES).played
 
     @property
     def hands(self) -> Results:
@@ -168,7 +213,7 @@ class Summary:
     def add(self, play: Play) -> None:
         """Take in the next play."""
         bet, hands = play.bet, play.hands
-        whole = Results.of(play.staked, play.net, bet)
+        whole = Results.of_main_game(play)
         self._count(Topic.ROUNDS, whole)
         if play.cell:
             self._count(play.cell, whole)
@@ -185,8 +230,15 @@ class Summary:
                 self._count(Topic.DOUBLES, results)
             if len(hands) > 1:
                 self._count(Topic.SPLITS, results)
-        level = BalanceAfter(play.balance, play.number)
-        self._follow(Streaks.of(play.net), Swings.of(play.net), level, level)
+        for key, stake, net, line in play.side_bets:
+            self._count(side_key(key), Results.of_side_bet(stake, net))
+            if line:
+                self._count(side_key(key, line), Results.of_side_bet(stake, net))
+        if play.box:
+            self._count(Topic.LATER_BOXES, whole)
+        # Boxes are paid together, so a peak between two of them never was. The first moves for all.
+        moved, level = 0 if play.box else play.round_net, BalanceAfter(play.balance, play.number)
+        self._follow(Streaks.of(moved), Swings.of(moved), level, level)
 
     def to_json(self) -> list[Any]:
         """The form that `merged` takes, and that `block_text` stores under names."""

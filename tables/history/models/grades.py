@@ -7,9 +7,9 @@ from django.db import models
 
 from tables.coach.grade import Grade
 
-# Raise this when a grade's row or a sum gains a figure or changes its meaning. The grader then
-# brings each player's up to date. Version 1 lacks the columns that have a `db_default`, and
-# versions 1 and 2 gave no verdict with under 15 cards in the shoe.
+# Raise this when a grade's row or a sum changes its meaning, or gains a figure that is not 0 for
+# every earlier round. The grader then brings each player's up to date. Version 1 lacks the columns
+# that have a `db_default`, and versions 1 and 2 gave no verdict with under 15 cards in the shoe.
 GRADES_VERSION = 3
 
 
@@ -87,7 +87,10 @@ class PeriodSum(PlayerSum):
 
 
 class GradeSum(PeriodSum):
-    """The graded rounds of a period. `expected` is what the house edge gives on their bets."""
+    """The graded plays of a period. `expected` is what the house edge gives on their first bets.
+
+    `rounds` counts each box, and `net` includes side bets.
+    """
 
     KEY = ("player_id", "currency", "period", "rules_key")
 
@@ -101,6 +104,9 @@ class GradeSum(PeriodSum):
     cost = models.FloatField()
     last_second = models.BigIntegerField(help_text="When the last round ended, in Unix time.")
     unmarked = models.PositiveBigIntegerField(db_default=0, help_text="Too approximate to grade.")
+    side_staked = models.PositiveBigIntegerField(db_default=0)
+    side_net = models.BigIntegerField(db_default=0)
+    side_cost = models.FloatField(db_default=0)
     version = models.PositiveSmallIntegerField(default=GRADES_VERSION, db_default=1)
 
     class Meta:

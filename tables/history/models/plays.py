@@ -1,4 +1,4 @@
-"""A player's part in a settled round, with its hands, decisions and marks, and links to it."""
+"""A box's part in a settled round: its hands, side bets, decisions and marks, and links to it."""
 
 from collections.abc import Iterable
 from enum import IntFlag
@@ -14,8 +14,9 @@ from tables.common.rows import unsaved
 from tables.engine.cards import Card, Total, read_cards
 from tables.engine.inputs import Decider, Decision, Input, Move
 from tables.engine.outcomes import Outcome
-from tables.engine.view import HandView, RoundView, SeatView
-from tables.play.models.rounds import RoundRecord
+from tables.engine.side_bets import SIDE_BETS
+from tables.engine.view import HandView, RoundView, SeatView, SideView
+from tables.play.models.rounds import DamagedRoundError, RoundRecord
 
 
 class SettledHand(NamedTuple):
@@ -47,6 +48,37 @@ class SettledHand(NamedTuple):
     def total(self) -> Total:
         """What the cards came to."""
         return Total.of(read_cards(self.cards))
+
+
+class SettledSideBet(NamedTuple):
+    """A side bet, and any line that it won by. Its stored form is `pairs:10:60:Mixed pair`."""
+
+    key: str
+    stake: int
+    net: int
+    line: str | None
+
+    def __str__(self) -> str:
+        """The stored form."""
+        return f"{self.key}:{self.stake}:{self.net}:{self.line or ''}"
+
+    @staticmethod
+    def of(side: SideView) -> "SettledSideBet":
+        """A side bet that has been decided."""
+        return SettledSideBet(side.key, side.stake, side.net, side.line)
+
+    @staticmethod
+    def read(text: str) -> "SettledSideBet":
+        """Read back the stored form. Anything else is a ValueError."""
+        key, stake, net, line = text.split(":", 3)
+        if key not in SIDE_BETS:
+            raise ValueError(f"There is no side bet {key!r}.")
+        return SettledSideBet(key, int(stake), int(net), line or None)
+
+    @property
+    def name(self) -> str:
+        """What players call it."""
+        return SIDE_BETS[self.key].name
 
 
 class PlayedMove(NamedTuple):
@@ -86,6 +118,7 @@ class Mark(IntFlag):
     HINTED = 1 << 13
     CLOCK = 1 << 14
     PLAY_ON = 1 << 15
+    SIDE_BET = 1 << 16
 
 
 _OUTCOME_MARKS = {
@@ -127,8 +160,19 @@ def starting_cell(view: RoundView, seat: SeatView) -> Cell | None:
     return Cell(Section.SOFT if soft else Section.HARD, points, view.up_card.points)
 
 
+def _side_cost(record: RoundRecord, view: RoundView, seat: SeatView) -> float:
+    """What a box's side bets cost on average, by the round's count of the cards that were left."""
+    try:
+        return record.side_cost(view, seat.seat) if seat.sides else 0.0
+    except (IndexError, ValueError, ZeroDivisionError):
+        raise DamagedRoundError(f"{record} has a damaged count of its shoe.") from None
+
+
 class Play(models.Model):
-    """One seat's result. It loses its player when their account is deleted."""
+    """One box's result. It loses its player when their account is deleted.
+
+    `staked` and `net` include its side bets. A player's boxes in a round share one `balance`.
+    """
 
     round = models.ForeignKey("RoundRecord", models.PROTECT, related_name="plays", db_index=False)
     seat = models.PositiveSmallIntegerField()
@@ -153,6 +197,17 @@ class Play(models.Model):
     insurance_net = models.BigIntegerField(default=0)
     marks = models.PositiveIntegerField(default=0, editable=False)
     cell = models.CharField("starting hand", max_length=12, default="")
+    box = models.PositiveSmallIntegerField(
+        default=0, help_text="Its place among the player's boxes in the round, from 0 at the left."
+    )
+    boxes = models.PositiveSmallIntegerField("number of boxes", default=1)
+    others_net = models.BigIntegerField("net of the other boxes", default=0)
+    sides_text = models.TextField("list of side bets", default="", editable=False)
+    side_staked = models.PositiveBigIntegerField("stake on side bets", default=0)
+    side_net = models.BigIntegerField("net of side bets", default=0)
+    side_cost = models.FloatField(
+        "cost of side bets", default=0, help_text="On average, for the cards that were left."
+    )
 
     class Meta:
         constraints = [
@@ -187,7 +242,9 @@ class Play(models.Model):
             if type(entry) is Decision and entry.seat == seat_number
         )
         outcomes = tuple(hand.outcome for hand in hands)
+        marks = marks_of(outcomes, moves, seat.hands[0].is_blackjack, view.dealer.is_blackjack)
         cell = starting_cell(view, seat)
+        others = [box for box in view.boxes(seat.owner) if box.seat != seat_number]
         return unsaved(
             Play,
             round_id=record.pk,
@@ -203,9 +260,36 @@ class Play(models.Model):
             dealer_cards=str(view.dealer),
             insurance=seat.insurance,
             insurance_net=seat.insurance_returned - seat.insurance,
-            marks=marks_of(outcomes, moves, seat.hands[0].is_blackjack, view.dealer.is_blackjack),
+            marks=marks | Mark.SIDE_BET.value if seat.sides else marks,
             cell=cell.key if cell else "",
+            box=sum(box.seat < seat_number for box in others),
+            boxes=len(others) + 1,
+            others_net=sum(box.net for box in others),
+            sides_text=",".join(str(SettledSideBet.of(side)) for side in seat.sides),
+            side_staked=seat.side_staked,
+            side_net=seat.side_net,
+            side_cost=_side_cost(record, view, seat),
         )
+
+    @property
+    def round_net(self) -> int:
+        """The result of all its player's boxes in the round."""
+        return self.net + self.others_net
+
+    @property
+    def box_name(self) -> str:
+        """Which box it is, such as "box 2 of 3", if its player had several."""
+        return f"box {self.box + 1} of {self.boxes}" if self.boxes > 1 else ""
+
+    @property
+    def cursor(self) -> str:
+        """How an address names it among its player's plays: by round, and by box if need be."""
+        return f"{self.round_id}-{self.box + 1}" if self.boxes > 1 else str(self.round_id)
+
+    @property
+    def side_bets(self) -> list[SettledSideBet]:
+        """The box's side bets."""
+        return [SettledSideBet.read(text) for text in self.sides_text.split(",") if text]
 
     @property
     def hands(self) -> list[SettledHand]:

@@ -24,6 +24,8 @@ _RECORDS = {"streaks": Streaks, "swings": Swings, "high": BalanceAfter, "low": B
 BLOCK_SIZES = (16, 128, 1024, 8192, 65536)
 EVERY_RULE_SET = ""
 ALL_TIME = date(1970, 1, 1)
+# In place of a rule set, this marks the standing of a player's side bets, which is on no board.
+ON_THE_SIDE = "side_bets"
 
 
 def write_block(summaries: Summaries) -> str:
@@ -139,6 +141,7 @@ def _rules_keys(part: Play | Block) -> list[str]:
 class Standing(models.Model):
     """A player's totals under a rule set and in a currency, in a week or `ALL_TIME`.
 
+    `rounds` counts each box. Side bets have a row of their own, `ON_THE_SIDE` and for all time.
     The row outlives the account, because the house's result is the sum of these.
     """
 

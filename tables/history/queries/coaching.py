@@ -90,7 +90,7 @@ def blunders(play_ids: Iterable[int]) -> list[Blunder]:
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    """Some graded rounds, added up. The fields are those of `GradeSum`."""
+    """Some graded plays, added up. The fields are those of `GradeSum`."""
 
     last_second: int = 0
     rounds: int = 0
@@ -102,6 +102,9 @@ class Stretch:
     expected: float = 0.0
     cost: float = 0.0
     unmarked: int = 0
+    side_staked: int = 0
+    side_net: int = 0
+    side_cost: float = 0.0
 
     @staticmethod
     def of(rows: Iterable[tuple[Any, ...]]) -> "Stretch":
@@ -121,17 +124,21 @@ class Stretch:
 
 
 class Parts(NamedTuple):
-    """A result in three parts, each to a hundredth, that add up to it exactly."""
+    """A result in parts, each to a hundredth, that add up to it exactly."""
 
     good_play: Decimal
     mistakes: Decimal
     luck: Decimal
+    side_edge: Decimal = Decimal(0)
+    side_luck: Decimal = Decimal(0)
 
     @staticmethod
     def of(total: Stretch) -> "Parts":
-        """Luck is whatever the house edge and the mistakes don't explain."""
+        """Luck is whatever the house edge and the mistakes don't explain. Side bets' is apart."""
         good_play, mistakes = Decimal(f"{total.expected:z.2f}"), Decimal(f"{-total.cost:z.2f}")
-        return Parts(good_play, mistakes, total.net - good_play - mistakes)
+        luck = total.net - total.side_net - good_play - mistakes
+        side_edge = Decimal(f"{-total.side_cost:z.2f}")
+        return Parts(good_play, mistakes, luck, side_edge, total.side_net - side_edge)
 
 
 class CoachReport(NamedTuple):

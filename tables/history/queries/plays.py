@@ -43,9 +43,22 @@ def history_page(
 
 
 def next_costliest(player: Player, play: Play) -> Play | None:
-    """The play that follows one among a player's mistakes in its currency, worst first."""
+    """The round that follows a play's among a player's mistakes in its currency, worst first.
+
+    A round has the place of its costliest box, so that going on never leads back to it.
+    """
     selection = Selection(currency=Currency(play.currency), only_mistakes=True)
-    return next(iter(_next_plays(player, selection, play, forwards=False, most=1)), None)
+    after = partial(_next_plays, player, selection, forwards=False, most=1)
+    found = next(iter(after(_costliest_box(play))), None)
+    while found and found != _costliest_box(found):
+        found = next(iter(after(found)), None)
+    return found
+
+
+def boxes_in(round_id: int, player_id: int | None) -> list[Play]:
+    """A player's plays in a round, from the left. Only the round's index is searched."""
+    plays = Play.objects.filter(round_id=round_id).order_by("seat")
+    return [play for play in plays if play.player_id == player_id]
 
 
 def graded_plays_of(player: Player, selection: Selection) -> Iterator[tuple[Play, list[Grade]]]:
@@ -68,6 +81,15 @@ def has_more_than(player: Player, selection: Selection, count: int) -> bool:
     plays = plays.filter(cell=selection.cell) if selection.cell else plays
     plays = plays.filter(graded__player=player) if selection.only_mistakes else plays
     return _of_kind(plays, selection)[count:].exists()
+
+
+def _costliest_box(play: Play) -> Play:
+    """Of its player's boxes in a play's round, the one that is listed first among mistakes."""
+    if play.boxes == 1:
+        return play
+    boxes = boxes_in(play.round_id, play.player_id)
+    costs = dict(GradedPlay.objects.filter(play__in=boxes).values_list("pk", "cost"))
+    return max(boxes, key=lambda box: (costs.get(box.pk, 0), box.pk))
 
 
 def _next_plays(

@@ -1,13 +1,13 @@
-"""A settled round, step by step, as it looked from one seat."""
+"""A settled round, step by step, as it looked to one player."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tables.coach.grade import Grade
 from tables.engine.cards import Card
 from tables.engine.inputs import Decider, Decision, Input, Move, ShoeEvent
 from tables.engine.round import Round
-from tables.engine.view import CardNeed, HandView, RoundView
+from tables.engine.view import CardNeed, DecisionNeed, HandView, Phase, RoundView, SideView
 from tables.history.models.plays import Play
 
 _VERBS = {
@@ -28,7 +28,10 @@ _MARKS = {Decider.CLOCK: "by the clock", Decider.ABSENCE: "after leaving"}
 
 
 class ReplayStep(NamedTuple):
-    """The table after one input, and the balance of the seat being followed."""
+    """The table after one input, and the balance of the player being followed.
+
+    `entry` is a decision's place in the log. `paid` has the boxes whose side bets the step pays.
+    """
 
     view: RoundView
     balance: int
@@ -37,37 +40,87 @@ class ReplayStep(NamedTuple):
     mark: str = ""
     grade: Grade | None = None
     move: Move | None = None
+    entry: int | None = None
+    paid: Sequence[Play] = ()
 
 
-def replay_steps(play: Play, names: Mapping[int, str], grades: list[Grade]) -> list[ReplayStep]:
-    """The bets, then a step for each card and decision."""
-    whole = play.round.replay()
+class SideTotals(NamedTuple):
+    """The side bets of a player's boxes together. `cost` is what they lose on average."""
+
+    staked: int
+    net: int
+    cost: float
+
+    @staticmethod
+    def of(boxes: Sequence[Play]) -> "SideTotals":
+        """Add them up."""
+        return SideTotals(
+            sum(box.side_staked for box in boxes),
+            sum(box.side_net for box in boxes),
+            sum(box.side_cost for box in boxes),
+        )
+
+
+def replay_steps(
+    whole: Round, boxes: Sequence[Play], names: Mapping[int, str], grades: list[Grade]
+) -> list[ReplayStep]:
+    """The bets, then a step for each card and decision, and one for side bets after the deal."""
     game = Round(whole.rules, whole.bets.values())
-    graded = {grade.step: grade for grade in grades}
-    balance = game.bets[play.seat].funds
+    graded, seats = {grade.step: grade for grade in grades}, [box.seat for box in boxes]
+    balance, last_balance = game.bets[seats[0]].funds, boxes[0].balance
+    sides_are_open = any(bet.sides for bet in game.bets.values())
     steps = [ReplayStep(game.view(), balance, "Bets are placed")]
     for index, entry in enumerate(whole.log):
         need, order = game.need, game.cards_dealt
         game.apply(entry)
-        if isinstance(entry, Decision) and entry.seat == play.seat:
+        if isinstance(entry, Decision) and entry.seat in seats:
             balance = entry.funds - game.cost(entry)
-        step = ReplayStep(game.view(), play.balance if game.need is None else balance, "")
+        step = ReplayStep(game.view(), last_balance if game.need is None else balance, "")
         if isinstance(need, CardNeed) and isinstance(entry, Card):
-            steps.append(
-                _card_step(step, order, "Dealer" if need.seat is None else names[need.seat])
-            )
+            step = _card_step(step, order, "Dealer" if need.seat is None else names[need.seat])
         else:
-            text, move = (
-                _told(entry, game, names),
-                entry.move if isinstance(entry, Decision) else None,
-            )
-            grade = graded.get(index)
-            steps.append(step._replace(text=text, mark=_mark(entry), grade=grade, move=move))
-    view = steps[-1].view
+            step = step._replace(text=_told(entry, game, names), mark=_mark(entry))
+        if isinstance(entry, Decision):
+            step = step._replace(grade=graded.get(index), move=entry.move, entry=index)
+        if sides_are_open and game.phase is not Phase.DEALING:
+            steps += _end_of_deal(step, boxes, balance)
+            balance, sides_are_open = steps[-1].balance, False
+        else:
+            steps.append(step)
+    view = game.view()
     hole = next(iter(view.dealer.cards), None) if view.hole_card else None
     call = _call(view.dealer)
     ending = f"Dealer ends on {call}, with the hole card" if hole else f"Dealer ends on {call}"
-    return [*steps, ReplayStep(view, play.balance, ending, hole)]
+    return [*steps, ReplayStep(view, last_balance, ending, hole)]
+
+
+def _end_of_deal(last: ReplayStep, boxes: Sequence[Play], balance: int) -> list[ReplayStep]:
+    """The deal's last step with the side bets still open, and then the step that pays them."""
+    paid = [box for box in boxes if box.side_staked]
+    text = "Side bets are returned" if last.view.ran_out else "Side bets are settled"
+    dealt = _as_dealt(last.view)
+    still_open = tuple(
+        seat._replace(sides=tuple(SideView(side.key, side.stake) for side in seat.sides))
+        for seat in dealt.seats
+    )
+    returned = sum(dealt.seat(box.seat).side_returned for box in boxes)
+    decided = last.view if isinstance(last.view.need, DecisionNeed) else dealt
+    return [
+        last._replace(view=dealt._replace(seats=still_open), balance=balance),
+        ReplayStep(decided, balance + returned, text, paid=paid),
+    ]
+
+
+def _as_dealt(view: RoundView) -> RoundView:
+    """A round as its deal left it, before the dealer's check or an empty shoe could settle it."""
+    dealer = view.dealer
+    if view.hole_order is not None:
+        dealer = dealer._replace(cards=(None, *dealer.cards[1:]))
+    seats = tuple(
+        seat._replace(hands=tuple(HandView(h.cards, h.orders, h.stake) for h in seat.hands))
+        for seat in view.seats
+    )
+    return view._replace(phase=Phase.DEALING, dealer=dealer, seats=seats, need=None)
 
 
 def _call(dealer: HandView) -> str:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from tables.accounts.models import Player
 from tables.engine.money import Currency
 from tables.engine.rules import CUSTOM, NAMED_RULES, rules_name
-from tables.history.models.summaries import ALL_TIME, Standing
+from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
 
 # What each rule set is offered for today, to label choices with. Searches never rely on it: each
 # play and standing records its own currency.
@@ -19,7 +19,7 @@ CURRENCY_OF_RULES = {key: rules.currency for key, rules in NAMED_RULES.items()} 
 
 
 class PlayedGame(NamedTuple):
-    """A rule set in one currency, and how many rounds of it a player has had."""
+    """A rule set in one currency, and how many boxes of it a player has had."""
 
     rules_key: str
     currency: Currency
@@ -34,8 +34,13 @@ class PlayedGame(NamedTuple):
 def games_played(player: Player) -> list[PlayedGame]:
     """A player's games, the most played first."""
     standings = Standing.objects.filter(player=player, week=ALL_TIME).order_by("-rounds", "pk")
-    rows = standings.values_list("rules_key", "currency", "rounds")
+    rows = standings.exclude(rules_key=ON_THE_SIDE).values_list("rules_key", "currency", "rounds")
     return [PlayedGame(key, Currency(currency), rounds) for key, currency, rounds in rows]
+
+
+def has_side_bets(player: Player) -> bool:
+    """Whether a player has ever made a side bet."""
+    return Standing.objects.filter(player=player, rules_key=ON_THE_SIDE).exists()
 
 
 def usual_named_game(player: Player) -> str | None:

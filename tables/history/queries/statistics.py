@@ -6,7 +6,7 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
-from django.db.models import Q, Subquery
+from django.db.models import F, Q, Subquery
 
 from tables.accounts.models import Player
 from tables.bank.models import EntryKind, LedgerEntry
@@ -20,6 +20,7 @@ from tables.history.queries.selection import Selection
 MOST_POINTS = 240
 MOST_EVENTS = 24
 MOST_ROUNDS_READ = 5000
+_ROUND_NET = F("net") + F("others_net")
 
 
 class BlockRun(NamedTuple):
@@ -117,7 +118,7 @@ def _parts(owner: Q, numbers: range) -> list[Play | Block]:
 
 
 def _timeline(owner: Q, numbers: range, parts: list[Play | Block]) -> list[BalanceAt]:
-    """The balance before the first play, after evenly spaced ones, and at its high and low."""
+    """The balance before the first round, after evenly spaced ones, and at its high and low."""
     last = len(numbers) - 1
     chosen = {numbers[last * step // MOST_POINTS] for step in range(MOST_POINTS + 1)}
     levels = [
@@ -129,7 +130,9 @@ def _timeline(owner: Q, numbers: range, parts: list[Play | Block]) -> list[Balan
     ]
     chosen |= {min(levels).number, max(levels).number}
     plays = Play.objects.filter(owner, number__in=sorted(chosen)).order_by("number")
-    rows = list(plays.values_list("ended_at", "balance", "net"))
+    # A round's boxes all give the same row, and make one point.
+    found = dict.fromkeys(plays.values_list("round_id", "ended_at", "balance", _ROUND_NET))
+    rows = [row[1:] for row in found]
     at, balance, net = rows[0]
     return [BalanceAt(at, balance - net), *(BalanceAt(at, balance) for at, balance, _ in rows)]
 
@@ -142,15 +145,16 @@ class RunningResult(NamedTuple):
 
 
 def running_result(player: Player, selection: Selection, *, rounds: int, net: int) -> RunningResult:
-    """The timeline of a selection that is known to hold so many rounds, with this net result."""
+    """The timeline of a selection that is known to hold so many plays, with this net result."""
     plays = Play.objects.filter(
         selection.during(),
         player=player,
         currency=selection.currency,
         rules_key=selection.rules_key,
+        box=0,
     ).order_by("ended_at", "id")
     if rounds <= MOST_ROUNDS_READ:
-        ids, nets = zip(*plays.values_list("id", "net"), strict=True)
+        ids, nets = zip(*plays.values_list("id", _ROUND_NET), strict=True)
         totals = list(accumulate(nets))
         places = {(len(ids) - 1) * step // MOST_POINTS for step in range(MOST_POINTS + 1)}
         places |= {totals.index(max(totals)), totals.index(min(totals))}

@@ -17,7 +17,8 @@ from tables.history import exports
 from tables.history.forms import HistoryFilter
 from tables.history.models.plays import Play
 from tables.history.queries.grades import mistakes_in
-from tables.history.queries.plays import has_more_than, history_page
+from tables.history.queries.plays import boxes_in, has_more_than, history_page
+from tables.history.queries.selection import has_side_bets
 from tables.history.views.players import find_player, may_study
 
 OLDEST = "start"
@@ -27,7 +28,7 @@ OLDEST = "start"
 @require_safe
 @login_required
 def history(request: HttpRequest, name: str) -> HttpResponse:
-    """A page of rounds. `before` or `after` names the round that it is next to."""
+    """A page of plays. `before` or `after` names the round or the box that it is next to."""
     return _history(request, _owner(request, name), HistoryFilter(request.GET))
 
 
@@ -61,6 +62,8 @@ def _owner(request: HttpRequest, name: str) -> Player:
 
 def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpResponse:
     """The page, with the rounds that the form selects or with its errors."""
+    if not has_side_bets(player):
+        form.hide_side_bets()
     context: dict[str, Any] = {
         "player": player,
         "is_own": request.user == player,
@@ -71,7 +74,7 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
     if form.is_valid():
         selection, after = form.selection(), request.GET.get("after", "")
         cursor = "" if after == OLDEST else after or request.GET.get("before", "")
-        beyond = _play_in(cursor, player) if cursor else None
+        beyond = _play_at(cursor, player, forwards=bool(after)) if cursor else None
         page = history_page(player, selection, beyond=beyond, forwards=bool(after))
         mistakes = mistakes_in(play.pk for play in page.plays)
         context |= {
@@ -87,11 +90,12 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
     return render(request, "history/history.html", context, status=400 if form.errors else 200)
 
 
-def _play_in(round_id: str, player: Player) -> Play:
-    """The player's part in the round that a link names."""
+def _play_at(cursor: str, player: Player, *, forwards: bool) -> Play:
+    """The player's box that a link names. A link to a whole round leads past all of its boxes."""
+    round_id = cursor.partition("-")[0]
     is_id = round_id.isascii() and round_id.isdigit() and len(round_id) < 19
-    plays = Play.objects.filter(round_id=int(round_id)) if is_id else Play.objects.none()
-    play = next((play for play in plays if play.player_id == player.pk), None)
-    if play is None:
+    boxes = boxes_in(int(round_id), player.pk) if is_id else []
+    named = [play for play in boxes if cursor in (round_id, play.cursor)]
+    if not named:
         raise Http404
-    return play
+    return named[-1 if forwards else 0]

@@ -86,7 +86,7 @@ def _figures(player: Player, form: StatisticsFilter, games: list[PlayedGame]) ->
         "has_own_dates": not any(shortcut.is_current for shortcut in shortcuts),
         "statistics": found,
         "running_result": is_shared
-        and running_result(player, selection, rounds=rounds.played, net=rounds.net),
+        and running_result(player, selection, rounds=rounds.played, net=found.summary.net),
         "filters": {name: str(value) for name, value in form.cleaned_data.items() if value},
     }
 

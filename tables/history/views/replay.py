@@ -1,6 +1,7 @@
 """The replay of a round, and sharing it."""
 
 import secrets
+from operator import attrgetter
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -19,7 +20,7 @@ from tables.felt.frames import Frame, felt_frame
 from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
 from tables.history.queries.plays import next_costliest
-from tables.history.queries.replay import ReplayStep, replay_steps
+from tables.history.queries.replay import ReplayStep, SideTotals, replay_steps
 from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
@@ -69,10 +70,8 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
         return _no_replay(request, record, _NO_REPLAY[RoundStatus(record.status)])
     if is_overseer:
         play = next((p for p in plays if str(p.seat) == request.GET.get("seat")), play)
-    play = play or plays[0]
-    names = {p.seat: _name(p, shown=is_insider or p is play) for p in plays}
     try:
-        return _replay(request, record, play, names, own=own)
+        return _replay(request, record, plays, play or plays[0], own=own, is_insider=is_insider)
     except DamagedRoundError:
         return _no_replay(request, record, "This round's record is damaged, so it can't be shown.")
 
@@ -93,30 +92,42 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
 def _replay(
     request: HttpRequest,
     record: RoundRecord,
+    plays: list[Play],
     play: Play,
-    names: dict[int, str],
     *,
     own: Play | None,
+    is_insider: bool,
 ) -> HttpResponse:
-    """The page that follows one seat through a round."""
-    grades, is_own = valued_grades(play), play is own
-    everyone = names | {seat: computer_name(seat) for seat in record.computers}
-    steps = replay_steps(play, everyone, grades or [])
+    """The page that follows the player of one box through a round, on all of their boxes."""
+    whole = record.replay()
+    if any(each.seat not in whole.bets for each in plays):
+        raise DamagedRoundError
+    owner = whole.bets[play.seat].owner
+    boxes = [each for each in plays if whole.bets[each.seat].owner == owner]
+    valued, is_own = [valued_grades(box) for box in boxes], own in boxes
+    grades = sorted((grade for found in valued for grade in found or []), key=attrgetter("step"))
+    names = {each.seat: _name(each, shown=is_insider or each in boxes) for each in plays}
+    everyone = {each.seat: _box_name(each, names[each.seat]) for each in plays}
+    everyone |= {seat: computer_name(seat) for seat in record.computers}
+    steps = replay_steps(whole, boxes, everyone, grades)
     # A graded decision is shown as it was faced, before the move changed the table.
     shown = [steps[place - 1] if step.grade else step for place, step in enumerate(steps)]
-    mistakes = [grade for grade in grades or [] if grade.is_charged]
+    mistakes = [grade for grade in grades if grade.is_charged]
     link = record.share_links.filter(player=play.player).first() if is_own else None
     later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
     context = {
         "round_id": record.pk,
         "rules": record.rules,
         "play": play,
-        "names": names,
+        "seats": [box.seat for box in boxes],
+        "staked": sum(box.staked for box in boxes),
+        "sides": SideTotals.of(boxes),
+        "names": {each.seat: names[each.seat] for each in plays if not each.box},
         "name": names[play.seat],
         "is_own": is_own,
         "took_part": own is not None,
         "may_follow_any": may_open_any_round(request.user),
-        "is_graded": grades is not None,
+        "is_graded": None not in valued,
         "steps": steps,
         "frames": [_frame(record, step, everyone) for step in shown],
         "first_step": _first_step(request, steps),
@@ -145,7 +156,7 @@ def _frame(record: RoundRecord, step: ReplayStep, names: dict[int, str]) -> Fram
 
 def _first_step(request: HttpRequest, steps: list[ReplayStep]) -> int:
     """Where to open: on the decision that `step` names by its place in the log, or at the end."""
-    decisions = {str(place - 1): place for place, step in enumerate(steps) if step.move}
+    decisions = {str(step.entry): place for place, step in enumerate(steps) if step.move}
     return decisions.get(request.GET.get("step", ""), len(steps) - 1)
 
 
@@ -157,7 +168,17 @@ def _shared_play(record: RoundRecord, plays: list[Play], token: str) -> Play | N
 
 
 def _name(play: Play, *, shown: bool) -> str:
-    """A seat's name. One who keeps their page private is not named to outsiders."""
+    """The name of a box's player. One who keeps their page private is not named to outsiders."""
     if play.player is None:
         return "Deleted player"
-    return play.player.username if shown or not play.player.is_private else f"Seat {play.seat + 1}"
+    return play.player.username if shown or not play.player.is_private else _unnamed(play)
+
+
+def _unnamed(play: Play) -> str:
+    """A box by its seat alone."""
+    return f"Seat {play.seat + 1}"
+
+
+def _box_name(play: Play, name: str) -> str:
+    """A name that tells a box from its player's others."""
+    return f"{name} (box {play.box + 1})" if play.boxes > 1 and name != _unnamed(play) else name

@@ -7,7 +7,8 @@ import { all, byId, element, embedded } from "./page.js";
 // After this round's last mistake comes the player's next costliest round.
 const ONWARD = Symbol("onward");
 const felt = byId("felt");
-const { seat, first, onward } = byId("replay").dataset;
+const { seats, first, onward } = byId("replay").dataset;
+const followed = seats.split(" ").map(Number);
 const frames = embedded("frames");
 const steps = all("#steps > li");
 const mistakes = all("#steps > [data-mistake]").map((step) => steps.indexOf(step));
@@ -29,7 +30,7 @@ function show(index) {
   if (!steps[index]) return;
   unseen.delete(index);
   const frame = frames[index];
-  layOut(felt, frame.dealer, frame.seats.join(""), seat);
+  layOut(felt, frame.dealer, frame.seats.join(""), followed);
   if (index === current + 1) for (const land of holdBack(felt, frame, cardsIn(frames[current]))) land();
   current = index;
   for (const step of steps) step.querySelector(".step").setAttribute("aria-current", step === steps[index]);
@@ -48,9 +49,9 @@ function reveal({ offsetTop, offsetHeight }) {
   list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
 }
 
-/** Say under the felt what the step was, and the coach's verdict on it. */
+/** Say under the felt what the step was, and the coach's verdict on it or what it paid. */
 function caption(step) {
-  const lines = [".step", "summary"].flatMap((part) => all(part, step));
+  const lines = [".step", "summary", ".paid"].flatMap((part) => all(part, step));
   byId("caption").replaceChildren(
     ...lines.map((line, index) => {
       const copy = element("p", index ? "" : `Step ${current + 1} of ${steps.length}: `);
@@ -65,4 +66,7 @@ for (const [index, step] of steps.entries()) step.querySelector(".step").addEven
 addEventListener("keydown", (event) => {
   if (!isTyping(event)) show(targets[keys[event.key.toLowerCase()]]?.());
 });
-show((location.hash === "#mistake" && mistakes[0]) || Number(first));
+// A link from the history names one of the player's boxes.
+const seat = new URLSearchParams(location.search).get("seat");
+const firstMistake = mistakes.find((index) => steps[index].dataset.mistake === seat) ?? mistakes[0];
+show((location.hash === "#mistake" && firstMistake) || Number(first));
