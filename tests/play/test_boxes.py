@@ -255,6 +255,14 @@ def test_the_audit_finds_a_side_bet_that_was_paid_wrongly_or_priced_from_other_c
     assert any("calls for 110 staked and 300 paid" in finding for finding in audit())
 
 
+def test_a_round_whose_side_bets_can_not_be_priced_holds_up_no_later_one(ann):
+    game = Game(ann).stack("10S 10H 9D 7C").bet_boxes("10 pairs 10")
+    RoundRecord.objects.update(card_counts_text=" ".join(["0"] * 52))
+    forget_tables()
+    game.move("stand").round("10S 10H 9D 7C", "stand")
+    assert [play.round for play in ann.plays.all()] == [game.live.record]
+
+
 def test_a_batch_never_splits_a_players_boxes(ann, monkeypatch):
     monkeypatch.setattr(bookkeeper, "BATCH", 1)
     with_chart(STRIP)

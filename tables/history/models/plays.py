@@ -16,7 +16,7 @@ from tables.engine.inputs import Decider, Decision, Input, Move
 from tables.engine.outcomes import Outcome
 from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import HandView, RoundView, SeatView, SideView
-from tables.play.models.rounds import DamagedRoundError, RoundRecord
+from tables.play.models.rounds import RoundRecord
 
 
 class SettledHand(NamedTuple):
@@ -160,14 +160,6 @@ def starting_cell(view: RoundView, seat: SeatView) -> Cell | None:
     return Cell(Section.SOFT if soft else Section.HARD, points, view.up_card.points)
 
 
-def _side_cost(record: RoundRecord, view: RoundView, seat: SeatView) -> float:
-    """What a box's side bets cost on average, by the round's count of the cards that were left."""
-    try:
-        return record.side_cost(view, seat.seat) if seat.sides else 0.0
-    except (IndexError, ValueError, ZeroDivisionError):
-        raise DamagedRoundError(f"{record} has a damaged count of its shoe.") from None
-
-
 class Play(models.Model):
     """One box's result. It loses its player when their account is deleted.
 
@@ -268,7 +260,7 @@ class Play(models.Model):
             sides_text=",".join(str(SettledSideBet.of(side)) for side in seat.sides),
             side_staked=seat.side_staked,
             side_net=seat.side_net,
-            side_cost=_side_cost(record, view, seat),
+            side_cost=record.side_cost(view, seat_number),
         )
 
     @property

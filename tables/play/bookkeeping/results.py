@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from tables.coach.sitting import Ungraded
 from tables.common.rows import Rows, shape_of
-from tables.engine.cards import DECK
 from tables.engine.errors import RefusalError
 from tables.engine.round import Round
 from tables.engine.view import SeatView
@@ -28,6 +27,7 @@ class SeatResult(NamedTuple):
     game: Round
     grades: Mapping[int, SeatGrades]
     is_recorded: bool
+    side_cost: float
 
     @property
     def boxes(self) -> list[SeatView]:
@@ -101,12 +101,13 @@ def _results(record: RoundRecord, kind: str, plays: list[PendingPlay]) -> Iterat
         game = record.replay() if game.need or any(g.is_damaged for g in graded.values()) else game
         if game.need or not (record.ended_at and set(seats) >= owners):
             raise DamagedRoundError
-        if any(bet.sides for bet in game.bets.values()) and len(record.card_counts) != len(DECK):
-            raise DamagedRoundError
+        # Priced now, so that a damaged count of the shoe is found before anything is written.
+        costs = {seat: record.side_cost(game.view(), seat) for seat in seats}
     except (DamagedRoundError, KeyError, RefusalError, TypeError, ValueError):
         log.error("%s is damaged, so it is left out of the history.", record)
         return
     for play in plays:
         boxes = [seat for seat in seats if game.bets[seat].owner == play.seat]
         grades = {box: graded[box] for box in boxes} if graded.keys() >= set(boxes) else {}
-        yield SeatResult(play, record, game, grades, mode_of(kind).is_recorded)
+        cost = sum(costs[box] for box in boxes)
+        yield SeatResult(play, record, game, grades, mode_of(kind).is_recorded, cost)

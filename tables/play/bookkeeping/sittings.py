@@ -53,11 +53,11 @@ def _with_round(sitting: Sitting, figures: SittingFigures, result: SeatResult) -
     assert record.ended_at is not None
     if pending.version > sitting.version:
         figures = SittingFigures() if sitting.has_lapsed(record.ended_at) else figures
-        view, boxes = result.game.view(), result.boxes
+        boxes = result.boxes
         sides = SideFigures(
             sum(box.side_staked for box in boxes),
             sum(box.side_net for box in boxes),
-            sum(record.side_cost(view, box.seat) for box in boxes if box.sides),
+            result.side_cost,
         )
         played = Ungraded(record.pk, pending.seat, sum(box.net for box in boxes) - sides.net)
         figures.add_round(played, sides)

@@ -84,7 +84,12 @@ class RoundRecord(HasRules):
 
     def side_cost(self, view: RoundView, seat: int) -> float:
         """What a box's side bets in this round cost on average, for the cards that were left."""
-        return side_cost(self.rules, view, seat, self.card_counts)
+        if not view.seat(seat).sides:
+            return 0.0
+        try:
+            return side_cost(self.rules, view, seat, self.card_counts)
+        except (IndexError, ValueError, ZeroDivisionError):
+            raise DamagedRoundError(f"{self} has a damaged count of its shoe.") from None
 
     def replay(self) -> Round:
         """The round as its log leaves it."""
