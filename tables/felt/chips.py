@@ -25,7 +25,7 @@ class Chip(NamedTuple):
         return str(self.amount)
 
 
-def largest_chip(amount: int) -> int:
+def _largest_chip(amount: int) -> int:
     """The largest chip in an amount that has a colour of its own, or 0."""
     return max((chip for chip in COLOURS if chip <= amount), default=0)
 
@@ -43,7 +43,7 @@ def chip_rack(rules: Rules) -> list[Chip]:
     if len(amounts) > RACK_SIZE and 25 in amounts and rules.min_bet != 50:
         amounts.discard(50)
     rack = sorted(sorted(amounts, key=lambda amount: (amount != rules.min_bet, amount))[:RACK_SIZE])
-    colours = [largest_chip(amount) for amount in rack]
+    colours = [_largest_chip(amount) for amount in rack]
     if len(set(colours)) < len(rack):
         colours = list(CHIPS[-RACK_SIZE:])
     return [Chip(*pair) for pair in zip(rack, colours, strict=False)]

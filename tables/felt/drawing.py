@@ -15,9 +15,11 @@ from tables.engine.cards import Card
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
 from tables.engine.rules import Rules
-from tables.engine.view import HandView
-from tables.felt.chips import largest_chip
+from tables.engine.side_bets import SIDE_BETS
+from tables.engine.view import HandView, SideView
 from tables.felt.facts import Place
+
+_SEAT_GAPS = ("number", "name", "plate", "bet", "insurance", "circles", "lines_won")
 
 
 class DrawnHand(NamedTuple):
@@ -25,7 +27,7 @@ class DrawnHand(NamedTuple):
 
     cards: SafeString
     total: str
-    stake: SafeString
+    stake: str
     is_active: bool
     outcome: SafeString
 
@@ -52,38 +54,37 @@ def draw_place(place: Place) -> SafeString:
     view, currency = place.view, place.currency
     notes = ["guest" if place.is_guest and "Guest " not in place.name else "", place.note]
     hands = [_drawn(hand, place) for hand in view.hands] if view else []
-    insurance = insurance_net = ""
+    staked = sum(hand.stake for hand in view.hands) if view else place.bet
+    is_settled = bool(view and view.hands[0].outcome)
+    insurance = ""
     if view and view.insurance:
-        insurance = figure(view.insurance, currency)
-        if view.hands[0].outcome:
-            insurance_net = _signed(view.insurance_returned - view.insurance, currency)
-    actives = tuple(hand.is_active for hand in hands)
-    outline = _seat_outline(place.is_awaited, actives, bool(insurance), bool(insurance_net))
+        net = view.insurance_returned - view.insurance if is_settled else None
+        insurance = _draw_insurance(view.insurance, net, currency)
+    circles, lines_won = _draw_side_bets(place.side_views, currency)
+    outline = _seat_outline(place.is_awaited, is_settled, tuple(hand.is_active for hand in hands))
     return SafeString(
         outline.format(
             *hands,
             number=place.number,
             name=escape(place.name),
             plate=_draw_plate(place.name, ", ".join(filter(None, notes)), place.is_computer),
-            bet=_draw_stake(place.bet, currency),
+            bet=_draw_stake(staked, currency),
             insurance=insurance,
-            insurance_net=insurance_net,
+            circles=circles,
+            lines_won=lines_won,
         )
     )
 
 
 @lru_cache(maxsize=256)
-def _seat_outline(
-    is_awaited: bool, actives: tuple[bool, ...], is_insured: bool, is_paid: bool
-) -> str:
+def _seat_outline(is_awaited: bool, is_settled: bool, actives: tuple[bool, ...]) -> str:
     """A seat's template as a format string, since filling one costs far less than a rendering.
 
     So the template may test only these arguments, and put its other values through no filter.
     """
-    context = {name: f"{{{name}}}" for name in ("number", "name", "plate", "bet")} | {
+    context = {name: f"{{{name}}}" for name in _SEAT_GAPS} | {
         "is_awaited": is_awaited,
-        "insurance": "{insurance}" * is_insured,
-        "insurance_net": "{insurance_net}" * is_paid,
+        "is_settled": is_settled,
         "hands": [
             [is_active if part == "is_active" else f"{{{n}.{part}}}" for part in DrawnHand._fields]
             for n, is_active in enumerate(actives)
@@ -98,7 +99,7 @@ def _drawn(hand: HandView, place: Place) -> DrawnHand:
     return DrawnHand(
         _draw_cards(hand, 2 if hand.doubled and place.doubles_face_down else None),
         _total(hand),
-        _draw_stake(hand.stake, place.currency),
+        figure(hand.stake, place.currency),
         hand.active,
         _draw_outcome(outcome, hand.net if hand.outcome else None, place.currency),
     )
@@ -140,9 +141,42 @@ def _draw_card(card: Card | None, order: int, is_late: bool) -> SafeString:
 
 @lru_cache(maxsize=1024)
 def _draw_stake(amount: int, currency: Currency) -> SafeString:
-    """Money on the felt, beside the largest chip in it."""
-    context = {"amount": amount and figure(amount, currency), "chip": largest_chip(amount)}
+    """Money on the felt. The browser piles up its chips, which keeps a seat's HTML short."""
+    context = {"amount": amount, "figure": figure(amount, currency)}
     return render_to_string("felt/stake.html", context)
+
+
+@lru_cache(maxsize=256)
+def _draw_insurance(amount: int, net: int | None, currency: Currency) -> SafeString:
+    """A box's insurance, and what it won or lost once the round is settled."""
+    context = {"stake": _draw_stake(amount, currency), "net": net and _signed(net, currency)}
+    return render_to_string("felt/insurance.html", context)
+
+
+def _draw_side_bets(sides: tuple[SideView, ...], currency: Currency) -> tuple[str, str]:
+    """A box's side circles and the lines that they won. A box with no side bet has neither."""
+    if not sides:
+        return "", ""
+    # Without the cards that decided it, one drawing serves every side bet that ends alike.
+    placed = {side.key: side._replace(orders=()) for side in sides}
+    return (
+        "".join([_draw_circle(placed.get(key, SideView(key, 0)), currency) for key in SIDE_BETS]),
+        "".join([_draw_line_won(side, currency) for side in placed.values() if side.line]),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _draw_circle(side: SideView, currency: Currency) -> SafeString:
+    """A side bet's circle, with any stake."""
+    context = {"side": side, "stake": _draw_stake(side.stake, currency)}
+    return render_to_string("felt/side_circle.html", context)
+
+
+@lru_cache(maxsize=256)
+def _draw_line_won(side: SideView, currency: Currency) -> SafeString:
+    """The line by which a side bet won, and how much."""
+    context = {"side": side, "net": _signed(side.net, currency)}
+    return render_to_string("felt/line_won.html", context)
 
 
 # Each guest brings a new name, so a larger cache would fill with those who have left.

@@ -1,13 +1,17 @@
 /** The dealing animation: frames are shown in turn, and each one's result waits for its last card. */
 
 import { cardsIn, describeHands, holdBack, layOut } from "./felt.js";
+import { calm, clearFlights, noteCards } from "./flights.js";
+import { all } from "./page.js";
+import { endMoment, Payouts } from "./payouts.js";
 import { prefers } from "./preferences.js";
 import { playSound } from "./sounds.js";
 
 // The server's clocks allow the normal pace for each card.
 const NORMAL_MS = 350;
 const PACES = { slow: 600, normal: NORMAL_MS, fast: 170, instant: 0 };
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const CARDS_IN_A_DECK = 52;
+const pass = () => {};
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Dealing {
@@ -17,12 +21,13 @@ export class Dealing {
   isBusy = false;
 
   /**
-   * `onStart(frame)` comes before a frame's first card, `onCard(unlanded)` after each, and
-   * `onEnd(frame, words)` after its last, with the cards in words. The first frame is shown at once,
-   * unless `dealsFirst`.
+   * `onStart(frame, isUndealt)` comes before a frame's first card, and `onCard(unlanded)` after each. If the
+   * deal's own cards are among them, `isUndealt`, and `onDealt(frame)` follows those. `onEnd(frame, words)`
+   * comes after the last, with the cards in words. The first frame is shown at once, unless `dealsFirst`.
    */
-  constructor(felt, { onStart = () => {}, onCard = () => {}, onEnd = () => {}, dealsFirst = false } = {}) {
-    Object.assign(this, { felt, onStart, onCard, onEnd, dealsFirst });
+  constructor(felt, { onStart = pass, onCard = pass, onDealt = pass, onEnd = pass, dealsFirst = false } = {}) {
+    Object.assign(this, { felt, onStart, onCard, onDealt, onEnd, dealsFirst });
+    felt.querySelector(".shoe-corner").hidden = false;
   }
 
   async show(frame) {
@@ -31,36 +36,73 @@ export class Dealing {
     this.isBusy = true;
     while (this.isBusy) {
       const next = this.#queue.shift();
-      const words = await this.#play(next);
+      // What a page opens on has happened already, and is not acted out.
+      const payouts = new Payouts(this.felt, next, this.#last ?? next);
+      const words = await this.#play(next, payouts);
       this.isBusy = this.#queue.length > 0;
       this.felt.classList.remove("dealing");
       this.onEnd(next, words);
+      payouts.settle();
     }
   }
 
-  async #play(frame) {
+  async #play(frame, payouts) {
     const { felt } = this;
     const last = this.#last;
     this.#last = frame;
-    layOut(felt, frame.dealer, frame.seats.join(""), frame.you?.seat);
-    if (frame.round !== last?.round) this.#shown = new Map();
+    this.#replace(frame, frame.round !== last?.round);
     const steps = last || this.dealsFirst ? holdBack(felt, frame, this.#shown) : [];
     // Cards that a new bet swept away stay known, so that taking the bet back does not deal them again.
     this.#shown = new Map([...this.#shown, ...cardsIn(frame)]);
-    if (!steps.length) return [];
+    if (!steps.length) {
+      payouts.stake();
+      return [];
+    }
 
+    const isUndealt = () => all(".unlanded", felt).some((card) => card.dataset.order < cardsInTheDeal(frame));
     felt.classList.add("dealing");
-    this.onStart(frame);
+    felt.classList.toggle("undealt", isUndealt());
+    this.onStart(frame, isUndealt());
+    payouts.stake();
     const cards = [];
+    const sideBets = [];
     for (const step of steps) {
       const pace = this.#pace(frame);
       felt.style.setProperty("--pace", `${Math.min(pace, NORMAL_MS)}ms`);
       cards.push(step());
-      this.onCard(felt.querySelectorAll(".unlanded").length);
-      if (pace || step === steps.at(-1)) playSound("card");
+      this.onCard(all(".unlanded", felt).length);
+      if (pace || step === steps.at(-1)) playSound(cards.at(-1).matches(".turning") ? "flip" : "card");
       if (pace) await sleep(pace);
+      if (felt.matches(".undealt") && !isUndealt()) {
+        felt.classList.remove("undealt");
+        sideBets.push(...payouts.paySideBets());
+        markBlackjacks(felt, frame);
+        this.onDealt(frame);
+      }
     }
-    return describeHands(cards, frame);
+    return [...describeHands(cards, frame), ...sideBets];
+  }
+
+  /** Lay a frame out, and send the cards that it no longer holds to the discard tray. */
+  #replace(frame, isNewRound) {
+    const { felt } = this;
+    const { dealer, seats, you, shoe } = frame;
+    const discard = noteCards(felt);
+    const cards = cardsIn(frame);
+    if (isNewRound) {
+      this.#shown = new Map();
+      clearFlights(felt);
+      endMoment(felt);
+    }
+    const tray = felt.querySelector(".discards");
+    tray.hidden = !shoe;
+    if (shoe) {
+      const size = shoe.decks * CARDS_IN_A_DECK;
+      tray.style.setProperty("--filled", Math.max(0, size - shoe.cards_left - cards.size) / size);
+    }
+    felt.classList.toggle("ahead", you?.net > 0);
+    layOut(felt, dealer, seats.join(""), you?.boxes ?? you?.seat);
+    discard((order) => isNewRound || !cards.has(order));
   }
 
   #pace(frame) {
@@ -70,5 +112,20 @@ export class Dealing {
     const chosen = PACES[prefers("speed")] ?? NORMAL_MS;
     if (isBehind || (calm.matches && chosen <= NORMAL_MS)) return chosen / 5;
     return frame.clock ? Math.min(chosen, NORMAL_MS) : chosen;
+  }
+}
+
+/** Two for each box, and the dealer's one or two. Side bets are decided after these. */
+function cardsInTheDeal({ places, rules }) {
+  return 2 * places.filter(({ hands }) => hands.length).length + (rules.hole_card ? 2 : 1);
+}
+
+/** Make a blackjack shine as it lands, unless it wins nothing or the dealer may yet match it. */
+function markBlackjacks(felt, { places, phase, dealer_hand, rules }) {
+  const isSafe = dealer_hand.total < 10 || (phase === "playing" && rules.hole_card);
+  for (const { hands } of places.filter(({ hands }) => hands.length === 1)) {
+    const [{ cards, orders, total, outcome }] = hands;
+    const isBlackjack = outcome ? outcome === "blackjack" : isSafe && cards.length === 2 && total === 21;
+    if (isBlackjack) felt.querySelector(`[data-order="${orders[0]}"]`).closest(".hand").classList.add("shining");
   }
 }

@@ -7,10 +7,15 @@ import { playSound } from "./sounds.js";
 const ANNOUNCEMENTS_KEPT = 20;
 const QUESTIONS = ["decide", "insurance", "early_surrender"];
 const NO_MONEY = ["out_of_money", "short_of_money", "staked_elsewhere"];
+// A plain shuffle is news only as it happens. Other notices explain what is on the felt, and stay.
+const SHUFFLES = ["shuffle", "shoe_low", "cut_card", "reshuffle"];
+const SHUFFLE_NOTICE_MS = 4000;
 const plainTitle = document.title;
 const countdown = new Clock(byId("clock"), { hurrySeconds: 10 });
 let shown = null;
 let cardsLeft = null;
+let noticed = null;
+let noticeTimer = 0;
 let heldPanel = null;
 let duePanel = "idle";
 
@@ -51,21 +56,31 @@ export function holdPanel(name) {
 }
 
 /** While a frame's cards land: the stake has gone, and nothing gives the result away. */
-export function showDealing(frame) {
+export function showDealing(frame, isUndealt) {
   const { you } = frame;
-  if (you.seat !== null) byId("bankroll").textContent = you.unpaid_text ?? you.balance_text;
+  showUnpaid(frame, isUndealt);
   cardsLeft = frame.shoe?.cards_left ?? null;
-  byId("result").hidden = byId("notice").hidden = true;
+  byId("result").hidden = true;
+  // A shuffle that follows the round waits for its last card.
+  if (frame.phase !== "betting" || frame.notice_code === "reshuffle") showNotice(frame);
+  else byId("notice").hidden = true;
   showCoach("", "neutral");
   showRefusal("");
   light(null);
   showText(byId("status"), "Dealing …");
   byId("felt").classList.remove("taking-bets");
+  delete byId("felt").dataset.asking;
   if (you.in_round && ["bet", "idle"].includes(duePanel)) {
     showPanel(you.status_code === "card" ? "card" : "moves");
     markOffered(["hit", "stand"]);
   }
   countdown.stop();
+}
+
+/** The balance without the hands' winnings, and until the deal is over without the side bets' too. */
+export function showUnpaid({ you }, isUndealt = false) {
+  if (you.seat === null) return;
+  byId("bankroll").textContent = (isUndealt && you.undealt_text) || (you.unpaid_text ?? you.balance_text);
 }
 
 export function showCardsLeft(unlanded) {
@@ -84,17 +99,16 @@ export function showFrame(frame, words) {
   showText(byId("status"), you.result && you.status_code === "bet" ? "" : you.status);
   showText(byId("warning"), you.warning ?? "");
   showFelt(frame);
+  showNotice(frame);
 
   const isMyTurn = QUESTIONS.includes(you.status_code) || (you.status_code === "bet" && Boolean(frame.clock));
   document.title = isMyTurn ? `● Your turn · ${plainTitle}` : plainTitle;
   countdown.run(frame, { onHurry: (left) => isMyTurn && announce(`${left} seconds left.`) });
   const isNewResult = you.result && (frame.round !== before?.round || before.phase !== "betting");
-  if (isNewResult && before) playSound("paid");
   const news = [
     ...words,
     isNewResult && byId("result").textContent.replace(/\s+/g, " "),
     you.warning !== before?.you.warning && you.warning,
-    frame.notice !== before?.notice && frame.notice,
     (you.status !== before?.you.status || words.length) && you.status,
   ];
   announce(news.filter(Boolean).join(" "));
@@ -107,16 +121,41 @@ function showMoney(you) {
   byId("result").hidden = !you.result;
 }
 
-function showFelt({ phase, clock, notice, shoe, you }) {
+function showFelt({ phase, clock, shoe, you }) {
   const felt = byId("felt");
   felt.classList.toggle("taking-bets", phase === "betting" && Boolean(clock) && you.status_code === "bet");
-  showText(byId("notice"), notice ?? "");
+  felt.dataset.asking = you.boxes?.length > 1 ? you.status_code : "";
   showText(
     byId("count"),
     you.count ? `Running ${signed(you.count.running, 0)}\nTrue ${signed(you.count.true, 1)}` : "",
   );
   byId("cards-left").textContent = shoe?.cards_left ?? "";
-  byId("cards-left").closest(".shoe").hidden = !byId("cards-left").textContent;
+  byId("cards-left").parentElement.hidden = !byId("cards-left").textContent;
+}
+
+function showNotice(frame) {
+  const before = noticed;
+  noticed = frame;
+  const text = frame.notice ?? "";
+  const isNew = text !== (before?.notice ?? "") || (before && wasShuffled(before, frame));
+  if (!SHUFFLES.includes(frame.notice_code)) {
+    clearTimeout(noticeTimer);
+    showText(byId("notice"), text);
+    if (isNew) announce(text);
+  } else if (isNew && before) {
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => showText(byId("notice"), ""), SHUFFLE_NOTICE_MS);
+    showText(byId("notice"), text);
+    announce(text);
+    playSound("shuffle");
+  }
+}
+
+/** An untouched shoe keeps its id when it is shuffled, and then only the host's turn moves on. */
+function wasShuffled(before, after) {
+  const isAsItWas = before.round === after.round && String(before.you.commands) === String(after.you.commands);
+  const hostActed = isAsItWas && after.you.commands.includes("shuffle") && before.you.turn !== after.you.turn;
+  return hostActed || before.shoe?.id !== after.shoe?.id;
 }
 
 /** A count with its sign. One that rounds to zero has none. */

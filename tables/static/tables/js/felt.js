@@ -1,59 +1,61 @@
-/** The felt: puts the server's fragments in place, sizes the cards, and lands new ones one at a time. */
+/** The felt: puts the server's fragments in place, and lands new cards one at a time. */
 
-import { all } from "./page.js";
+import { pileUp } from "./chips.js";
+import { fit } from "./fit.js";
+import { all, element } from "./page.js";
 
-const SMALLEST_CARD = 28;
-const SMALLEST_BESIDE_OTHERS = 38;
-// Below this width for each hand, the others sit small in rows of their own.
-const ROOM_FOR_A_HAND = 92;
-const NARROW_FELT = 420;
-const resizes = new ResizeObserver((entries) => {
-  for (const { target } of entries) fit(target.closest(".felt"));
-});
+const VACANT = '<div class="bets"><div class="circle"></div></div>';
+// What the server last sent for each seat. One that has not changed is left alone, with its animations.
+const drawn = new WeakMap();
 
-/** Put the dealer and the seats on a felt, marking the seat that the reader follows. */
+/** Put the dealer and the seats on a felt. `mine` is the seat that the reader follows, or a list of them. */
 export function layOut(felt, dealer, seats, mine) {
   felt.querySelector(".dealer").innerHTML = dealer;
-  felt.querySelector(".seats").innerHTML = seats;
-  felt.querySelector(`.seat[data-seat="${mine}"]`)?.classList.add("mine");
-  felt.classList.toggle("shared", all(".seat", felt).length > 1);
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: seats });
+  const fresh = new Map([...content.children].map((seat) => [seat.dataset.seat, seat]));
+  const own = [mine].flat().map(String);
+  for (const seat of all(".seats > *", felt)) if (!fresh.has(seat.dataset.seat)) vacate(seat);
+  for (const [number, source] of fresh) {
+    const seat = seatAt(felt, number);
+    redraw(seat, source.innerHTML);
+    seat.className = source.className;
+    seat.classList.toggle("mine", own.includes(number));
+    seat.setAttribute("aria-label", source.getAttribute("aria-label"));
+  }
+  felt.classList.toggle("shared", fresh.size > 1 && Boolean(felt.querySelector(".seat:not(.mine)")));
   fit(felt);
-  for (const box of [felt, ...all(".felt-notes", felt)]) resizes.observe(box);
 }
 
-/** Make the cards as large as lets every hand lie on the felt. Splits have no limit, so CSS can't. */
-function fit(felt) {
-  const { clientWidth: width, clientHeight: height } = felt;
-  const spots = all(".seats :is(.hand, .spot)", felt).length;
-  const isShared = felt.classList.contains("shared");
-  // A tall felt has height to spare, so it gives up on one row sooner.
-  const rowWidth = spots * ROOM_FOR_A_HAND * (height > width * 0.9 ? 1.4 : 1);
-  const isCrowded = isShared && width < Math.max(rowWidth, NARROW_FELT);
-  felt.classList.toggle("crowded", isCrowded);
-  const largest = Number(getComputedStyle(felt).getPropertyValue("--largest-card"));
-  // Starting with room to spare keeps the size steady as a round's cards come.
-  let card = Math.min(largest, width / 3.9, height / (isCrowded ? 5.9 : 4.7));
-  if (isShared && !isCrowded) card = Math.min(card, width / spots / 1.45);
-  felt.classList.remove("packed");
-  if (shrink(felt, card, isCrowded ? SMALLEST_BESIDE_OTHERS : SMALLEST_CARD) || !isCrowded) return;
-  felt.classList.add("packed");
-  shrink(felt, card, SMALLEST_CARD);
+/** Print a box at each of these seats, whether or not anyone is there. */
+export function printBoxes(felt, numbers) {
+  for (const seat of all(".seats > *", felt)) delete seat.dataset.open;
+  for (const number of numbers) seatAt(felt, number).dataset.open = "";
+  for (const seat of all(".seats > :not(.seat)", felt)) vacate(seat);
 }
 
-/** Make the cards smaller, from `card` pixels wide down to `least`, and return whether they came to fit. */
-function shrink(felt, card, least) {
-  felt.style.setProperty("--card", `${Math.round(card)}px`);
-  return !overflows(felt) || (card > least && shrink(felt, card * 0.95, least));
+/** A seat's element, which is made if need be. It outlasts frames, so that a button in it keeps the focus. */
+export function seatAt(felt, number) {
+  const row = felt.querySelector(".seats");
+  const next = [...row.children].find((seat) => Number(seat.dataset.seat) >= Number(number));
+  if (next?.dataset.seat === String(number)) return next;
+  const seat = element("section", "");
+  seat.dataset.seat = number;
+  return row.insertBefore(seat, next ?? null);
 }
 
-/** Whether the hands need more room than there is. A card in flight does not count. */
-function overflows(felt) {
-  const sticksOut = (hand) => {
-    const box = hand.getBoundingClientRect();
-    const room = hand.closest(".dealer, .seats").getBoundingClientRect();
-    return box.left < room.left - 1 || box.right > room.right + 1;
-  };
-  return felt.scrollHeight > felt.clientHeight || all(".hand, .spot", felt).some(sticksOut);
+function vacate(seat) {
+  if (!("open" in seat.dataset)) return seat.remove();
+  seat.className = "vacant";
+  seat.removeAttribute("aria-label");
+  redraw(seat, VACANT);
+}
+
+function redraw(seat, html) {
+  if (drawn.get(seat) === html) return;
+  drawn.set(seat, html);
+  for (const part of [...seat.childNodes]) if (!part.classList?.contains("pad")) part.remove();
+  seat.insertAdjacentHTML("afterbegin", html);
+  for (const stake of all("[data-amount]", seat)) stake.prepend(pileUp(Number(stake.dataset.amount)));
 }
 
 /** Every hand in a frame as data, in the order in which the felt holds them. */
@@ -94,9 +96,19 @@ export function holdBack(felt, frame, shown) {
 function landing(card) {
   card.classList.add("unlanded");
   return () => {
+    const from = shoeMouth(card.closest(".felt"));
+    const to = card.getBoundingClientRect();
+    card.style.setProperty("--from", `${from.x - to.x - to.width / 2}px, ${from.y - to.y - to.height / 2}px`);
     card.classList.replace("unlanded", "landing");
     return card;
   };
+}
+
+/** Where cards come from: the shoe, or its corner on a felt that shows none. */
+function shoeMouth(felt) {
+  const shoe = felt.querySelector(".shoe").getBoundingClientRect();
+  const { right, top } = felt.getBoundingClientRect();
+  return shoe.width ? { x: shoe.x + shoe.width / 5, y: shoe.y + shoe.height * 0.6 } : { x: right - 50, y: top + 40 };
 }
 
 function turning(card) {
@@ -135,13 +147,19 @@ export function describeHands(cards, frame) {
   return hands.map((hand) => {
     const seat = hand.closest("section");
     const siblings = all(".hand", seat);
-    const owner = seat.classList.contains("mine") ? "You" : seat.getAttribute("aria-label");
     const which = siblings.length > 1 ? `, hand ${siblings.indexOf(hand) + 1}` : "";
     const names = all("[data-order]", hand).map((card) => card.getAttribute("aria-label"));
     const first = Number(hand.querySelector("[data-order]").dataset.order);
     const facts = handsIn(frame).find(({ orders }) => orders.includes(first));
     const isPartial = facts !== frame.dealer_hand && facts.cards.includes(null) && facts.total > 0;
     const total = isPartial ? `${facts.totals.at(-1)} showing` : hand.querySelector(".total").textContent;
-    return `${owner}${which}: ${names.join(", ")}.${total && ` ${total}.`}`;
+    return `${ownerOf(seat)}${which}: ${names.join(", ")}.${total && ` ${total}.`}`;
   });
+}
+
+/** Whose a seat is, and which of the reader's boxes if they have several. */
+export function ownerOf(seat) {
+  const mine = all(".mine", seat.parentElement);
+  if (!mine.includes(seat)) return seat.getAttribute("aria-label");
+  return mine.length > 1 ? `You, box ${mine.indexOf(seat) + 1}` : "You";
 }

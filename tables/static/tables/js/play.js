@@ -5,12 +5,11 @@
  * after its last, "sending" (command, which may be amended), "refused" (command), "idle", and "offline".
  */
 
-import { wireBetting } from "./betting.js";
+import { Betting } from "./betting.js";
 import { wireControls } from "./controls.js";
 import { Dealing } from "./dealing.js";
 import * as dock from "./dock.js";
 import { byId, embedded, showText } from "./page.js";
-import { playSound } from "./sounds.js";
 
 // A second tap must never answer a new question, so the controls rest after a press, and for a
 // moment after the question changes under a finger. A key is aimed by its letter, and needs less.
@@ -19,7 +18,6 @@ const KEY_REST_MS = 250;
 const NEW_QUESTION_REST_MS = 200;
 const ONLY_ASK = ["hint", "report"];
 const TAKE_NO_TURN = [...ONLY_ASK, "sit", "leave"];
-const STAKES = ["bet", "double", "split", "insure"];
 
 export class Gameplay {
   /** The frame on show, which is the one that commands answer. */
@@ -43,13 +41,14 @@ export class Gameplay {
     this.#isOnline = isOnline;
     this.#dealing = new Dealing(byId("felt"), {
       dealsFirst,
-      onStart: (frame) => this.#beginDealing(frame),
+      onStart: (frame, isUndealt) => this.#beginDealing(frame, isUndealt),
+      onDealt: dock.showUnpaid,
       onCard: dock.showCardsLeft,
       onEnd: (frame, words) => this.#endDealing(frame, words),
     });
     this.frame = embedded("first-frame");
     wireControls(this);
-    wireBetting(this);
+    new Betting(this);
     // The page subscribes to the events first.
     queueMicrotask(() => this.#receive(this.frame));
   }
@@ -91,7 +90,6 @@ export class Gameplay {
     const takesTurn = !TAKE_NO_TURN.includes(type);
     if (takesTurn) this.#asked = { type, turn, wasOffered: commands.includes(type) };
     if (!this.send(type, { ...fields, turn }, undo)) return;
-    if (STAKES.includes(type)) playSound("stake");
     this.#wasTapped = byTap;
     if (!ONLY_ASK.includes(type)) this.#rest(byTap ? TAP_REST_MS : KEY_REST_MS);
     this.#refresh();
@@ -157,8 +155,8 @@ export class Gameplay {
     this.#dealing.show(frame);
   }
 
-  #beginDealing(frame) {
-    dock.showDealing(frame);
+  #beginDealing(frame, isUndealt) {
+    dock.showDealing(frame, isUndealt);
     dock.enable([]);
     this.#emit("dealing", frame);
   }
