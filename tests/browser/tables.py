@@ -49,5 +49,9 @@ def catch_up(page):
     page.evaluate("dispatchEvent(new Event('focus'))")
 
 
+def circle(page, box, side_bet=None):
+    return button(page, f"{side_bet}, box {box}" if side_bet else f"Box {box}")
+
+
 def my_cards(page):
     return page.locator(".seat.mine .card")

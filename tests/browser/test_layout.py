@@ -1,15 +1,20 @@
 from playwright.sync_api import expect
 
+import pytest
 from tests.browser.tables import button, catch_up, deal, open_table, press
 from tests.helpers.playing import Game, new_player
 
-SIZES = [(320, 568), (390, 740), (568, 320), (640, 360), (844, 390), (768, 1024), (1280, 720)]
+PHONES = [(320, 568), (360, 640), (390, 740), (568, 320), (640, 360), (844, 390)]
+SIZES = [*PHONES, (768, 1024), (1280, 720)]
 
 # Lists what is wrong with the page as it stands. The first argument names what must be in view.
 FAULTS = """async (needed) => {
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    await new Promise(requestAnimationFrame);
+    const isClipped = (part) => Boolean(part)
+        && (getComputedStyle(part).clipPath !== "none" || isClipped(part.parentElement));
     const shown = (selector) => [...document.querySelectorAll(selector)]
-        .filter((part) => part.checkVisibility() && part.closest(".cards")?.offsetWidth !== 1);
+        .filter((part) => part.checkVisibility({ visibilityProperty: true }) && !isClipped(part));
     const box = (part) => part.getBoundingClientRect();
     const name = (part) => part.getAttribute("aria-label") ?? part.textContent;
     const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1
@@ -33,8 +38,22 @@ FAULTS = """async (needed) => {
         if (box(control).height < 36) faults.push(`${name(control)} is too small to tap`);
         if (control.scrollWidth > control.clientWidth) faults.push(`${name(control)} is cut off`);
     }
-    const labels = shown(".felt :is(.total, .stake, .outcome, .insured, .plate, .felt-notes p)");
-    const others = [...labels, ...shown(".cards .card, .felt-corner > *, .keep-link")];
+    for (const total of shown(".felt .total")) {
+        const least = total.closest(".mine") ? 13 : 12;
+        const size = parseFloat(getComputedStyle(total).fontSize);
+        if (size < least) faults.push(`${name(total)} is too small to read`);
+    }
+    for (const circle of shown(".pad button")) {
+        const { x, y, width } = box(circle);
+        const isOnTop = circle.contains(document.elementFromPoint(x + width / 2, y + width / 2));
+        if (width < 30 || !isOnTop) faults.push(`${name(circle)} is hard to tap`);
+    }
+    const labels = shown(`.felt :is(.total, .share, .circle .stake b, .outcome, .insured, .line-won,
+        .plate, .felt-notes p), .keep-link`);
+    const others = [...labels, ...shown(".cards .card, .felt-corner > *")];
+    for (const link of shown(".keep-link")) {
+        if (shown(".circle").some((it) => meet(box(it), box(link)))) faults.push("a link is in the way");
+    }
     for (const label of labels) {
         for (const other of others.filter((other) => other !== label)) {
             if (meet(box(label), box(other))) faults.push(`${name(label)} covers ${name(other)}`);
@@ -101,7 +120,7 @@ def test_with_seven_seats_the_hand_the_clock_and_the_offline_notice_are_in_view(
     for other in others:
         game.bet(100, other)
     page, places = open_table(visit, server, game, ann), {}
-    look(page, places, "#clock", ".spot", ".plate")
+    look(page, places, "#clock", ".spot", ".pad", ".plate")
 
     game.bet(50, ann)
     for other, moves in [(others[1], "split stand stand"), (others[2], "hit hit hit")]:
@@ -121,3 +140,34 @@ def test_with_seven_seats_the_hand_the_clock_and_the_offline_notice_are_in_view(
     expect(page.locator("#result")).to_be_visible()
     look(page, places, *HANDS, ".outcome", ".plate", "#result")
     expect(page.locator(".outcome b")).to_have_count(9)
+
+
+@pytest.mark.parametrize("company", [0, 4], ids=["alone", "full"])
+def test_three_boxes_with_splits_and_side_bets_fit_at_every_size(start_server, visit, ann, company):
+    server = start_server(TEST_BET_SECONDS="300", TEST_DECISION_SECONDS="300")
+    others = [new_player(f"Guest of honour {number}") for number in range(company)]
+    game = Game(*others, ann)
+    game.stack(f"{'10 ' * company} 8S 9H 7S KH {'9 ' * company} 8D 9D 7D 7C 3 K 5 K 4 2 2 10 4")
+    for other in others:
+        game.bet_boxes("100 pairs 10", other)
+    game.bet_boxes("50 pairs 10 21+3 10 / 20 pairs 10 / 130 21+3 10", ann)
+    for other in others:
+        game.move("stand", other)
+    for move in ["split", "double", "hit", "split", "stand", "stand", "split"]:
+        game.move(move, ann)
+    page, places = open_table(visit, server, game, ann), {}
+    expect(page.locator(".mine .hand")).to_have_count(6)
+    look(page, places, *HANDS, ".total", ".mine .circle", ".mine .line-won")
+
+    press(page, "Stand", "Stand")
+    expect(page.locator("#result")).to_be_visible()
+    look(page, places, *HANDS, ".total", ".outcome", ".pad button")
+
+
+def test_a_guests_link_to_sign_up_leaves_the_circles_clear(server, visit):
+    page = visit(server.url)
+    press(page, "Play now")
+    expect(button(page, "Deal")).to_be_enabled()
+    look(page, {}, ".pad button")
+    page.keyboard.type("xx")
+    look(page, {}, ".pad button")

@@ -62,8 +62,7 @@ def test_a_screen_reader_is_told_what_shows_of_a_face_down_double(server, visit,
 def test_the_keyboard_alone_plays_and_a_double_click_acts_once(server, visit, ann):
     game = Game(ann).stack("8 7 8 A 2 2 3 10 10 10 6 9")
     page = open_table(visit, server, game)
-    unfold(page, "Options")
-    page.get_by_label("Sounds").check()
+    page.get_by_role("switch", name="Sounds").check()
 
     def key(letter, name):
         expect(button(page, name)).to_be_enabled()

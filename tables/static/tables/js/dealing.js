@@ -1,6 +1,7 @@
 /** The dealing animation: frames are shown in turn, and each one's result waits for its last card. */
 
 import { cardsIn, describeHands, holdBack, layOut } from "./felt.js";
+import { fit } from "./fit.js";
 import { calm, clearFlights, noteCards } from "./flights.js";
 import { all } from "./page.js";
 import { endMoment, Payouts } from "./payouts.js";
@@ -42,6 +43,8 @@ export class Dealing {
       this.isBusy = this.#queue.length > 0;
       this.felt.classList.remove("dealing");
       this.onEnd(next, words);
+      // Results and questions take room of their own.
+      fit(this.felt);
       payouts.settle();
     }
   }

@@ -17,6 +17,8 @@ const CLASSES = ["crowded", "tight", "packed", "wrapped"];
 const ROOM_FOR_A_HAND = 80;
 const NARROW_FELT = 420;
 const WIDE_FELT = 620;
+const LETTERING_SHAPE = 640 / 96;
+const WIDEST_LETTERING = 576;
 const watched = new WeakSet();
 const resizes = new ResizeObserver((entries) => {
   for (const felt of new Set(entries.map(({ target }) => target.closest(".felt")))) requestAnimationFrame(() => fit(felt));
@@ -45,9 +47,29 @@ export function fit(felt) {
     felt.style.setProperty("--bow", `${Math.round(layout.includes("tight") ? bow / 3 : bow)}px`);
     // Starting with room to spare keeps the size steady as a round's cards come.
     const roomy = Math.min(largest, width / 4.4, height / (isCrowded ? 6.6 : 5.4));
-    const most = isShared && !isCrowded ? Math.min(roomy, width / hands / 1.4) : roomy;
+    const most = isCrowded ? roomy : Math.min(roomy, width / hands / (isShared ? 1.4 : 1.8));
     return largestThatFits(felt, least, Math.max(least, Math.round(most)));
   });
+  clearLettering(felt);
+}
+
+/** Give the lettering the best room that the raised seats leave: between them, or above them. */
+function clearLettering(felt) {
+  const middle = felt.querySelector(".felt-middle");
+  const { left, right, bottom, width, height } = middle.getBoundingClientRect();
+  const centre = (left + right) / 2;
+  // The lettering's ends curve up, so a seat may rise a little beneath them.
+  const seats = all(".seats > *", felt)
+    .map((seat) => seat.firstElementChild.getBoundingClientRect())
+    .filter((box) => box.width)
+    .map((box) => ({ rise: bottom - box.top - 8, gap: Math.max(box.left - centre, centre - box.right, 0) }));
+  const rooms = [0, ...seats.map(({ rise }) => Math.max(0, rise))].map((foot) => {
+    const half = Math.min(width / 2, ...seats.filter(({ rise }) => rise > foot).map(({ gap }) => gap));
+    return { foot, half, size: Math.min(2 * half, (height - foot) * LETTERING_SHAPE, WIDEST_LETTERING) };
+  });
+  const [{ foot, half }] = rooms.sort((a, b) => b.size - a.size || b.foot - a.foot);
+  middle.style.setProperty("--clear-foot", `${foot}px`);
+  middle.style.setProperty("--clear-sides", `${width / 2 - half}px`);
 }
 
 /** Mark the seats that are not the reader's to play or bet on, and share them evenly among their rows. */

@@ -35,7 +35,7 @@ function fly(felt, thing, width, stops) {
 /** Move an amount's chips, at the size that they have in a circle. */
 export function flyChips(felt, amount, circle, stops) {
   const { height } = circle.getBoundingClientRect();
-  if (!isStill() && amount > 0 && height) fly(felt, pileUp(amount), Math.max(height * 0.9, 24), stops);
+  if (!isStill() && amount > 0 && height) fly(felt, pileUp(amount), Math.max(height * 0.85, 24), stops);
 }
 
 /** Slide chips into a circle from a point. With `replaces`, the stack that is drawn there waits for them. */
