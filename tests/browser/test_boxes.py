@@ -191,7 +191,7 @@ def test_the_box_that_is_asked_is_marked(server, visit, ann, rules, answer):
 def test_a_computers_hand_is_not_that_of_whoever_takes_its_seat(start_server, visit, ann, bob):
     server = start_server(TEST_BET_SECONDS="300", TEST_DECISION_SECONDS="300")
     game = Game(ann)
-    host_controls.fill_computers(code=game.code, player_id=ann.pk)
+    host_controls.add_computers(code=game.code, player_id=ann.pk)
     game.stack("10 J J J Q Q Q 9 9 K K K K 10 10 8").bet()
     page = open_table(visit, server, game, bob, width=360)
     press(page, "Sit down")

@@ -37,7 +37,7 @@ export class Betting {
     addEventListener("keydown", (event) => this.#onKey(event));
     play.on("sending", (command) => this.#onSending(command));
     play.on("refused", (command) => {
-      if (command === this.#sent) this.#sent = null;
+      if (command === this.#sent?.command) this.#sent = null;
     });
     play.on("dealing", () => this.#pads.hide());
     play.on("shown", (frame) => this.#follow(frame));
@@ -56,9 +56,14 @@ export class Betting {
     return !this.#field.form.hidden && this.#play.frame.you.commands.includes("bet");
   }
 
-  #follow({ you, rules }) {
+  #follow({ you, rules, round }) {
     const slip = this.#slip;
-    if (this.#sent && you.turn !== this.#sent.turn) [this.#isChanged, this.#sent] = [false, null];
+    const sent = this.#sent;
+    if (sent && you.turn !== sent.command.turn && !you.commands.includes("take_back")) {
+      // A bet that is taken back returns to the slip as it was.
+      this.#isChanged &&= sent.command.type === "bet" && sent.round === round && you.commands.includes("bet");
+      this.#sent = null;
+    }
     if (!you.commands.includes("bet")) return this.#pads.hide();
     slip.follow(rules, you.balance, this.#seats.length);
     if (!this.#isChanged) slip.reset(you.default_boxes ?? [{ [MAIN]: you.default_bet }]);
@@ -66,7 +71,7 @@ export class Betting {
   }
 
   #onSending(command) {
-    if (["bet", "start_again", "typed"].includes(command.type)) this.#sent = command;
+    if (["bet", "start_again", "typed"].includes(command.type)) this.#sent = { command, round: this.#play.frame.round };
     if (command.type !== "bet") return;
     this.#slip.capSideBets();
     delete command.amount;

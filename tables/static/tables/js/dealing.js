@@ -45,6 +45,7 @@ export class Dealing {
       this.onEnd(next, words);
       // Results and questions take room of their own.
       fit(this.felt);
+      if (!words.length) payouts.stake();
       payouts.settle();
     }
   }
@@ -57,10 +58,7 @@ export class Dealing {
     const steps = last || this.dealsFirst ? holdBack(felt, frame, this.#shown) : [];
     // Cards that a new bet swept away stay known, so that taking the bet back does not deal them again.
     this.#shown = new Map([...this.#shown, ...cardsIn(frame)]);
-    if (!steps.length) {
-      payouts.stake();
-      return [];
-    }
+    if (!steps.length) return [];
 
     const isUndealt = () => all(".unlanded", felt).some((card) => card.dataset.order < cardsInTheDeal(frame));
     felt.classList.add("dealing");

@@ -87,7 +87,9 @@ export class Payouts {
   }
 
   #find(place, part) {
-    return seatAt(this.#felt, place.seat).querySelector(part);
+    const seat = seatAt(this.#felt, place.seat);
+    // Once the next bet is being taken, its circle stands in for the printed one.
+    return (part === ".spot" && seat.querySelector(".pad .circle")) || seat.querySelector(part);
   }
 
   /** The rail in front of a seat. */
