@@ -14,6 +14,7 @@ LONGEST = 30
 NAME_HELP = (
     f"Up to {LONGEST} letters of any one alphabet, with digits, spaces and ' _ . - if you like."
 )
+KEPT_BY_SITE = "The site keeps that name for its own use. Choose another."
 _PUNCTUATION = " '_.-·・"
 # The scripts that one language writes together: Unicode's "highly restrictive" level (UTS 39).
 _WRITTEN_TOGETHER = (
@@ -45,7 +46,7 @@ def validate_name(name: str) -> None:
             f"That name mixes {mixed} letters, so it could pass for another. Use one alphabet."
         )
     if _SITES_OWN.fullmatch(name_key(latin_look_alike(name))):
-        raise ValidationError("The site keeps that name for its own use. Choose another.")
+        raise ValidationError(KEPT_BY_SITE)
 
 
 class NameKeyField(models.CharField[str, str]):

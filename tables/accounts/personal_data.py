@@ -1,6 +1,7 @@
 """What the features hold on a person. Each declares its part in its `personal_data`."""
 
 from collections.abc import Iterable, Iterator
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -11,6 +12,14 @@ from tables.accounts.models import Player
 from tables.common.features import declared
 
 _NOTICE = ("code", "values", "administrator", "created_at", "seen_at")
+
+
+class Withdrawal(StrEnum):
+    """Why a player is taken out of play."""
+
+    SUSPENDED = auto()
+    DELETING = auto()
+    LOGGED_IN = auto()
 
 
 class ExportSection(NamedTuple):
@@ -37,7 +46,7 @@ class PersonalData:
     def redraw(self, player: Player) -> None:
         """Show a player's new name or balance on the live pages that they are on."""
 
-    def leave(self, player: Player) -> None:
+    def leave(self, player: Player, why: Withdrawal) -> None:
         """Take a player out of play. It is called outside a transaction."""
 
     def erase(self, player: Player) -> None:
@@ -78,10 +87,10 @@ def redraw(player: Player) -> None:
         part.redraw(player)
 
 
-def leave(player: Player) -> None:
+def leave(player: Player, why: Withdrawal) -> None:
     """Take a player out of all play. Call it outside a transaction."""
     for part in parts():
-        part.leave(player)
+        part.leave(player, why)
 
 
 def describe(guest: Player) -> list[str]:

@@ -101,7 +101,7 @@ def suspend(player: Player, reason: str = "") -> None:
     """
     player.is_active, player.suspension_reason = False, reason or player.suspension_reason
     player.save(update_fields=["is_active", "suspension_reason"] if reason else ["is_active"])
-    personal_data.leave(player)
+    personal_data.leave(player, personal_data.Withdrawal.SUSPENDED)
 
 
 @transaction.atomic
@@ -130,7 +130,7 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
         raise RefusalError(
             "This is the site's only administrator. Make another one first.", Cause.NOT_ALLOWED
         )
-    personal_data.leave(player)
+    personal_data.leave(player, personal_data.Withdrawal.DELETING)
     try:
         _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:

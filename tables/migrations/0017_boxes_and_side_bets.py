@@ -63,6 +63,26 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name="seat",
+            name="departure",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("left", "You left the table."),
+                    ("timed_out", "You lost your seat: time ran out twice in a row."),
+                    ("missed_bets", "You lost your seat: you missed three bets in a row."),
+                    ("removed", "The host removed you from this table."),
+                    ("suspended", "You lost your seat when your account was suspended."),
+                    ("deleting", "You lost your seat when your account was about to be deleted."),
+                    (
+                        "logged_in",
+                        "You gave up this guest's seat when you logged in to an account.",
+                    ),
+                ],
+                max_length=12,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="seat",
             name="bet",
             field=models.PositiveBigIntegerField(
                 default=0, help_text="All placed on the next round."

@@ -8,20 +8,24 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import Resolver404, resolve, reverse
 
+from tables.accounts import guest_names
 from tables.accounts.models import SiteSettings
 from tables.accounts.visitors import admitted, suspended_player
-from tables.engine.errors import RefusalError
+from tables.common.case_folding import tidy_name
+from tables.engine.errors import Cause, RefusalError
 from tables.play.admission.views import sent_to_wait
-from tables.play.queries import Invitation, invitation
+from tables.play.queries import Invitation, invitation, names_beside
 from tables.play.services import seating
 
 
 class Offer(NamedTuple):
-    """What the login page shows above its form."""
+    """What the login page shows above its form, with any name that was refused, and why."""
 
     admits_guest: bool
     is_for_table: bool
     invitation: Invitation | None
+    name: str = ""
+    name_refusal: str = ""
 
 
 def offer_for(request: HttpRequest, address: str) -> Offer | None:
@@ -34,7 +38,8 @@ def offer_for(request: HttpRequest, address: str) -> Offer | None:
         return None
     admits = SiteSettings.current().admits_guests
     if route.url_name == "table":
-        return Offer(admits, True, invitation(route.kwargs["code"]))
+        code, name = route.kwargs["code"], tidy_name(request.GET.get("name", ""))
+        return Offer(admits, True, invitation(code), name, _why_refused(name, code))
     return Offer(True, False, None) if admits else None
 
 
@@ -42,12 +47,34 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     """Accept an invitation: take a seat, or watch if there is none to take."""
     table = reverse("table", args=[code])
     invited = invitation(code) if request.method == "POST" else None
+    name = tidy_name(request.POST.get("name", ""))
+    # A visitor becomes a guest only once their name will do.
+    if invited and request.user.is_anonymous and _why_refused(name, code):
+        return redirect(reverse("login", query={"next": table, "name": name}))
     player = admitted(request) if invited else None
+    if player and player.is_guest and name:
+        try:
+            beside = names_beside(code, player.pk)
+            guest_names.rename(player.pk, guest_names.checked(name, beside=beside))
+            player.refresh_from_db(fields=["username"])
+        except RefusalError as refusal:
+            messages.warning(request, str(refusal))
     if invited and player and invited.table.mode.seats_others:
         if invited.has_seat and (waiting := sent_to_wait(request, player)):
             return waiting
         try:
             seating.sit_down(code=code, player=player)
         except RefusalError as refusal:
-            messages.warning(request, str(refusal))
+            if not (refusal.code is Cause.FULL and "watch" in request.POST):
+                messages.warning(request, str(refusal))
     return redirect(table)
+
+
+def _why_refused(name: str, code: str) -> str:
+    """Why a visitor may not join a table under a name, if they typed one and may not."""
+    try:
+        if name:
+            guest_names.checked(name, beside=names_beside(code))
+    except RefusalError as refusal:
+        return str(refusal)
+    return ""

@@ -6,13 +6,15 @@ from typing import Any
 from django.db.models import QuerySet
 
 from tables.accounts.models import Player
-from tables.accounts.personal_data import ExportSection, PersonalData
+from tables.accounts.personal_data import ExportSection, PersonalData, Withdrawal
 from tables.play.bookkeeping.services import catch_up
 from tables.play.chat import services as chat
 from tables.play.chat.queries import export_lines
-from tables.play.models.tables import Seat
+from tables.play.models.tables import Departure, Seat, Table
+from tables.play.rooms import table_room
 from tables.play.services import seating
 from tables.play.services.change import changing
+from tables.realtime.hub import announce
 
 
 class PlayData(PersonalData):
@@ -23,19 +25,23 @@ class PlayData(PersonalData):
         yield ExportSection("chat", export_lines(player))
 
     def redraw(self, player: Player) -> None:
-        """Send a new frame from each table where they sit."""
+        """Show their name afresh at each table where they sit, have spoken or are barred."""
         for code in list(player.seats.values_list("table__code", flat=True)):
             with changing(code, even_if_stopped=True):
                 pass
+        chat.redraw_lines(player)
+        barring = Table.objects.filter(barred=player, closed_at=None)
+        for code in barring.values_list("code", flat=True):
+            announce(table_room(code), "barred")
 
-    def leave(self, player: Player) -> None:
+    def leave(self, player: Player, why: Withdrawal) -> None:
         """Give up every seat, and put their last rounds on record."""
-        seating.leave_every_table(player)
+        seating.leave_every_table(player, Departure(why))
         catch_up(player.pk)
 
     def erase(self, player: Player) -> None:
         """Take their lines off the pages that show them."""
-        chat.withdraw_lines(player)
+        chat.redraw_lines(player)
 
     def in_use(self) -> Iterator[QuerySet[Any]]:
         """A guest who left a round that is still open can't go yet, and must hold up no other."""

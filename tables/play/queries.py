@@ -93,8 +93,13 @@ def left_off(player: Player, seats: list[Listing]) -> LeftOff | None:
 def invitation(code: str) -> Invitation | None:
     """Who is playing what at a table, unless it is closed or unknown."""
     tables = _listings(Q(code=code, closed_at=None))
+    return Invitation(tables[0], names_beside(code)) if tables else None
+
+
+def names_beside(code: str, player_id: int | None = None) -> list[str]:
+    """The names of those seated at a table, from the left, but for one player's."""
     seated = Player.objects.filter(seats__table__code=code).order_by("seats__number")
-    return Invitation(tables[0], [player.username for player in seated]) if tables else None
+    return [name for pk, name in seated.values_list("pk", "username") if pk != player_id]
 
 
 def _listings(condition: Q) -> list[Listing]:

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.guest_names import typed_name
 from tables.accounts.models import Player
 from tables.accounts.visitors import player_of
 from tables.bank.services import check_can_afford_minimum
@@ -42,6 +43,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     context = felt_context(rules, frame) | {
         "code": code,
         "mode": table.mode,
+        "typed_name": typed_name(player),
         "no_chat": why_silenced(table, player),
         "rule_lines": describe(rules),
         "strategy_url": reverse("strategy", query=rules_query(rules)),

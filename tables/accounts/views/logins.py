@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
-from tables.accounts import guests, personal_data
+from tables.accounts import guest_names, guests, personal_data
 from tables.accounts import services as accounts
 from tables.accounts.forms import LoginForm, SignupForm
 from tables.accounts.guest_logins import drop_key, guest_of
@@ -57,6 +57,11 @@ class SignupView(views.RedirectURLMixin, FormView[SignupForm]):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         """The form, and where the visitor was going."""
         return super().get_context_data(next=self.get_redirect_url(), **kwargs)
+
+    def get_initial(self) -> dict[str, Any]:
+        """Offer a guest the name that they typed."""
+        guest = guest_of(self.request)
+        return {"username": guest_names.typed_name(guest)} if guest else {}
 
     def get_form_kwargs(self) -> dict[str, Any]:
         """Tell the form whether a guest is signing up."""
@@ -122,7 +127,7 @@ class LoginView(views.LoginView):
                 self._bring_along(guest, form.get_user())
                 drop_key(self.request, response, guest)
         if guest:
-            personal_data.leave(guest)
+            personal_data.leave(guest, personal_data.Withdrawal.LOGGED_IN)
         return response
 
     def _bring_along(self, guest: Player, account: Player) -> None:

@@ -7,16 +7,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tables.accounts.models import Coaching, Player
+from tables.bank.models import Bankroll
 from tables.coach.cells import Cell
 from tables.coach.remarks import cost_text, on_side_bets, signed_cost_text
 from tables.coach.sitting import WORST_KEPT, SittingFigures
 from tables.common.models import read_rules
 from tables.common.rows import Rows, marks, shape_of
+from tables.engine.outcomes import Tally
 from tables.engine.rules import Rules
 from tables.play.models.pending import PendingPlay
 from tables.play.models.rounds import RoundRecord
 from tables.play.models.sittings import CLOSED, LET_BACK, Sitting
-from tables.play.models.tables import Departure, Table
+from tables.play.models.tables import Departure, Seat, Table
 from tables.play.modes import mode_of
 from tables.realtime.messages import to_json
 from tables.strategy.links import drill_address
@@ -75,6 +77,18 @@ def load_addressees(
     return [to for to in addressees if (to.sitting.table_id, to.sitting.player_id) in owners]
 
 
+def read_tallies(table_id: int, player_ids: Collection[int]) -> dict[int, dict[str, int]]:
+    """The counts of hands on the bankrolls of some players who sit at a table, by their ids."""
+    seats, bankrolls = Seat._meta.db_table, Bankroll._meta.db_table
+    found = Rows().query(
+        f"SELECT {seats}.player_id, {', '.join(Tally._fields)} FROM {seats}"
+        f" JOIN {bankrolls} ON {bankrolls}.id = bankroll_id"
+        f" WHERE table_id = %s AND {seats}.player_id IN ({marks(len(player_ids))})",
+        [table_id, *player_ids],
+    )
+    return {player_id: Tally(*counts)._asdict() for player_id, *counts in found}
+
+
 def read_notes(table_id: int, player_ids: Collection[int]) -> dict[str, Note]:
     """The notes that are due to some players at a table, by the player's id as text."""
     found = load_addressees(Rows(), {(table_id, player_id) for player_id in player_ids})
@@ -86,14 +100,13 @@ def notes_to(sittings: Iterable[tuple[Addressee, SittingFigures]]) -> dict[str, 
 
     A farewell waits for the bookkeeper, so that its recap has the last round.
     """
-    return {
-        str(to.sitting.player_id): _note(to, figures)
-        for to, figures in sittings
-        if not to.farewell_waits
-    }
+    due = {to.sitting.player_id: (to, figures) for to, figures in sittings if not to.farewell_waits}
+    seated = [to.sitting for to, _ in due.values() if not to.sitting.ending]
+    tallies = read_tallies(seated[0].table_id, due) if seated else {}
+    return {str(pk): _note(to, figures, tallies.get(pk)) for pk, (to, figures) in due.items()}
 
 
-def _note(to: Addressee, figures: SittingFigures) -> Note:
+def _note(to: Addressee, figures: SittingFigures, tally: dict[str, int] | None) -> Note:
     """The `coach` message for a seated player, or the `farewell` for one who has gone."""
     sitting = to.sitting
     if not sitting.ending:
@@ -103,6 +116,7 @@ def _note(to: Addressee, figures: SittingFigures) -> Note:
             "version": sitting.version,
             "line": None if to.coaching == Coaching.OFF else _line(to, figures),
             "sitting": _totals(to, figures),
+            "tally": tally,
         }
     else:
         message = {
@@ -141,7 +155,7 @@ def _line(to: Addressee, figures: SittingFigures) -> dict[str, Any] | None:
 
 def _totals(to: Addressee, figures: SittingFigures) -> dict[str, Any]:
     """The figures of the sitting's panel."""
-    currency = to.rules.currency
+    currency, has_replay = to.rules.currency, to.is_recorded and figures.rounds
     return {
         "rounds": figures.rounds,
         "net": figures.net,
@@ -152,6 +166,7 @@ def _totals(to: Addressee, figures: SittingFigures) -> dict[str, Any]:
         "accuracy": figures.accuracy,
         "cost": figures.cost,
         "cost_text": cost_text(figures.cost, currency),
+        "review_url": reverse("round", args=[figures.last_round]) if has_replay else None,
         "side_staked": figures.sides.staked,
         "side_net": figures.sides.net,
         "side_net_text": currency.signed(figures.sides.net),

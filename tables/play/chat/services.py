@@ -72,8 +72,8 @@ def remove_line(line: ChatLine) -> None:
     line.delete()
 
 
-def withdraw_lines(player: Player) -> None:
-    """Have the chat read again wherever a player spoke, once they and their lines are deleted."""
+def redraw_lines(player: Player) -> None:
+    """Have the chat read again wherever a player spoke, once they are renamed or deleted."""
     lines = player.chat_lines.filter(table__closed_at=None)
     for code in set(lines.values_list("table__code", flat=True)):
         # Taking a table's lock while holding the player's could deadlock with a line being said.

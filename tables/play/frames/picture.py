@@ -6,6 +6,7 @@ from tables.engine.notices import Notice
 from tables.engine.view import RoundView
 from tables.felt.frames import felt_part
 from tables.felt.parts import encoded
+from tables.play.frames.people import people_part, short_names
 from tables.play.frames.places import Places
 from tables.play.frames.private import seat_part, watcher_part
 from tables.play.live_table import LiveTable
@@ -32,7 +33,12 @@ class Picture(NamedTuple):
             for sitter in live.sitters
         }
         for sitter in live.gone:
-            private[str(sitter.seat.player_id)] = to_json(watcher_part(live, sitter))
+            is_host = sitter.seat.player_id == live.table.host_id
+            private[str(sitter.seat.player_id)] = to_json(
+                watcher_part(live, sitter, is_host=is_host)
+            )
+        if not (live.table.mode.seats_others or live.sitters or live.gone):
+            private[str(live.table.host_id)] = to_json(watcher_part(live, is_host=True))
         public = to_json(_public_part(live, view, places))
         return Picture(live.table.version, public, private, to_json(watcher_part(live)))
 
@@ -45,11 +51,14 @@ def _public_part(live: LiveTable, view: RoundView | None, places: Places) -> dic
     """What everyone at the table is sent."""
     table, shoe = live.table, live.shoe
     deadline = table.deadline if table.clock in (Clock.BETTING, Clock.DECISION) else None
-    return felt_part(table.rules, view, places.all, part=encoded) | {
+    short = short_names(live)
+    shown = [it._replace(name=short[it.name]) if it.name in short else it for it in places.all]
+    return felt_part(table.rules, view, shown, part=encoded) | {
         "version": table.version,
         "round": table.round_id,
         "closed": table.closed_at is not None,
         "players": [sitter.name for sitter in live.sitters],
+        "people": people_part(live, short),
         "notice": table.notice and Notice(table.notice).text(shoe.decks, table.notice_cards),
         "notice_code": table.notice,
         "hints": table.allows_hints,

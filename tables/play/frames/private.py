@@ -11,6 +11,7 @@ from tables.engine.view import CardNeed, RoundView
 from tables.felt.frames import player_part, status_part
 from tables.play.chat.services import why_silenced
 from tables.play.frames import sentences
+from tables.play.frames.card_order import card_orders
 from tables.play.frames.places import Places
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import News
@@ -20,12 +21,15 @@ _LETTERS = {move.value: move.key for move in Move}
 _LETTERS |= {"bet": "d [bet]", "start_again": "a (start again)", "shuffle": "s"}
 
 
-def watcher_part(live: LiveTable, gone: Sitter | None = None) -> dict[str, Any]:
+def watcher_part(
+    live: LiveTable, gone: Sitter | None = None, *, is_host: bool = False
+) -> dict[str, Any]:
     """For someone without a seat, with the reason if they have just lost one."""
+    may_sit = _has_room(live) and (is_host or live.table.mode.seats_others)
     return {
         "seat": None,
-        "commands": ["sit"] if _may_sit(live) else [],
-        "letters": letters_for(live, None),
+        "commands": ["sit"] if may_sit else [],
+        "letters": "sit, ?" if may_sit else "?",
         **status_part(sentences.watcher_status(live)),
         "farewell": sentences.farewell(live, gone) if gone else "",
         **({"farewell_code": gone.seat.parting} if gone else {}),
@@ -68,6 +72,7 @@ def seat_part(
         part["computers"] = {"free": live.free_seats}
     if live.table.mode.cards_are_typed:
         part["cards_ahead"] = live.table.cards_ahead
+        part["card_orders"] = card_orders(live, sitter)
     if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
         part["count"] = _count(live, view)
     return part
@@ -77,10 +82,10 @@ def letters_for(live: LiveTable, sitter: Sitter | None) -> str:
     """What the command box takes from someone now."""
     if sitter:
         return _letters(live, sitter, _commands(live, sitter))
-    return "sit, ?" if _may_sit(live) else "?"
+    return "sit, ?" if _has_room(live) else "?"
 
 
-def _may_sit(live: LiveTable) -> bool:
+def _has_room(live: LiveTable) -> bool:
     """Whether the table has room for one more person."""
     return not (live.table.closed_at or live.is_damaged) and len(live.sitters) < MAX_SEATS
 

@@ -5,6 +5,7 @@ from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, RoundView
 from tables.felt.status import PLACE_YOUR_BET, Status, StatusCode, question
+from tables.play.frames.people import short_names
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import Seat
 from tables.play.services.change import DAMAGED
@@ -15,8 +16,11 @@ HINTS_OFF = "The host has turned hints off at this table, and with them warnings
 
 def watcher_status(live: LiveTable) -> Status:
     """How things stand for someone without a seat."""
-    is_full = len(live.sitters) >= MAX_SEATS
-    watching = "You are watching. Every seat is taken." if is_full else "You are watching."
+    mode, watching = live.table.mode, "You are watching."
+    if len(live.sitters) >= MAX_SEATS:
+        watching += " Every seat is taken."
+    elif not mode.seats_others:
+        watching += f" This {mode.name.lower()} table seats only its host."
     return _stopped(live) or Status(StatusCode.WATCHING, _waiting(live) or watching)
 
 
@@ -73,7 +77,8 @@ def _waiting(live: LiveTable) -> str:
     """Whom the round is waiting for, if anyone."""
     if live.awaited_computer() is not None:
         return "The computer players are working out the chart for these rules."
-    names = [sitter.name for sitter in live.awaited()]
+    short = short_names(live)
+    names = [short.get(sitter.name, sitter.name) for sitter in live.awaited()]
     if len(names) > 2:
         return f"Waiting for {len(names)} players."
     return f"Waiting for {' and '.join(names)}." if names else ""

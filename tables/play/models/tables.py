@@ -126,6 +126,9 @@ class Departure(models.TextChoices):
     TIMED_OUT = "timed_out", "You lost your seat: time ran out twice in a row."
     MISSED_BETS = "missed_bets", "You lost your seat: you missed three bets in a row."
     REMOVED = "removed", "The host removed you from this table."
+    SUSPENDED = "suspended", "You lost your seat when your account was suspended."
+    DELETING = "deleting", "You lost your seat when your account was about to be deleted."
+    LOGGED_IN = "logged_in", "You gave up this guest's seat when you logged in to an account."
 
     def text(self, reason: str = "") -> str:
         """What the player is told, with any reason that the host gave."""

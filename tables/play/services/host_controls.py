@@ -12,7 +12,7 @@ from tables.engine.rules import MAX_SEATS
 from tables.play.chat.services import tidy_line
 from tables.play.live_table import LiveTable
 from tables.play.models.sittings import LET_BACK
-from tables.play.models.tables import Departure, News
+from tables.play.models.tables import Departure, News, Table
 from tables.play.services import sittings
 from tables.play.services.change import changing, require_host
 from tables.play.services.moves import send_off
@@ -57,7 +57,12 @@ def barred_names(*, code: str, player_id: int) -> list[str]:
     """The names of those removed from a table, which only its host may read."""
     live = LiveTable.load(code)
     require_host(live, player_id, "Only the host may see who was removed.")
-    return list(live.table.barred.order_by("name_key").values_list("username", flat=True))
+    return names_barred_from(live.table)
+
+
+def names_barred_from(table: Table) -> list[str]:
+    """The names of those removed from a table, in order."""
+    return list(table.barred.order_by("name_key").values_list("username", flat=True))
 
 
 def _id_of(name: str) -> int:

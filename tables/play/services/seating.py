@@ -80,18 +80,21 @@ def sit_down(*, code: str, player: Player) -> None:
             sittings.begin(live, player.pk)
 
 
-def leave(*, code: str, player_id: int) -> None:
+def leave(*, code: str, player_id: int, why: Departure = Departure.LEFT) -> None:
     """Give up a seat: at once between rounds, else standing on every hand until it is paid."""
     with changing(code, even_if_stopped=True) as live:
-        send_off(live, seated(live, player_id), Departure.LEFT)
+        sitter = seated(live, player_id)
+        # One who is already on the way out keeps the first reason.
+        if not sitter.seat.is_absent:
+            send_off(live, sitter, why)
 
 
-def leave_every_table(player: Player) -> None:
+def leave_every_table(player: Player, why: Departure = Departure.LEFT) -> None:
     """Give up all of a player's seats. Call it outside a transaction, as it locks each table."""
     for code in list(player.seats.values_list("table__code", flat=True)):
         # The clock may have taken the seat meanwhile.
         with suppress(RefusalError):
-            leave(code=code, player_id=player.pk)
+            leave(code=code, player_id=player.pk, why=why)
 
 
 def _new_sitter(live: LiveTable, player: Player) -> Sitter:

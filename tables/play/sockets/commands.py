@@ -23,6 +23,7 @@ from tables.play.frames.private import letters_for
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.services import demo, host_controls, moves, seating
 from tables.play.services.change import seated
+from tables.play.sockets import identity
 from tables.realtime.hub import Message
 from tables.realtime.messages import Command, StaleError
 
@@ -125,7 +126,8 @@ def _report(command: Command) -> Message:
     catch_up(command.player_id)
     bankroll.refresh_from_db()
     context = {"bankroll": bankroll, "left": live.shoe.cards_left}
-    return {"type": "report", "html": render_to_string("play/report.html", context)}
+    html = render_to_string("play/report.html", context)
+    return {"type": "report", "html": html, "tally": bankroll.tally._asdict()}
 
 
 def _help(command: Command) -> Message:
@@ -159,6 +161,8 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "clear_cards": lambda c: demo.clear_cards(**c.answer),
     "chat": lambda c: chat.say(**c.sender, text=c.text("text")),
     "typed": lambda c: carry_out(translate(c)),
+    "me": identity.describe_sender,
+    "name": identity.rename_sender,
     "report": _report,
     "help": _help,
     "pay_table": lambda c: pay_table(LiveTable.load(c.code)),

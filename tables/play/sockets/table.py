@@ -18,6 +18,7 @@ from tables.play.live_table import LiveTable
 from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Table
 from tables.play.rooms import table_room, table_saved
+from tables.play.services.host_controls import names_barred_from
 from tables.play.sockets.commands import MoveToCheck, carry_out
 from tables.realtime.background_tasks import Job, run_in_background
 from tables.realtime.hub import Message, announce
@@ -46,6 +47,12 @@ def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
     if any(map(live.sitter, player_ids)):
         coach.get_ready(live.table.rules)
     return Greeting(Picture.of(live), read_chat(code), read_notes(live.table.pk, player_ids))
+
+
+def read_barred(code: str) -> tuple[int | None, list[str]]:
+    """A table's host, and the names of those who are barred."""
+    table = Table.objects.only("host").get(code=code)
+    return table.host_id, names_barred_from(table)
 
 
 @receiver(table_saved)
@@ -106,13 +113,16 @@ class TableSocket(GameSocket):
 
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
-        """Pass on a picture or some notes, or have the chat read again."""
+        """Pass on a picture or some notes, or have the chat or the barred names read again."""
         if message["type"] == "picture":
             await cls._pass_picture(sockets, Picture(*message["picture"]))
         elif message["type"] == "notes":
             await cls._pass_notes(sockets, message["notes"])
         elif message["type"] == "chat":
             run_in_background(partial(cls._refresh_chat, sockets), key=("chat", message["room"]))
+        elif message["type"] == "barred":
+            job = partial(cls._refresh_barred, sockets)
+            run_in_background(job, key=("barred", message["room"]))
 
     @classmethod
     async def refresh(cls, sockets: Sequence[Self]) -> None:
@@ -171,6 +181,14 @@ class TableSocket(GameSocket):
         chat = await in_database(read_chat, sockets[0].code)
         for socket in sockets:
             await socket.show_chat(chat)
+
+    @classmethod
+    async def _refresh_barred(cls, sockets: Sequence[Self]) -> None:
+        """Tell the host who is barred, after one of them was renamed."""
+        host_id, names = await in_database(read_barred, sockets[0].code)
+        for socket in sockets:
+            if socket.login.player_id == host_id:
+                await socket.tell(to_json({"type": "barred", "names": names}))
 
     def _consult(self, job: Job, command: str) -> None:
         """Wait for the solver in the background, so that the player may act meanwhile."""
