@@ -18,6 +18,10 @@ export function showChat(html) {
   const ids = new Set(lines.map((line) => line.id));
   const wasAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;
   for (const line of all("p", box)) if (!ids.has(line.id)) line.remove();
+  for (const line of lines) {
+    const [name, shown] = [line, byId(line.id)].map((each) => each?.querySelector("b"));
+    if (shown && shown.textContent !== name.textContent) shown.replaceWith(name);
+  }
   const news = lines.filter((line) => !byId(line.id));
   box.append(...news);
   if (hasLoaded && news.length && !box.hidden) showBubble(news.at(-1));

@@ -8,7 +8,9 @@ const labelOf = (move) => byId("controls").querySelector(`[data-command="${move}
 
 export function wireCoach(play) {
   let told = null; // the latest line, and the round that was on the felt when it came
+  let awaited = null; // a round whose end this page has shown, until its line comes
   let turn = null;
+  let heard = null; // the round of the latest line
   let last = null; // the last move sent, which a warning may have stopped
   let warned = null;
 
@@ -70,12 +72,16 @@ export function wireCoach(play) {
   play.on("shown", (frame) => {
     if (frame.you.turn !== turn || !frame.hints) clear();
     turn = frame.you.turn;
+    if (frame.you.result && frame.round !== heard) awaited = frame.round;
     sayLine();
   });
 
   return {
     showLine(line) {
-      told = line && { ...line, during: play.frame.round };
+      // A reload, a reconnection or a new choice of coach brings an old line again.
+      const isDue = line && [play.frame.round, awaited].includes(line.round);
+      if (isDue) [heard, awaited] = [line.round, null];
+      told = isDue ? { ...line, during: play.frame.round } : null;
       sayLine();
     },
     showHint(message) {

@@ -1,4 +1,4 @@
-/** The command box, and the report and help that it can ask for. */
+/** The command box, and the help that it can ask for. */
 
 import { isTyping } from "../controls.js";
 import { showRefusal } from "../dock.js";
@@ -9,12 +9,10 @@ import { wireLine } from "./lines.js";
 
 // Letters change their meaning when a round begins or ends: d is Deal, and then Double.
 const stageOf = ({ round, phase }) => `${round} ${phase === "betting"}`;
-const figuresOf = ({ round, phase, shoe, you }) => `${round} ${phase} ${shoe.id} ${shoe.cards_left} ${you.balance}`;
 
 /** Returns the handlers of its messages. */
 export function wireCommandBox(play) {
   let ahead = null; // a line that waits for cards to land
-  let reported = null;
 
   const handBack = () => {
     ahead.undo();
@@ -36,7 +34,6 @@ export function wireCommandBox(play) {
   play.on("offline", () => ahead && handBack());
   play.on("shown", (frame) => {
     byId("letters").textContent = frame.you.letters;
-    if (reported !== figuresOf(frame)) byId("answer").replaceChildren();
   });
 
   addEventListener("keydown", (event) => {
@@ -48,12 +45,6 @@ export function wireCommandBox(play) {
   });
 
   return {
-    report({ html }) {
-      reported = figuresOf(play.frame);
-      byId("answer").innerHTML = html;
-      unfold(byId("answer"));
-      play.release();
-    },
     help() {
       unfold(byId("help"));
       play.release();

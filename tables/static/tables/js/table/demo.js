@@ -2,11 +2,20 @@
 
 import { isTyping } from "../controls.js";
 import { holdPanel, showRefusal } from "../dock.js";
-import { all, byId } from "../page.js";
+import { all, byId, element } from "../page.js";
 import { wireLine } from "./lines.js";
 
 // The picker outlasts the last card needed by this long, so that a card in mid-word is not read as moves.
 const LINGER_MS = 700;
+
+/** Who gets each card: for the bets that Deal would repeat, and folded away for any other number of boxes. */
+function showOrders({ card_orders = [], default_boxes }) {
+  const usual = card_orders[(default_boxes?.length ?? 1) - 1];
+  const others = card_orders.filter((order) => order !== usual);
+  byId("card-order").textContent = usual ?? "";
+  byId("other-boxes").hidden = !others.length;
+  byId("other-orders").replaceChildren(...others.map((order) => element("p", order, "help")));
+}
 
 export function wireDemo(play) {
   const field = byId("card");
@@ -72,6 +81,7 @@ export function wireDemo(play) {
   play.on("offline", () => waiting.length && giveBack(""));
   play.on("shown", ({ you }) => {
     byId("card-label").textContent = you.status_code === "card" ? you.status : "Next card";
+    showOrders(you);
     byId("cards-ahead").textContent = you.cards_ahead ?? "";
     byId("queue").hidden = !you.cards_ahead;
   });

@@ -32,7 +32,7 @@ export function wireFairShoe(play, code) {
   play.on("arrived", (frame) => {
     const { you, places, round } = frame;
     if (typed && you.turn !== typed.turn) {
-      const hasBet = round !== typed.round || places.some(({ seat, bet }) => seat === you.seat && bet);
+      const hasBet = round !== typed.round || places.some(({ seat, bet }) => bet && you.boxes?.includes(seat));
       if (hasBet) typed = null;
       else forgetTyped();
     }

@@ -16,7 +16,7 @@ export function wireOptions(play) {
     const { you, hints, players, shoe } = frame;
     byId("count-option").hidden = !hints || you.seat === null;
     byId("show-count").checked = Boolean(you.count);
-    byId("hints-option").hidden = !you.is_host;
+    byId("hints-option").hidden = byId("shuffling").hidden = !you.is_host;
     byId("allow-hints").checked = hints;
     byId("coaching").value = you.coaching ?? "after";
     showText(byId("hints-off"), you.hints_off ?? "");

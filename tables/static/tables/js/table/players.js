@@ -2,37 +2,49 @@
 
 import { all, byId, element } from "../page.js";
 import { speakers } from "./chat.js";
+import { meIn } from "./identity.js";
 
 export function wirePlayers(play) {
-  const list = byId("people");
   const dialog = byId("removal");
-  let barred = null;
-  let listed = "";
+  const listed = new Map();
+  let barred = null; // until the host has asked
+  let unwanted = "";
 
-  function rows() {
-    const { places, players, you } = play.frame;
-    const me = byId("sitting").dataset.player;
-    const person = (name, note) => ({ name, note, action: name !== me && "Remove", run: () => confirmRemoval(name) });
-    const seated = places.filter(({ name, computer }) => computer || players.includes(name));
-    const others = you.is_host ? (barred ?? []) : [];
+  const removal = (username, name = username) => ({ action: "Remove", run: () => confirmRemoval(username, name) });
+
+  function personRow({ seat, name, username, guest, leaving }) {
+    const isMe = seat === meIn(play.frame)?.seat;
+    const note = [isMe && "you", guest && "guest", leaving && "leaving"].filter(Boolean).join(", ");
+    return { seat, name, username, note, ...(isMe ? {} : removal(username, name)) };
+  }
+
+  function computerRow({ seat, name, leaving }) {
+    if (leaving) return { seat, name, note: "leaving" };
+    return { seat, name, note: "by the chart", action: "Remove", run: () => play.send("remove_computer", { seat }) };
+  }
+
+  function tableRows() {
+    const { places, people } = play.frame;
+    const seated = people.filter(({ username }) => !barred?.includes(username)).map(personRow);
+    // Once a round is settled, a computer player who was leaving has gone, though its cards still show.
+    const computers = places.filter(({ computer, leaving, net }) => computer && !(leaving && net !== null));
     return [
-      ...seated
-        .filter(({ name }) => !others.includes(name))
-        .map(({ name, seat, computer, guest }) =>
-          computer
-            ? { name, note: "by the chart", action: "Remove", run: () => play.send("remove_computer", { seat }) }
-            : person(name, [seat === you.seat && "you", guest && "guest"].filter(Boolean).join(", ")),
-        ),
-      ...[...new Set(speakers())]
-        .filter((name) => !players.includes(name) && !others.includes(name))
-        .map((name) => person(name, "in the chat")),
-      ...others.map((name) => ({
+      ...[...computers.map(computerRow), ...seated].sort((one, other) => one.seat - other.seat),
+      ...(barred ?? []).map((name) => ({
         name,
         note: "removed",
         action: "Let back",
         run: () => play.send("let_back", { name }),
       })),
     ];
+  }
+
+  /** Those with a line in the chat and no seat. They may be long gone, so only the host has a use for them. */
+  function speakerRows() {
+    const { players, you } = play.frame;
+    const known = [...players, ...(barred ?? [])];
+    const names = you.is_host ? [...new Set(speakers())].filter((name) => !known.includes(name)) : [];
+    return names.map((name) => ({ name, note: "has no seat", ...removal(name) }));
   }
 
   function draw({ name, note, action, run }) {
@@ -48,21 +60,27 @@ export function wirePlayers(play) {
     return row;
   }
 
-  function show() {
-    const { you } = play.frame;
-    byId("computers").hidden = !you.computers?.free.length;
-    byId("want-company").hidden = byId("computers").hidden || play.frame.places.length > 1;
-    byId("clear-computers").hidden = !you.is_host || play.frame.places.filter(({ computer }) => computer).length < 2;
-    const now = rows();
-    const key = JSON.stringify([now, you.is_host]);
-    if (key === listed) return;
-    listed = key;
+  function showList(list, rows) {
+    const key = JSON.stringify([rows, play.frame.you.is_host]);
+    if (key === listed.get(list)) return;
+    listed.set(list, key);
     const hadFocus = list.contains(document.activeElement);
-    list.replaceChildren(...now.map(draw));
+    list.replaceChildren(...rows.map(draw));
     if (hadFocus) list.focus();
   }
 
-  function confirmRemoval(name) {
+  function show() {
+    const { you, places, people } = play.frame;
+    const staying = places.filter(({ computer, leaving }) => computer && !leaving);
+    byId("computers").hidden = !you.computers?.free.length;
+    byId("want-company").hidden = byId("computers").hidden || people.length + staying.length > 1;
+    byId("clear-computers").hidden = !you.is_host || staying.length < 2;
+    showList(byId("people"), tableRows());
+    showList(byId("speakers"), speakerRows());
+  }
+
+  function confirmRemoval(username, name) {
+    unwanted = username;
     byId("removed").textContent = name;
     byId("removal-reason").value = "";
     dialog.showModal();
@@ -73,26 +91,28 @@ export function wirePlayers(play) {
       event.preventDefault();
       if (event.detail > 1) return;
       dialog.close();
-      if (button.value)
-        play.send("remove", { name: byId("removed").textContent, reason: byId("removal-reason").value });
+      if (button.value) play.send("remove", { name: unwanted, reason: byId("removal-reason").value });
     });
   }
   for (const button of all("[data-send]")) {
     button.addEventListener("click", ({ detail }) => detail < 2 && play.send(button.dataset.send));
   }
-  play.on("shown", show);
   play.on("offline", () => {
     barred = null;
   });
   play.on("shown", ({ you }) => {
-    if (barred || !you.is_host || !play.isOnline || !you.computers) return;
-    barred = [];
-    play.send("barred");
+    // Another host may bar others, so the list is asked for each time that the role comes.
+    if (!you.is_host) barred = null;
+    else if (!barred && play.isOnline) {
+      barred = [];
+      play.send("barred");
+    }
+    show();
   });
   return {
     show,
     showBarred({ names }) {
-      barred = names;
+      if (play.frame.you.is_host) barred = names;
       show();
     },
   };

@@ -1,19 +1,31 @@
 /** The panel of this sitting's figures, and the recap on leaving. */
 
-import { byId, element } from "../page.js";
+import { all, byId, element } from "../page.js";
 
 const NOTHING_YET = { rounds: 0, net: 0, net_text: "–", trail: [], accuracy: null, cost: 0, cost_text: "–" };
 
-/** Fill one copy of table/sitting.html. */
-function fill(root, { rounds, net, net_text, trail, accuracy, cost_text }) {
+const trendOf = (net) => (net > 0 ? "gain" : net < 0 ? "loss" : "");
+
+/** Fill one copy of coach/sitting.html. */
+function fill(root, figures) {
+  const { rounds, net, net_text, trail, accuracy, cost_text } = figures;
   const part = (name) => root.querySelector(`[data-figure="${name}"]`);
-  const trend = net > 0 ? "gain" : net < 0 ? "loss" : "";
+  const trend = trendOf(net);
   part("rounds").textContent = rounds;
   part("net").textContent = net_text.replace("-", "−");
   part("net").className = trend;
   // Rounded down, so that only faultless play reads 100%.
   part("accuracy").textContent = accuracy === null ? "–" : `${Math.floor(accuracy * 100 + 1e-9)}%`;
   part("cost").textContent = cost_text;
+
+  for (const line of all("[data-sides]", root)) line.hidden = !figures.side_staked;
+  if (figures.side_staked) {
+    part("side_net").textContent = figures.side_net_text.replace("-", "−");
+    part("side_net").className = trendOf(figures.side_net);
+    // Late in a shoe the cards that are left can favour a side bet.
+    part("side_label").textContent = `Side bets ${figures.side_cost < 0 ? "gained" : "cost"}, on average`;
+    part("side_cost").textContent = figures.side_cost_text.replace(/[-−]/, "");
+  }
 
   const results = trail.length > 1 ? trail : [0, trail[0] ?? 0];
   const [low, high] = [Math.min(0, ...results), Math.max(0, ...results)];
@@ -35,7 +47,15 @@ export function wireSitting(play) {
   let recap = null;
   let isClosed = false;
 
+  function show(sitting) {
+    fill(byId("sitting"), sitting?.rounds ? sitting : NOTHING_YET);
+    byId("review").hidden = !sitting?.review_url;
+    byId("review").href = sitting?.review_url ?? "/";
+  }
+
   function showRecap() {
+    // A round that was left in the middle is counted only in the recap.
+    if (recap && play.frame.you.seat === null) show(recap);
     const wasHidden = panel.hidden;
     panel.hidden = !recap || isClosed || play.frame.you.seat !== null;
     if (panel.hidden) return;
@@ -55,19 +75,17 @@ export function wireSitting(play) {
     byId("dock").focus();
   });
   let wasSeated = false;
-  play.on("shown", ({ you, round }) => {
+  play.on("shown", ({ you }) => {
     if (you.seat !== null && !wasSeated) [recap, isClosed] = [null, false];
     wasSeated = you.seat !== null;
-    if ("recorded" in byId("review").dataset && you.result) {
-      byId("review").hidden = false;
-      byId("review").href = `/rounds/${round}/`;
-    }
     showRecap();
   });
-  const show = (sitting) => fill(byId("sitting"), sitting?.rounds ? sitting : NOTHING_YET);
   show(null);
   return {
-    show,
+    show(sitting) {
+      // One that was held back while the last cards landed is older than the recap.
+      if (!recap || play.frame.you.seat !== null) show(sitting);
+    },
     showRecap(next) {
       recap = next;
       showRecap();
