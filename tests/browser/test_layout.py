@@ -104,7 +104,7 @@ def test_alone_everything_is_in_view_at_every_size_and_the_controls_keep_their_p
             expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport()
         page.keyboard.press("Escape")
         press(page, "More")
-        for label in ("Command", "Your seed", "Dealing speed", "Say something"):
+        for label in ("Dealing speed", "Say something"):
             expect(page.get_by_label(label, exact=True)).to_be_visible()
         page.keyboard.press("Escape")
 

@@ -130,11 +130,10 @@ def test_five_split_hands_fit_a_phone_and_ruin_offers_a_new_start(server, visit,
     page.get_by_label("Decks").fill("8")
     press(page, "Shuffle")
     expect(page.locator("#notice")).to_have_text("Shuffling 8 decks.")
-    press(page, "Report")
-    expect(page.locator("#answer")).to_contain_text(re.compile(r"Cards left in shoe\s*416"))
+    expect(page.locator("#tally")).to_contain_text("Cards left 416")
     expect(page.locator("#house-rules")).to_contain_text(re.compile(r"Decks\s*8"))
     deal(page)
-    expect(page.locator("#answer")).to_be_empty()
+    expect(page.locator("#tally")).not_to_contain_text("Cards left 416")
     expect(page.locator("#notice")).to_be_hidden()
 
 
