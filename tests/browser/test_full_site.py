@@ -37,6 +37,7 @@ def test_a_bet_from_an_old_seat_is_placed_when_there_is_room(visit, start_server
     game = Game(bob).stack("10S 10H 10D 9C")
     server, playing = fill(start_server, ann)
     page = open_table(visit, server, game)
+    press(page, "Pairs, box 1", "Box 1")
     deal(page, 70)
     expect(page.get_by_role("dialog")).to_contain_text("You are number 1 in line.")
     page.keyboard.press("Enter")
@@ -44,7 +45,8 @@ def test_a_bet_from_an_old_seat_is_placed_when_there_is_room(visit, start_server
     playing.send("leave")
     expect(my_cards(page)).to_have_count(2)
     expect(page.get_by_role("dialog")).to_be_hidden()
-    assert game.live.sitter(bob.pk).seat.last_bet == 70
+    (box,) = game.view.seats
+    assert (box.bet, box.side_staked) == (70, 10)
 
 
 def test_a_watcher_is_seated_after_a_restart_unless_they_stop_waiting(

@@ -7,7 +7,7 @@ from tables.engine.view import RoundView
 from tables.felt.frames import felt_part
 from tables.felt.parts import encoded
 from tables.play.frames.people import people_part, short_names
-from tables.play.frames.places import Places
+from tables.play.frames.places import FeltPlaces
 from tables.play.frames.private import seat_part, watcher_part
 from tables.play.live_table import LiveTable
 from tables.play.models.shoes import ShoeRecord
@@ -27,7 +27,7 @@ class Picture(NamedTuple):
     def of(live: LiveTable) -> "Picture":
         """Render a table, once for everyone at it."""
         view = live.game.view() if live.game else None
-        places = Places(live, view)
+        places = FeltPlaces(live, view)
         private = {
             str(sitter.seat.player_id): to_json(seat_part(live, view, sitter, places))
             for sitter in live.sitters
@@ -47,7 +47,7 @@ class Picture(NamedTuple):
         return f'{self.public[:-1]},"you":{self.private.get(str(player_id), self.watcher)}}}'
 
 
-def _public_part(live: LiveTable, view: RoundView | None, places: Places) -> dict[str, Any]:
+def _public_part(live: LiveTable, view: RoundView | None, places: FeltPlaces) -> dict[str, Any]:
     """What everyone at the table is sent."""
     table, shoe = live.table, live.shoe
     deadline = table.deadline if table.clock in (Clock.BETTING, Clock.DECISION) else None

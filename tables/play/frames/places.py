@@ -11,7 +11,7 @@ from tables.felt.facts import Place
 from tables.play.live_table import LiveTable, Sitter
 
 
-class Places:
+class FeltPlaces:
     """The places on a table's felt, from the left."""
 
     def __init__(self, live: LiveTable, view: RoundView | None) -> None:

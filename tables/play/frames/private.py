@@ -12,7 +12,7 @@ from tables.felt.frames import player_part, status_part
 from tables.play.chat.services import why_silenced
 from tables.play.frames import sentences
 from tables.play.frames.card_order import card_orders
-from tables.play.frames.places import Places
+from tables.play.frames.places import FeltPlaces
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import News
 from tables.play.services.moves import default_boxes
@@ -37,7 +37,7 @@ def watcher_part(
 
 
 def seat_part(
-    live: LiveTable, view: RoundView | None, sitter: Sitter, places: Places
+    live: LiveTable, view: RoundView | None, sitter: Sitter, places: FeltPlaces
 ) -> dict[str, Any]:
     """For a seated player."""
     seat, commands = sitter.seat, _commands(live, sitter)

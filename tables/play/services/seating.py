@@ -145,8 +145,8 @@ def _seats_on_offer(live: LiveTable) -> list[int]:
 
 
 def _usual_bet(player: Player, rules: Rules) -> int:
-    """The player's last first bet in this currency, if these limits allow it."""
-    plays = player.plays.filter(currency=rules.currency).order_by("-number")
+    """The player's last bet on a first box in this currency, if these limits allow it."""
+    plays = player.plays.filter(currency=rules.currency, box=0).order_by("-number")
     bet = plays.values_list("bet", flat=True).first() or rules.default_bet
     try:
         rules.check_bet(bet, funds=bet)

@@ -21,7 +21,8 @@ const LETTERING_SHAPE = 640 / 96;
 const WIDEST_LETTERING = 576;
 const watched = new WeakSet();
 const resizes = new ResizeObserver((entries) => {
-  for (const felt of new Set(entries.map(({ target }) => target.closest(".felt")))) requestAnimationFrame(() => fit(felt));
+  for (const felt of new Set(entries.map(({ target }) => target.closest(".felt"))))
+    requestAnimationFrame(() => fit(felt));
 });
 
 /** Make the cards as large as lets every hand lie on the felt, now and whenever its room changes. */

@@ -18,7 +18,8 @@ export function wireSiteFull(play) {
     isDue = false;
     dialog.close();
     if (seat === null) play.act("sit");
-    else if (!held.needsSeat) play.act(held.type, { amount: held.amount, text: held.text });
+    // A bet is filled in as it is sent, from the boxes that are still on the felt.
+    else if (!held.needsSeat) play.act(held.type, { text: held.text });
   }
   const askAgain = () => {
     isDue = true;
