@@ -19,7 +19,14 @@ _GAPS = ("verdict", "asides", "staked", "net", "balance")
 def verdict(view: RoundView, boxes: Sequence[SeatView]) -> str:
     """Why a player's hands ended as they did, such as "Dealer busts with 24. You win."."""
     hands = [hand for box in boxes for hand in box.hands]
-    winner = _winner(hands, sum(box.net for box in boxes))
+    result = sum(box.net for box in boxes)
+    if sum(hand.net for hand in hands) <= 0 < result:
+        return f"{_why(view, hands, '').strip()} You win overall.".strip()
+    return _why(view, hands, _winner(hands, result))
+
+
+def _why(view: RoundView, hands: Sequence[HandView], winner: str) -> str:
+    """What decided some hands, and then the `winner` unless that is plain already."""
     dealer, hand, is_alone = view.dealer, hands[0], len(hands) == 1
     outcomes = {hand.outcome for hand in hands}
     if outcomes == {Outcome.BLACKJACK}:

@@ -55,7 +55,8 @@ def question(view: RoundView, seat: int) -> Status | None:
     if view.phase is Phase.INSURANCE:
         box = f"{which[0]} ({total})" if which else "your hand"
         return Status(StatusCode.INSURANCE, f"The dealer shows an ace. Insure {box}?")
-    return Status(StatusCode.DECIDE, f"Your turn: {', '.join([*which, str(total)])}.")
+    box = f" on {which.pop(0)}" if len(view.boxes(seat)) > 1 else ""
+    return Status(StatusCode.DECIDE, f"Your turn{box}: {', '.join([*which, str(total)])}.")
 
 
 def _which(view: RoundView, seat: int, hand: int, *, with_counts: bool = True) -> list[str]:

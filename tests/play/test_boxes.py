@@ -50,7 +50,7 @@ def test_three_boxes_are_played_in_order_and_paid_from_one_bankroll(ann):
     mine = you(game)
     assert (mine["seat"], mine["boxes"], mine["hand"]) == (0, [0, 1, 2], "8H 8H")
     assert (mine["balance"], mine["undealt_text"]) == (1140, "$880")
-    assert mine["status"] == "Your turn: box 1 of 3, 16."
+    assert mine["status"] == "Your turn on box 1 of 3: 16."
     assert frame_of(game)["places"][0]["side_bets"] == [
         {"key": "pairs", "stake": 10, "line": "Suited pair", "net": 250},
         {"key": "three_card", "stake": 10, "line": None, "net": -10},
@@ -84,6 +84,14 @@ def test_a_loss_on_side_bets_is_not_called_a_win(ann):
     game = Game(ann).stack("10S 10H 9D 7C").bet_boxes("10 pairs 10 21+3 10").move("stand")
     assert "Your hand wins, but you lose overall." in you(game)["result"]
     assert 'class="verdict loss"' in you(game)["result"]
+
+
+@pytest.mark.parametrize(
+    ("move", "verdict"), [("stand", "Dealer&#x27;s 17 beats 16."), ("hit", "You bust with 26.")]
+)
+def test_a_lost_hand_that_a_side_bet_outweighs_is_told_as_both(ann, move, verdict):
+    game = Game(ann).stack("8S 10H 8D 7C K").bet_boxes("10 pairs 10").move(move)
+    assert f">{verdict} You win overall.<" in you(game)["result"]
 
 
 def test_deal_repeats_the_last_bets_and_a_plain_amount_is_one_plain_box(ann):
