@@ -10,7 +10,7 @@ from tables.engine.variations import vary
 from tables.play.services import host_controls, seating
 from tests.browser.checks import assert_well_made
 from tests.browser.tables import button, catch_up, circle, deal, my_cards, open_table, press
-from tests.helpers.playing import Game, new_player
+from tests.helpers.playing import Game, new_player, with_chart
 
 LOSING_THREE = "10S 10D 10C 10H 8S 7D 6C 9H"
 
@@ -48,7 +48,7 @@ def test_taps_build_three_boxes_and_deal_repeats_them(server, visit, ann):
     bets = [(0, 50, {"pairs": 20}), (1, 30, {"three_card": 30}), (2, 30, {})]
     for balance in ("$840", "$680"):
         deal(page)
-        expect(page.locator("#status")).to_have_text("Your turn: box 1 of 3, 18.")
+        expect(page.locator("#status")).to_have_text("Your turn on box 1 of 3: 18.")
         assert bets_of(game) == bets
         press(page, "Stand", "Stand", "Stand")
         expect(page.locator("#result")).to_contain_text(f"Balance {balance}")
@@ -205,3 +205,22 @@ def test_a_computers_hand_is_not_that_of_whoever_takes_its_seat(start_server, vi
     expect_stakes(page, "$10", "$10")
     expect(page.locator(".mine .outcome, .moment")).to_have_count(0)
     expect(page.locator("#result")).to_be_hidden()
+
+
+def test_the_pay_table_gives_each_edge_and_follows_the_shoe(server, visit, ann):
+    with_chart(STRIP)
+    game = Game(ann).stack("10S 9H 10S 9C")
+    page = open_table(visit, server, game, width=360)
+    press(page, "Pay table")
+    rows = page.get_by_role("dialog").get_by_role("row")
+    expect(rows.filter(has_text="Main bet")).to_contain_text("0.33%")
+    pairs = rows.filter(has_text="Pairs").get_by_role("cell")
+    expect(pairs).to_have_text(["6.11%", "6.11%"])
+    assert_well_made(page)
+    page.keyboard.press("d")
+    assert game.view is None
+
+    game.bet().move("stand")
+    catch_up(page)
+    expect(pairs.last).not_to_have_text("6.11%")
+    expect(pairs.first).to_have_text("6.11%")

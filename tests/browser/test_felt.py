@@ -21,7 +21,8 @@ WATCH = """() => {
     new MutationObserver((changes) => {
         for (const { target, addedNodes } of changes) {
             for (const it of addedNodes) {
-                if (target.matches(".flights")) flown.push(it.matches(".pile") ? worth(it) : "card");
+                const isFlying = target.matches(".flights");
+                if (isFlying) flown.push(it.matches(".pile") ? worth(it) : "card");
                 if (it.matches?.(".moment")) moments.push(it.textContent);
             }
         }

@@ -1,6 +1,6 @@
+import pytest
 from playwright.sync_api import expect
 
-import pytest
 from tests.browser.tables import button, catch_up, deal, open_table, press
 from tests.helpers.playing import Game, new_player
 
@@ -52,7 +52,8 @@ FAULTS = """async (needed) => {
         .plate, .felt-notes p), .keep-link`);
     const others = [...labels, ...shown(".cards .card, .felt-corner > *")];
     for (const link of shown(".keep-link")) {
-        if (shown(".circle").some((it) => meet(box(it), box(link)))) faults.push("a link is in the way");
+        const covers = (circle) => meet(box(circle), box(link));
+        if (shown(".circle").some(covers)) faults.push("a link is in the way");
     }
     for (const label of labels) {
         for (const other of others.filter((other) => other !== label)) {

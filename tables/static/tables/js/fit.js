@@ -2,8 +2,8 @@
 
 import { all } from "./page.js";
 
-// Layouts by their classes in felt.css, the roomiest first, each with the narrowest card that it may have.
-const ALONE = { "": 46, wrapped: 42, tight: 32, "tight wrapped": 28 };
+// Layouts by their classes in css/felt/layouts.css, the roomiest first, each with the narrowest card that it may have.
+const ALONE = { "": 46, wrapped: 36, tight: 32, "tight wrapped": 28 };
 const IN_A_ROW = { "": 50 };
 const CROWDED = {
   crowded: 42,
