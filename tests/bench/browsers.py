@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from aiohttp import ClientSession, CookieJar, TCPConnector
 
 ASSET = re.compile(r'(?:href|src)="(/static/[^"#]+)')
-IMPORT = re.compile(r'(?:from|import) "([^"]+\.js)"')
+IMPORT = re.compile(r'(?:from |import |@import url\()"([^"]+\.(?:js|css))"')
 _visitors = count(1)
 
 
@@ -71,7 +71,7 @@ class Browser:
 
     async def _load_one(self, url):
         body = await (await self.http.get(url)).read()
-        if url.endswith(".js"):
+        if url.endswith((".js", ".css")):
             await self._load(url, IMPORT.findall(body.decode()))
 
     async def __aenter__(self):

@@ -218,7 +218,7 @@ def test_the_pay_table_gives_each_edge_and_follows_the_shoe(server, visit, ann):
     expect(pairs).to_have_text(["6.11%", "6.11%"])
     assert_well_made(page)
     page.keyboard.press("d")
-    assert game.view is None
+    assert game.live.game is None
 
     game.bet().move("stand")
     catch_up(page)

@@ -1,11 +1,9 @@
 """What the felt shows, moves and sounds as a round is played."""
 
-from dataclasses import replace
-
 import pytest
 from playwright.sync_api import expect
 
-from tables.engine.rules import CLASSIC, ShufflePoint
+from tables.engine.rules import CASINO
 from tests.browser.tables import button, catch_up, deal, my_cards, open_table, press, type_command
 from tests.helpers.playing import Game, forget_tables
 
@@ -122,9 +120,7 @@ def test_a_bet_taken_back_does_not_pay_the_last_round_again(start_server, visit,
 
 
 def test_a_reshuffle_is_told_as_it_happens_and_not_after(server, visit, ann):
-    game = Game(
-        ann, rules=replace(CLASSIC.with_decks(1), shuffle_point=ShufflePoint.WHEN_EMPTY)
-    ).stack("2 3 4 5")
+    game = Game(ann, rules=CASINO.with_decks(1)).stack("2 3 4 5")
     # Turn the shoe round, so that those four cards are its last.
     shoe = game.live.shoe
     cards = shoe.order.split()

@@ -32,8 +32,9 @@ def test_the_coach_is_asked_just_the_moves_on_offer_and_the_chart_picks_one(rule
     def ask(game, funds):
         for seat in game.need.seats if isinstance(game.need, DecisionNeed) else ():
             before = count_points(card.points for card in CARDS)
-            asked = seat_situation(rules, game.view(), before, seat=seat, funds=funds[seat])
-            assert set(asked.moves) == set(game.moves(seat, funds[seat]))
+            left = funds[game.bets[seat].owner]
+            asked = seat_situation(rules, game.view(), before, seat=seat, funds=left)
+            assert set(asked.moves) == set(game.moves(seat, left))
             assert chart_for(rules).move(asked) in asked.moves
 
     random_round(rules, Random(seed), ask)

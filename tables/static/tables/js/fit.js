@@ -3,15 +3,24 @@
 import { all } from "./page.js";
 
 // Layouts by their classes in css/felt/layouts.css, the roomiest first, each with the narrowest card that it may have.
-const ALONE = { "": 46, wrapped: 36, tight: 32, "tight wrapped": 28 };
-const IN_A_ROW = { "": 50 };
-const CROWDED = {
-  crowded: 42,
-  "crowded tight": 34,
-  "crowded tight wrapped": 34,
-  "crowded tight packed": 30,
-  "crowded tight packed wrapped": 28,
-};
+const ALONE = [
+  ["", 46],
+  ["wrapped", 36],
+  ["tight", 32],
+  ["tight wrapped", 28],
+  ["tight", 20],
+  ["tight wrapped", 20],
+];
+const IN_A_ROW = ["", 50];
+const CROWDED = [
+  ["crowded", 42],
+  ["crowded tight", 34],
+  ["crowded tight wrapped", 34],
+  ["crowded tight packed", 30],
+  ["crowded tight packed wrapped", 28],
+  ["crowded tight packed", 20],
+  ["crowded tight packed wrapped", 20],
+];
 const CLASSES = ["crowded", "tight", "packed", "wrapped"];
 // Below this width for each hand, the others sit small in rows of their own.
 const ROOM_FOR_A_HAND = 80;
@@ -36,12 +45,12 @@ export function fit(felt) {
   const isShared = felt.classList.contains("shared");
   // A tall felt has height to spare, so it gives up on one row sooner.
   const hasRow = width >= Math.max(NARROW_FELT, hands * ROOM_FOR_A_HAND * (height > width * 0.9 ? 1.4 : 1));
-  const layouts = isShared ? { ...(hasRow && IN_A_ROW), ...CROWDED } : ALONE;
+  const layouts = isShared ? [...(hasRow ? [IN_A_ROW] : []), ...CROWDED] : ALONE;
   felt.classList.toggle("narrow-felt", width <= WIDE_FELT);
   sortSeats(felt, width);
 
   const largest = Number(getComputedStyle(felt).getPropertyValue("--largest-card"));
-  Object.entries(layouts).some(([layout, least]) => {
+  layouts.some(([layout, least]) => {
     for (const name of CLASSES) felt.classList.toggle(name, layout.includes(name));
     const isCrowded = layout.includes("crowded");
     const bow = width > WIDE_FELT && !isCrowded ? Math.min(height * 0.46, width * 0.28) : width * 0.15;
