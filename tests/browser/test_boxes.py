@@ -112,6 +112,11 @@ def test_a_side_bet_comes_down_with_its_box(server, visit, ann):
     page = open_table(visit, server, Game(ann))
     press(page, "Add 100", "Pairs, box 1", "Add 100", "Box 1")
     field(page).fill("20")
+    expect_stakes(page, "$20", "$20")
+    expect(page.locator("#bet-total")).to_have_text("Total $40")
+    press(page, "Clear", "Add 50")
+    expect_stakes(page, "$50", "$50")
+    field(page).fill("20")
     press(page, "Box 2")
     expect_stakes(page, "$20", "$20", "$20")
 
@@ -224,3 +229,38 @@ def test_the_pay_table_gives_each_edge_and_follows_the_shoe(server, visit, ann):
     catch_up(page)
     expect(pairs.last).not_to_have_text("6.11%")
     expect(pairs.first).to_have_text("6.11%")
+
+
+def test_a_stake_typed_to_insure_one_box_is_not_the_next_ones(server, visit, ann):
+    game = Game(ann).stack("10 10 9 8 7 A").bet_boxes("20 / 200")
+    page = open_table(visit, server, game)
+    page.locator("#insurance").fill("5")
+    press(page, "Insurance", "Insurance")
+    expect(button(page, "Stand")).to_be_enabled()
+    assert [box.insurance for box in game.view.seats] == [5, 100]
+
+
+def test_boxes_keep_their_numbers_from_the_bet_into_play(server, visit, ann, bob):
+    game = Game(ann, bob).stack("10 10 10 8 7 9")
+    seating.leave(code=game.code, player_id=ann.pk)
+    page = open_table(visit, server, game, bob)
+    press(page, "Add 100", "Box 2", "Add 50")
+    expect(circle(page, 1)).to_contain_text("$50")
+    expect(page.locator("#chosen-spot")).to_have_text("Box 1")
+    deal(page)
+    expect(page.locator("#status")).to_have_text("Your turn on box 1 of 2: 18.")
+    assert bets_of(game) == [(0, 50, {}), (1, 100, {})]
+
+
+def test_a_bet_placed_elsewhere_is_taken_back_whole_and_a_lost_box_is_told(
+    start_server, visit, ann, bob
+):
+    server = start_server(TEST_BET_SECONDS="300")
+    game = Game(ann, bob).bet_boxes("50 pairs 20 / 30 / 40", bob)
+    page = open_table(visit, server, game, bob)
+    press(page, "Take back")
+    expect_stakes(page, "$50", "$20", "$30", "$40")
+    host_controls.add_computers(code=game.code, player_id=ann.pk)
+    catch_up(page)
+    told = "A box was taken, so your bets now come to $70."
+    expect(page.get_by_role("alert")).to_have_text(told)

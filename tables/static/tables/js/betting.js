@@ -4,10 +4,10 @@ import { figure } from "./chips.js";
 import { isEnabled, isTyping } from "./controls.js";
 import { announce, showRefusal } from "./dock.js";
 import { centreOf, slideIn } from "./flights.js";
-import { Pads, SIDE_BET_NAMES } from "./pads.js";
+import { boxName, Pads, SIDE_BET_NAMES } from "./pads.js";
 import { all, byId } from "./page.js";
 import { prefers } from "./preferences.js";
-import { amountIn, MAIN, Slip } from "./slip.js";
+import { amountIn, MAIN, placedIn, Slip } from "./slip.js";
 import { playSound } from "./sounds.js";
 
 export class Betting {
@@ -21,6 +21,8 @@ export class Betting {
   // The first chip on a newly offered amount takes its place, and later ones add to it.
   #built = new WeakMap();
   #sent = null;
+  #placedDuring;
+  #offeredOn = null;
 
   constructor(play) {
     this.#play = play;
@@ -37,7 +39,7 @@ export class Betting {
     addEventListener("keydown", (event) => this.#onKey(event));
     play.on("sending", (command) => this.#onSending(command));
     play.on("refused", (command) => {
-      if (command === this.#sent?.command) this.#sent = null;
+      if (command === this.#sent) this.#sent = null;
     });
     play.on("dealing", () => this.#pads.hide());
     play.on("shown", (frame) => this.#follow(frame));
@@ -56,22 +58,29 @@ export class Betting {
     return !this.#field.form.hidden && this.#play.frame.you.commands.includes("bet");
   }
 
-  #follow({ you, rules, round }) {
+  #follow(frame) {
+    const { you, rules, round } = frame;
     const slip = this.#slip;
-    const sent = this.#sent;
-    if (sent && you.turn !== sent.command.turn && !you.commands.includes("take_back")) {
-      // A bet that is taken back returns to the slip as it was.
-      this.#isChanged &&= sent.command.type === "bet" && sent.round === round && you.commands.includes("bet");
-      this.#sent = null;
-    }
-    if (!you.commands.includes("bet")) return this.#pads.hide();
+    if (you.commands.includes("take_back")) {
+      // A bet that is taken back returns to the slip, however it was placed.
+      slip.fill(placedIn(frame));
+      [this.#isChanged, this.#sent, this.#placedDuring] = [false, null, round];
+    } else if (this.#placedDuring !== undefined) {
+      this.#isChanged = this.#placedDuring === round && you.commands.includes("bet");
+      this.#placedDuring = undefined;
+    } else if (this.#sent && you.turn !== this.#sent.turn) [this.#isChanged, this.#sent] = [false, null];
+
+    const offered = this.#offeredOn === you.turn ? slip.boxes.length : 0;
+    this.#offeredOn = you.commands.includes("bet") ? you.turn : null;
+    if (this.#offeredOn === null) return this.#pads.hide();
     slip.follow(rules, you.balance, this.#seats.length);
     if (!this.#isChanged) slip.reset(you.default_boxes ?? [{ [MAIN]: you.default_bet }]);
     this.#show();
+    if (offered > this.#seats.length) showRefusal(`A box was taken, so your bets now come to ${figure(slip.total)}.`);
   }
 
   #onSending(command) {
-    if (["bet", "start_again", "typed"].includes(command.type)) this.#sent = { command, round: this.#play.frame.round };
+    if (["bet", "start_again", "typed"].includes(command.type)) this.#sent = command;
     if (command.type !== "bet") return;
     this.#slip.capSideBets();
     delete command.amount;
@@ -82,7 +91,7 @@ export class Betting {
     const slip = this.#slip;
     if (this.#field.value !== slip.text) this.#field.value = slip.text;
     const { place, key } = slip.chosen;
-    const names = [slip.boxes.length > 1 && `Box ${place + 1}`, SIDE_BET_NAMES[key]];
+    const names = [slip.boxes.length > 1 && boxName(slip, this.#seats, place), SIDE_BET_NAMES[key]];
     byId("chosen-spot").textContent = names.filter(Boolean).join("\n");
     byId("bet-total").textContent = slip.stakes.length > 1 ? `Total ${figure(slip.total)}` : "";
     if (this.#isOpen) this.#pads.show(slip, this.#seats, this.#sideKeys);
@@ -112,7 +121,6 @@ export class Betting {
       const isPlain = slip.boxes.length === 1 && slip.chosen.key === MAIN;
       const most = slip.most < least ? Number(isPlain) * least : slip.most;
       this.#build(Math.min(wanted, most));
-      slip.capSideBets();
       this.#changed(wanted > most && !isPlain ? this.#whyNoMore() : "");
       playSound(wanted ? "chip" : "swept");
       if (button.dataset.chip && wanted <= most) this.#slide(Number(button.dataset.chip), button);
@@ -134,7 +142,7 @@ export class Betting {
     const slip = this.#slip;
     const isChosen = slip.chosen.place === place && slip.chosen.key === key;
     if (place >= slip.boxes.length) this.#addBox(isLeft && byTap, byTap && !isLeft);
-    else if (!amountIn(slip.boxes[place][key])) this.#stake(place, key);
+    else if (!slip.amountAt(place, key)) this.#stake(place, key);
     else if (isChosen && (key !== MAIN || slip.boxes.length > 1)) this.#takeOff(place, key);
     else {
       slip.choose(place, key);
@@ -175,10 +183,11 @@ export class Betting {
   }
 
   #takeOff(place, key) {
+    const name = SIDE_BET_NAMES[key] ?? boxName(this.#slip, this.#seats, place);
     this.#slip.takeOff(place, key);
     this.#changed();
     playSound("swept");
-    announce(`${SIDE_BET_NAMES[key] ?? `Box ${place + 1}`} is off. Total ${figure(this.#slip.total)}.`);
+    announce(`${name} is off. Total ${figure(this.#slip.total)}.`);
   }
 
   #slide(amount, from, options) {
@@ -193,12 +202,12 @@ export class Betting {
   /** X adds a box, Z takes the last one off, and each side bet's number switches it on the chosen box. */
   #onKey(event) {
     if (isTyping(event) || event.repeat || !prefers("letter-keys") || !this.#isOpen) return;
-    const { boxes, box, chosen } = this.#slip;
+    const { boxes, chosen } = this.#slip;
     const letter = event.key.toLowerCase();
     const side = this.#sideKeys[Number(letter) - 1];
     if (letter === "x" && this.#play.frame.you.open_boxes) this.#addBox();
     else if (letter === "z" && boxes.length > 1) this.#takeOff(boxes.length - 1, MAIN);
-    else if (side && amountIn(box[side])) this.#takeOff(chosen.place, side);
+    else if (side && this.#slip.amountAt(chosen.place, side)) this.#takeOff(chosen.place, side);
     else if (side) this.#stake(chosen.place, side);
   }
 }

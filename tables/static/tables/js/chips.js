@@ -25,6 +25,8 @@ const PLANS = [
   },
 ];
 
+export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
+
 /** An amount as the felt writes it. */
 export const figure = (amount) => `${byId("play")?.dataset.currencySign ?? ""}${amount}`;
 

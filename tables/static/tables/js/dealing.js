@@ -29,6 +29,10 @@ export class Dealing {
   constructor(felt, { onStart = pass, onCard = pass, onDealt = pass, onEnd = pass, dealsFirst = false } = {}) {
     Object.assign(this, { felt, onStart, onCard, onDealt, onEnd, dealsFirst });
     felt.querySelector(".shoe-corner").hidden = false;
+    // After a click, Enter should go on with the game.
+    felt
+      .querySelector(".sound-switch input")
+      .addEventListener("click", ({ detail, target }) => detail && target.blur());
   }
 
   async show(frame) {

@@ -176,7 +176,10 @@ function showControls({ you, phase, hints }) {
   if (mayBet || you.is_host !== undefined) byId("limits").hidden = false;
   const offer = ["insurance", "early_surrender", "card"].includes(you.status_code) && you.status_code;
   showPanel(offer || (inHand ? "moves" : mayBet ? "bet" : "idle"));
-  if (you.status_code !== "insurance") byId("insurance").value = "";
+  const insuring = you.status_code === "insurance" ? String(you.seat) : "";
+  // A stake that was typed for one box is not the next one's.
+  if (!insuring || insuring !== byId("insurance").dataset.box) byId("insurance").value = "";
+  byId("insurance").dataset.box = insuring;
   byId("insurance").placeholder = you.most_insurance ?? "";
   byId("insurance-range").textContent = `(1 to ${you.most_insurance})`;
   keepFocusNear(focused);

@@ -4,7 +4,7 @@ import { figure, pileUp } from "./chips.js";
 import { printBoxes, seatAt } from "./felt.js";
 import { fit } from "./fit.js";
 import { all, element, embedded } from "./page.js";
-import { amountIn, MAIN } from "./slip.js";
+import { MAIN } from "./slip.js";
 
 export const SIDE_BET_NAMES = embedded("side-bet-names");
 
@@ -37,7 +37,7 @@ export class Pads {
       const pad = seat.querySelector(".pad") ?? this.#add(seat, sideKeys, seats.length > 1 || sideKeys.length > 0);
       const isSpare = isAlone && isInOrder && place === 2 && place >= count && seat.matches(".vacant");
       seat.toggleAttribute("data-left", isSpare && this.spareIsLeft);
-      for (const circle of pad.children) drawCircle(circle, slip, place);
+      for (const circle of pad.children) drawCircle(circle, slip, place, boxName(slip, seats, place));
     });
     fit(felt);
   }
@@ -78,11 +78,18 @@ export class Pads {
   }
 }
 
-function drawCircle(circle, slip, place) {
+/** Staked boxes are numbered from the left, as they will be in play. Empty ones come after them. */
+export function boxName({ boxes }, seats, place) {
+  const before =
+    place < boxes.length ? seats.slice(0, boxes.length).filter((seat) => seat < seats[place]).length : place;
+  return `Box ${before + 1}`;
+}
+
+function drawCircle(circle, slip, place, name) {
   const key = circle.dataset.spot;
   const [, stake, state] = circle.children;
   const box = slip.boxes[place];
-  const amount = amountIn(box?.[key]);
+  const amount = slip.amountAt(place, key);
   const isChosen = slip.chosen.place === place && slip.chosen.key === key;
   const comesOff = isChosen && amount > 0 && (key !== MAIN || slip.boxes.length > 1);
   circle.hidden = !box && key !== MAIN;
@@ -94,6 +101,6 @@ function drawCircle(circle, slip, place) {
   }
   if (!circle.matches("button")) return;
   state.textContent = amount ? `${figure(amount)}${comesOff ? ". Press again to take it off." : ""}` : "Empty";
-  circle.setAttribute("aria-label", key === MAIN ? `Box ${place + 1}` : `${SIDE_BET_NAMES[key]}, box ${place + 1}`);
+  circle.setAttribute("aria-label", key === MAIN ? name : `${SIDE_BET_NAMES[key]}, ${name.toLowerCase()}`);
   circle.setAttribute("aria-pressed", isChosen);
 }

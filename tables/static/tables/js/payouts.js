@@ -1,6 +1,6 @@
 /** What money does between one frame and the next: it is staked, paid or lost, with its sound and its moment. */
 
-import { figure } from "./chips.js";
+import { figure, sum } from "./chips.js";
 import { ownerOf, seatAt } from "./felt.js";
 import { centreOf, flyChips, isStill, SLIDE_MS, slideIn } from "./flights.js";
 import { all, element } from "./page.js";
@@ -8,7 +8,6 @@ import { playSound } from "./sounds.js";
 
 const PAID_MS = 1300;
 const MOMENT_MS = 1900;
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const isSettled = (place) => (place?.net ?? null) !== null;
 
 export class Payouts {
@@ -116,7 +115,8 @@ export class Payouts {
   /** Only the whole result decides how a round ends, so a box or a side bet that won never cheers a loss. */
   #showResult(net) {
     const felt = this.#felt;
-    const hasBlackjack = this.#mine.some(({ hands }) => hands.some(({ outcome }) => outcome === "blackjack"));
+    const blackjacks = this.#mine.flatMap(({ hands }) => hands.filter(({ outcome }) => outcome === "blackjack"));
+    const hasBlackjack = blackjacks.length > 0;
     const result = net > 0 ? (hasBlackjack ? "blackjack" : "win") : net < 0 ? "loss" : "push";
     playSound(result);
     if (net) playSound(net > 0 ? "paid" : "swept", 0.35);
@@ -125,7 +125,10 @@ export class Payouts {
     if (net <= 0) return;
     const moment = element("div", "", `moment moment-${result}`);
     moment.setAttribute("aria-hidden", true);
-    moment.append(element("span", hasBlackjack ? "Blackjack" : "You win"), element("b", `+${figure(net)}`));
+    moment.append(element("span", hasBlackjack ? "Blackjack" : "You win"));
+    // Beside the word Blackjack, the round's result would be read as what the blackjack paid.
+    if (!hasBlackjack || sum(blackjacks.map((hand) => hand.net)) === net)
+      moment.append(element("b", `+${figure(net)}`));
     felt.querySelector(".felt-middle").append(moment);
     setTimeout(() => moment.remove(), MOMENT_MS);
   }

@@ -3,6 +3,8 @@
  * A spot is a box's own circle, MAIN, or one of its side bets, by its key. It holds what was typed or built.
  */
 
+import { sum } from "./chips.js";
+
 export const MAIN = "amount";
 
 /** Only the page builds on this. The server reads the text itself. */
@@ -33,19 +35,30 @@ export class Slip {
     return String(this.box[this.chosen.key] ?? 0);
   }
 
+  /** A spot's amount as Deal would place it. Side bets return if their box's bet is raised again meanwhile. */
+  amountAt(place, key) {
+    const box = this.boxes[place] ?? {};
+    const isCapped = box === this.box && this.chosen.key === MAIN;
+    return Math.min(amountIn(box[key]), isCapped ? amountIn(box[MAIN]) : Infinity);
+  }
+
   /** Every amount on the slip. */
   get stakes() {
-    return this.boxes.flatMap((box) => Object.values(box).map(amountIn)).filter(Boolean);
+    return this.boxes.flatMap((box, place) => Object.keys(box).map((key) => this.amountAt(place, key))).filter(Boolean);
   }
 
   get total() {
-    return this.stakes.reduce((total, stake) => total + stake, 0);
+    return sum(this.stakes);
   }
 
   /** The most that the chosen spot can hold beside the others. */
   get most() {
     const limit = this.chosen.key === MAIN ? (this.#rules.max_bet ?? Infinity) : amountIn(this.box[MAIN]);
-    return this.#inSteps(Math.min(limit, this.#balance - this.total + amountIn(this.text)));
+    return this.#inSteps(Math.min(limit, this.#balance - this.#uncappedTotal + amountIn(this.text)));
+  }
+
+  get #uncappedTotal() {
+    return sum(this.boxes.flatMap((box) => Object.values(box).map(amountIn)));
   }
 
   /** The fields of the `bet` command. One plain hand is a plain amount. */
@@ -65,10 +78,15 @@ export class Slip {
     if (isPoorer) this.#afford();
   }
 
-  /** Begin again from some bets, or as much of them as can be afforded. */
-  reset(boxes) {
+  /** Hold just these bets. */
+  fill(boxes) {
     this.boxes = boxes.map((box) => ({ ...box }));
     this.chosen = { place: 0, key: MAIN };
+  }
+
+  /** Begin again from some bets, or as much of them as can be afforded. */
+  reset(boxes) {
+    this.fill(boxes);
     this.#afford();
   }
 
@@ -137,4 +155,14 @@ export class Slip {
   #inSteps(amount) {
     return Math.max(0, amount - (amount % this.#rules.bet_step));
   }
+}
+
+/** The bets that a frame shows as placed by its reader, in a slip's order: their own seat, then the nearest. */
+export function placedIn({ places, you }) {
+  const distance = ({ seat, owner }) => Math.abs(seat - owner);
+  const sideBets = ({ side_bets }) => Object.fromEntries(side_bets.map(({ key, stake }) => [key, stake]));
+  return places
+    .filter(({ seat, bet }) => bet && (you.boxes ?? [you.seat]).includes(seat))
+    .sort((one, other) => distance(one) - distance(other))
+    .map((place) => ({ [MAIN]: place.bet, ...sideBets(place) }));
 }
