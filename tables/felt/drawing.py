@@ -52,7 +52,7 @@ def _dealer_outline(total: str) -> str:
 def draw_place(place: Place) -> SafeString:
     """One seat, with its player, hands and stakes."""
     view, currency = place.view, place.currency
-    notes = ["guest" if place.is_guest and "Guest " not in place.name else "", place.note]
+    notes = ["guest" if place.is_guest and "guest" not in place.name.lower() else "", place.note]
     hands = [_drawn(hand, place) for hand in view.hands] if view else []
     staked = sum(hand.stake for hand in view.hands) if view else place.bet
     is_settled = bool(view and view.hands[0].outcome)

@@ -9,6 +9,7 @@ from tables.play.services import seating
 from tests.helpers.forms import form_on
 from tests.helpers.frames import frame_of
 from tests.helpers.playing import Game, new_player
+from tests.tournaments.playing import Event, homework
 
 
 def guest_called(name):
@@ -95,3 +96,9 @@ def test_a_stale_invitation_does_not_rename_an_account(client, ann, bob):
     client.force_login(bob, "django.contrib.auth.backends.ModelBackend")
     client.post(f"/tables/{game.code}/join/", {"name": "Mia"})
     assert frame_of(game)["players"] == ["ann", "bob"]
+
+
+def test_a_tournament_offers_a_guest_the_name_that_they_typed(client, ann):
+    login = f"/accounts/login/?next=/tables/{Game(ann).code}/"
+    form_on(client, login, "Sit down").send(name="Mia")
+    assert 'value="Mia"' in client.get(f"/tournaments/{Event(homework(), ann).code}/").text

@@ -204,11 +204,11 @@ def test_a_computers_hand_is_not_that_of_whoever_takes_its_seat(start_server, vi
     expect(page.locator(".plate").get_by_text("leaving")).to_be_in_viewport(ratio=1)
     expect(my_cards(page)).to_have_count(0)
 
-    game.move("stand")
-    catch_up(page)
+    press(open_table(visit, server, game), "Stand")
     press(page, "Pairs, box 1")
     expect_stakes(page, "$10", "$10")
     expect(page.locator(".mine .outcome, .moment")).to_have_count(0)
+    expect(page.locator(".seat:has(.pad) :is(.card, .outcome, .plate):visible")).to_have_count(0)
     expect(page.locator("#result")).to_be_hidden()
 
 

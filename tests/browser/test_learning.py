@@ -29,6 +29,22 @@ def test_a_newcomer_plays_the_lesson_on_a_small_phone_and_ends_at_a_table(server
     expect(button(page, "Deal")).to_be_enabled()
 
 
+def test_a_replay_of_a_full_table_shows_every_card_on_a_phone(server, visit, ann):
+    others = [new_player(f"player{number}") for number in range(6)]
+    game = Game(ann, *others).stack("10 J J J Q Q Q 9 9 K K K K 10 10 8")
+    for player in (ann, *others):
+        game.bet_boxes("100 pairs 10", player)
+    address = game.run_to_the_end().live.record.get_absolute_url()
+    grade_waiting()
+    for width, height in ((360, 640), (740, 360)):
+        page = visit(server.url + address, ann, width=width, height=height)
+        page.keyboard.press("End")
+        expect(page.locator(".outcome")).to_have_count(7)
+        assert page.locator(".far .cards").first.bounding_box()["width"] > 30
+        felt, name = (page.locator(part).bounding_box() for part in ("#felt", ".mine .plate"))
+        assert name["y"] + name["height"] < felt["y"] + felt["height"]
+
+
 def test_a_replay_goes_from_mistake_to_mistake_and_holds_long_names(start_server, visit, ann):
     game = Game(ann, new_player("W" * 20))
     wide = game.table.seats.get(number=1).player

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.guest_names import typed_name
 from tables.accounts.models import Player
 from tables.accounts.visitors import player_of, player_or_guest
 from tables.engine.describe import highlights
@@ -35,7 +36,9 @@ def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
         return show_results(request, tournament, entry)
     if tournament.is_organised_by(request.user.pk):
         return organiser_page(request, tournament.code)
-    return _join_page(request, tournament, JoinForm(), REMOVED if entry else "")
+    name = typed_name(request.user) if isinstance(request.user, Player) else ""
+    form = JoinForm(initial={"name": name})
+    return _join_page(request, tournament, form, REMOVED if entry else "")
 
 
 def play_page(request: HttpRequest, tournament: Tournament, entry: Entry) -> HttpResponse:

@@ -37,6 +37,7 @@ export class Pads {
       const pad = seat.querySelector(".pad") ?? this.#add(seat, sideKeys, seats.length > 1 || sideKeys.length > 0);
       const isSpare = isAlone && isInOrder && place === 2 && place >= count && seat.matches(".vacant");
       seat.toggleAttribute("data-left", isSpare && this.spareIsLeft);
+      pad.classList.toggle("own", place === 0);
       for (const circle of pad.children) drawCircle(circle, slip, place, boxName(slip, seats, place));
     });
     fit(felt);

@@ -87,8 +87,8 @@ export class Payouts {
 
   #find(place, part) {
     const seat = seatAt(this.#felt, place.seat);
-    // Once the next bet is being taken, its circle stands in for the printed one.
-    return (part === ".spot" && seat.querySelector(".pad .circle")) || seat.querySelector(part);
+    // Once the reader's next bet is being taken, its circle stands in for their printed one.
+    return (part === ".spot" && seat.querySelector(".mine .pad .circle")) || seat.querySelector(part);
   }
 
   /** The rail in front of a seat. */
@@ -129,7 +129,7 @@ export class Payouts {
     // Beside the word Blackjack, the round's result would be read as what the blackjack paid.
     if (!hasBlackjack || sum(blackjacks.map((hand) => hand.net)) === net)
       moment.append(element("b", `+${figure(net)}`));
-    felt.querySelector(".felt-middle").append(moment);
+    felt.querySelector(".lettering").append(moment);
     setTimeout(() => moment.remove(), MOMENT_MS);
   }
 }

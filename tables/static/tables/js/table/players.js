@@ -14,7 +14,9 @@ export function wirePlayers(play) {
 
   function personRow({ seat, name, username, guest, leaving }) {
     const isMe = seat === meIn(play.frame)?.seat;
-    const note = [isMe && "you", guest && "guest", leaving && "leaving"].filter(Boolean).join(", ");
+    const note = [isMe && "you", guest && !name.includes("(guest") && "guest", leaving && "leaving"]
+      .filter(Boolean)
+      .join(", ");
     return { seat, name, username, note, ...(isMe ? {} : removal(username, name)) };
   }
 
