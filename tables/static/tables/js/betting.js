@@ -21,6 +21,7 @@ export class Betting {
   // The first chip on a newly offered amount takes its place, and later ones add to it.
   #built = new WeakMap();
   #sent = null;
+  // The round that was on the felt while a bet lay placed, and the turn on which betting was last open.
   #placedDuring;
   #offeredOn = null;
 
@@ -61,9 +62,10 @@ export class Betting {
   #follow(frame) {
     const { you, rules, round } = frame;
     const slip = this.#slip;
-    if (you.commands.includes("take_back")) {
+    const placed = you.commands.includes("take_back") ? placedIn(frame) : [];
+    if (placed.length) {
       // A bet that is taken back returns to the slip, however it was placed.
-      slip.fill(placedIn(frame));
+      slip.fill(placed);
       [this.#isChanged, this.#sent, this.#placedDuring] = [false, null, round];
     } else if (this.#placedDuring !== undefined) {
       this.#isChanged = this.#placedDuring === round && you.commands.includes("bet");
