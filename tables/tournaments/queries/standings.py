@@ -58,7 +58,7 @@ def standings(tournament: Tournament, most: int | None = None) -> list[Placing]:
     if tournament.is_live:
         ranked = entries.order_by(F("place").asc(nulls_last=True), "pk")[:most]
         return [live_placing(entry) for entry in load_at_once(ranked)]
-    finished = load_at_once(_finished(entries).order_by("cost", "finished_at")[:most])
+    finished = load_at_once(_finished(entries).order_by("cost", "finished_at", "pk")[:most])
     places = ranking.places({entry: ranking.RankKey(0, entry.cost) for entry in finished})
     lines = [Placing(entry, places[entry]) for entry in finished]
     if most is None:
