@@ -264,3 +264,5 @@ def test_a_bet_placed_elsewhere_is_taken_back_whole_and_a_lost_box_is_told(
     catch_up(page)
     told = "A box was taken, so your bets now come to $70."
     expect(page.get_by_role("alert")).to_have_text(told)
+    catch_up(page)
+    expect(page.get_by_role("alert")).to_have_text(told)

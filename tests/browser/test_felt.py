@@ -67,7 +67,7 @@ def test_only_a_round_won_as_a_whole_is_cheered(server, visit, ann, bets, cards,
     assert take(page, "moments") == moments
     heard = take(page, "heard")
     assert [name for name in heard if name in RESULTS] == [sound]
-    assert ("paid" in heard) == bool(moments)
+    assert ("paid" in heard[heard.index(sound) :]) == bool(moments)
     assert take(page, "flown") == [], "motion was to be reduced"
     page.reload()
     expect(button(page, "Deal")).to_be_enabled()

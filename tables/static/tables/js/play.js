@@ -18,6 +18,8 @@ const KEY_REST_MS = 250;
 const NEW_QUESTION_REST_MS = 200;
 const ONLY_ASK = ["hint", "report"];
 const TAKE_NO_TURN = [...ONLY_ASK, "sit", "leave"];
+// The page sends these by itself, so they don't show that the player has read a refusal.
+const UNPROMPTED = ["me", "barred"];
 
 export class Gameplay {
   /** The frame on show, which is the one that commands answer. */
@@ -98,7 +100,7 @@ export class Gameplay {
   /** Send a command that answers no turn. A "sending" listener may stop it by setting `command.refusal`. */
   send(type, fields = {}, undo = () => {}) {
     const command = { type, ...fields };
-    dock.showRefusal("");
+    if (!UNPROMPTED.includes(type)) dock.showRefusal("");
     this.#emit("sending", command);
     this.#undoers.set(type, () => {
       undo();
