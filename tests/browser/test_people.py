@@ -66,12 +66,17 @@ def test_a_friend_joins_under_a_name_and_changes_it_for_everyone(server, visit, 
     expect(friend.locator("#farewell")).to_contain_text("let you back")
 
 
-def test_a_guest_who_signs_up_leaves_no_ghost_and_is_a_guest_in_no_tab(server, visit, ann):
+def host_and_talking_guest(visit, server, ann):
     host = open_table(visit, server, Game(ann))
     friend = join_by_link(visit, host)
     expect(button(friend, "Deal")).to_be_enabled()
     say(friend, "Hello")
     expect(host.locator("#chat-lines")).to_contain_text("Guest")
+    return host, friend
+
+
+def test_a_guest_who_signs_up_leaves_no_ghost_and_is_a_guest_in_no_tab(server, visit, ann):
+    host, friend = host_and_talking_guest(visit, server, ann)
     tab = friend.context.new_page()
     tab.goto(f"{server.url}/accounts/signup/")
     tab.get_by_label("Username").fill("Mia")
@@ -87,11 +92,7 @@ def test_a_guest_who_signs_up_leaves_no_ghost_and_is_a_guest_in_no_tab(server, v
 def test_a_guest_who_logs_in_leaves_the_list_and_their_tab_becomes_the_accounts(
     server, visit, ann, bob
 ):
-    host = open_table(visit, server, Game(ann))
-    friend = join_by_link(visit, host)
-    expect(button(friend, "Deal")).to_be_enabled()
-    say(friend, "Hello")
-    expect(host.locator("#chat-lines")).to_contain_text("Guest")
+    host, friend = host_and_talking_guest(visit, server, ann)
     tab = friend.context.new_page()
     tab.goto(f"{server.url}/accounts/login/")
     tab.get_by_label("Username").fill("bob")

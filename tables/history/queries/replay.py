@@ -1,9 +1,11 @@
 """A settled round, step by step, as it looked to one player."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from tables.coach.grade import Grade
+from tables.coach.sitting import SideFigures
 from tables.engine.cards import Card
 from tables.engine.inputs import Decider, Decision, Input, Move, ShoeEvent
 from tables.engine.round import Round
@@ -44,21 +46,10 @@ class ReplayStep(NamedTuple):
     paid: Sequence[Play] = ()
 
 
-class SideTotals(NamedTuple):
-    """The side bets of a player's boxes together. `cost` is what they lose on average."""
-
-    staked: int
-    net: int
-    cost: float
-
-    @staticmethod
-    def of(boxes: Sequence[Play]) -> "SideTotals":
-        """Add them up."""
-        return SideTotals(
-            sum(box.side_staked for box in boxes),
-            sum(box.side_net for box in boxes),
-            sum(box.side_cost for box in boxes),
-        )
+def side_figures(boxes: Sequence[Play]) -> SideFigures:
+    """The side bets of a player's boxes together."""
+    each = (SideFigures(box.side_staked, box.side_net, box.side_cost) for box in boxes)
+    return reduce(SideFigures.plus, each)
 
 
 def replay_steps(

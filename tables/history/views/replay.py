@@ -20,7 +20,7 @@ from tables.felt.frames import Frame, felt_frame
 from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
 from tables.history.queries.plays import next_costliest
-from tables.history.queries.replay import ReplayStep, SideTotals, replay_steps
+from tables.history.queries.replay import ReplayStep, replay_steps, side_figures
 from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
@@ -121,7 +121,7 @@ def _replay(
         "play": play,
         "seats": [box.seat for box in boxes],
         "staked": sum(box.staked for box in boxes),
-        "sides": SideTotals.of(boxes),
+        "sides": side_figures(boxes),
         "names": {each.seat: names[each.seat] for each in plays if not each.box},
         "name": names[play.seat],
         "is_own": is_own,

@@ -77,11 +77,13 @@ def _waiting(live: LiveTable) -> str:
     """Whom the round is waiting for, if anyone."""
     if live.awaited_computer() is not None:
         return "The computer players are working out the chart for these rules."
-    short = short_names(live)
-    names = [short.get(sitter.name, sitter.name) for sitter in live.awaited()]
+    names = [sitter.name for sitter in live.awaited()]
+    if not names:
+        return ""
     if len(names) > 2:
         return f"Waiting for {len(names)} players."
-    return f"Waiting for {' and '.join(names)}." if names else ""
+    short = short_names(live)
+    return f"Waiting for {' and '.join(short.get(name, name) for name in names)}."
 
 
 def _between_rounds(live: LiveTable, sitter: Sitter, commands: list[str]) -> Status:

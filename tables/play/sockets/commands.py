@@ -201,10 +201,10 @@ def translate(command: Command) -> Command:
         raise RefusalError(
             f"{quoted(word)} takes nothing after it, not {quoted(argument)}.", Cause.UNKNOWN_COMMAND
         )
-    arguments: dict[str, object] = {_ARGUMENTS[name]: argument} if argument else {}
-    if name == "bet" and argument:
-        arguments[_ARGUMENTS[name]] = [box.to_json() for box in parse_boxes(argument)]
-    return replace(command, name=name, fields={**command.fields, **arguments})
+    if not argument:
+        return replace(command, name=name)
+    value = [box.to_json() for box in parse_boxes(argument)] if name == "bet" else argument
+    return replace(command, name=name, fields={**command.fields, _ARGUMENTS[name]: value})
 
 
 def _is_broke(live: LiveTable, sitter: Sitter) -> bool:
