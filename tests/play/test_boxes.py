@@ -105,6 +105,14 @@ def test_deal_repeats_the_last_bets_and_a_plain_amount_is_one_plain_box(ann):
     assert [str(bet.box_bet) for bet in game.bet(30).live.record.bets] == ["30"]
 
 
+def test_a_refusal_numbers_a_box_as_the_felt_does(ann, bob):
+    game = Game(ann, bob)
+    seating.leave(code=game.code, player_id=ann.pk)
+    assert you(game, bob)["open_boxes"] == [1, 0, 2]
+    with pytest.raises(RefusalError, match=r"^Box 1: \$25 "):
+        game.bet_boxes("50 / 25 / 30", bob)
+
+
 def test_extra_boxes_are_the_nearest_free_seats(ann, bob, cat):
     game = Game(ann, bob, cat)
     seating.leave(code=game.code, player_id=bob.pk)

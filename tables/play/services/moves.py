@@ -42,7 +42,7 @@ def place_bet(
             )
         if boxes is None:
             boxes = default_boxes(live, sitter) if amount is None else [BoxBet(amount)]
-        check_boxes(table.rules, boxes, sitter.bankroll.balance)
+        check_boxes(table.rules, _from_the_left(live, sitter, boxes), sitter.bankroll.balance)
         seat.boxes = dict(zip(_seats_for(live, sitter, len(boxes)), boxes, strict=True))
         if table.next_round_id is None:
             record = unsaved(RoundRecord, table_id=table.pk)
@@ -61,6 +61,12 @@ def default_boxes(live: LiveTable, sitter: Sitter) -> list[BoxBet]:
     """The last round's bets, on as many of its boxes as are still free."""
     boxes = sitter.seat.last_boxes
     return boxes[: len(live.open_boxes(sitter))] if len(boxes) > 1 else boxes
+
+
+def _from_the_left(live: LiveTable, sitter: Sitter, boxes: Sequence[BoxBet]) -> list[BoxBet]:
+    """Some bets in the order of their seats, which is how the felt and a refusal number them."""
+    seats = live.open_boxes(sitter)
+    return [*(box for _, box in sorted(zip(seats, boxes, strict=False))), *boxes[len(seats) :]]
 
 
 def _seats_for(live: LiveTable, sitter: Sitter, boxes: int) -> list[int]:
