@@ -5,6 +5,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from enum import EnumType, StrEnum
+from functools import lru_cache
 from typing import Any
 
 from tables.engine.cards import DECK, MAX_DECKS
@@ -298,8 +299,13 @@ class Rules:
 
     @property
     def name(self) -> str:
-        """The name that players see."""
-        return rules_name(self.key)
+        """The rule set's or preset's name, or Custom."""
+        return rules_name(self.key) if self.key in NAMED_RULES else self.key.title()
+
+    @property
+    def title(self) -> str:
+        """The name that players see, which says what custom rules are nearest: Adjusted London."""
+        return self.name if self.key in NAMED_RULES else f"Adjusted {nearest_named(self).name}"
 
     @property
     def default_bet(self) -> int:
@@ -515,5 +521,19 @@ def _table_offers(key: str) -> dict[str, Any]:
 
 
 def rules_name(key: str) -> str:
-    """The name that players see for a rule set's key, custom rules included."""
-    return "Las Vegas" if key == VEGAS.key else key.title()
+    """The name that players see for a rule set's key. Custom rules are named as a group."""
+    names = {STRIP.key: "Vegas Strip", VEGAS.key: "Downtown Vegas", CUSTOM: "Adjusted games"}
+    return names.get(key, key.title())
+
+
+@lru_cache(maxsize=256)
+def nearest_named(rules: Rules) -> Rules:
+    """The rule set or preset that these rules are, or that they differ from the least."""
+
+    def distance(named: Rules) -> tuple[int, bool]:
+        """How many rules differ. Of two as near, Strip comes first."""
+        changed = sum(getattr(rules, name) != getattr(named, name) for name in VARIATIONS)
+        return changed, named is not STRIP
+
+    alike = [named for named in NAMED_RULES.values() if named.choose_decks == rules.choose_decks]
+    return NAMED_RULES.get(rules.key) or min(alike, key=distance)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import folded, plain, quoted
 from tables.engine.rules import NAMED_RULES, STRIP, VARIATIONS, Rules
-from tables.engine.variations import named_rules, read_changes, vary
+from tables.engine.variations import RULES_BY_NAME, named_rules, read_changes, vary
 
 LONGEST_SHORTHAND = 400
 _HELP = f"Choose {', '.join(NAMED_RULES)}, or type rules such as 6D H17 DAS LS RSA 75% pen."
@@ -19,7 +19,7 @@ _TERMS = {
         for name, variation in VARIATIONS.items()
         for term, value in variation.terms.items()
     },
-    f"(las vegas|{'|'.join(NAMED_RULES)})": r"rules=\1",
+    f"({'|'.join(sorted(RULES_BY_NAME, key=len, reverse=True))})": r"rules=\1",
     r"([a-z][\w-]*=(?:[0-9]{1,3}(?:,[0-9]{3})+(?!\w)|[^ ,;]+))": r"\1",
 }
 _PATTERNS = {re.compile(rf"(?:{term})(?![\w%=])"): meaning for term, meaning in _TERMS.items()}
@@ -55,7 +55,7 @@ def parse_rules(text: str) -> TypedRules:
         raise RefusalError(
             f"Those rules are too long: at most {LONGEST_SHORTHAND} characters.", Cause.BAD_RULES
         )
-    named = (rules for rules in NAMED_RULES.values() if folded(text) == folded(rules.name))
+    named = (rules for name, rules in RULES_BY_NAME.items() if folded(text) == folded(name))
     if whole := next(named, None):
         return TypedRules(whole)
     terms = list(_terms(text))

@@ -6,8 +6,15 @@ from typing import Any
 from tables.engine.declaring import ANY_VALUE, Variation
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import folded, plain, quoted
-from tables.engine.rules import NAMED_RULES, STRIP, VARIATIONS, Rules
+from tables.engine.rules import NAMED_RULES, VARIATIONS, VEGAS, Rules
 
+# Everything that a rule set or a preset goes by, in lower case.
+RULES_BY_NAME = {
+    **{name: rules for rules in NAMED_RULES.values() for name in (rules.name.lower(), rules.key)},
+    "las vegas": VEGAS,
+    "las vegas strip": NAMED_RULES["strip"],
+    "downtown": VEGAS,
+}
 _BY_FOLDED_NAME = {folded(name): variation for name, variation in VARIATIONS.items()}
 
 
@@ -18,8 +25,8 @@ def variation_named(name: str) -> Variation | None:
 
 def named_rules(key: str) -> Rules:
     """The rule set or preset with this key or name, in any case."""
-    for rules in NAMED_RULES.values():
-        if folded(key) in (rules.key, folded(rules.name)):
+    for name, rules in RULES_BY_NAME.items():
+        if folded(key) == folded(name):
             return rules
     raise RefusalError(
         f"{quoted(key)} is not a rule set. Choose from: {', '.join(NAMED_RULES)}.", Cause.BAD_RULES
@@ -65,13 +72,6 @@ def differences(rules: Rules, base: Rules) -> dict[str, str]:
         for name, variation in VARIATIONS.items()
         if getattr(rules, name) != getattr(base, name)
     }
-
-
-def nearest_named(rules: Rules) -> Rules:
-    """The rule set or preset that these rules are, or that they differ from the least."""
-    alike = [named for named in NAMED_RULES.values() if named.choose_decks == rules.choose_decks]
-    nearest = min(alike, key=lambda named: (len(differences(rules, named)), named is not STRIP))
-    return NAMED_RULES.get(rules.key, nearest)
 
 
 def _split_change(change: str) -> tuple[Variation, str]:

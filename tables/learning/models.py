@@ -1,7 +1,12 @@
 """What learners have achieved in the lesson, the drill and the counting course."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+
+from tables.coach.rated.glicko import Glicko
+from tables.coach.rated.rating import Rating, RatingPoint
 
 
 class LessonProgress(models.Model):
@@ -40,6 +45,45 @@ class CourseResult(models.Model):
     def __str__(self) -> str:
         """The step and the system."""
         return f"{self.step} in {self.system}"
+
+
+class DrillRating(models.Model):
+    """A player's rating in the drill, their best run, and the questions that they were dealt."""
+
+    player = models.OneToOneField(
+        "tables.Player", models.CASCADE, primary_key=True, related_name="+"
+    )
+    rating = models.FloatField(db_index=True)
+    deviation = models.FloatField()
+    volatility = models.FloatField()
+    answered = models.PositiveIntegerField()
+    right = models.PositiveIntegerField()
+    history = models.JSONField(help_text="The rating after recent answers, and each earlier day.")
+    best_run = models.PositiveSmallIntegerField()
+    dealt = models.JSONField(default=dict, help_text="The questions in play, and any run.")
+
+    def __str__(self) -> str:
+        """Whose rating."""
+        return f"Drill rating of player {self.pk}"
+
+    def read(self) -> Rating:
+        """The rating that it holds."""
+        glicko = Glicko(self.rating, self.deviation, self.volatility)
+        history = tuple(RatingPoint(*point) for point in self.history)
+        return Rating(glicko, self.answered, self.right, history, self.best_run)
+
+    @staticmethod
+    def fields_of(rating: Rating) -> dict[str, Any]:
+        """A rating as the fields of a row."""
+        return {
+            "rating": rating.glicko.value,
+            "deviation": rating.glicko.deviation,
+            "volatility": rating.glicko.volatility,
+            "answered": rating.answered,
+            "right": rating.right,
+            "history": rating.history,
+            "best_run": rating.best_run,
+        }
 
 
 class DrillProgress(models.Model):

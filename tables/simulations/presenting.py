@@ -64,8 +64,8 @@ def game_words(run: Run) -> str:
     """A run's rules and shuffle."""
     rules = run.order.plan.rules
     if rules.key == CUSTOM:
-        return f"{rules.name} rules: {in_words(rules)}"
-    return f"{rules.name} rules: {summary(rules)}. {shuffle_in_words(rules)}."
+        return f"{rules.title} rules: {in_words(rules)}"
+    return f"{rules.title} rules: {summary(rules)}. {shuffle_in_words(rules)}."
 
 
 def own_ramp(run: Run) -> dict[str, Any]:

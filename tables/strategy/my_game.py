@@ -82,7 +82,7 @@ def my_game_page(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             SAVED_GAME.offer(request, GAME, json.dumps(form.chosen.to_json()))
-            messages.success(request, f"My game is now {form.name}.")
+            messages.success(request, f"My game is now {form.chosen.title}.")
             after = request.GET.get("next", "")
             is_ours = after.startswith("/") and url_has_allowed_host_and_scheme(after, None)
             return redirect(after if is_ours else "/")

@@ -13,9 +13,17 @@ from tables.engine import describe
 from tables.engine.declaring import NO_LIMIT, Group, Variation
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import folded, parse_penetration, tidy
-from tables.engine.rules import CUSTOM, NAMED_RULES, STRIP, VARIATIONS, Rules, ShufflePoint
+from tables.engine.rules import (
+    CUSTOM,
+    NAMED_RULES,
+    STRIP,
+    VARIATIONS,
+    Rules,
+    ShufflePoint,
+    nearest_named,
+)
 from tables.engine.shorthand import LONGEST_SHORTHAND, near_miss, parse_rules
-from tables.engine.variations import differences, nearest_named, read_changes, variation_named
+from tables.engine.variations import differences, read_changes, variation_named
 
 _BY_PLACE = sorted(VARIATIONS.values(), key=lambda variation: variation.place)
 # The names of the fields under each heading.
@@ -83,7 +91,8 @@ class RulesForm(forms.Form):
     shorthand = forms.CharField(
         label="Type the rules",
         required=False,
-        help_text="As counters write them, such as 6D H17 DAS LS RSA 75% pen. The rest is Strip's.",
+        help_text="As counters write them, such as 6D H17 DAS LS RSA 75% pen. "
+        "The rest is as in Vegas Strip.",
         widget=forms.TextInput(
             {
                 "autocapitalize": "characters",
@@ -114,11 +123,6 @@ class RulesForm(forms.Form):
     def base(self) -> Rules:
         """The rule set that was named, before any change."""
         return self._base
-
-    @property
-    def name(self) -> str:
-        """What to call the chosen rules."""
-        return f"Adjusted {self.base.name}" if self.chosen.key == CUSTOM else self.chosen.name
 
     @property
     def query(self) -> dict[str, str]:

@@ -75,7 +75,7 @@ def study_rules(
     offered = [*([mine] if mine and mine.key == CUSTOM else []), *NAMED_RULES.values()]
     tabs = [
         Tab(
-            "My game" if rules.key == CUSTOM else rules.name,
+            rules.title,
             urlencode(rules_query(rules) | kept),
             rules == chosen,
             rules == mine and rules.key != CUSTOM,

@@ -103,7 +103,7 @@ def changes(request: HttpRequest) -> HttpResponse:
     }
     return JsonResponse(
         {
-            "name": rules.name,
+            "name": rules.title,
             "currency": rules.currency,
             "edge": edge_percent(value),
             "effects": shown,

@@ -51,7 +51,7 @@ class ClassicDialogue:
         """Take commands until the player quits or has nothing left."""
         game = self._game
         bankroll = game.rules.currency.amount(game.bankroll)
-        self._console.say(f"Blackjack, {game.rules.name} rules. You have {bankroll}.")
+        self._console.say(f"Blackjack, {game.rules.title} rules. You have {bankroll}.")
         playing = True
         while playing and not game.is_out_of_money:
             if game.is_shoe_low:

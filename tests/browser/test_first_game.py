@@ -16,7 +16,7 @@ def test_a_new_player_plays_every_move_through_a_restart(server, visit):
     page.get_by_label("Username").fill("Ann")
     page.locator("[name=password1]").fill(PASSWORD)
     page.locator("[name=password2]").fill(PASSWORD)
-    press(page, "Sign up", "Play Strip")
+    press(page, "Sign up", "Play Vegas Strip")
     bankroll, result = page.locator("#bankroll"), page.locator("#result")
     expect(bankroll).to_have_text("$1000")
     game = Game.of(Player.objects.get())
@@ -52,7 +52,7 @@ def test_a_new_player_plays_every_move_through_a_restart(server, visit):
     press(page, "Hit")
     expect(my_cards(page)).to_have_count(4)
     page.goto(server.url)
-    press(page, "Play Strip", "Stand")
+    press(page, "Play Vegas Strip", "Stand")
     expect(bankroll).to_have_text("$1090")
 
     page.goto(server.url + "/players/ann/")

@@ -31,7 +31,7 @@ def test_a_visitor_plays_at_once_invites_a_friend_and_signs_up_in_mid_round(serv
     other_tab.get_by_label("Password", exact=True).fill(PASSWORD)
     other_tab.get_by_label("Password confirmation").fill(PASSWORD)
     press(other_tab, "Sign up")
-    expect(other_tab.get_by_text("Your Strip round is waiting for you")).to_be_visible()
+    expect(other_tab.get_by_text("Your Vegas Strip round is waiting for you")).to_be_visible()
     expect(page.locator(".seat.mine")).to_contain_text("Mary O'Brien")
     expect(page.get_by_text("Offline")).to_be_hidden()
     press(page, "Stand")

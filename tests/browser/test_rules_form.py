@@ -22,9 +22,9 @@ def test_a_host_adjusts_a_preset_and_finds_it_whole_after_back(server, visit, an
     page.get_by_text("Adjust the rules").click()
     page.get_by_label("Largest bet").fill("1,000")
     page.keyboard.press("Tab")
-    expect(page.locator("#plays-for")).to_have_text("Strip rules, for dollars.")
+    expect(page.locator("#plays-for")).to_have_text("Vegas Strip rules, for dollars.")
 
-    page.get_by_label("Las Vegas").check()
+    page.get_by_label("Downtown Vegas").check()
     page.get_by_label("Blackjack pays").select_option("6 to 5")
     expect(page.locator(".effect")).to_have_text("Edge +1.36%", timeout=60_000)
     assert page.evaluate(CUT_OFF) == []
@@ -35,7 +35,7 @@ def test_a_host_adjusts_a_preset_and_finds_it_whole_after_back(server, visit, an
     assert (opened.resplit_aces, opened.blackjack_pays, opened.max_bet) == (True, "6 to 5", 500)
 
     page.go_back()
-    expect(page.locator("#plays-for")).to_have_text("Custom rules, for chips.")
-    expect(page.get_by_label("Las Vegas")).to_be_checked()
+    expect(page.locator("#plays-for")).to_have_text("Adjusted Downtown Vegas rules, for chips.")
+    expect(page.get_by_label("Downtown Vegas")).to_be_checked()
     expect(page.get_by_label("Blackjack pays")).to_have_value("6 to 5")
     expect(page.get_by_label("Largest bet")).to_have_value("500")

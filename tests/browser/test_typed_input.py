@@ -49,6 +49,6 @@ def test_the_simulator_shows_a_ramp_as_it_is_typed_within_the_chosen_tables_limi
     expect(reading).to_contain_text("Type 1-12 for a spread")
     ramp.fill("1,4,40")
     expect(reading).to_have_text("Read as +1 or less: $25; +2: $100; +3 or more: $1,000.")
-    page.get_by_label("Las Vegas").check()
+    page.get_by_label("Downtown Vegas").check()
     expect(page.get_by_label("The table's largest bet")).to_have_value("500")
     expect(reading).to_contain_text("The ramp's $1,000 is cut to the table's largest bet, $500.")

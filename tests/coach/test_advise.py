@@ -37,7 +37,7 @@ def test_the_json_has_each_allowed_move_and_the_best(run):
 
 def test_the_text_covers_insurance_under_an_ace(run):
     done = run("--hand", "t♠, 7h", "--dealer", "a", "--decks", "8", "--hit-soft-17")
-    assert "7 10 (17) against A. Custom rules, 8 decks" in done.stdout
+    assert "7 10 (17) against A. Adjusted Vegas Strip rules, 8 decks" in done.stdout
     assert "No insurance +0.0000" in done.stdout
     assert "Best: Surrender." in done.stdout
 

@@ -165,7 +165,7 @@ def test_rules_stored_by_the_first_release_read_as_before():
 
 
 def test_presets_have_names_and_play_for_chips():
-    assert [rules.name for rules in PRESETS.values()] == ["Las Vegas", "London", "European"]
+    assert [rules.name for rules in PRESETS.values()] == ["Downtown Vegas", "London", "European"]
     for rules in PRESETS.values():
         assert (rules.currency, rules.min_bet, rules.max_bet, rules.bet_step) == (
             "chips",

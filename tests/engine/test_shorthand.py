@@ -158,3 +158,24 @@ def test_a_near_miss_is_given_the_right_name(name, meant):
 @pytest.mark.parametrize("name", ["utm_source", "utm_rules", "fbclid", "ref", "_", "", "1234", "s"])
 def test_an_unrelated_name_is_no_near_miss(name):
     assert near_miss(name) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("Vegas Strip", STRIP),
+        ("Strip", STRIP),
+        ("Las Vegas Strip", STRIP),
+        ("Downtown Vegas", VEGAS),
+        ("Las Vegas", VEGAS),
+        ("vegas", VEGAS),
+    ],
+)
+def test_a_game_is_read_by_its_name_its_old_name_or_its_key(name, rules):
+    assert parse_rules(name).rules == parse_rules(name.upper().replace(" ", "-")).rules == rules
+    assert parse_rules(f"{name} 8D").rules == rules.adjusted(decks=8)
+
+
+def test_an_adjusted_game_is_titled_after_the_nearest_and_still_named_custom():
+    adjusted = parse_rules("London 8D").rules
+    assert (adjusted.title, adjusted.name) == ("Adjusted London", "Custom")

@@ -130,10 +130,10 @@ def test_a_preset_keeps_its_name_and_can_be_chosen(client, ann):
     Game(ann, rules=LONDON).round("10 9 10 10", "stand")
     Game(ann, rules=CLASSIC).round(*RIGHT)
     page = client.get(f"{HISTORY}/", {"rules": "vegas"})
-    assert (rounds_on(page), "Las Vegas ·" in page.text) == ([vegas.pk], True)
+    assert (rounds_on(page), "Downtown Vegas ·" in page.text) == ([vegas.pk], True)
     assert len(rounds_on(client.get(f"{HISTORY}/", {"rules": "chips"}))) == 2
-    assert "Las Vegas Net result +25 chips" in words(client.get(PAGE, {"rules": "vegas"}))
-    assert "Las Vegas rules" in client.get(vegas.get_absolute_url()).text
+    assert "Downtown Vegas Net result +25 chips" in words(client.get(PAGE, {"rules": "vegas"}))
+    assert "Downtown Vegas rules" in client.get(vegas.get_absolute_url()).text
 
 
 def test_a_rule_sets_key_does_not_imply_its_currency(client, ann):
@@ -169,7 +169,7 @@ def test_rounds_under_casino_rules_are_graded_replayed_exported_and_rebuilt(clie
 
 def test_the_board_opens_on_the_readers_game_and_says_what_they_lack(client, ann, bob):
     Game(ann, rules=VEGAS).round(*RIGHT)
-    assert "Play 49 more rounds of Las Vegas this week" in client.get("/leaderboard/").text
+    assert "Play 49 more rounds of Downtown Vegas this week" in client.get("/leaderboard/").text
     board = {"rules_key": "vegas", "week": week_of(timezone.now())}
     mine = AccuracySum.objects.create(player=ann, decisions=99, mistakes=9, **board)
     AccuracySum.objects.create(player=bob, decisions=300, mistakes=3, **board)

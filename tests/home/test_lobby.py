@@ -68,7 +68,7 @@ def test_senseless_rules_are_explained_and_the_form_is_kept(ann, fields, cause):
 def test_the_rules_page_is_written_from_the_rule_data(client, db):
     page = client.get("/rules/").text
     assert '<td data-label="Casino">Face down until the end</td>' in page
-    assert '<td data-label="Strip">$10 to $1000 in steps of $10</td>' in page
+    assert '<td data-label="Vegas Strip">$10 to $1000 in steps of $10</td>' in page
 
 
 def test_a_new_demo_replaces_the_last_one(ann):

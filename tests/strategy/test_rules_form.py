@@ -86,7 +86,11 @@ def test_fields_left_over_from_another_rule_set_are_not_mixed_in():
 def test_each_change_shows_its_effect_and_the_effects_add_up(client, db):
     query = {"rules": "strip", "dealer_hits_soft_17": "yes", "blackjack_pays": "6 to 5"}
     answer = client.get("/strategy/changes/", query | {"stands_on_21": "no", "min_bet": 20}).json()
-    assert (answer["name"], answer["currency"], answer["edge"]) == ("Custom", "chips", "1.89%")
+    assert (answer["name"], answer["currency"], answer["edge"]) == (
+        "Adjusted Vegas Strip",
+        "chips",
+        "1.89%",
+    )
     assert {name: effect["text"] for name, effect in answer["effects"].items()} == {
         "blackjack_pays": "Edge +1.36%",
         "dealer_hits_soft_17": "Edge +0.20%",
@@ -96,7 +100,9 @@ def test_each_change_shows_its_effect_and_the_effects_add_up(client, db):
 
 def test_a_largest_bet_typed_with_a_comma_is_still_the_rule_set(client, db):
     CHARTS.store(chart_for(STRIP))
-    assert client.get("/strategy/changes/?rules=strip&max_bet=1,000").json()["name"] == "Strip"
+    assert (
+        client.get("/strategy/changes/?rules=strip&max_bet=1,000").json()["name"] == "Vegas Strip"
+    )
 
 
 def test_a_visitors_game_is_remembered_and_follows_them_into_their_account(client, ann):

@@ -39,7 +39,7 @@ def test_joining_rows_loses_no_cell(rules):
 def test_any_visitor_gets_the_chart_and_edge_of_adjusted_rules(client):
     query = {"rules": "strip", "dealer_hits_soft_17": "yes"}
     page = client.get("/strategy/", query).text
-    assert "Adjusted Strip" in page
+    assert "Adjusted Vegas Strip" in page
     assert ">0.53%<" in page
     assert "Surrender, or else split" in page
     assert client.get("/strategy/edge/", query).json()["edge"] == "0.53%"
@@ -104,7 +104,7 @@ def test_the_chart_opens_on_my_game_and_a_preset_keeps_its_name(client):
     page = client.get("/strategy/", {"hand": "6 5", "dealer": "10"}).text
     assert "Basic strategy: London" in page
     assert "Hard 11 against 10: hit" in page
-    assert "Basic strategy: Strip" in client.get("/strategy/?rules=strip").text
+    assert "Basic strategy: Vegas Strip" in client.get("/strategy/?rules=strip").text
 
 
 def test_the_order_of_a_split_hands_cards_does_not_matter(client):

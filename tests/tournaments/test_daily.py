@@ -45,7 +45,7 @@ def begin(browser):
 def test_the_first_visit_makes_the_days_deal_of_ten_strip_hands(db, client):
     assert client.get("/daily/").status_code == client.get("/daily/").status_code == 200
     deal = Tournament.objects.get()
-    assert (deal.day, deal.hands, deal.rules.name) == (today(), 10, "Strip")
+    assert (deal.day, deal.hands, deal.rules.name) == (today(), 10, "Vegas Strip")
 
 
 @pytest.mark.parametrize("day", [today() + 2 * DAY, today() - 40 * DAY, "2026-02-30", "0000-01-01"])

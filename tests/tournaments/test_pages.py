@@ -64,7 +64,7 @@ def test_a_new_tournament_gives_a_link_a_code_a_qr_code_and_its_commitment(olga)
     for _ in range(2):
         page = browser.post(NEW, {**SETTINGS, "rules": "vegas", "once": "t" * 20}, follow=True)
     made = Tournament.objects.get()
-    assert (made.stack, made.rules.name, made.rules.max_bet) == (1000, "Las Vegas", 500)
+    assert (made.stack, made.rules.name, made.rules.max_bet) == (1000, "Downtown Vegas", 500)
     for shown in (f"http://testserver/tournaments/{made.code}/", made.spoken_code, made.commitment):
         assert shown in page.text
     assert b"<svg" in browser.get(f"/tournaments/{made.code}/qr.svg").content

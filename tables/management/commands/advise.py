@@ -78,7 +78,7 @@ def _as_text(situation: Situation, advice: Advice) -> str:
     """The advice for a person to read."""
     rules, cards = situation.rules, " ".join(map(card_name, situation.hand))
     lines = [
-        f"{cards} ({situation.total}) against {card_name(situation.up)}. {rules.name} rules, "
+        f"{cards} ({situation.total}) against {card_name(situation.up)}. {rules.title} rules, "
         f"{decks_in_words(rules.decks)}, cards left in the shoe: {situation.cards_left}."
     ]
     if offers_insurance(situation) and not situation.is_insurance:

@@ -203,7 +203,7 @@ def _paragraphs(
     game = in_words(rules) if is_shorthand else f"{summary(rules)}. {shuffle_in_words(rules)}."
     yield fill(wording.verdict(result, pace, units, forecast.dealt if forecast else None), 100)
     yield fill(
-        f"{rules.name} rules: {game} {wording.play_in_words(plan, units)}, "
+        f"{rules.title} rules: {game} {wording.play_in_words(plan, units)}, "
         f"at {counted(pace, 'round')} an hour. {counted(result.rounds, 'round')} "
         f"from seed {result.seed}, at {result.rounds_a_second:,.0f} a second.",
         100,

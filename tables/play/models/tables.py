@@ -11,7 +11,7 @@ from tables.accounts.models import Player
 from tables.common.models import HasRules
 from tables.engine.boxes import BoxBet, total_staked
 from tables.engine.notices import Notice
-from tables.engine.rules import MAX_SEATS, rules_name
+from tables.engine.rules import MAX_SEATS
 from tables.play.models.rounds import RoundStatus
 from tables.play.modes import Mode, mode_of
 
@@ -103,7 +103,7 @@ class Table(HasRules):
 
     def __str__(self) -> str:
         """The rules and the code."""
-        return f"{rules_name(self.rules_key)} table {self.code}"
+        return f"{self.rules.title} table {self.code}"
 
     def get_absolute_url(self) -> str:
         """The table's page."""

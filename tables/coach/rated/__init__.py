@@ -1,0 +1,1 @@
+"""The drill's rated questions, and the rating that their answers move."""

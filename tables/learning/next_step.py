@@ -1,0 +1,40 @@
+"""The one thing that a player should practise next."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from tables.accounts.models import Player
+from tables.coach.cells import Cell
+from tables.coach.drills import askable_cells
+from tables.coach.rated.rating import Rating
+from tables.engine.rules import Rules
+from tables.learning.drill.services import MISSES
+from tables.strategy.links import drill_address
+
+WEAK_SPOTS_OFFERED = 5
+
+
+class NextStep(NamedTuple):
+    """Something to practise: its name, a few words on why, a button's label and its address."""
+
+    title: str
+    why: str
+    action: str
+    address: str
+
+
+def next_step(player: Player, rules: Rules, rating: Rating) -> NextStep:
+    """The weakest spots under these rules, or else rated questions. It never asks the solver."""
+    misses = {Cell.from_key(key): count for key, count in MISSES.load(player).items() if count}
+    weak = sorted(filter(misses.get, askable_cells(rules)), key=misses.__getitem__, reverse=True)
+    if weak:
+        why = f"The weakest of your {len(weak)} weak spots" if weak[1:] else "Your one weak spot"
+        return NextStep(
+            weak[0].title, why, "Practise", drill_address(rules, weak[:WEAK_SPOTS_OFFERED])
+        )
+    if rating.is_provisional:
+        left = rating.answers_needed
+        why = f"{left}{' more' * bool(rating.answered)} question{'s' * (left > 1)} in the drill"
+        return NextStep("Find your rating", why, "Practise", reverse("drill"))
+    return NextStep("Raise your rating", "No weak spot is left", "Practise", reverse("drill"))
