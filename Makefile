@@ -9,7 +9,7 @@ PART := sqlite
 VENV_PYTHON := .venv/bin/python
 PYTEST := $(VENV_PYTHON) -m pytest --numprocesses $(WORKERS) --dist worksteal
 
-.PHONY: run admin install install-cluster test test-cluster test-install faults lint bench soak lock
+.PHONY: run admin install install-cluster test test-cluster test-install faults lint questions bench soak lock
 
 run: install
 	@exec $(VENV_PYTHON) manage.py serve --host $(HOST) --port $(PORT)
@@ -45,6 +45,9 @@ lint: .venv/dev.installed
 	.venv/bin/lint-imports
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 	$(VENV_PYTHON) manage.py makemigrations --check --dry-run --settings tests.settings
+
+questions: .venv/dev.installed
+	$(VENV_PYTHON) -m tables.coach.rated.making
 
 bench: .venv/dev.installed
 	@FREEBJ="$(FREEBJ)" $(VENV_PYTHON) -m tests.bench $(if $(QUICK),--quick)

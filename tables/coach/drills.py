@@ -1,8 +1,8 @@
 """Dealing decisions to practise on, and keeping the score."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement, count, islice
 from random import Random
 from typing import NamedTuple
 
@@ -26,11 +26,15 @@ MOST_MISSES_WEIGHED = 8
 
 
 class DrillQuestion(NamedTuple):
-    """A hand against an up card, from a full shoe. It may ask about insurance instead."""
+    """A hand against an up card. It may ask about insurance instead.
+
+    After a split, `waiting` has the one card of each hand that is still to be played.
+    """
 
     hand: tuple[Card, ...]
     up: Card
     is_insurance: bool = False
+    waiting: tuple[Card, ...] = ()
 
     @property
     def total(self) -> Total:
@@ -42,13 +46,17 @@ class DrillQuestion(NamedTuple):
         dealer = (
             HandView((None, self.up), (1, 3)) if rules.hole_card else HandView((self.up,), (1,))
         )
-        hand = HandView(self.hand, (0, 2, *range(4, len(self.hand) + 2)))
+        orders, is_split = chain((0, 2), count(4)), bool(self.waiting)
+        hands = tuple(
+            HandView(cards, tuple(islice(orders, len(cards))), from_split=is_split, active=is_asked)
+            for cards, is_asked in ((self.hand, is_split), *(((c,), False) for c in self.waiting))
+        )
         phase = Phase.INSURANCE if self.is_insurance else Phase.PLAYING
-        seats = (SeatView(0, 0, (hand,)),)
+        seats = (SeatView(0, 0, hands),)
         return RoundView(phase, dealer, seats, DecisionNeed((0,)), (), False, rules.hole_card)
 
     def situation(self, rules: Rules) -> Situation:
-        """The decision that it asks for, or a refusal if these rules could not deal it."""
+        """The decision on an unsplit hand from a full shoe, or a refusal if there is none."""
         hand = write_cards(self.hand)
         return typed_situation(rules, hand=hand, dealer=str(self.up), insurance=self.is_insurance)
 
@@ -110,7 +118,7 @@ def askable_cells(rules: Rules, only: Section | None = None) -> list[Cell]:
         cell
         for cell in CELLS
         if only in (None, cell.section)
-        and (_hands(cell, 2) or _hands(cell, 3))
+        and (hands_in(cell, 2) or hands_in(cell, 3))
         and (rules.insurance or cell != INSURANCE)
         and not (rules.stands_on_21 and cell.row == TWENTY_ONE)
     ]
@@ -127,17 +135,24 @@ def choose_cell(rng: Random, cells: list[Cell], chart: Chart, misses: Mapping[Ce
 
 def deal_question(rng: Random, cell: Cell) -> DrillQuestion:
     """Real cards for a cell. Some hands have three, which rules out doubling and surrender."""
-    two, three = _hands(cell, 2), _hands(cell, 3)
+    two, three = hands_in(cell, 2), hands_in(cell, 3)
     points = list(rng.choice(three if three and rng.random() < THREE_CARD_SHARE else two or three))
     points[:2] = rng.sample(points[:2], 2)
+    up, *hand = cards_worth(rng, (cell.up, *points))
+    return DrillQuestion(tuple(hand), up, is_insurance=cell == INSURANCE)
+
+
+def cards_worth(rng: Random, points: Iterable[int]) -> list[Card]:
+    """A card for each of these points, with no two alike while one deck has others."""
     cards: list[Card] = []
-    for value in (*points, cell.up):
-        cards.append(rng.choice([c for c in DECK if c.points == value and c not in cards]))
-    return DrillQuestion(tuple(cards[:-1]), cards[-1], is_insurance=cell == INSURANCE)
+    for value in points:
+        worth = [card for card in DECK if card.points == value]
+        cards.append(rng.choice([card for card in worth if card not in cards] or worth))
+    return cards
 
 
 @cache
-def _hands(cell: Cell, cards: int) -> tuple[tuple[int, ...], ...]:
+def hands_in(cell: Cell, cards: int) -> tuple[tuple[int, ...], ...]:
     """The hands of this many cards that are played by a cell, lowest card first."""
     if cell.section in (Section.PAIR, Section.INSURANCE):
         return cell.hands if cards == 2 else ()

@@ -11,7 +11,7 @@ from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import Rules, RunOut
 
-_DOING = {
+DOING = {
     Move.HIT: "hitting",
     Move.STAND: "standing",
     Move.DOUBLE: "doubling",
@@ -45,7 +45,7 @@ class _Worth(NamedTuple):
 def doing(move: Move, hand: str) -> str:
     """A move made on a hand, such as "standing on 16". Insurance names no hand."""
     named = "" if move in INSURANCE_MOVES else _BEFORE_HAND.get(move, " ") + hand
-    return _DOING[move] + named
+    return DOING[move] + named
 
 
 def correction(cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: Rules) -> str:
@@ -62,9 +62,9 @@ def correction(cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: 
         share = "over" if best is Move.INSURE else "under"
         why = f"the dealer has blackjack {share} a third of the time"
     elif best is not chart_move:
-        why = f"with these cards left, {_comparison(made, advice)}"
+        why = f"with these cards left, {comparison(made, advice)}"
     elif Move.SURRENDER in (made, best):
-        why = _comparison(made, advice)
+        why = comparison(made, advice)
     elif made in (Move.DOUBLE, Move.SPLIT) and _risks_both_stakes(cell, best, rules):
         why = "with no hole card, a dealer's blackjack would take both stakes"
     else:
@@ -72,12 +72,12 @@ def correction(cell: Cell, made: Move, chart_move: Move, advice: Advice, rules: 
     return f"{best.label}: {why}."
 
 
-def _comparison(made: Move, advice: Advice) -> str:
+def comparison(made: Move, advice: Advice) -> str:
     """The two moves' values side by side, which holds whatever cards are left."""
     ours, theirs = _worth(advice.values[advice.best]), _worth(advice.values[made])
     signs = ours.sign, theirs.sign
     words = _COMPARISONS[signs] if ours != theirs and signs in _COMPARISONS else _NEARLY_EQUAL
-    return words.format(best=ours.size, doing=_DOING[made], made=theirs.size)
+    return words.format(best=ours.size, doing=DOING[made], made=theirs.size)
 
 
 def _worth(value: float) -> _Worth:
@@ -127,7 +127,7 @@ def _usual_reason(cell: Cell, made: Move, advice: Advice) -> str:
         reasons[f"two {pair} do better together, as {total}, than apart"] = True
     if best is Move.SPLIT:
         reasons[f"two {pair} do better apart than {doing(made, str(total))}"] = True
-    return next(filter(reasons.get, reasons), _comparison(made, advice))
+    return next(filter(reasons.get, reasons), comparison(made, advice))
 
 
 def _up_name(up: int) -> str:

@@ -92,7 +92,7 @@ class Mastery:
         self, rules: Rules, chart: Chart, runs: Mapping[str, int], misses: Mapping[Cell, int]
     ) -> None:
         """Lay the learner's runs of right answers, and their weak spots, over the chart."""
-        self._chart, self._runs, self.misses = chart, runs, misses
+        self.rules, self.chart, self._runs, self.misses = rules, chart, runs, misses
         self._askable = set(askable_cells(rules))
         self.tables = [
             MasteryTable(section, self._rows(section, table.rows))
@@ -128,7 +128,7 @@ class Mastery:
             pool = begun + weak
         else:
             pool = unknown
-        return choose_cell(rng, pool, self._chart, self.misses)
+        return choose_cell(rng, pool, self.chart, self.misses)
 
     def _rows(self, section: Section, printed: list[SheetRow]) -> list[MasteryRow]:
         """The printed rows that can be asked. The first and last take in the totals beyond them."""
@@ -145,7 +145,7 @@ class Mastery:
         """The square of a cell, which also stands for these totals against its up card."""
         alike = (cell._replace(row=total) for total in totals)
         cells = tuple(each for each in alike if each in self._askable)
-        instruction = Instruction.of(self._chart.plays[cell])
+        instruction = Instruction.of(self.chart.plays[cell])
         run = self._runs.get(_key(cell, instruction), 0)
         grasp = Grasp.MASTERED if run >= RUN_TO_MASTER else Grasp.BEGUN if run else Grasp.NEW
         is_weak = any(map(self.misses.get, cells))

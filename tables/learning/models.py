@@ -5,8 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 
-from tables.coach.rated.glicko import Glicko
-from tables.coach.rated.rating import Rating, RatingPoint
+from tables.coach.rated.rating import Rating
 
 
 class LessonProgress(models.Model):
@@ -68,9 +67,8 @@ class DrillRating(models.Model):
 
     def read(self) -> Rating:
         """The rating that it holds."""
-        glicko = Glicko(self.rating, self.deviation, self.volatility)
-        history = tuple(RatingPoint(*point) for point in self.history)
-        return Rating(glicko, self.answered, self.right, history, self.best_run)
+        glicko = self.rating, self.deviation, self.volatility
+        return Rating.from_json([glicko, self.answered, self.right, self.history, self.best_run])
 
     @staticmethod
     def fields_of(rating: Rating) -> dict[str, Any]:

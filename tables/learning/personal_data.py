@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from tables.accounts.models import Player
 from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.counting.progress import BEST_SCORES
+from tables.learning.drill.queries import rating_of
+from tables.learning.drill.rated import DRILL_STATE
 from tables.learning.drill.services import MISSES, RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
-from tables.learning.models import CourseResult, DrillProgress, LessonProgress
+from tables.learning.models import CourseResult, DrillProgress, DrillRating, LessonProgress
 
 
 class LearningData(PersonalData):
@@ -17,6 +19,20 @@ class LearningData(PersonalData):
         """Progress in each part."""
         runs = RUNS.load(player).items()
         yield ExportSection("drill", ({"square": key, "right_in_a_row": run} for key, run in runs))
+        rating = rating_of(player)
+        figures = DrillRating.fields_of(rating)
+        del figures["history"]
+        yield ExportSection("rating", [figures] if rating.answered or rating.best_run else [])
+        points = (
+            {
+                "at": point.at,
+                "rating": point.rating,
+                "answered": point.answered,
+                "right": point.right,
+            }
+            for point in rating.history
+        )
+        yield ExportSection("rating_history", points)
         lesson = LessonProgress.objects.filter(player=player)
         yield ExportSection("lesson", lesson.values("hands_done", "later_hands"))
         fields = ("system", "step", "passed", "right", "asked", "seconds", "tried_at")
@@ -29,12 +45,16 @@ class LearningData(PersonalData):
             yield "Your progress in the first lesson"
         if DrillProgress.objects.filter(player=guest).exists():
             yield "Your weak spots and mastered squares in the drill"
+        if (rating := rating_of(guest)).answered:
+            yield f"Your rating of {rating.value}, unless the account's rests on more answers"
+        if rating.best_run:
+            yield f"Your best run of {rating.best_run}"
         if CourseResult.objects.filter(player=guest).exists():
             yield "Your scores in the counting course"
 
     def bring_along(self, guest: Player, account: Player) -> list[str]:
         """Add each part to the account's."""
-        for saved in (FINISHED_HANDS, MISSES, RUNS, BEST_SCORES):
+        for saved in (FINISHED_HANDS, MISSES, RUNS, DRILL_STATE, BEST_SCORES):
             saved.bring_along(guest, account)
         return []
 

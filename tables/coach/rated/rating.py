@@ -1,7 +1,8 @@
 """A learner's rating, with its history."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, tzinfo
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tables.coach.rated.glicko import Glicko, RatedResult
 
@@ -10,7 +11,8 @@ PROVISIONAL_ANSWERS = 20
 QUESTION_DEVIATION = 100
 # An answer is one rating period, and so is each day without one.
 PERIOD_SECONDS = 24 * 60 * 60
-LOWEST_RATING = 100.0
+# Past the easiest and the hardest questions, more answers say nothing more.
+LOWEST_RATING, HIGHEST_RATING = 100.0, 3000.0
 RECENT_POINTS = 100
 
 
@@ -69,10 +71,17 @@ class Rating(NamedTuple):
         away = max(second - self.history[-1].second, 0) if self.history else 0
         result = RatedResult(difficulty, QUESTION_DEVIATION, is_right)
         glicko = self.glicko.idle(away / PERIOD_SECONDS).after([result])
-        glicko = glicko._replace(value=max(glicko.value, LOWEST_RATING))
+        glicko = glicko._replace(value=min(max(glicko.value, LOWEST_RATING), HIGHEST_RATING))
         answered, right = self.answered + 1, self.right + is_right
         points = (*self.history, RatingPoint(second, round(glicko.value), answered, right))
         return Rating(glicko, answered, right, _thinned(points, now.tzinfo), self.best_run)
+
+    @staticmethod
+    def from_json(stored: Sequence[Any]) -> "Rating":
+        """Read back the lists that JSON makes of one."""
+        glicko, answered, right, history, best_run = stored
+        points = tuple(RatingPoint(*point) for point in history)
+        return Rating(Glicko(*glicko), answered, right, points, best_run)
 
 
 def _thinned(points: tuple[RatingPoint, ...], zone: tzinfo | None) -> tuple[RatingPoint, ...]:

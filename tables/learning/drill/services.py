@@ -80,19 +80,29 @@ def mastery_of(request: HttpRequest, rules: Rules, chart: Chart) -> Mastery:
 
 
 def record(request: HttpRequest, answer: DrillAnswer, *, deal: str, mastery: Mastery) -> None:
-    """Count an answer, unless its deal was answered before."""
+    """Count the answer to a chosen square, unless its deal was answered before."""
     deals = request.session.get(LAST_DEAL, "").split()
     if deal in deals:
         return
     with transaction.atomic():
         if not isinstance(request.user, Player) or _claim(request.user, deal):
-            key = answer.cell.key
-            MISSES.update(request, lambda held: {key: answer.misses_after(held.get(key, 0))})
-            if square := mastery.square(answer.cell):
-                run = square.key
-                RUNS.update(request, lambda held: {run: answer.run_after(held.get(run, 0))})
-    request.session[SCORE] = score_of(request).after(answer)
+            mark_square(request, answer, mastery)
+    add_to_score(request, answer)
     request.session[LAST_DEAL] = " ".join([*deals, deal][-DEALS_REMEMBERED:])
+
+
+def mark_square(request: HttpRequest, answer: DrillAnswer, mastery: Mastery) -> None:
+    """Move a square of someone's chart, and its weak spot, by an answer."""
+    key = answer.cell.key
+    MISSES.update(request, lambda held: {key: answer.misses_after(held.get(key, 0))})
+    if square := mastery.square(answer.cell):
+        run = square.key
+        RUNS.update(request, lambda held: {run: answer.run_after(held.get(run, 0))})
+
+
+def add_to_score(request: HttpRequest, answer: DrillAnswer) -> None:
+    """Add an answer to the running score."""
+    request.session[SCORE] = score_of(request).after(answer)
 
 
 def _claim(player: Player, deal: str) -> bool:

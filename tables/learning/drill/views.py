@@ -1,28 +1,27 @@
 """The drill: one decision after another, with no money at stake."""
 
-import secrets
 from contextlib import suppress
-from random import Random
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django import forms
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from tables.coach.cells import UP_CARDS, Cell
 from tables.coach.counts import card_name
-from tables.coach.drills import DrillAnswer, DrillQuestion, askable_cells, deal_question
+from tables.coach.drills import DrillAnswer, askable_cells
 from tables.coach.mastery import RUN_TO_MASTER, Mastery
+from tables.coach.rated.dealing import RatedAnswer
+from tables.coach.rated.questions import Topic
 from tables.coach.sheet import TITLES
-from tables.engine.cards import Card, read_cards
 from tables.engine.errors import Cause, RefusalError
-from tables.engine.inputs import INSURANCE_MOVES, Move
-from tables.engine.rules import Rules
-from tables.felt.frames import felt_frame
-from tables.felt.page import felt_context
+from tables.learning.drill import rated
+from tables.learning.drill.forms import DrillAnswerForm, MoveForm
+from tables.learning.drill.queries import rating_chart
+from tables.learning.drill.scenes import chosen_scene, next_cell, rated_scene, run_scene
 from tables.learning.drill.services import mark, mastery_of, record, score_of
 from tables.learning.quiz import Quiz
 from tables.strategy.charts import chart_for
@@ -34,54 +33,51 @@ from tables.strategy.rules_form import RulesForm
 WEAK_SPOTS_SHOWN = 5
 
 
-class DrillAnswerForm(forms.Form):
-    """A move, with the cards that it answers."""
-
-    hand = forms.CharField(max_length=20)
-    dealer = forms.CharField(max_length=3)
-    type = forms.TypedChoiceField(
-        label="Move", choices=[(move, move.label) for move in Move], coerce=Move
-    )
-
-    question: DrillQuestion
-
-    def clean(self) -> None:
-        """Set `question`, if those are cards."""
-        if self.errors:
-            return
-        sent = self.cleaned_data
-        try:
-            hand, up = read_cards(sent["hand"]), Card.from_code(sent["dealer"])
-        except ValueError as error:
-            raise ValidationError(f"{error}.") from None
-        self.question = DrillQuestion(hand, up, is_insurance=sent["type"] in INSURANCE_MOVES)
-
-
 class DrillQuiz(Quiz):
     """A question, or the marks of an answer. A right one brings the next question with it.
 
-    A turn is a random name for its deal. One that comes again is marked, but not counted.
-    docs/learning.md lists the query's parameters.
+    Questions are rated, unless the query chooses squares or a timed run. docs/learning.md lists
+    its parameters. A turn is a random name for its deal, and counts once.
     """
 
     marked: DrillAnswer | None = None
+    rated_answer: RatedAnswer | None = None
+    is_late = False
 
     def load(self) -> None:
         """Read the query, and find the chart of its rules."""
-        self.form = RulesForm(self.request.GET, my_game(self.request))
+        query = self.request.GET
+        self.form = RulesForm(query, my_game(self.request))
         if not self.form.is_valid():
             raise RefusalError(first_error(self.form), Cause.INVALID)
-        self.wanted = read_cells(self.request.GET.get("cells", ""))
-        self.chart = chart_for(self.form.chosen)
+        self.rules, self.wanted = self.form.chosen, read_cells(query.get("cells", ""))
+        self.only = next((part for part in TITLES if part == query.get("only")), None)
+        self.cells = askable_cells(self.rules, self.only)
+        self.listed = [cell for cell in self.wanted if cell in self.cells]
+        self.is_run = bool(query.get("run")) and not (self.only or self.listed)
+        self.chart = chart_for(self.rules)
 
     def answer(self, turn: str, pressed: str, amount: str) -> None:
-        """Mark and count the move that was sent."""
-        sent, rules, chart = DrillAnswerForm(self.request.POST), self.form.chosen, self.chart
+        """Start a run, or mark and count the move that was sent."""
+        request, mastery = self.request, mastery_of(self.request, self.rules, self.chart)
+        if pressed == "start" and self.is_run:
+            rated.start_run(request, mastery, token=turn)
+            return
+        sent = (DrillAnswerForm if "hand" in request.POST else MoveForm)(request.POST)
         if not sent.is_valid():
             raise RefusalError(first_error(sent), Cause.INVALID)
         move = sent.cleaned_data["type"]
-        self.marked = mark(rules=rules, chart=chart, question=sent.question, move=move)
-        record(self.request, self.marked, deal=turn, mastery=mastery_of(self.request, rules, chart))
+        if isinstance(sent, DrillAnswerForm):
+            self.marked = mark(
+                rules=self.rules, chart=self.chart, question=sent.question, move=move
+            )
+            record(request, self.marked, deal=turn, mastery=mastery)
+            return
+        last = rated.answer(request, mastery, turn=turn, move=move).last
+        # A repeat is shown the marks of the answer that counted.
+        if last and last.dealt.turn == turn:
+            self.rated_answer, self.marked = last, last.marked
+        self.is_late = not self.marked
 
     def step(self) -> dict[str, Any]:
         """The drill without the page around it."""
@@ -96,75 +92,78 @@ class DrillQuiz(Quiz):
         context = {"error": refusal, "form": self.form}
         return render(self.request, "learning/drill/error.html", context, status=status)
 
+    @cached_property
+    def mastery(self) -> Mastery:
+        """The learner's chart, once any answer is counted."""
+        return mastery_of(self.request, self.rules, self.chart)
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether a wrong answer came with the request."""
+        return bool(self.marked and not self.marked.is_right)
+
     def _context(self) -> dict[str, Any]:
         """What the page shows."""
-        request, form, answer, wanted = self.request, self.form, self.marked, self.wanted
-        rules, mastery = form.chosen, mastery_of(request, form.chosen, self.chart)
-        only = next((part for part in TITLES if part == request.GET.get("only")), None)
-        cells, misses = askable_cells(rules, only), mastery.misses
-        listed = [cell for cell in wanted if cell in cells]
-        if answer and not answer.is_right:
-            question, cell = answer.question, answer.cell
-        else:
-            previous = answer.cell if answer else _cell(request, "after")
-            cell = _next_cell(
-                mastery, cells, listed, asked=_cell(request, "cell"), previous=previous
-            )
-            question = deal_question(Random(), cell)
-        weak_spots = sorted(filter(misses.get, cells), key=misses.__getitem__, reverse=True)
-        kept = {"only": only, "cells": write_cells(listed)}
-        return _question(rules, question, cell) | {
-            "form": form,
+        scene, answer, mastery = self._scene(), self.marked, self.mastery
+        kept = {"only": self.only, "cells": write_cells(self.listed), "run": self.is_run and "1"}
+        weak_spots = sorted(
+            filter(mastery.misses.get, self.cells), key=mastery.misses.__getitem__, reverse=True
+        )
+        last = self.rated_answer
+        is_square = answer and (not last or last.dealt.question.topic is Topic.CHART)
+        return scene | {
+            "form": self.form,
             "titles": TITLES.items(),
-            "only": only,
+            "only": self.only,
             "cells": kept["cells"],
-            "rules_query": urlencode(form.query),
-            "query": urlencode(form.query | {name: text for name, text in kept.items() if text}),
-            "listed": [(each, mastery.knows(each)) for each in listed],
-            "knows_listed": bool(listed) and all(map(mastery.knows, listed)),
-            "left_out": [each for each in wanted if each not in listed],
-            "is_weak_spot": cell in misses,
+            "is_run": self.is_run,
+            "rules_query": urlencode(self.form.query),
+            "query": urlencode(self.form.query | {name: kept[name] for name in kept if kept[name]}),
+            "listed": [(each, mastery.knows(each)) for each in self.listed],
+            "knows_listed": bool(self.listed) and all(map(mastery.knows, self.listed)),
+            "left_out": [each for each in self.wanted if each not in self.listed],
+            "is_weak_spot": scene.get("is_on_chart") and scene["cell"] in mastery.misses,
             "answer": answer,
-            "missed": answer and not answer.is_right,
-            "score": score_of(request),
+            "rated_answer": last,
+            "missed": self.is_missed,
+            "is_late": self.is_late,
+            "score": score_of(self.request),
+            "rating_chart": rating_chart(scene["rating"]),
             "mastery": mastery,
             "run_to_master": RUN_TO_MASTER,
             "up_cards": [card_name(up) for up in UP_CARDS],
-            "asked_square": mastery.square(cell),
-            "answered_square": answer and mastery.square(answer.cell),
-            "next_row": mastery.next_row(only),
+            "asked_square": "cell" in scene and mastery.square(scene["cell"]),
+            "answered_square": answer and is_square and mastery.square(answer.cell),
+            "next_row": mastery.next_row(self.only),
             "weak_spots": weak_spots[:WEAK_SPOTS_SHOWN],
             "all_weak_spots": weak_spots,
         }
 
+    def _scene(self) -> dict[str, Any]:
+        """The rating, and the felt: a missed question once more, or else the next one."""
+        if self.is_run:
+            state = rated.state_of(self.request)
+            scene = run_scene(state.run, timezone.now())
+        elif cell := self._chosen_cell():
+            state, scene = rated.state_of(self.request), chosen_scene(self.rules, cell)
+        else:
+            state = rated.with_question(self.request, self.mastery)
+            scene = rated_scene(state.dealt) if state.dealt else {}
+        if self.rated_answer and self.is_missed:
+            scene |= rated_scene(self.rated_answer.dealt)
+        elif self.marked and self.is_missed:
+            scene = chosen_scene(self.rules, self.marked.cell, self.marked.question)
+        return scene | {"rating": state.rating}
 
-def _question(rules: Rules, question: DrillQuestion, cell: Cell) -> dict[str, Any]:
-    """A question on the felt, with its buttons."""
-    deal = secrets.token_hex(8)
-    frame = felt_frame(rules, question.view(rules), names={0: "You"}, round_id=deal)
-    felt, allowed = felt_context(rules, frame), question.situation(rules).moves
-    moves = INSURANCE_MOVES[::-1] if question.is_insurance else felt["moves"]
-    buttons = [(move, move not in allowed) for move in moves]
-    return felt | {"question": question, "cell": cell, "deal": deal, "buttons": buttons}
-
-
-def _next_cell(
-    mastery: Mastery,
-    cells: list[Cell],
-    listed: list[Cell],
-    *,
-    asked: Cell | None,
-    previous: Cell | None,
-) -> Cell:
-    """The cell that was asked for, the next in a list, or else one that needs practice."""
-    others = [other for other in cells if other != previous]
-    if asked and asked in others:
-        return asked
-    if not listed:
-        return mastery.choose(Random(), others)
-    after = listed.index(previous) + 1 if previous in listed else 0
-    in_turn = listed[after:] + listed[:after]
-    return next((cell for cell in in_turn if not mastery.knows(cell)), in_turn[0])
+    def _chosen_cell(self) -> Cell | None:
+        """The square to ask next, if the query chooses squares."""
+        first = _cell(self.request, "cell")
+        previous = self.marked.cell if self.marked else _cell(self.request, "after")
+        if first in self.cells and first != previous:
+            return first
+        if self.only or self.listed:
+            return next_cell(self.mastery, self.cells, self.listed, previous)
+        return None
 
 
 def _cell(request: HttpRequest, name: str) -> Cell | None:

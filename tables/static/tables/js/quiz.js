@@ -37,24 +37,30 @@ export function say(...words) {
 /**
  * Run a quiz that is a form in #quiz, with the table's controls and no page loads. Each step replaces #quiz, and then
  * calls `onShown(old, pressed)` with the old element and the command. After a tap, taps do nothing for `tapRestMs`.
+ * It returns a function that shows the step at an address, once any answer on its way has come back.
  */
 export function formQuiz({ onShown, tapRestMs = 0 }) {
-  let isWaiting = false;
+  let waiting = null;
   let restsUntil = 0;
   const controls = { act };
 
   async function act(type, fields, { undo, byTap }) {
-    if (isWaiting || (byTap && performance.now() < restsUntil)) return;
+    if (waiting || (byTap && performance.now() < restsUntil)) return;
     if (byTap) restsUntil = performance.now() + tapRestMs;
-    isWaiting = true;
     const form = byId("quiz").querySelector("form");
-    const step = await (type === "next"
-      ? exchange(byId("next").href)
-      : exchange(form.action, { ...Object.fromEntries(new FormData(form)), ...fields, type }));
-    isWaiting = false;
+    const isShown = await (type === "next"
+      ? go(type, byId("next").href)
+      : go(type, form.action, { ...Object.fromEntries(new FormData(form)), ...fields, type }));
+    if (!isShown) undo();
+  }
+
+  async function go(pressed, address, command) {
+    waiting = exchange(address, command);
+    const step = await waiting;
+    waiting = null;
     showText(byId("refusal"), step.text ?? "");
-    if (step.html) show(step.html, type);
-    else undo();
+    if (step.html) show(step.html, pressed);
+    return Boolean(step.html);
   }
 
   function show(html, pressed) {
@@ -71,4 +77,8 @@ export function formQuiz({ onShown, tapRestMs = 0 }) {
   }
 
   wireControls(controls);
+  return async (address) => {
+    await waiting;
+    return go("next", address);
+  };
 }
