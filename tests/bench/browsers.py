@@ -8,7 +8,8 @@ from urllib.parse import urljoin
 
 from aiohttp import ClientSession, CookieJar, TCPConnector
 
-ASSET = re.compile(r'(?:href|src)="(/static/[^"#]+)')
+# A browser fetches the home screen's icon only to install the site.
+ASSET = re.compile(r'(?<!"apple-touch-icon" )(?:href|src)="(/static/[^"#]+)')
 IMPORT = re.compile(r'(?:from |import |@import url\()"([^"]+\.(?:js|css))"')
 _visitors = count(1)
 

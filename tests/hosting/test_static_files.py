@@ -122,4 +122,4 @@ def test_a_developer_gets_each_edit_without_a_restart(site, editable):
 def test_no_source_names_a_static_file_without_its_digest():
     sources = [*ROOT.glob("templates/**/*.html"), *ROOT.glob("tables/static/**/*.*")]
     assert len(sources) > 100
-    assert [path for path in sources if "/static/" in path.read_text(encoding="utf-8")] == []
+    assert [path for path in sources if b"/static/" in path.read_bytes()] == []
