@@ -16,7 +16,7 @@ from tables.strategy.solver_client import CoachUnavailableError
 @never_cache
 @require_safe
 def learn(request: HttpRequest) -> HttpResponse:
-    """The path, with the reader's progress on the chart of My game."""
+    """The path, with the reader's progress on the chart of their last rules."""
     rules = my_game(request)
     try:
         mastery = mastery_of(request, rules, chart_for(rules))

@@ -171,7 +171,7 @@ def test_a_list_names_a_hand_that_is_unknown_or_cannot_be_dealt(charts, client):
     assert ("can't deal insurance" in page.text, page.context["cell"]) == (True, ELEVEN)
 
 
-def test_the_drill_opens_on_my_game_under_its_own_name(db, client):
+def test_the_drill_opens_on_the_last_rules_under_its_own_name(db, client):
     CHARTS.store(chart_for(LONDON))
     client.post("/my-game/", {"rules": "london"})
     page = client.get("/drill/")

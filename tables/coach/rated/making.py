@@ -24,6 +24,7 @@ from tables.coach.solver import advise
 from tables.coach.systems import HI_LO, at_true_count, signed
 from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
+from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import CASINO, STRIP, VEGAS
 from tables.engine.variations import vary
 
@@ -76,7 +77,9 @@ def split_hands(rng: Random) -> Iterator[RatedQuestion]:
             for waiting in {1, (rules.max_hands or 2) - 1} if first == second else {1}:
                 asked = RatedQuestion(Topic.SPLIT, rules, (first, second), up, {}, waiting=waiting)
                 question = solved(asked)
-                if _is_charts(question) and (why := _split_reason(question)) and rng.random() < 0.5:
+                is_wanted = _is_charts(question) and question.margin < 2 * CLOSE_CALL
+                why = _split_reason(question) if is_wanted else ""
+                if why and (why != "may_double" or rng.random() < 0.4):
                     yield _rated(question, why, 1400, 1700)
 
 
@@ -89,10 +92,10 @@ def other_casinos(rng: Random) -> Iterator[RatedQuestion]:
     for (changes, rules), cell in product(games.items(), differing):
         why = _cause(cell, changes.split())
         is_same = _chart(rules).plays[cell].move is _chart(STRIP).plays[cell].move
-        if hands_in(cell, 2) and (why or (is_same and rng.random() < 0.15)):
+        if hands_in(cell, 2) and (why or (is_same and rng.random() < 0.2)):
             hand = rng.choice(hands_in(cell, 2))
             question = solved(RatedQuestion(Topic.RULES, rules, hand, cell.up, {}))
-            if _is_charts(question):
+            if _is_charts(question) and (why or question.margin < CLOSE_CALL):
                 yield _rated(question, why or "same_rules", 1450, 1750)
 
 
@@ -101,9 +104,9 @@ def hands_that_cannot_double(rng: Random) -> Iterator[RatedQuestion]:
     for rules, cell in product((STRIP, VEGAS), CELLS):
         lost = _chart(rules).plays[cell].move
         hands = [hand for cards in (3, 4) for hand in _drawn_hands(cards) if _is_in(hand, cell)]
-        is_easy = cell.section is Section.HARD and lost is Move.DOUBLE
+        is_easy = cell.row < DEALER_STANDS and lost is Move.DOUBLE
         if lost in (Move.DOUBLE, Move.SURRENDER) and not is_easy:
-            for hand in rng.sample(hands, min(len(hands), 2)):
+            for hand in rng.sample(hands, min(len(hands), 4)):
                 question = solved(RatedQuestion(Topic.CARDS, rules, hand, cell.up, {}))
                 if _is_charts(question) and _could_be_drawn(question):
                     yield _rated(question, f"cards_no_{lost}", 1400, 1650)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet, Window
+from django.db.models import QuerySet, Window
 from django.db.models.functions import Rank, Round
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -64,7 +64,7 @@ def rating_board() -> list[RatingRow]:
     """The highest ratings that are not provisional."""
     rows = (
         _ranked()
-        .annotate(rank=Window(Rank(), order_by=F("points").desc()))
+        .annotate(rank=Window(Rank(), order_by=Round("rating").desc()))
         .order_by("rank", "-answered", "player_id")
         .values_list("rank", "player__username", "rating", "answered", "best_run")
     )
@@ -77,13 +77,13 @@ def rating_place(player: Player) -> RatingRow:
     """Where a player stands, however far down."""
     own = rating_of(player)
     is_ranked = not (own.is_provisional or player.is_private or player.is_guest)
-    rank = _ranked().filter(points__gt=own.value).count() + 1 if is_ranked else None
+    rank = _ranked().filter(rating__gte=own.value + 0.5).count() + 1 if is_ranked else None
     return RatingRow(rank, player.username, own.value, own.answered, own.best_run)
 
 
 def _ranked() -> QuerySet[DrillRating]:
-    """The ratings that take part in the board, each with its whole `points`."""
-    return DrillRating.objects.alias(points=Round("rating")).filter(
+    """The ratings that take part in the board."""
+    return DrillRating.objects.filter(
         answered__gte=PROVISIONAL_ANSWERS,
         player__is_private=False,
         player__is_active=True,
