@@ -80,13 +80,24 @@ def links_are_local(request: HttpRequest) -> bool:
     return _origin_for_others(request) is None
 
 
+def origin_for_previews(request: HttpRequest) -> str:
+    """The origin in a link preview. Its reader has reached the site, so none need be looked for."""
+    return _public_origin(request) or _origin_asked(request)
+
+
+def _public_origin(request: HttpRequest) -> str | None:
+    """The origin that the operator has configured for others, if any."""
+    public = [url for url in settings.PUBLIC_ORIGINS if not is_loopback(_host_of(url))]
+    # The Host header is anyone's word, so it only picks among the configured origins.
+    matching = [url for url in public if urlsplit(url).netloc == request.get_host()]
+    return next(iter(matching or public), None)
+
+
 def _origin_for_others(request: HttpRequest) -> str | None:
     """The origin that other devices are likeliest to reach, if there is any."""
+    if public := _public_origin(request):
+        return public
     asked = _origin_asked(request)
-    if public := [url for url in settings.PUBLIC_ORIGINS if not is_loopback(_host_of(url))]:
-        # The Host header is anyone's word, so it only picks among the configured origins.
-        matching = [url for url in public if urlsplit(url).netloc == request.get_host()]
-        return str((matching or public)[0])
     host = _host_of(asked)
     is_shareable = not is_loopback(host)
     # A name that works on the server itself may be known only to its own hosts file.

@@ -6,10 +6,13 @@ import secrets
 
 import segno
 from django import template
+from django.core.exceptions import DisallowedHost
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from tables.common import links
+from tables.common.previews import SITE_PREVIEW, Preview
 from tables.engine.money import Currency
 
 register = template.Library()
@@ -56,6 +59,19 @@ def once_token() -> str:
 def links_are_local(context: template.RequestContext) -> bool:
     """Whether the page's links for others open only on this computer."""
     return links.links_are_local(context.request)
+
+
+@register.simple_tag(takes_context=True)
+def link_preview(context: template.Context, preview: Preview | None = None) -> str:
+    """The tags from which a chat app draws a link: a page's own preview, or else the site's."""
+    # An error page may have no request, or one whose host was refused.
+    request = getattr(context, "request", None)
+    try:
+        origin = request and links.origin_for_previews(request)
+    except DisallowedHost:
+        origin = None
+    values = {"preview": preview or SITE_PREVIEW, "origin": origin}
+    return render_to_string("common/preview.html", values) if origin else ""
 
 
 def qr_svg(link: str) -> str:

@@ -9,9 +9,10 @@ from django.shortcuts import redirect
 from django.urls import Resolver404, resolve, reverse
 
 from tables.accounts import guest_names
-from tables.accounts.models import SiteSettings
+from tables.accounts.models import Player, SiteSettings
 from tables.accounts.visitors import admitted, suspended_player
 from tables.common.case_folding import tidy_name
+from tables.common.previews import Preview
 from tables.engine.errors import Cause, RefusalError
 from tables.play.admission.views import sent_to_wait
 from tables.play.queries import Invitation, invitation, names_beside
@@ -26,6 +27,21 @@ class Offer(NamedTuple):
     invitation: Invitation | None
     name: str = ""
     name_refusal: str = ""
+    public_host: str = ""
+
+    @property
+    def preview(self) -> Preview | None:
+        """The preview of the link to an open table. It names nobody but a host who is public."""
+        if self.invitation is None:
+            return None
+        table, host = self.invitation.table, self.public_host
+        verb = "Take a seat" if table.mode.seats_others else "Watch"
+        welcome = ", with no sign-up" if self.admits_guest else ""
+        return Preview(
+            f"{host} is playing blackjack" if host else "A blackjack table is open",
+            f"{verb} at a table with {table.rules.title} rules{welcome}. Play money only.",
+            reverse("table", args=[table.code]),
+        )
 
 
 def offer_for(request: HttpRequest, address: str) -> Offer | None:
@@ -39,7 +55,8 @@ def offer_for(request: HttpRequest, address: str) -> Offer | None:
     admits = SiteSettings.current().admits_guests
     if route.url_name == "table":
         code, name = route.kwargs["code"], tidy_name(request.GET.get("name", ""))
-        return Offer(admits, True, invitation(code), name, _why_refused(name, code))
+        invited = invitation(code)
+        return Offer(admits, True, invited, name, _why_refused(name, code), _public_host(invited))
     return Offer(True, False, None) if admits else None
 
 
@@ -68,6 +85,12 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             if not (refusal.code is Cause.FULL and "watch" in request.POST):
                 messages.warning(request, str(refusal))
     return redirect(table)
+
+
+def _public_host(invited: Invitation | None) -> str:
+    """The name of a table's host, unless they keep their page private."""
+    host = invited.table.host if invited else ""
+    return host if host and Player.objects.filter(username=host, is_private=False).exists() else ""
 
 
 def _why_refused(name: str, code: str) -> str:
