@@ -26,23 +26,25 @@ _EVENTS = {
     ShoeEvent.RESHUFFLE: "The shoe is empty, and a new one is shuffled",
     ShoeEvent.RUN_OUT: "The shoe runs out, so every undecided hand wins",
 }
+START, SIDES, END = "start", "sides", "end"
 _MARKS = {Decider.CLOCK: "by the clock", Decider.ABSENCE: "after leaving"}
 
 
 class ReplayStep(NamedTuple):
     """The table after one input, and the balance of the player being followed.
 
-    `entry` is a decision's place in the log. `paid` has the boxes whose side bets the step pays.
+    `key` names it in a link: the input's place in the log, or a word if it has no input.
+    `paid` has the boxes whose side bets the step pays.
     """
 
     view: RoundView
     balance: int
     text: str
+    key: str
     card: Card | None = None
     mark: str = ""
     grade: Grade | None = None
     move: Move | None = None
-    entry: int | None = None
     paid: Sequence[Play] = ()
 
 
@@ -60,19 +62,20 @@ def replay_steps(
     graded, seats = {grade.step: grade for grade in grades}, [box.seat for box in boxes]
     balance, last_balance = game.bets[seats[0]].funds, boxes[0].balance
     sides_are_open = any(bet.sides for bet in game.bets.values())
-    steps = [ReplayStep(game.view(), balance, "Bets are placed")]
+    steps = [ReplayStep(game.view(), balance, "Bets are placed", START)]
     for index, entry in enumerate(whole.log):
         need, order = game.need, game.cards_dealt
         game.apply(entry)
         if isinstance(entry, Decision) and entry.seat in seats:
             balance = entry.funds - game.cost(entry)
-        step = ReplayStep(game.view(), last_balance if game.need is None else balance, "")
+        held = last_balance if game.need is None else balance
+        step = ReplayStep(game.view(), held, "", str(index))
         if isinstance(need, CardNeed) and isinstance(entry, Card):
             step = _card_step(step, order, "Dealer" if need.seat is None else names[need.seat])
         else:
             step = step._replace(text=_told(entry, game, names), mark=_mark(entry))
         if isinstance(entry, Decision):
-            step = step._replace(grade=graded.get(index), move=entry.move, entry=index)
+            step = step._replace(grade=graded.get(index), move=entry.move)
         if sides_are_open and game.phase is not Phase.DEALING:
             steps += _end_of_deal(step, boxes, balance)
             balance, sides_are_open = steps[-1].balance, False
@@ -82,7 +85,7 @@ def replay_steps(
     hole = next(iter(view.dealer.cards), None) if view.hole_card else None
     call = _call(view.dealer)
     ending = f"Dealer ends on {call}, with the hole card" if hole else f"Dealer ends on {call}"
-    return [*steps, ReplayStep(view, last_balance, ending, hole)]
+    return [*steps, ReplayStep(view, last_balance, ending, END, hole)]
 
 
 def _end_of_deal(last: ReplayStep, boxes: Sequence[Play], balance: int) -> list[ReplayStep]:
@@ -98,7 +101,7 @@ def _end_of_deal(last: ReplayStep, boxes: Sequence[Play], balance: int) -> list[
     decided = last.view if isinstance(last.view.need, DecisionNeed) else dealt
     return [
         last._replace(view=dealt._replace(seats=still_open), balance=balance),
-        ReplayStep(decided, balance + returned, text, paid=paid),
+        ReplayStep(decided, balance + returned, text, SIDES, paid=paid),
     ]
 
 

@@ -8,7 +8,9 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
+from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -16,11 +18,12 @@ from tables.accounts.models import Player
 from tables.accounts.visitors import may_open_any_round, player_of
 from tables.coach.computer import computer_name
 from tables.common.links import link_for_others
+from tables.common.previews import Preview
 from tables.felt.frames import Frame, felt_frame
 from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
 from tables.history.queries.plays import next_costliest
-from tables.history.queries.replay import ReplayStep, replay_steps, side_figures
+from tables.history.queries.replay import END, ReplayStep, replay_steps, side_figures
 from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
@@ -55,7 +58,8 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
     plays = list(record.plays.select_related("player").order_by("seat"))
     user, token = request.user, request.GET.get("share", "")
     own = next((play for play in plays if user.pk and play.player_id == user.pk), None)
-    play = _shared_play(record, plays, token) or own
+    shared = _shared_play(record, plays, token)
+    play = shared or own
     # A round with no plays has only its ledger entries to say who was in it.
     stakes = record.entries.filter(bankroll__player=user.pk or 0)
     is_overseer = may_open_any_round(user)
@@ -71,7 +75,15 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
     if is_overseer:
         play = next((p for p in plays if str(p.seat) == request.GET.get("seat")), play)
     try:
-        return _replay(request, record, plays, play or plays[0], own=own, is_insider=is_insider)
+        return _replay(
+            request,
+            record,
+            plays,
+            play or plays[0],
+            own=own,
+            is_insider=is_insider,
+            token=token if shared else "",
+        )
     except DamagedRoundError:
         return _no_replay(request, record, "This round's record is damaged, so it can't be shown.")
 
@@ -79,14 +91,14 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def share(request: HttpRequest, pk: int) -> HttpResponse:
-    """Make or withdraw the player's link to a round that they played in."""
+    """Make or withdraw the player's link to a round that they played in, and keep their step."""
     player = player_of(request)
     record = get_object_or_404(RoundRecord, pk=pk)
     if not record.plays.filter(player=player).exists():
         raise PermissionDenied("Only those who played in a round can share it.")
     change = withdraw_link if "withdraw" in request.POST else share_link
     change(player=player, record=record)
-    return redirect(f"{record.get_absolute_url()}#share")
+    return redirect(_address(record, step=request.POST.get("step", "")) + "#share")
 
 
 def _replay(
@@ -97,6 +109,7 @@ def _replay(
     *,
     own: Play | None,
     is_insider: bool,
+    token: str,
 ) -> HttpResponse:
     """The page that follows the player of one box through a round, on all of their boxes."""
     whole = record.replay()
@@ -114,6 +127,7 @@ def _replay(
     shown = [steps[place - 1] if step.grade else step for place, step in enumerate(steps)]
     mistakes = [grade for grade in grades if grade.is_charged]
     link = record.share_links.filter(player=play.player).first() if is_own else None
+    first = _first_step(request, steps)
     later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
     context = {
         "round_id": record.pk,
@@ -130,14 +144,34 @@ def _replay(
         "is_graded": None not in valued,
         "steps": steps,
         "frames": [_frame(record, step, everyone) for step in shown],
-        "first_step": _first_step(request, steps),
+        "first_step": first,
+        "first_key": steps[first].key,
         "mistakes": mistakes,
         "next_play": is_own and mistakes and next_costliest(player_of(request), play),
         "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
         "shoes": sorted({record.shoe_id or 0, *later_shoes}),
-        "link": link_for_others(request, link.get_absolute_url()) if link else "",
+        "link": link and link_for_others(request, _address(record, link.token, steps[first].key)),
+        "preview": _preview(record, token, steps[first]) if token else None,
     }
     return render(request, "history/replay/replay.html", context)
+
+
+def _address(record: RoundRecord, token: str = "", step: str = "") -> str:
+    """A replay's address, with any share token, that opens on a step. It needs none for the end."""
+    query = {"share": token, "step": "" if step == END else step}
+    return reverse("round", args=[record.pk], query={k: v for k, v in query.items() if v})
+
+
+def _preview(record: RoundRecord, token: str, step: ReplayStep) -> Preview:
+    """A share link's preview. It may ask the question faced, but has no name, money or outcome."""
+    title = "A round of blackjack, replayed"
+    if step.grade:
+        title = f"{capfirst(str(step.grade.cell))}: what would you do?"
+    return Preview(
+        title,
+        f"Step through a round under {record.rules.title} rules, with the coach's verdicts.",
+        _address(record, token, step.key),
+    )
 
 
 def _no_replay(request: HttpRequest, record: RoundRecord, reason: str) -> HttpResponse:
@@ -155,9 +189,9 @@ def _frame(record: RoundRecord, step: ReplayStep, names: dict[int, str]) -> Fram
 
 
 def _first_step(request: HttpRequest, steps: list[ReplayStep]) -> int:
-    """Where to open: on the decision that `step` names by its place in the log, or at the end."""
-    decisions = {str(step.entry): place for place, step in enumerate(steps) if step.move}
-    return decisions.get(request.GET.get("step", ""), len(steps) - 1)
+    """Where to open: on the step whose key is `step`, or at the end."""
+    places = {step.key: place for place, step in enumerate(steps)}
+    return places.get(request.GET.get("step", ""), len(steps) - 1)
 
 
 def _shared_play(record: RoundRecord, plays: list[Play], token: str) -> Play | None:

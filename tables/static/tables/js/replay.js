@@ -2,7 +2,7 @@
 
 import { isTyping } from "./controls.js";
 import { cardsIn, holdBack, layOut } from "./felt.js";
-import { all, byId, element, embedded } from "./page.js";
+import { all, byId, element, embedded, showText } from "./page.js";
 
 // After this round's last mistake comes the player's next costliest round.
 const ONWARD = Symbol("onward");
@@ -36,6 +36,7 @@ function show(index) {
   for (const step of steps) step.querySelector(".step").setAttribute("aria-current", step === steps[index]);
   caption(steps[index]);
   reveal(steps[index]);
+  if (byId("share")) aimLink(steps[index]);
   byId("balance").textContent = frame.balance_text;
   for (const button of all("[data-go]")) {
     const target = targets[button.dataset.go]();
@@ -47,6 +48,20 @@ function show(index) {
 function reveal({ offsetTop, offsetHeight }) {
   const list = byId("steps");
   list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
+}
+
+/** Have the share link, or the one about to be made, open on the step that is shown. */
+function aimLink({ dataset: { step, mistake } }) {
+  byId("shared-step").value = step;
+  const place = `${mistake ? "the mistake at " : ""}step ${current + 1}`;
+  showText(byId("opens-on"), current === last ? "" : `The link opens on ${place}.`);
+  const field = byId("link");
+  if (!field) return;
+  const link = new URL(field.value);
+  if (current === last) link.searchParams.delete("step");
+  else link.searchParams.set("step", step);
+  field.value = link;
+  field.dispatchEvent(new Event("change"));
 }
 
 /** Say under the felt what the step was, and the coach's verdict on it or what it paid. */
