@@ -57,4 +57,9 @@ urlpatterns = [
     path("tournaments/<tournament_code:code>/", include(_tournament)),
     path("daily/", daily.daily_page, name="daily"),
     path("daily/<day:day>/", daily.daily_page, name="past_daily"),
+    path(
+        "daily/<day:day>/<int:right>-of-<int:hands>/<slug:signature>/",
+        daily.score_page,
+        name="daily_score",
+    ),
 ]

@@ -53,6 +53,7 @@ def test_a_quiz_night_with_a_big_screen_three_phones_a_latecomer_and_a_timeout(s
 
     ann, bob = join("Ann"), join("Bob")
     says(screen, "#crowd-count", "2 players")
+    assert shuffle.commitment(seed) not in screen.locator("main").inner_text()
     assert_well_made(desk)
     press(desk, "Start")
     bet(ann, "100")
@@ -143,10 +144,22 @@ def test_a_visitor_plays_the_daily_deal_to_a_line_to_share(server, visit):
     says(phone, "#hand-number", "Hand 2")
     phone.goto(f"{server.url}/daily/")
     press(phone, "Stand")
+    says(phone, "#status", "You played 1 of 2 right.")
     press(phone, "See your score", "link")
     says(phone, ".spread-chart", "only you have finished")
-    assert f"{today()} 🟩" in phone.locator("#link").input_value()
+    line = phone.locator("#link").input_value()
+    assert line.startswith("1 of 2 in the blackjack daily deal")
+    assert " 🟩🟥 http" in line
+    expect(phone.get_by_text(shuffle.commitment(seed))).to_be_hidden()
     assert_well_made(phone)
+    phone.get_by_text("Scoring and fair play").click()
+    expect(phone.get_by_text(shuffle.commitment(seed))).to_be_visible()
+
+    friend = visit(line.split()[-1], width=360)
+    says(friend, "h1", "1 of 2")
+    assert_well_made(friend)
+    press(friend, "Start")
+    says(friend, "#status", "Your turn: 16")
 
 
 def test_the_organisers_roster_fits_its_panel_on_a_phone(server, visit, ann):

@@ -7,10 +7,12 @@ from tables.accounts.models import Player
 from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.previews import DailyScore
 from tables.tournaments.queries import daily as reports
 from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.helpers.forms import form_on
+from tests.helpers.previews import crawl, words_in
 from tests.helpers.sockets import log_in
 from tests.tournaments.playing import SIXTEEN, Event, sweep_clocks
 
@@ -97,7 +99,7 @@ def test_the_score_lies_in_a_spread_with_no_place_and_a_line_that_gives_no_card_
     event = Event(daily_deal(today()), None, ann, bob, cat)
     event.moves("surrender", "stand", "stand").grade()
     page = log_in(bob).get("/daily/")
-    line = f"Blackjack daily deal {today()} 🟥 0/1 http://testserver/daily/"
+    line = f"0 of 1 in the blackjack daily deal, {today().day} {today():%B %Y} 🟥"
     assert page.context["share_line"] == line
     assert [bar.players for bar in page.context["spread"].bars] == [2, 1]
     assert "Of the 2 others, 1 had more than you, 1 the same and 0 fewer." in page.text
@@ -111,7 +113,7 @@ def test_the_score_lies_in_a_spread_with_no_place_and_a_line_that_gives_no_card_
 
 def test_a_streak_counts_back_from_today_or_from_yesterday():
     played = dict.fromkeys([MONDAY - DAY, MONDAY - 2 * DAY, MONDAY - 4 * DAY], 0)
-    streaks = [reports.streak(costs, MONDAY) for costs in (played, played | {MONDAY: 0}, {})]
+    streaks = [reports.streak(days, MONDAY) for days in (played, played | {MONDAY: 0}, {})]
     assert streaks == [2, 3, 0]
     assert reports.streak(played, MONDAY + DAY) == 0
 
@@ -143,3 +145,62 @@ def test_practice_leaves_the_real_result_in_view(at, ann):
     assert "Your practice" in browser.get(practice).text
     page = browser.get(event.url)
     assert (page.context["entry"], "share_line" in page.context) == (real, True)
+
+
+@pytest.fixture
+def shared(at, ann):
+    """Ann's score on Monday, made in Tokyo while it is still Sunday in UTC, and its link."""
+    at(3, 20)
+    event = begin(browser := living_in("Asia/Tokyo", ann)).finish(ann)
+    return f"{event.entry(ann).hands_right} of 10", browser.get("/daily/").context["link"]
+
+
+def test_a_score_leads_its_page_and_stands_among_the_past_days(shared, at, ann):
+    page = log_in(ann).get("/daily/").text
+    assert page.index(f"<b>{shared[0]}</b>") < page.index("Mistakes cost")
+    at(6, 12)
+    assert f"4 May <b>{shared[0]}</b>" in log_in(ann).get("/daily/").text
+
+
+def test_a_shared_score_previews_itself_and_its_date_even_where_that_has_not_begun(shared, client):
+    score, link = shared
+    tags = crawl(link)
+    assert tags["og:title"] == f"{score} in the blackjack daily deal, 4 May 2026"
+    assert tags["og:url"] == link
+    assert "ann" not in words_in(tags)
+    assert "That day has not begun where you are" in client.get(link).text
+    assert Tournament.objects.count() == 1
+
+
+def test_a_shared_score_leads_to_the_same_deal_on_its_day_and_to_practice_later(
+    shared, at, bob, cat
+):
+    at(4, 12)
+    form_on(browser := log_in(bob), shared[1], "Start").send()
+    assert "You have begun the same hands" in browser.get(shared[1]).text
+    event = Event(daily_deal(MONDAY)).finish(bob)
+    assert f"Your own score is <b>{shared[0]}</b>" in browser.get(shared[1]).text
+    stale = form_on(late := log_in(cat), shared[1], "Start")
+    at(5, 12)
+    assert stale.send().url == "/daily/"
+    form_on(late, shared[1], "Practise").send()
+    assert (event.entry(bob).is_practice, event.entry(cat).is_practice) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"), [("/8-of", "/9-of"), ("of-10/", "of-8/"), ("05-04", "05-03"), ("0/", "0/a")]
+)
+def test_an_altered_score_leads_to_todays_deal_with_no_score(true, false, db, client):
+    path = DailyScore(MONDAY, 8, 10).path
+    assert client.get(path).status_code == 200
+    assert client.get(path.replace(true, false, 1)).url == "/daily/"
+
+
+def test_a_shared_score_outlasts_a_change_of_key_only_while_the_old_one_is_kept(
+    db, client, settings
+):
+    path = DailyScore(MONDAY, 8, 10).path
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "new", [settings.SECRET_KEY]
+    assert client.get(path).status_code == 200
+    settings.SECRET_KEY_FALLBACKS = []
+    assert client.get(path).url == "/daily/"

@@ -22,6 +22,7 @@ from tables.tournaments.queries.standings import live_placing
 from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED
 
 WATCHING = Status(StatusCode.WATCHING, "You are watching.")
+LAST_HAND = "That was the last hand."
 
 
 @lru_cache(maxsize=1024)
@@ -44,8 +45,10 @@ def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
         return asked
     if tournament.is_live:
         return _live_status(tournament, entry, play)
-    last = "That was the last hand." if tournament.is_complete(entry) else ""
-    return Status(StatusCode.ROUND_OVER, last)
+    if entry.finished_at:
+        score = f"{entry.hands_right} of {tournament.hands}"
+        return Status(StatusCode.ROUND_OVER, f"You played {score} right. {LAST_HAND}")
+    return Status(StatusCode.ROUND_OVER, LAST_HAND if tournament.is_complete(entry) else "")
 
 
 def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> str:

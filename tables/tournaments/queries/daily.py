@@ -1,6 +1,7 @@
 """A player's record in the daily deal."""
 
 from collections import Counter
+from collections.abc import Container
 from datetime import date, timedelta
 from itertools import count, takewhile
 from math import ceil
@@ -10,15 +11,15 @@ from django.db.models import Count, F
 from django.utils import timezone
 
 from tables.tournaments.models import Entry, Kind, Tournament
+from tables.tournaments.previews import DailyScore
 from tables.tournaments.queries.hands import GradedHand
-from tables.tournaments.ranking import in_bets
 
 
 class PastDay(NamedTuple):
-    """A day, and what the player's mistakes cost on it, in bets, if they finished its deal."""
+    """A day, and the player's score if they finished its deal."""
 
     day: date
-    cost: float | None
+    score: DailyScore | None
 
 
 class Record(NamedTuple):
@@ -72,7 +73,7 @@ def record(player_id: int | None, today: date) -> Record:
     if player_id is None:
         return Record(None, 0)
     entry = attempt_on(player_id, today)
-    return Record(entry, streak(costs_by_day(player_id), today), unfinished(player_id, today))
+    return Record(entry, streak(scores_by_day(player_id), today), unfinished(player_id, today))
 
 
 def attempt_on(player_id: int | None, day: date) -> Entry | None:
@@ -106,32 +107,31 @@ def spread(tournament: Tournament, entry: Entry | None) -> Spread:
     return Spread(bars, entry.hands_right if entry and is_among else None)
 
 
-def costs_by_day(player_id: int | None) -> dict[date, float]:
-    """The cost of mistakes on each daily deal that a player began on its own day and finished."""
+def scores_by_day(player_id: int | None) -> dict[date, DailyScore]:
+    """The score in each daily deal that a player began on its own day and finished."""
     if player_id is None:
         return {}
     finished = Entry.objects.competing().filter(
         player_id=player_id, tournament__kind=Kind.DAILY, finished_at__isnull=False
     )
-    days = finished.values_list("tournament__day", "cost")
-    return {day: in_bets(cost) for day, cost in days if day}
+    days = finished.values_list("tournament__day", "hands_right", "tournament__hands")
+    return {day: DailyScore(day, right, hands) for day, right, hands in days if day}
 
 
-def streak(costs: dict[date, float], today: date) -> int:
+def streak(played: Container[date], today: date) -> int:
     """The days played in a row. Until today's deal is played, yesterday's keeps the run alive."""
-    last = today if today in costs else today - timedelta(days=1)
-    run = takewhile(costs.__contains__, (last - timedelta(days=back) for back in count()))
+    last = today if today in played else today - timedelta(days=1)
+    run = takewhile(played.__contains__, (last - timedelta(days=back) for back in count()))
     return len(list(run))
 
 
-def past_days(costs: dict[date, float], today: date, days: int) -> list[PastDay]:
+def past_days(scores: dict[date, DailyScore], today: date, days: int) -> list[PastDay]:
     """Some days before today, the latest first."""
     earlier = (today - timedelta(days=back) for back in range(1, days + 1))
-    return [PastDay(day, costs.get(day)) for day in earlier]
+    return [PastDay(day, scores.get(day)) for day in earlier]
 
 
-def share_line(day: date, hands: list[GradedHand], link: str) -> str:
-    """A line to copy. It marks each hand right or wrong, and names no card and no move."""
+def share_line(score: DailyScore, hands: list[GradedHand]) -> str:
+    """The words before a score's link. They mark each hand, and name no card and no move."""
     squares = "".join("🟥" if hand.cost else "🟩" for hand in hands)
-    right = sum(not hand.cost for hand in hands)
-    return f"Blackjack daily deal {day} {squares} {right}/{len(hands)} {link}"
+    return f"{score.headline} {squares}"

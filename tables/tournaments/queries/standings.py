@@ -32,8 +32,8 @@ class Placing(NamedTuple):
         """All that a list of places shows on this line."""
         entry = self.entry
         who = entry.name, entry.account, entry.needs_guest_mark, entry.began_as_guest
-        score = self.place, entry.stack, entry.cost, entry.hands_played, entry.finished_at
-        return entry.pk, entry.is_away, who, score
+        score = self.place, entry.stack, entry.cost, entry.hands_right
+        return entry.pk, entry.is_away, who, score, entry.hands_played, entry.finished_at
 
 
 class Podium(NamedTuple):

@@ -1,4 +1,4 @@
-"""The daily deal's page, for today or a past day."""
+"""The daily deal's page, for today or a past day, and the page of a shared score."""
 
 from datetime import date
 from typing import Any
@@ -6,14 +6,15 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from tables.accounts.visitors import player_or_guest
 from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.tournaments.limits import PRACTICE_DAYS
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.previews import DailyScore, daily_preview
 from tables.tournaments.queries import daily
 from tables.tournaments.queries.standings import finishers
 from tables.tournaments.services import grading, joining
@@ -45,6 +46,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     if entry and tournament.is_playing(entry):
         return play_page(request, tournament, entry)
     context = _score(request, tournament, entry) | {
+        "preview": daily_preview(day),
         "attempt": attempt,
         "practice": practice,
         "is_practising": practice and tournament.is_playing(practice),
@@ -56,21 +58,40 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     return render(request, "tournaments/daily.html", context)
 
 
+@never_cache
+@require_safe
+def score_page(
+    request: HttpRequest, day: date, right: int, hands: int, signature: str
+) -> HttpResponse:
+    """A score that someone has shared, and the way to its deal, whatever the reader's date."""
+    score = DailyScore(day, right, hands)
+    if not score.is_signed_by(signature):
+        return redirect("daily")
+    context = {
+        "score": score,
+        "preview": score.preview,
+        "today": today(),
+        "attempt": daily.attempt_on(request.user.pk, day),
+    }
+    return render(request, "tournaments/daily_score.html", context)
+
+
 def _score(request: HttpRequest, tournament: Tournament, entry: Entry | None) -> dict[str, Any]:
     """The reader's record, with the review of an attempt or a practice that they have finished."""
-    costs = daily.costs_by_day(request.user.pk)
+    scores = daily.scores_by_day(request.user.pk)
     context: dict[str, Any] = {
         "tournament": tournament,
         "entry": entry,
         "is_past": tournament.is_past(today()),
-        "streak": daily.streak(costs, today()),
-        "past_days": daily.past_days(costs, today(), PRACTICE_DAYS),
+        "streak": daily.streak(scores, today()),
+        "past_days": daily.past_days(scores, today(), PRACTICE_DAYS),
     }
     if entry and tournament.is_complete(entry):
         context |= (review := review_context(tournament, entry))
         if tournament.day and entry.finished_at and not entry.is_practice:
-            link = link_for_others(request, reverse("daily"))
-            context["share_line"] = daily.share_line(tournament.day, review["hands"], link)
+            score = DailyScore(tournament.day, entry.hands_right, tournament.hands)
+            context["share_line"] = daily.share_line(score, review["hands"])
+            context["link"] = link_for_others(request, score.path)
     return context
 
 

@@ -21,7 +21,7 @@ from tables.tournaments.services import grading, organising
 
 def find(code: str) -> Tournament:
     """The tournament with this code, in either letter case."""
-    return get_object_or_404(Tournament, code=code.lower())
+    return get_object_or_404(Tournament.objects.select_related("organiser"), code=code.lower())
 
 
 def find_own(request: HttpRequest, code: str) -> Tournament:
@@ -53,7 +53,9 @@ def new_tournament(request: HttpRequest) -> HttpResponse:
     player, sent = player_of(request), request.POST if request.method == "POST" else None
     like = Tournament.objects.filter(code=request.GET.get("like", "").replace("\0", "")).first()
     is_live = like.is_live if like else request.GET.get("kind") != Kind.HOMEWORK
-    initial = {"name": f"{player.username}'s {'tournament' if is_live else 'homework'}"}
+    # The name reaches everyone who is sent the link.
+    whose = "Blackjack" if player.is_private else f"{player.username}'s"
+    initial = {"name": f"{whose} {'tournament' if is_live else 'homework'}"}
     form = (LiveForm if is_live else HomeworkForm)(
         sent, initial=TournamentForm.settings_of(like) if like else initial
     )

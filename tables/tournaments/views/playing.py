@@ -14,6 +14,7 @@ from tables.tournaments.forms import JoinForm
 from tables.tournaments.frames.player import read_frames
 from tables.tournaments.frames.room import draw_leaders
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.previews import tournament_preview
 from tables.tournaments.services import joining
 from tables.tournaments.services.change import REMOVED
 from tables.tournaments.views.index import find
@@ -88,6 +89,7 @@ def _join_page(
         closed = closed or str(refusal)
     context = {
         "tournament": tournament,
+        "preview": tournament_preview(tournament),
         "form": form,
         "closed": closed,
         "is_removed": closed == REMOVED,

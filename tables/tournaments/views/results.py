@@ -11,6 +11,7 @@ from tables.common.downloads import download
 from tables.play.shoes.views import receipt_download
 from tables.tournaments.frames.results import results_of
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.previews import tournament_preview
 from tables.tournaments.queries import standings
 from tables.tournaments.queries.hands import Review, csv_lines, hands_of
 from tables.tournaments.queries.recaps import recaps
@@ -34,6 +35,7 @@ def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None
     context = {
         "tournament": tournament,
         "is_organiser": tournament.is_organised_by(request.user.pk),
+        "preview": tournament_preview(tournament),
         "own": own,
         "is_graded": results.is_graded,
         "places": results.places_marking(own),
