@@ -529,10 +529,12 @@ def rules_name(key: str) -> str:
 @lru_cache(maxsize=256)
 def nearest_named(rules: Rules) -> Rules:
     """The rule set or preset that these rules are, or that they differ from the least."""
+    # A tournament sets its own limits, and must not rename the game.
+    of_play = [name for name, each in VARIATIONS.items() if each.group is not Group.BETS]
 
     def distance(named: Rules) -> tuple[int, bool]:
-        """How many rules differ. Of two as near, Strip comes first."""
-        changed = sum(getattr(rules, name) != getattr(named, name) for name in VARIATIONS)
+        """How many rules of play differ. Of two as near, Strip comes first."""
+        changed = sum(getattr(rules, name) != getattr(named, name) for name in of_play)
         return changed, named is not STRIP
 
     alike = [named for named in NAMED_RULES.values() if named.choose_decks == rules.choose_decks]

@@ -50,7 +50,7 @@ class TournamentData(PersonalData):
         for event, name in events.values_list("tournament__name", "typed_name"):
             yield f"The entry of {name} in {event}" if name else f"Your entry in {event}"
         if deals := entries.exclude(tournament__day=None).count():
-            streak = daily.streak(daily.costs_by_day(guest.pk), timezone.localdate())
+            streak = daily.streak(daily.scores_by_day(guest.pk), timezone.localdate())
             with_streak = f", with a {streak}-day streak" if streak else ""
             yield f"{deals} daily deal{pluralize(deals)}{with_streak}"
 

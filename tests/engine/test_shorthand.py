@@ -179,3 +179,9 @@ def test_a_game_is_read_by_its_name_its_old_name_or_its_key(name, rules):
 def test_an_adjusted_game_is_titled_after_the_nearest_and_still_named_custom():
     adjusted = parse_rules("London 8D").rules
     assert (adjusted.title, adjusted.name) == ("Adjusted London", "Custom")
+
+
+@pytest.mark.parametrize("typed", ["London LS", "Downtown Vegas S17", "European DOA 8D"])
+def test_bet_limits_never_change_an_adjusted_games_title(typed):
+    rules = parse_rules(typed).rules
+    assert rules.adjusted(min_bet=10, max_bet=1000, bet_step=10).title == rules.title
