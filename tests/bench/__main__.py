@@ -16,6 +16,7 @@ EVERYTHING = [
     ["tournament"],
     ["simulator"],
     ["solver"],
+    ["rating"],
     ["scale"],
     ["audit"],
 ]
