@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 
 from tables.accounts.models import Player
@@ -107,7 +107,7 @@ class RoundAdmin(StepsAdmin[RoundRecord], HistoryAdmin[RoundRecord]):
 class PlayAdmin(HistoryAdmin[Play]):
     """Each box's result in each settled round."""
 
-    fields = ("in_round", "who", "result", "stakes", "side_bets", "rules_key", "ended_at")
+    fields = ("in_round", "who", "result", "stakes", "side_bets", "rules", "ended_at")
     list_display = fields
     list_display_links = None
     lookups = ("player",)
@@ -115,8 +115,9 @@ class PlayAdmin(HistoryAdmin[Play]):
     search_help_text = "A player's whole name."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Play]:
-        """Fetch a page's players together."""
-        return Play.objects.prefetch_related("player")
+        """Fetch a page's players together, and its rounds' rules."""
+        rounds = Prefetch("round", RoundRecord.objects.only("rules_json"))
+        return Play.objects.prefetch_related("player", rounds)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Play], search_term: str
@@ -148,6 +149,10 @@ class PlayAdmin(HistoryAdmin[Play]):
         money = Currency(play.currency)
         part = f"{money.signed(play.side_net)} on {money.amount(play.side_staked)}"
         return part if play.side_staked else ""
+
+    def rules(self, play: Play) -> str:
+        """The name of the game."""
+        return play.rules_title
 
     def result(self, play: Play) -> str:
         """The gain or loss."""

@@ -12,7 +12,8 @@ from tables.engine.inputs import Move
 from tables.engine.money import Currency
 from tables.engine.rules import NAMED_RULES, rules_name
 from tables.history.models.plays import Mark
-from tables.history.models.summaries import week_of
+from tables.history.models.summaries import ALL_TIME
+from tables.history.queries.leaderboards import RankedBy
 from tables.history.queries.selection import CURRENCY_OF_RULES, Selection, games_for
 
 FIRST_DAY, LAST_DAY = date(2000, 1, 3), date(2999, 12, 31)
@@ -127,18 +128,18 @@ class BoardFilter(forms.Form):
     )
     week = forms.CharField(required=False)
     by = forms.ChoiceField(
-        choices=[(key, key) for key in ("bets", "accuracy")],
+        choices=[(ranking, ranking) for ranking in RankedBy],
         required=False,
-        error_messages={"invalid_choice": "A board ranks by bets or by accuracy."},
+        error_messages={"invalid_choice": "A board ranks by rating, by bets or by accuracy."},
     )
 
     def clean_week(self) -> date | None:
-        """The week's Monday, or None for all time. Blank is this week."""
+        """The week's Monday, `ALL_TIME`, or None if it was left open."""
         text = self.cleaned_data["week"]
         if text == EVERY_WEEK:
-            return None
+            return ALL_TIME
         day: date | None = DayField(required=False).clean(text)
-        return day - timedelta(days=day.weekday()) if day else week_of(timezone.now())
+        return day - timedelta(days=day.weekday()) if day else None
 
 
 def _midnight(day: date) -> datetime:

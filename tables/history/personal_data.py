@@ -17,6 +17,7 @@ from tables.history.exports import round_rows
 from tables.history.models.grades import WeakSpot
 from tables.history.models.plays import Play
 from tables.history.queries.grades import with_values
+from tables.history.queries.plays import with_titles
 from tables.play.models.rounds import DamagedRoundError
 from tables.strategy.solver_client import BULK
 
@@ -37,7 +38,7 @@ class HistoryData(PersonalData):
         """The latest rounds."""
         if not may(request, "view", Play):
             return {}
-        return {"plays": list(player.plays.order_by("-pk")[:RECENT])}
+        return {"plays": with_titles(player.plays.order_by("-pk")[:RECENT])}
 
 
 def _grade_rows(player: Player) -> Iterator[dict[str, Any]]:

@@ -15,7 +15,6 @@ from tables.coach.remarks import on_side_bets
 from tables.common.line_chart import Dot, Level, Line, LineChart, evenly_spaced
 from tables.engine.money import Currency
 from tables.engine.outcomes import Outcome
-from tables.engine.rules import rules_name
 from tables.engine.side_bets import SIDE_BETS, SideBet
 from tables.history import heat_map
 from tables.history.bankroll_graph import BankrollGraph, grouped
@@ -23,7 +22,6 @@ from tables.history.models.figures import Results, Summary, Topic, side_key
 from tables.history.queries import coaching
 from tables.history.queries.selection import games_for
 from tables.history.queries.statistics import RunningResult, Statistics
-from tables.strategy.links import drill_address
 from tables.strategy.rules_form import rules_query
 from tables.strategy.templatetags import accuracy
 
@@ -38,7 +36,6 @@ _OUTCOMES = {
     Outcome.LOSS: "Other losses",
 }
 register.filter(games_for)
-register.filter(rules_name)
 register.filter(grouped)
 register.filter(heat_map.starting_hand)
 
@@ -110,6 +107,12 @@ def bets(number: float, places: int = 2) -> str:
     return figure if round(number, places) else "0"
 
 
+@register.filter
+def bets_lost(cost: float) -> str:
+    """What mistakes cost in bets, which is never shown as nothing: 0.62 bets."""
+    return "under 0.01 bets" if cost < 0.005 else f"{cost:.2f} bets"
+
+
 @register.simple_tag(takes_context=True)
 def history_link(context: template.Context, **more: str) -> str:
     """The address of the hands behind a figure, or nothing if the reader may not see them."""
@@ -177,13 +180,6 @@ def drill_url(habit: coaching.Habit) -> str:
     return reverse("drill", query={**rules_query(habit.rules), "cell": habit.cell.key})
 
 
-@register.filter
-def practice_url(report: coaching.CoachReport) -> str:
-    """The drill of a report's costliest mistakes, under the rules of the first of them."""
-    rules = report.habits[0].rules if report.habits else report.blunders[0].rules
-    return drill_address(rules, report.to_practise)
-
-
 @register.inclusion_tag("history/coach/report.html", takes_context=True)
 def coach_report(
     context: template.Context,
@@ -206,6 +202,7 @@ def coach_report(
         "largest": max(map(abs, report.parts)),
         "many_waiting": report.waiting == coaching.MOST_WAITING_COUNTED,
         "is_own": reader == player,
+        "folds": context.get("folds"),
         "history": context.get("may_study") and history_link(context, show="mistakes"),
         "may_replay": reader == player or may_open_any_round(reader),
     }

@@ -1,11 +1,10 @@
-"""Statistics, history, exports, replays and the leaderboard."""
+"""The hand history, exports and replays."""
 
 from django.urls import path
 
-from tables.history.views import hands, leaderboard, players, replay
+from tables.history.views import hands, replay
 
 urlpatterns = [
-    path("players/<name>/", players.player_page, name="player"),
     path("players/<name>/history/", hands.history, name="history"),
     path("players/<name>/history.csv", hands.export, {"extension": "csv"}, name="history_csv"),
     path(
@@ -13,5 +12,4 @@ urlpatterns = [
     ),
     path("rounds/<int:pk>/", replay.round_page, name="round"),
     path("rounds/<int:pk>/share/", replay.share, name="share_round"),
-    path("leaderboard/", leaderboard.leaderboard_page, name="leaderboard"),
 ]

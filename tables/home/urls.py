@@ -1,10 +1,13 @@
-"""The lobby, and the way from it to a table."""
+"""The lobby and the way from it to a table, a player's profile, and the leaderboard."""
 
 from django.urls import path
 
-from tables.home import views
+from tables.home import leaderboard, profile, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
     path("play/", views.play, name="play"),
+    path("players/<name>/", profile.profile_page, name="player"),
+    path("players/<name>/tournaments/", profile.entries_page, name="player_entries"),
+    path("leaderboard/", leaderboard.leaderboard_page, name="leaderboard"),
 ]

@@ -126,3 +126,6 @@ def _entry_faults(tournament: Tournament, entry: Entry, plays: list[PlayedHand])
         yield "has a wrong count of hands played"
     if entry.hands_right != sum(play.cost == 0 for play in plays):
         yield "has a wrong count of hands played right"
+    own = [grade for play in plays for grade in play.grades if grade.counts]
+    if (entry.decisions, entry.mistakes) != (len(own), sum(grade.is_charged for grade in own)):
+        yield "has a count of decisions or mistakes that its grades do not give"

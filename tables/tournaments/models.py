@@ -88,6 +88,8 @@ class Entry(models.Model):
     cost = models.PositiveBigIntegerField(default=0, help_text="In millionths of a bet.")
     hands_played = models.PositiveSmallIntegerField(default=0)
     hands_right = models.PositiveSmallIntegerField(default=0, help_text="Graded, at no cost.")
+    decisions = models.PositiveSmallIntegerField(default=0, help_text="Graded, and their own.")
+    mistakes = models.PositiveSmallIntegerField(default=0, help_text="Among those decisions.")
     last_bet = models.PositiveIntegerField(default=0)
     answers = models.PositiveIntegerField(default=0, help_text="How many commands were taken.")
     version = models.PositiveBigIntegerField(default=0, help_text="The last change to its frame.")

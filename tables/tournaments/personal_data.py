@@ -1,5 +1,6 @@
 """What tournaments hold on a person: their entries, and what they organised."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -8,11 +9,13 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from tables.accounts.guests import IDLE_DAYS
-from tables.accounts.models import Player
+from tables.accounts.models import Player, lock_players
 from tables.accounts.personal_data import ExportSection, PersonalData
+from tables.learning.drill.services import MISSES
 from tables.tournaments.models import Entry, Kind, TournamentStage
 from tables.tournaments.queries import daily
 from tables.tournaments.queries.hands import own_entries, own_tournaments
+from tables.tournaments.services import weak_spots
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin
 
@@ -57,6 +60,8 @@ class TournamentData(PersonalData):
     def bring_along(self, guest: Player, account: Player) -> Iterator[str]:
         """Make a guest's entries the account's, except where it has its own."""
         # Locks are taken in one order, so that two logins can't deadlock.
+        lock_players([guest.pk, account.pk])
+        misses: Counter[str] = Counter()
         entered = guest.tournament_entries.order_by("tournament__code")
         for code in list(entered.values_list("tournament__code", flat=True).distinct()):
             with changing(code) as change:
@@ -67,6 +72,7 @@ class TournamentData(PersonalData):
                 is_barred = not tournament.is_live and tournament.is_organised_by(account.pk)
                 for entry in tournament.entries.filter(player=guest):
                     if not (is_barred or entry.is_practice in taken):
+                        misses += weak_spots.take_from_holder(entry)
                         change.hand_over(entry, account)
                     elif is_barred:
                         yield f"You organise {tournament.name}, so the guest's entry stays behind."
@@ -76,6 +82,10 @@ class TournamentData(PersonalData):
                 if attempt and tournament.is_playing(attempt):
                     # The felt plays a practice if there is one, and a real attempt must come first.
                     own.filter(is_practice=True).delete()
+        if misses:
+            # Other weak spots merge by keeping the higher count, which would swallow these.
+            MISSES.bring_along(guest, account)
+            weak_spots.add([(account.pk, misses)])
 
 
 PERSONAL_DATA = TournamentData()

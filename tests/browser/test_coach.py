@@ -56,6 +56,7 @@ def test_a_recurring_mistake_leads_from_the_players_page_to_its_drill(start_serv
     grade_waiting()
     page = visit(f"{start_server().url}/players/ann/", ann, width=360)
     expect(page.locator("#coach")).to_contain_text("Result of 2 rounds")
+    page.locator("#mistakes-fold > summary").click()
     assert_well_made(page)
     page.get_by_role("link", name="Drill hard 11 against 6").click()
     expect(page.locator(".drill-ask")).to_have_text("Hard 11 against 6 Weak spot")

@@ -181,7 +181,7 @@ def test_a_search_finds_the_boxes_with_side_bets(played):
 
 def test_going_on_from_mistake_to_mistake_comes_to_each_round_once(played):
     ann, _, _ = played
-    wrong = ann.plays.filter(graded__mistakes__gt=0).order_by("-graded__cost", "-pk")
+    wrong = ann.plays.filter(graded__mistakes__gt=0).order_by("-graded__cost_in_bets", "-pk")
     due = list(dict.fromkeys(play.round_id for play in wrong))
     assert len(due) < len(wrong)
     seen, play = [], wrong[0]

@@ -64,7 +64,7 @@ def test_the_page_leads_with_play_and_practice_and_leaves_out_unplayed_games(cli
     page = client.get(PAGE)
     assert page.text.index('id="coach"') < page.text.index('id="result"')
     assert "33.3% of 3 decisions were right. 2 mistakes cost $8" in words(page)
-    assert "Practise next Hard 11 against 6 and 1 more" in words(page)
+    assert "Practise next Hard 11 against 6 The weakest of your 2 weak spots" in words(page)
     assert "cells=hard-11-6%2Chard-12-7" in page.text
     assert f"/rounds/{worst.pk}/?step=4" in page.text
     assert [f'id="{name}"' in page.text for name in ("dollars", "credits")] == [True, False]
@@ -78,8 +78,11 @@ def test_a_first_sitting_has_a_trend_and_its_costliest_mistakes(
     sitting(ann, 50, CASINO)
     report = report_on(ann)
     grades = [grade for play in ann.plays.all() for grade in grades_of(play)]
-    costs = sorted((grade.cost for grade in grades if grade.is_charged), reverse=True)
-    assert [blunder.grade.cost for blunder in report.blunders] == costs[:5]
+    costs = [grade.cost for grade in grades if grade.is_charged]
+    in_bets = [
+        g.cost / play.bet for play in ann.plays.all() for g in grades_of(play) if g.is_charged
+    ]
+    assert [blunder.cost_in_bets for blunder in report.blunders] == sorted(in_bets)[::-1][:5]
     assert (len(report.trend) > 2) == (most_read == 500)
     page = words(client.get(PAGE))
     assert f"of {sum(grade.by == 'player' for grade in grades)} decisions were right" in page
@@ -104,7 +107,7 @@ def test_the_graph_follows_the_rules_filter(client, ann, monkeypatch, most_read)
 def test_the_history_pages_through_mistakes_worst_first_and_exports_them(client, ann, monkeypatch):
     monkeypatch.setattr(history, "PAGE_SIZE", 7)
     sitting(ann, 40)
-    wrong = GradedPlay.objects.filter(mistakes__gt=0).order_by("-cost", "-pk")
+    wrong = GradedPlay.objects.filter(mistakes__gt=0).order_by("-cost_in_bets", "-pk")
     every = list(wrong.values_list("play__round", flat=True))
     page = follow(client, client.get(f"{HISTORY}/"), "Mistakes, worst first")
     assert rounds_on(page) == every[:7]
@@ -169,7 +172,10 @@ def test_rounds_under_casino_rules_are_graded_replayed_exported_and_rebuilt(clie
 
 def test_the_board_opens_on_the_readers_game_and_says_what_they_lack(client, ann, bob):
     Game(ann, rules=VEGAS).round(*RIGHT)
-    assert "Play 49 more rounds of Downtown Vegas this week" in client.get("/leaderboard/").text
+    assert (
+        "Play 49 more rounds of Downtown Vegas this week"
+        in client.get("/leaderboard/?by=bets").text
+    )
     board = {"rules_key": "vegas", "week": week_of(timezone.now())}
     mine = AccuracySum.objects.create(player=ann, decisions=99, mistakes=9, **board)
     AccuracySum.objects.create(player=bob, decisions=300, mistakes=3, **board)
@@ -181,7 +187,7 @@ def test_the_board_opens_on_the_readers_game_and_says_what_they_lack(client, ann
 
 def test_the_board_opens_on_my_game_for_one_who_has_not_played(client, db):
     client.post("/my-game/", {"rules": "london"})
-    assert client.get("/leaderboard/").context["rules"] == LONDON
+    assert client.get("/leaderboard/?by=bets").context["rules"] == LONDON
 
 
 def test_a_computer_player_is_in_the_replay_and_in_no_statistic(client, ann):

@@ -8,10 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from tables.common.admin.base import opens
-from tables.engine.rules import rules_name
 
 register = template.Library()
-register.filter("rules_title", rules_name)
 
 # The order of the navigation: people and what they do now, then the records, then the settings.
 _SECTIONS = "Player Table Tournament ChatLine RoundRecord Play Bankroll LedgerEntry SiteSettings"

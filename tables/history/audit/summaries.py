@@ -19,14 +19,14 @@ from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import Block, Standing
 from tables.history.recount import Boards, Recount
 
-_FIRST_COLUMNS = ("mistakes", "cost", "unmarked")
+_FIRST_COLUMNS = ("mistakes", "cost", "cost_in_bets", "unmarked")
 _COLUMNS = (*_FIRST_COLUMNS, "player_id", "decisions", "worst")
 # Until a player's sums are brought up to date, their grades don't give these figures. Rows of
 # version 1 lack what it takes to recount the first two.
 _NOT_IN_VERSION_2 = ("unmarked", "version")
 _NOT_IN_VERSION_1 = ("damaged", "expected", *_NOT_IN_VERSION_2)
 _NOT_IN_VERSION = {1: _NOT_IN_VERSION_1, 2: _NOT_IN_VERSION_2}
-_UNREADABLE = (KeyError, TypeError, ValueError)
+_UNREADABLE = (KeyError, TypeError, ValueError, ZeroDivisionError)
 
 
 class Histories:

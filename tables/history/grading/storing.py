@@ -155,6 +155,7 @@ class PlayGrades(NamedTuple):
     def row(self) -> GradedPlay:
         """The row to store."""
         costs = [grade.cost for grade in self.mistakes]
+        in_bets = [cost / self.play.bet for cost in costs]
         text = json.dumps([grade.to_stored() for grade in self.grades], separators=(",", ":"))
         return unsaved(
             GradedPlay,
@@ -164,7 +165,8 @@ class PlayGrades(NamedTuple):
             mistakes=len(costs),
             unmarked=sum(grade.is_unmarked for grade in self.grades),
             cost=sum(costs),
-            worst=max(costs, default=0),
+            cost_in_bets=sum(in_bets),
+            worst=max(in_bets, default=0),
             expected=self.expected,
             is_damaged=self.is_damaged,
             grades_json=text,

@@ -8,8 +8,9 @@ from django.db import models
 from tables.coach.grade import Grade
 
 # Raise this when a grade's row or a sum changes its meaning, or gains a figure that is not 0 for
-# every earlier round. The grader then brings each player's up to date. Version 1 lacks the columns
-# that have a `db_default`, and versions 1 and 2 gave no verdict with under 15 cards in the shoe.
+# every earlier round, and no migration can work it out. The grader then brings each player's up to
+# date. Version 1 lacks the columns that have a `db_default`, except `cost_in_bets`, and versions 1
+# and 2 gave no verdict with under 15 cards in the shoe.
 GRADES_VERSION = 3
 
 
@@ -24,6 +25,7 @@ class GradedPlay(models.Model):
     play = models.OneToOneField("Play", models.CASCADE, primary_key=True, related_name="graded")
     mistakes = models.PositiveSmallIntegerField()
     cost = models.FloatField()
+    cost_in_bets = models.FloatField(db_default=0, help_text="That cost, over the first bet.")
     unmarked = models.PositiveSmallIntegerField(default=0, help_text="Too near a shoe's end.")
     grades_json = models.TextField()
     version = models.PositiveSmallIntegerField(default=GRADES_VERSION, db_default=1)
@@ -36,14 +38,14 @@ class GradedPlay(models.Model):
         db_index=False,
     )
     decisions = models.PositiveSmallIntegerField(db_default=0)
-    worst = models.FloatField(db_default=0, help_text="The cost of its costliest mistake.")
+    worst = models.FloatField(db_default=0, help_text="Its costliest mistake, in first bets.")
     expected = models.FloatField(db_default=0, help_text="What the house edge gives on its bet.")
     is_damaged = models.BooleanField(db_default=False)
 
     class Meta:
         indexes = [
             models.Index(
-                fields=["player", "cost", "play"],
+                fields=["player", "cost_in_bets", "play"],
                 condition=models.Q(player__isnull=False),
                 name="plays_by_cost",
             ),

@@ -14,6 +14,7 @@ from tables.common.rows import unsaved
 from tables.engine.cards import Card, Total, read_cards
 from tables.engine.inputs import Decider, Decision, Input, Move
 from tables.engine.outcomes import Outcome
+from tables.engine.rules import CUSTOM, rules_name
 from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import HandView, RoundView, SeatView, SideView
 from tables.play.models.rounds import RoundRecord
@@ -267,6 +268,11 @@ class Play(models.Model):
     def round_net(self) -> int:
         """The result of all its player's boxes in the round."""
         return self.net + self.others_net
+
+    @property
+    def rules_title(self) -> str:
+        """The name of its game. An adjusted one is read from the round: see `with_titles`."""
+        return self.round.rules.title if self.rules_key == CUSTOM else rules_name(self.rules_key)
 
     @property
     def box_name(self) -> str:

@@ -19,6 +19,7 @@ from tables.history.models.periods import (
     QUARTER_SECONDS,
     SPANS,
     TOP_LEVEL,
+    cover,
     cover_active,
     quarters_between,
 )
@@ -34,6 +35,7 @@ MOST_ROUNDS_READ = 500
 MOST_POINTS = 16
 FEWEST_DECISIONS_A_POINT = 10
 MOST_WAITING_COUNTED = 1000
+ALL_PERIODS = cover(range(SPANS[TOP_LEVEL]))
 
 
 class Habit(NamedTuple):
@@ -49,11 +51,11 @@ class Habit(NamedTuple):
 
 
 class Blunder(NamedTuple):
-    """One costly mistake, with its round and that round's rules."""
+    """One costly mistake, with its round and what it cost in first bets."""
 
     grade: Grade
     round_id: int
-    rules: Rules
+    cost_in_bets: float
 
     @property
     def cell(self) -> Cell:
@@ -77,15 +79,15 @@ def habits(mistakes: QuerySet[MistakeSum]) -> list[Habit]:
 
 
 def blunders(play_ids: Iterable[int]) -> list[Blunder]:
-    """The costliest mistakes in some plays, the worst first."""
-    rows = GradedPlay.objects.filter(pk__in=list(play_ids)).select_related("play__round")
+    """The costliest mistakes in some plays, the worst in bets first."""
+    rows = GradedPlay.objects.filter(pk__in=list(play_ids)).select_related("play")
     found = [
-        Blunder(grade, row.play.round_id, row.play.round.rules)
+        Blunder(grade, row.play.round_id, grade.cost / row.play.bet)
         for row in rows
         for grade in row.grades
         if grade.is_charged
     ]
-    return sorted(found, key=lambda each: (-each.grade.cost, -each.round_id))[:MOST_BLUNDERS]
+    return sorted(found, key=lambda each: (-each.cost_in_bets, -each.round_id))[:MOST_BLUNDERS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,12 +157,6 @@ class CoachReport(NamedTuple):
         """Where the result came from."""
         return Parts.of(self.total)
 
-    @property
-    def to_practise(self) -> list[Cell]:
-        """The cells of the costliest mistakes, the recurring ones first."""
-        mistakes: list[Habit | Blunder] = [*self.habits, *self.blunders]
-        return list(dict.fromkeys(mistake.cell for mistake in mistakes))
-
 
 def coach_report(
     *, player: Player, rules_key: str, currency: str, start: datetime | None, end: datetime | None
@@ -188,6 +184,14 @@ def coach_report(
     mistakes = MistakeSum.objects.filter(whose, period__in=cover_active(quarters, active))
     waiting = _waiting(whose, start, end)
     return CoachReport(total, _trend(rows, total), habits(mistakes), waiting, blunders(worst))
+
+
+def graded_at_tables(player: Player) -> Stretch:
+    """All of a player's graded plays. They are in any currency, so only the counts add up."""
+    sums = GradeSum.objects.filter(
+        player=player, currency__in=list(Currency), period__in=ALL_PERIODS
+    )
+    return Stretch.of(sums.values_list(*(field.name for field in fields(Stretch))))
 
 
 def graded_periods(player: Player, selection: Selection) -> list[Stretch]:

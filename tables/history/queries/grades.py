@@ -19,6 +19,7 @@ class Mistakes:
     cost: float
     unmarked: int = 0
     decisions: int = field(default=0, compare=False)
+    cost_in_bets: float = field(default=0, compare=False)
 
 
 def grades_of(play: Play) -> list[Grade] | None:
@@ -45,7 +46,7 @@ def with_values(play: Play, grades: list[Grade], advise: Adviser) -> list[Grade]
 def mistakes_in(play_ids: Iterable[int]) -> dict[int, Mistakes]:
     """The mistakes in each of these plays, by its id. One that waits to be graded is absent."""
     graded = GradedPlay.objects.filter(play__in=list(play_ids))
-    rows = graded.values_list("pk", "mistakes", "cost", "unmarked", "decisions")
+    rows = graded.values_list("pk", "mistakes", "cost", "unmarked", "decisions", "cost_in_bets")
     return {row[0]: Mistakes(*row[1:]) for row in rows}
 
 

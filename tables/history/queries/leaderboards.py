@@ -1,12 +1,15 @@
-"""The leaderboards, by bets won and by accuracy."""
+"""The leaderboards of play at tables, by bets won and by accuracy, and which have players."""
 
+from collections.abc import Collection
 from datetime import date
-from typing import NamedTuple
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
-from django.db.models import F, FloatField, QuerySet, Window
+from django.db.models import F, FloatField, Q, QuerySet, Value, Window
 from django.db.models.functions import Cast, Rank
 
 from tables.accounts.models import Player
+from tables.engine.rules import NAMED_RULES
 from tables.history.models.figures import ONE_BET
 from tables.history.models.grades import AccuracySum
 from tables.history.models.summaries import ALL_TIME, Standing
@@ -14,6 +17,54 @@ from tables.history.models.summaries import ALL_TIME, Standing
 FEWEST_ROUNDS = 50
 PLACES = 50
 FEWEST_DECISIONS = 100
+_IS_LISTED = Q(player__is_private=False, player__is_active=True, player__is_guest=False)
+
+
+class RankedBy(StrEnum):
+    """What a board ranks by."""
+
+    RATING = auto()
+    BETS = auto()
+    ACCURACY = auto()
+
+    @property
+    def label(self) -> str:
+        """What the page calls it."""
+        return "Bets won" if self is RankedBy.BETS else self.title()
+
+
+class BoardKey(NamedTuple):
+    """Which leaderboard. That of the rating has no rule set and no week."""
+
+    by: RankedBy
+    rules_key: str = ""
+    week: date = ALL_TIME
+
+
+def boards_with_players(weeks: Collection[date]) -> list[BoardKey]:
+    """The boards of tables on which somebody is ranked, in these weeks or in `ALL_TIME`."""
+    bets, accuracy = (
+        _qualified(by)
+        .filter(week__in=weeks, rules_key__in=list(NAMED_RULES))
+        .values_list(Value(by.value), "rules_key", "week")
+        for by in (RankedBy.BETS, RankedBy.ACCURACY)
+    )
+    return [BoardKey(RankedBy(by), key, week) for by, key, week in bets.union(accuracy)]
+
+
+def next_with_players(board: BoardKey, *, is_later: bool) -> BoardKey | None:
+    """The same board in the nearest earlier or later week in which somebody is ranked."""
+    beyond = Q(week__gt=board.week) if is_later else Q(week__gt=ALL_TIME, week__lt=board.week)
+    rows = _qualified(board.by).filter(beyond, rules_key=board.rules_key)
+    week = rows.order_by("week" if is_later else "-week").values_list("week", flat=True).first()
+    return board._replace(week=week) if week else None
+
+
+def _qualified(by: RankedBy) -> QuerySet[Any]:
+    """The rows that earn a place, on any board of tables that ranks this way."""
+    if by is RankedBy.BETS:
+        return Standing.objects.filter(_IS_LISTED, rounds__gte=FEWEST_ROUNDS)
+    return AccuracySum.objects.filter(_IS_LISTED, decisions__gte=FEWEST_DECISIONS)
 
 
 class BoardRow(NamedTuple):
@@ -62,14 +113,7 @@ def place_of(player: Player, *, rules_key: str, week: date | None) -> BoardRow:
 
 def _ranked_by_bets(rules_key: str, week: date | None) -> QuerySet[Standing]:
     """The standings that take part in a board."""
-    return Standing.objects.filter(
-        rules_key=rules_key,
-        week=week or ALL_TIME,
-        rounds__gte=FEWEST_ROUNDS,
-        player__is_private=False,
-        player__is_active=True,
-        player__is_guest=False,
-    )
+    return _qualified(RankedBy.BETS).filter(rules_key=rules_key, week=week or ALL_TIME)
 
 
 class AccuracyRow(NamedTuple):
@@ -116,11 +160,4 @@ def accuracy_place(player: Player, *, rules_key: str, week: date | None) -> Accu
 
 def _ranked_by_accuracy(rules_key: str, week: date | None) -> QuerySet[AccuracySum]:
     """The sums that take part in a board."""
-    return AccuracySum.objects.filter(
-        rules_key=rules_key,
-        week=week or ALL_TIME,
-        decisions__gte=FEWEST_DECISIONS,
-        player__is_private=False,
-        player__is_active=True,
-        player__is_guest=False,
-    )
+    return _qualified(RankedBy.ACCURACY).filter(rules_key=rules_key, week=week or ALL_TIME)

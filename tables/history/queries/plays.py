@@ -1,20 +1,32 @@
 """Finding a player's plays. No search reads more of a long history than of a short one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    F,
+    Max,
+    Min,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Subquery,
+    prefetch_related_objects,
+)
 
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
 from tables.engine.money import Currency
+from tables.engine.rules import CUSTOM
 from tables.history.models.grades import GradedPlay, read_grades
 from tables.history.models.plays import Play, PlayKind
 from tables.history.models.summaries import ALL_TIME, Standing
 from tables.history.queries.selection import Selection, games_played
+from tables.play.models.rounds import RoundRecord
 
 PAGE_SIZE = 25
 # A download searches seldom, as that is slow, and loads little at a time, as tables wait for it.
@@ -43,15 +55,22 @@ def history_page(
 
 
 def next_costliest(player: Player, play: Play) -> Play | None:
-    """The round that follows a play's among a player's mistakes in its currency, worst first.
+    """The round that follows a play's among a player's mistakes, the costliest in bets first.
 
     A round has the place of its costliest box, so that going on never leads back to it.
     """
-    selection = Selection(currency=Currency(play.currency), only_mistakes=True)
+    selection = Selection(only_mistakes=True)
     after = partial(_next_plays, player, selection, forwards=False, most=1)
     found = next(iter(after(_costliest_box(play))), None)
     while found and found != _costliest_box(found):
         found = next(iter(after(found)), None)
+    return found
+
+
+def with_titles(plays: Iterable[Play]) -> list[Play]:
+    """Some plays, with what `rules_title` needs read for all of them in one statement at most."""
+    found, rounds = list(plays), Prefetch("round", RoundRecord.objects.only("rules_json"))
+    prefetch_related_objects([play for play in found if play.rules_key == CUSTOM], rounds)
     return found
 
 
@@ -88,7 +107,7 @@ def _costliest_box(play: Play) -> Play:
     if play.boxes == 1:
         return play
     boxes = boxes_in(play.round_id, play.player_id)
-    costs = dict(GradedPlay.objects.filter(play__in=boxes).values_list("pk", "cost"))
+    costs = dict(GradedPlay.objects.filter(play__in=boxes).values_list("pk", "cost_in_bets"))
     return max(boxes, key=lambda box: (costs.get(box.pk, 0), box.pk))
 
 
@@ -121,16 +140,18 @@ def _next_plays(
 def _next_by_cost(
     player: Player, selection: Selection, beyond: Play | None, *, forwards: bool, most: int
 ) -> QuerySet[Play]:
-    """The next selected plays with mistakes: costlier ones if `forwards`, else cheaper."""
+    """The next selected plays with mistakes: costlier in bets if `forwards`, else cheaper."""
     plays = Play.objects.filter(selection.during(), _in_currency(selection), graded__player=player)
     plays = plays.filter(cell=selection.cell) if selection.cell else plays
+    plays = plays.alias(bets=F("graded__cost_in_bets"))
     if beyond:
-        cost = GradedPlay.objects.filter(play=beyond).values_list("cost", flat=True).first() or 0
+        costs = GradedPlay.objects.filter(play=beyond).values_list("cost_in_bets", flat=True)
+        cost = costs.first() or 0
         if forwards:
-            plays = plays.filter(~Q(graded__cost=cost, id__lte=beyond.pk), graded__cost__gte=cost)
+            plays = plays.filter(~Q(bets=cost, id__lte=beyond.pk), bets__gte=cost)
         else:
-            plays = plays.filter(~Q(graded__cost=cost, id__gte=beyond.pk), graded__cost__lte=cost)
-    plays = _of_kind(plays, selection).order_by("graded__cost", "graded__play_id")
+            plays = plays.filter(~Q(bets=cost, id__gte=beyond.pk), bets__lte=cost)
+    plays = _of_kind(plays, selection).order_by("bets", "graded__play_id")
     return (plays if forwards else plays.reverse())[:most]
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from tables.accounts.models import Player
+from tables.common.models import read_rules
 from tables.engine.money import Currency
 from tables.engine.rules import CUSTOM, NAMED_RULES, rules_name
 from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
@@ -16,6 +17,8 @@ from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
 CURRENCY_OF_RULES = {key: rules.currency for key, rules in NAMED_RULES.items()} | {
     CUSTOM: Currency.CHIPS
 }
+# Only its round knows what an adjusted game is called, so more plays than this go by the group.
+MOST_TITLES_READ = 2000
 
 
 class PlayedGame(NamedTuple):
@@ -24,18 +27,24 @@ class PlayedGame(NamedTuple):
     rules_key: str
     currency: Currency
     rounds: int
-
-    @property
-    def name(self) -> str:
-        """The name that players see."""
-        return rules_name(self.rules_key)
+    name: str
 
 
 def games_played(player: Player) -> list[PlayedGame]:
     """A player's games, the most played first."""
     standings = Standing.objects.filter(player=player, week=ALL_TIME).order_by("-rounds", "pk")
     rows = standings.exclude(rules_key=ON_THE_SIDE).values_list("rules_key", "currency", "rounds")
-    return [PlayedGame(key, Currency(currency), rounds) for key, currency, rounds in rows]
+    return [PlayedGame(key, Currency(money), boxes, rules_name(key)) for key, money, boxes in rows]
+
+
+def with_adjusted_title(player: Player, games: list[PlayedGame]) -> list[PlayedGame]:
+    """The same games, with the adjusted ones under their own title if they all have the same."""
+    if not 0 < sum(game.rounds for game in games if game.rules_key == CUSTOM) <= MOST_TITLES_READ:
+        return games
+    stored = player.plays.filter(rules_key=CUSTOM).values_list("round__rules_json", flat=True)
+    titles = {read_rules(text).title for text in stored.distinct()}
+    name = titles.pop() if len(titles) == 1 else rules_name(CUSTOM)
+    return [game._replace(name=name) if game.rules_key == CUSTOM else game for game in games]
 
 
 def has_side_bets(player: Player) -> bool:
@@ -52,7 +61,7 @@ def usual_named_game(player: Player) -> str | None:
 
 
 def games_for(currency: str) -> str:
-    """The rule sets that are offered for a currency, such as "Casino and Strip"."""
+    """The rule sets that are offered for a currency, such as "Casino and Vegas Strip"."""
     return listed(
         [rules_name(key) for key, money in CURRENCY_OF_RULES.items() if money == currency]
     )
@@ -67,7 +76,7 @@ def listed(names: list[str]) -> str:
 class Selection:
     """Plays from `start` until just before `end` that have all of `marks`. Blank means any.
 
-    `only_mistakes` keeps the plays with a mistake, and orders them by what their mistakes cost.
+    `only_mistakes` keeps the plays with a mistake, and orders them by its cost in bets.
     """
 
     rules_key: str = ""

@@ -17,7 +17,7 @@ from tables.history import exports
 from tables.history.forms import HistoryFilter
 from tables.history.models.plays import Play
 from tables.history.queries.grades import mistakes_in
-from tables.history.queries.plays import boxes_in, has_more_than, history_page
+from tables.history.queries.plays import boxes_in, has_more_than, history_page, with_titles
 from tables.history.queries.selection import has_side_bets
 from tables.history.views.players import find_player, may_study
 
@@ -79,13 +79,12 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
         mistakes = mistakes_in(play.pk for play in page.plays)
         context |= {
             "page": page,
-            "rows": [(play, mistakes.get(play.pk)) for play in page.plays],
+            "rows": [(play, mistakes.get(play.pk)) for play in with_titles(page.plays)],
             "cell": Cell.from_key(selection.cell) if selection.cell else None,
             "is_filtered": form.has_changed() or beyond is not None,
             "is_narrowed": bool(set(form.changed_data) - {"show", "hand"}),
             "oldest": OLDEST,
             "by_cost": selection.only_mistakes,
-            "most_rounds": exports.MOST_ROUNDS,
         }
     return render(request, "history/history.html", context, status=400 if form.errors else 200)
 

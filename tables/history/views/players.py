@@ -1,24 +1,36 @@
-"""A player's page: their bankrolls and statistics."""
+"""Finding a player's pages, and the part of their profile that is about their play at tables."""
 
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from tables.accounts import visitors
 from tables.accounts.models import Player
 from tables.engine.money import Currency
 from tables.history.forms import RULES_CHOICES, StatisticsFilter
-from tables.history.queries.selection import PlayedGame, games_played, listed
+from tables.history.queries.selection import PlayedGame, games_played, listed, with_adjusted_title
 from tables.history.queries.statistics import latest_currency, running_result, statistics
 
 _PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30}
+# About when mistakes begin to recur, a graph has a shape, and most starting hands have been dealt.
+ROUNDS_FOR_MISTAKES, ROUNDS_FOR_RESULTS, ROUNDS_FOR_HANDS = 30, 100, 500
+
+
+class OpenFolds(NamedTuple):
+    """Which parts of the statistics are unfolded when the page opens."""
+
+    mistakes: bool
+    results: bool
+    hands: bool
+
+    @staticmethod
+    def of(rounds: int, is_filtered: bool) -> "OpenFolds":
+        """Those that so many rounds give a meaning to, or all if the reader asked for them."""
+        needed = ROUNDS_FOR_MISTAKES, ROUNDS_FOR_RESULTS, ROUNDS_FOR_HANDS
+        return OpenFolds(*(is_filtered or rounds >= fewest for fewest in needed))
 
 
 class Shortcut(NamedTuple):
@@ -42,22 +54,16 @@ def may_study(request: HttpRequest, player: Player) -> bool:
     return visitors.may_study(request.user, player)
 
 
-@never_cache
-@require_safe
-def player_page(request: HttpRequest, name: str) -> HttpResponse:
-    """The page. With no rule set chosen, it shows the currency that was played last."""
-    player = find_player(name)
-    if player.is_private and not may_study(request, player):
-        raise PermissionDenied("This player keeps their page private.")
-    games, query = games_played(player), request.GET.copy()
+def statistics_context(request: HttpRequest, player: Player) -> dict[str, Any]:
+    """What `history/statistics.html` shows. With no rule set chosen, it is the last currency."""
+    games, query = with_adjusted_title(player, games_played(player)), request.GET.copy()
+    is_filtered = any(query.get(name) for name in StatisticsFilter.base_fields)
     query["rules"] = query.get("rules") or _whole_of(latest_currency(player), games)
     form = StatisticsFilter(query)
     bankrolls = {bankroll.currency: bankroll for bankroll in player.bankrolls.all()}
     currencies = dict.fromkeys(game.currency for game in games if game.currency in bankrolls)
     context: dict[str, Any] = {
-        "player": player,
-        "is_own": request.user == player,
-        "may_study": may_study(request, player),
+        "is_filtered": is_filtered,
         "may_replay": request.user == player or visitors.may_open_any_round(request.user),
         "bankrolls": [(bankrolls[currency], _names(currency, games)) for currency in currencies],
         # Counts that a bankroll's own panel shows are not repeated among the statistics.
@@ -68,7 +74,8 @@ def player_page(request: HttpRequest, name: str) -> HttpResponse:
     }
     if form.is_valid():
         context |= _figures(player, form, games)
-    return render(request, "history/player.html", context, status=400 if form.errors else 200)
+        context["folds"] = OpenFolds.of(context["statistics"].summary.rounds_dealt, is_filtered)
+    return context
 
 
 def _figures(player: Player, form: StatisticsFilter, games: list[PlayedGame]) -> dict[str, Any]:
@@ -83,7 +90,7 @@ def _figures(player: Player, form: StatisticsFilter, games: list[PlayedGame]) ->
         "selection": selection,
         "title": _choices(games).get(choice) or dict(RULES_CHOICES)[choice],
         "shortcuts": shortcuts,
-        "has_own_dates": not any(shortcut.is_current for shortcut in shortcuts),
+        "has_dates": bool(selection.start or selection.end),
         "statistics": found,
         "running_result": is_shared
         and running_result(player, selection, rounds=rounds.played, net=found.summary.net),

@@ -1,4 +1,4 @@
-"""Giving the hands that are over their grades, and adding their costs to the entries."""
+"""Giving the hands that are over their grades, and adding those to the entries and weak spots."""
 
 import json
 import logging
@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from tables.coach.chart import Chart
 from tables.coach.counts import Counts, full_shoe
+from tables.coach.grade import Grade
 from tables.common.job_threads import JobThread
 from tables.common.rows import Rows
 from tables.engine.inputs import Bet
@@ -23,8 +24,7 @@ from tables.tournaments.dealing import SEAT, opening
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.queries.bulk import load_at_once, values_at_once
 from tables.tournaments.ranking import cost_of
-from tables.tournaments.services import dealer, tallies
-from tables.tournaments.services.change import changing
+from tables.tournaments.services import dealer, tallies, weak_spots
 
 BATCH = 600
 log = logging.getLogger(__name__)
@@ -106,8 +106,11 @@ def _grade(tournament: Tournament, play: PlayedHand) -> None:
 
 
 def _store(code: str, marked: list[PlayedHand]) -> None:
-    """Store the grades that no other process has, and add them to the entries and tallies."""
-    with changing(code) as change:
+    """Store the grades that no other process has, and add them to all that counts them."""
+    # Reading grades back takes time, and on SQLite the transaction holds up every table.
+    own = {play.pk: [grade for grade in play.grades if grade.counts] for play in marked}
+    erring = Entry.objects.filter(pk__in={play.entry_id for play in marked if play.cost})
+    with weak_spots.changing_with_players(code, erring) as change:
         tournament = change.tournament
         waiting = ungraded().filter(tournament=tournament)
         ids = {pk for [pk] in values_at_once(waiting.filter(pk__in=[p.pk for p in marked]), "pk")}
@@ -116,8 +119,10 @@ def _store(code: str, marked: list[PlayedHand]) -> None:
         graded = Entry.objects.filter(pk__in={play.entry_id for play in plays})
         entries = {entry.pk: entry for entry in load_at_once(graded)}
         for play in plays:
-            entries[play.entry_id].cost += play.cost or 0
-            entries[play.entry_id].hands_right += not play.cost
+            _count(entries[play.entry_id], play, own[play.pk])
+        weak_spots.add(
+            (entries[play.entry_id].player_id, weak_spots.misses_in(own[play.pk])) for play in plays
+        )
         ranked = [play for play in plays if not entries[play.entry_id].is_practice]
         tallies.add(tournament, [p for p in ranked if not entries[p.entry_id].is_removed], each=1)
         tallies.add(tournament, [p for p in ranked if entries[p.entry_id].is_removed], each=0)
@@ -127,7 +132,16 @@ def _store(code: str, marked: list[PlayedHand]) -> None:
             is_done = not tournament.is_live and tournament.is_complete(entry)
             if is_done and entry.pk not in unfinished:
                 entry.finished_at = change.now
-        Rows().save_all(list(entries.values()), "cost", "hands_right", "finished_at", "version")
+        fields = ("cost", "hands_right", "decisions", "mistakes", "finished_at", "version")
+        Rows().save_all(list(entries.values()), *fields)
         if tournament.is_live and plays:
             dealer.rank(tournament)
             change.is_for_everyone = True
+
+
+def _count(entry: Entry, play: PlayedHand, own: list[Grade]) -> None:
+    """Add a graded hand to its entry, given the grades of the player's own decisions."""
+    entry.cost += play.cost or 0
+    entry.hands_right += not play.cost
+    entry.decisions += len(own)
+    entry.mistakes += sum(grade.is_charged for grade in own)

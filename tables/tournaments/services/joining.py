@@ -14,7 +14,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.tournaments.limits import MOST_ENTRANTS
 from tables.tournaments.models import DELETED, Entry, Kind, Tournament, TournamentStage
 from tables.tournaments.queries.bulk import values_at_once
-from tables.tournaments.services import dealer, play
+from tables.tournaments.services import dealer, play, weak_spots
 from tables.tournaments.services.change import ENDED, changing
 from tables.tournaments.services.organising import set_removed
 
@@ -119,6 +119,7 @@ def practise(*, code: str, player: Player) -> None:
         if not entry.hand or tournament.is_complete(entry):
             entry.played_hands.all().delete()
             entry.hand = entry.hands_played = entry.hands_right = entry.cost = 0
+            entry.decisions = entry.mistakes = 0
             entry.stack, entry.finished_at = tournament.stack, None
             entry.answers += 1
             play.deal_next(tournament, entry)
@@ -142,7 +143,8 @@ def check_hand_back(entry: Entry, token: str) -> None:
 
 def claim_entry(*, code: str, entry_id: int, token: str, player: Player) -> None:
     """Give an entry to a token's holder. A guest who had joined anew has that entry removed."""
-    with changing(code) as change:
+    claimed = Entry.objects.filter(pk=entry_id)
+    with weak_spots.changing_with_players(code, claimed, player.pk) as change:
         tournament = change.tournament
         entry = tournament.entries.named().filter(pk=entry_id).first()
         if entry is None:
@@ -166,6 +168,7 @@ def claim_entry(*, code: str, entry_id: int, token: str, player: Player) -> None
             newer.typed_name = newer.typed_name or player.username
             newer.save(update_fields=["typed_name"])
             change.hand_over(newer, None)
+        weak_spots.add([(player.pk, weak_spots.take_from_holder(entry))])
         change.hand_over(entry, player)
         if newer:
             set_removed(change, newer, removed=True)
