@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from django import template
-from django.urls import reverse
 from django.utils.encoding import escape_uri_path
 
 register = template.Library()
@@ -22,15 +21,11 @@ class NavLink(NamedTuple):
 @register.simple_tag(takes_context=True)
 def site_sections(context: template.Context) -> list[NavLink]:
     """The links of the navigation. An error page has no request, and so marks none."""
-    request, user = context.get("request"), context.get("user")
+    request = context.get("request")
     path = escape_uri_path(request.path) if request else ""
-    sections = [
+    return [
         NavLink("Play", "/", path == "/" or path.startswith("/tables/")),
         NavLink("Learn", "/learn/", path.startswith(LEARNING)),
         NavLink("Tournaments", "/tournaments/", path.startswith(("/tournaments/", "/daily/"))),
         NavLink("Leaderboard", "/leaderboard/", path == "/leaderboard/"),
     ]
-    if user and user.is_authenticated:
-        own_page = reverse("player", args=[user.username])
-        sections.append(NavLink("My play", own_page, path.startswith(own_page)))
-    return sections

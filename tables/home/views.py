@@ -10,50 +10,51 @@ from django.urls import reverse
 
 from tables.accounts.models import Player
 from tables.accounts.visitors import admitted
-from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
-from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, Rules
+from tables.engine.rules import NAMED_RULES, STRIP, Rules
+from tables.home.practice import practice_for
 from tables.play import modes
 from tables.play.admission.views import sent_to_wait
 from tables.play.queries import LeftOff, left_off, public_tables, tables_of
 from tables.play.services import seating
-from tables.strategy.my_game import chosen_game, my_game
+from tables.strategy.games import GAMES
+from tables.strategy.my_game import chosen_game, my_game, remember
+from tables.tournaments.queries.loading import tournaments_of
 
-_WHO_IT_SUITS = {
-    STRIP: "For most people. The usual casino game, named for the Las Vegas Strip.",
-    CLASSIC: "For a simple game. No insurance or surrender to think about, and any size of bet.",
-    CASINO: "For card counters. One deck, dealt to its last card, with the best odds here.",
-}
+EVENTS_SHOWN = 5
 
 
 class GameCard(NamedTuple):
-    """A rule set as the lobby offers it."""
+    """A game as the lobby offers it, with what the reader has to play it with."""
 
     rules: Rules
-    suits: str
-    highlights: list[str]
+    about: str
     balance: int
 
 
 def lobby(request: HttpRequest) -> HttpResponse:
-    """One way to start or go on, then the three games, other people's tables and the rest."""
+    """Playing on, today's deal and what to practise; then any events and tables, and the games."""
     player = request.user if isinstance(request.user, Player) else None
     balances = dict(player.bankrolls.values_list("currency", "balance")) if player else {}
 
-    def game(rules: Rules) -> GameCard:
-        """A rule set, with what the reader has to play it with."""
+    def card(rules: Rules) -> GameCard:
+        """The card of some rules."""
         balance = balances.get(rules.currency, rules.currency.opening)
-        return GameCard(rules, _WHO_IT_SUITS.get(rules, ""), highlights(rules), balance)
+        return GameCard(rules, GAMES.get(rules, ""), balance)
 
-    seats = tables_of(player) if player else []
-    last = left_off(player, seats) if player else None
+    seats, remembered = tables_of(player) if player else [], chosen_game(request)
+    start = left_off(player, seats, remembered) if player else None
+    rules = start.rules if start else remembered or STRIP
+    events = [each for each in tournaments_of(request.user.pk) if not each.tournament.has_ended]
     context = {
-        "left_off": last,
-        "start": game(last.rules if last else my_game(request)),
-        "my_game": (chosen := chosen_game(request)) and game(chosen),
-        "games": [game(rules) for rules in _WHO_IT_SUITS],
-        "my_tables": [table for table in seats if not last or table != last.table],
+        "start": card(rules),
+        "table": start and start.table,
+        "practice": practice_for(request, remembered or rules, is_seated=bool(seats)),
+        "events": events[:EVENTS_SHOWN],
+        "more_events": events[EVENTS_SHOWN:],
+        "my_tables": [table for table in seats if not start or table != start.table],
         "public_tables": public_tables(),
+        "games": [card(rules) for rules in GAMES],
     }
     return render(request, "home/lobby.html", context)
 
@@ -65,26 +66,30 @@ def play(request: HttpRequest) -> HttpResponse:
     visitor's choice comes back in the address, once they have logged in.
     """
     sent = request.POST or request.GET
-    key = sent.get("rules", "")
-    rules = my_game(request) if key == "mine" else NAMED_RULES.get(key)
+    key, is_demo = sent.get("rules", ""), "demo" in sent
+    rules = my_game(request) if key == "mine" or (is_demo and not key) else NAMED_RULES.get(key)
     if rules is None and "now" not in sent:
         return redirect("lobby")
     was_known = request.user.is_authenticated
     player = admitted(request) if "guest" in request.POST else request.user
     if not isinstance(player, Player):
         return redirect_to_login(_address_of(sent))
-    last = left_off(player, tables_of(player)) if was_known and not rules else None
+    goes_on = was_known and not (rules or is_demo)
+    last = left_off(player, tables_of(player), chosen_game(request)) if goes_on else None
     start = last or LeftOff(rules or my_game(request), None)
     if start.table:
         return redirect("table", start.table.code)
     if waiting := sent_to_wait(request, player):
         return waiting
-    mode = modes.DEMO if "demo" in sent else modes.REAL
+    mode = modes.DEMO if is_demo else modes.REAL
     try:
-        return redirect(seating.table_for(player=player, rules=start.rules, mode=mode))
+        table = seating.table_for(player=player, rules=start.rules, mode=mode)
     except RefusalError as refusal:
         messages.error(request, str(refusal))
         return redirect("lobby")
+    if rules and not is_demo:
+        remember(request, rules)
+    return redirect(table)
 
 
 def _address_of(sent: QueryDict) -> str:

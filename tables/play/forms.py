@@ -1,25 +1,33 @@
 """Opening a table, and voiding a round."""
 
 from django import forms
+from django.forms.boundfield import BoundWidget
 
 from tables.play.models.tables import TableKind
 from tables.strategy.rules_form import RulesForm
+
+_KINDS = {
+    TableKind.PUBLIC: ("Public", "Listed in the lobby, for anyone to join."),
+    TableKind.LINK: ("By link only", "For you and the friends that you invite."),
+    TableKind.DEMO: ("Demo table", "You choose every card. Nothing counts."),
+}
 
 
 class NewTableForm(RulesForm):
     """The rules, who can find the table, and whether the coach may speak."""
 
     kind = forms.TypedChoiceField(
-        label="Who can join",
-        choices=[
-            (TableKind.PUBLIC, "Public: listed in the lobby"),
-            (TableKind.LINK, "By link only"),
-            (TableKind.DEMO, "Demo: you choose the cards, with pretend money"),
-        ],
+        label="Kind of table",
+        choices=[(kind, name) for kind, (name, _) in _KINDS.items()],
         coerce=TableKind,
         widget=forms.RadioSelect,
     )
     allows_hints = forms.BooleanField(label="Allow hints and the count", required=False)
+
+    @property
+    def kinds(self) -> list[tuple[BoundWidget, str]]:
+        """Each kind's radio button, with a line about it."""
+        return [(button, _KINDS[button.data["value"]][1]) for button in self["kind"].subwidgets]
 
 
 class VoidForm(forms.Form):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 
 from tables.accounts.models import Player
+from tables.common.models import read_rules
 from tables.engine.describe import highlights
-from tables.engine.rules import MAX_SEATS, NAMED_RULES, Rules
+from tables.engine.rules import MAX_SEATS, Rules
 from tables.play.models.rounds import RoundStatus
 from tables.play.models.tables import Table, TableKind
 from tables.play.modes import Mode, mode_of
+from tables.strategy.my_game import game_of
 
 MOST_LISTED = 100
 # Building this query, and grouping by every column, would be a third of the lobby's work.
@@ -70,24 +72,40 @@ def public_tables() -> list[Listing]:
 
 def tables_of(player: Player) -> list[Listing]:
     """The tables where a player has a seat."""
-    seats = player.seats.values_list("table__code", "departure", "bet", "round__status")
-    staked = {code for code, _, bet, status in seats if bet or status == RoundStatus.PLAYING}
-    leaving = {code: bool(departure) for code, departure, _, _ in seats}
+    table = "table__code", "table__rules_json", "table__kind", "table__host__username"
+    seats = player.seats.values_list(*table, "departure", "bet", "round__status")
+    counted = seats.annotate(seated=Count("table__seats")).order_by("table_id")
     return [
-        table._replace(awaits_you=table.code in staked, you_are_leaving=leaving[table.code])
-        for table in (_listings(Q(code__in=leaving)) if seats else [])
+        Listing(
+            code,
+            read_rules(rules),
+            highlights(read_rules(rules)),
+            kind,
+            host or "",
+            seated,
+            awaits_you=bool(bet) or status == RoundStatus.PLAYING,
+            you_are_leaving=bool(departure),
+        )
+        for code, rules, kind, host, departure, bet, status, seated in counted
     ]
 
 
-def left_off(player: Player, seats: list[Listing]) -> LeftOff | None:
-    """An unfinished round, else the table or game of the last round, else the newest seat."""
+def left_off(player: Player, seats: list[Listing], remembered: Rules | None) -> LeftOff | None:
+    """An unfinished round, else the remembered rules, with any seat that is held under them.
+
+    With none remembered, it is the last round's table or game, or else the newest seat.
+    """
     tables = [t for t in reversed(seats) if t.mode.is_recorded and not t.you_are_leaving]
-    last = player.plays.select_related("round__table").order_by("-pk").first()
+    if remembered:
+        tables = [t for t in tables if t.awaits_you or game_of(t.rules) == remembered]
+    plays = player.plays.select_related("round__table").order_by("-pk")
+    last = plays.first() if tables[1:] or not (tables or remembered) else None
     last_code = last.round.table.code if last else ""
     if tables:
         table = max(tables, key=lambda each: (each.awaits_you, each.code == last_code))
         return LeftOff(table.rules, table)
-    return LeftOff(NAMED_RULES.get(last.rules_key, last.round.rules), None) if last else None
+    rules = game_of(last.round.rules) if last else remembered
+    return LeftOff(rules, None) if rules else None
 
 
 def invitation(code: str) -> Invitation | None:

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from tables.accounts.guest_names import typed_name
-from tables.accounts.models import Player
 from tables.accounts.visitors import player_of
 from tables.bank.services import check_can_afford_minimum
 from tables.common.links import link_for_others
@@ -25,7 +24,7 @@ from tables.play.live_table import LiveTable
 from tables.play.models.tables import Table, TableKind
 from tables.play.modes import mode_of
 from tables.play.services import seating
-from tables.strategy.my_game import my_game
+from tables.strategy.my_game import my_game, remember
 from tables.strategy.rules_form import rules_query
 
 
@@ -73,14 +72,20 @@ def new_table(request: HttpRequest) -> HttpResponse:
         form = NewTableForm({**usual, **request.GET.dict()}, my_game(request))
     if opening and form.is_valid():
         try:
-            return sent_to_wait(request, host) or redirect(_open(form, host))
+            return sent_to_wait(request, host) or redirect(_open(request, form))
         except RefusalError as refusal:
             form.add_error(None, str(refusal))
     return render(request, "play/new_table.html", {"form": form})
 
 
-def _open(form: NewTableForm, host: Player) -> Table:
-    """Open the table, unless its host could not bet there."""
+def _open(request: HttpRequest, form: NewTableForm) -> Table:
+    """Open the table, unless its host could not bet there. A demo's rules are not remembered."""
+    host, rules = player_of(request), form.chosen
     kind, hints = form.cleaned_data["kind"], form.cleaned_data["allows_hints"]
-    check_can_afford_minimum(form.chosen, None if mode_of(kind).money_is_pretend else host)
-    return seating.open_table(host=host, rules=form.chosen, kind=kind, allows_hints=hints)
+    mode = mode_of(kind)
+    check_can_afford_minimum(rules, None if mode.money_is_pretend else host)
+    if mode.money_is_pretend:
+        return seating.table_for(player=host, rules=rules, mode=mode, allows_hints=hints)
+    table = seating.open_table(host=host, rules=rules, kind=kind, allows_hints=hints)
+    remember(request, rules)
+    return table

@@ -36,7 +36,7 @@ MOST_REMEMBERED = 8
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_run(request: HttpRequest) -> HttpResponse:
-    """Show the form, filled in from the query and My game, or queue what it asks for."""
+    """Show the form, filled in from the query or the last rules, or queue what it asks for."""
     sent = request.POST if request.method == "POST" else request.GET
     rules_form = RulesForm(sent, my_game(request))
     if rules_form.is_valid():

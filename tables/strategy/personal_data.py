@@ -1,4 +1,4 @@
-"""What strategy holds on a person: My game."""
+"""What strategy holds on a person: the rules that they last played or chose."""
 
 from tables.accounts.models import Player
 from tables.accounts.personal_data import PersonalData
@@ -6,11 +6,11 @@ from tables.strategy.my_game import SAVED_GAME
 
 
 class StrategyData(PersonalData):
-    """My game is in the player's own row, and is exported and erased with it."""
+    """They are in the player's own row, and are exported and erased with it."""
 
     def describe(self, guest: Player) -> list[str]:
-        """A guest's game, if they chose one."""
-        return ["My game, unless the account has one"] if guest.my_game_json else []
+        """A guest's rules, if any are remembered."""
+        return ["Your last rules, unless the account has its own"] if guest.my_game_json else []
 
     def bring_along(self, guest: Player, account: Player) -> list[str]:
         """Give a guest's game to an account that has none."""

@@ -24,6 +24,7 @@ from tables.engine.rules import (
 )
 from tables.engine.shorthand import LONGEST_SHORTHAND, near_miss, parse_rules
 from tables.engine.variations import differences, read_changes, variation_named
+from tables.strategy.games import GAMES
 
 _BY_PLACE = sorted(VARIATIONS.values(), key=lambda variation: variation.place)
 # The names of the fields under each heading.
@@ -86,7 +87,7 @@ class RulesForm(forms.Form):
     """A rule set and any changes to it. A field that is not sent keeps the rule set's value."""
 
     rules = forms.ChoiceField(
-        label="Rule set", choices=[(key, rules.name) for key, rules in NAMED_RULES.items()]
+        label="Rule set", choices=[(rules.key, rules.title) for rules in GAMES]
     )
     shorthand = forms.CharField(
         label="Type the rules",

@@ -12,10 +12,10 @@ from tables.coach.explanations import correction
 from tables.coach.grade import Grade
 from tables.coach.sheet import index_code
 from tables.coach.systems import signed
-from tables.engine.describe import summary
 from tables.engine.money import Currency
 from tables.engine.rules import CUSTOM, NAMED_RULES, Rules
 from tables.strategy.charts import known_edge
+from tables.strategy.games import GAMES
 from tables.strategy.links import write_cells
 from tables.strategy.my_game import chosen_game
 from tables.strategy.rules_form import BET_FIELDS, GROUPS, RulesForm, form_values, rules_query
@@ -27,7 +27,7 @@ class RulesCard(NamedTuple):
     """A named rule set on the form. The page's script asks for an edge that is not known yet."""
 
     rules: Rules
-    summary: str
+    about: str
     edge: float | None
 
 
@@ -37,7 +37,6 @@ class Tab(NamedTuple):
     name: str
     query: str
     is_current: bool
-    is_mine: bool
 
 
 @register.inclusion_tag("strategy/rules_form/chooser.html")
@@ -48,13 +47,13 @@ def rules_chooser(form: RulesForm, bets: bool = True, presets: bool = True) -> d
         for group, names in GROUPS.items()
         if bets or names != BET_FIELDS
     ]
-    named = NAMED_RULES.values() if presets else ()
+    named = GAMES.items() if presets else ()
     usual = form_values(form.base)
     fields = [field for _, group in groups for field in group]
     return {
         "form": form,
         "bets": bets,
-        "offers": [RulesCard(rules, summary(rules), known_edge(rules)) for rules in named],
+        "offers": [RulesCard(rules, about, known_edge(rules)) for rules, about in named],
         "groups": groups,
         "is_open": any(field.errors or field.value() != usual[field.name] for field in fields),
         "values": {key: form_values(rules) for key, rules in NAMED_RULES.items()},
@@ -72,15 +71,15 @@ def study_rules(
     request = context["request"]
     mine, chosen = chosen_game(request), form.chosen if form.is_valid() else None
     kept = {name: value for name, value in kept.items() if value}
-    offered = [*([mine] if mine and mine.key == CUSTOM else []), *NAMED_RULES.values()]
+    # Two adjusted games may have one name, so one is offered: the page's, or else the reader's.
+    adjusted = [rules for rules in (chosen, mine) if rules and rules.key == CUSTOM]
     tabs = [
         Tab(
             rules.title,
-            urlencode(rules_query(rules) | kept),
+            urlencode((form.query if rules == chosen else rules_query(rules)) | kept),
             rules == chosen,
-            rules == mine and rules.key != CUSTOM,
         )
-        for rules in offered
+        for rules in (*GAMES, *adjusted[:1])
     ]
     return {
         "request": request,
@@ -89,9 +88,6 @@ def study_rules(
         "button": button,
         "tabs": tabs,
         "kept": kept,
-        "is_valid": chosen is not None,
-        "is_mine": chosen == mine,
-        "is_adjusted": not any(tab.is_current for tab in tabs),
     }
 
 

@@ -1,4 +1,4 @@
-"""The rules, strategy charts, the calculator and My game."""
+"""The rules, strategy charts, the calculator and the choice of rules."""
 
 from django.urls import path
 

@@ -17,14 +17,14 @@ from tables.coach.side_bets import cards_left, side_edge
 from tables.coach.situation import Situation
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
 from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
-from tables.engine.describe import RuleLine, describe, play_rules
+from tables.engine.describe import describe, play_rules
 from tables.engine.errors import Cause
 from tables.engine.inputs import INSURANCE_MOVES, Move
-from tables.engine.money import Currency
-from tables.engine.rules import MAX_SEATS, PRESETS, RULE_SETS, STRIP, Rules
+from tables.engine.rules import MAX_SEATS, STRIP, Rules
 from tables.engine.side_bets import SIDE_BETS
 from tables.strategy.charts import chart_and_indices, chart_for, edge_changes, edge_for
 from tables.strategy.forms import CalculatorForm, CountingForm, first_error
+from tables.strategy.games import GAMES
 from tables.strategy.my_game import my_game
 from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
 from tables.strategy.solver_client import PAGES, CoachUnavailableError
@@ -147,12 +147,10 @@ def _calculator_part(situation: Situation) -> dict[str, Any]:
 
 def rules_page(request: HttpRequest) -> HttpResponse:
     """The rules, written from the rule data."""
-    columns = [[(rules, line) for line in describe(rules)] for rules in RULE_SETS.values()]
+    columns = [[(rules, line) for line in describe(rules)] for rules in GAMES]
     context = {
-        "rule_sets": RULE_SETS.values(),
+        "games": GAMES.items(),
         "rows": zip(*columns, strict=True),
-        "presets": [(rules, _changes_to_strip(rules)) for rules in PRESETS.values()],
-        "chips": Currency.CHIPS.amount(Currency.CHIPS.opening),
         "seats": MAX_SEATS,
         "strip": STRIP,
         "side_bets": [(bet, side_edge(bet, cards_left(STRIP.decks))) for bet in SIDE_BETS.values()],
@@ -160,10 +158,3 @@ def rules_page(request: HttpRequest) -> HttpResponse:
         "decision_seconds": settings.DECISION_SECONDS,
     }
     return render(request, "strategy/rules.html", context)
-
-
-def _changes_to_strip(preset: Rules) -> list[RuleLine]:
-    """How a preset's play differs from Strip's. All presets share their money and limits."""
-    same_money = {name: getattr(preset, name) for name in ("currency", *BET_FIELDS)}
-    usual = describe(replace(STRIP, **same_money))
-    return [line for line in describe(preset) if line not in usual]

@@ -1,13 +1,15 @@
 """Tournaments in templates: `{% load tournaments %}`."""
 
+from datetime import date
 from functools import partial
+from typing import NamedTuple
 
 from django import template
 from django.template.base import FilterExpression, Parser, Token
 
 from tables.tournaments.frames.player import ordinal
-from tables.tournaments.queries import daily, loading
-from tables.tournaments.services.daily import today
+from tables.tournaments.queries import daily
+from tables.tournaments.services.daily import HANDS, today
 from tables.tournaments.sharing import fragment
 
 register = template.Library()
@@ -57,14 +59,16 @@ def bets(cost: float) -> str:
     return "0" if not cost else f"{cost:.3f}" if cost >= 0.0005 else "<0.001"
 
 
-@register.simple_tag(takes_context=True)
-def daily_record(context: template.Context) -> daily.Record:
-    """How the reader stands with today's deal."""
-    return daily.record(context["user"].pk, today())
+class DailyCard(NamedTuple):
+    """Today's date, how many hands its deal has, and how the reader stands with it."""
+
+    day: date
+    hands: int
+    record: daily.Record
 
 
 @register.simple_tag(takes_context=True)
-def open_tournaments(context: template.Context) -> list[loading.Listed]:
-    """The reader's tournaments that have not ended."""
-    found = loading.tournaments_of(context["user"].pk)
-    return [listed for listed in found if not listed.tournament.has_ended]
+def daily_card(context: template.Context) -> DailyCard:
+    """Today's deal, for the reader."""
+    day = today()
+    return DailyCard(day, HANDS, daily.record(context["user"].pk, day))

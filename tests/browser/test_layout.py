@@ -102,7 +102,7 @@ def test_alone_everything_is_in_view_at_every_size_and_the_controls_keep_their_p
     for size in [(320, 568), (640, 360)]:
         page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
         press(page, "Menu")
-        for name in ("Play", "Learn", "Tournaments", "My play"):
+        for name in ("Play", "Learn", "Tournaments", "Leaderboard"):
             expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport()
         page.keyboard.press("Escape")
         press(page, "More")

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
-from tables.engine.rules import CASINO, CLASSIC, STRIP, Payout
+from tables.engine.rules import CASINO, CLASSIC, LONDON, NAMED_RULES, STRIP, Payout
 from tables.play.models.tables import Table, TableKind
 from tables.play.services import closing, seating
+from tables.strategy.games import GAMES
 from tests.helpers.forms import form_on
 from tests.helpers.playing import PASSWORD, Game
 from tests.helpers.sockets import log_in
@@ -104,12 +107,45 @@ def test_play_now_goes_on_where_the_player_was(ann, bob):
     closing.void_round(unfinished.code)
     assert play_now("Your seat at the Classic table") == classic.table
     seating.leave_every_table(ann)
-    table = play_now("You last played Classic rules")
+    table = play_now("Next up: Classic.")
     assert (table.rules, table.kind) == (CLASSIC, TableKind.OWN)
 
 
-def test_my_game_is_one_press_away_and_follows_a_change_of_its_rules(db, client):
-    for decks in (4, 8):
-        client.post("/my-game/", {"rules": "vegas", "decks": decks})
-        code = form_on(client, "/", "Play My game").send().url.split("/")[2]
-        assert Table.objects.get(code=code).rules.decks == decks
+def test_a_demo_that_names_no_rules_has_the_remembered_ones(ann):
+    client = log_in(ann)
+    client.post("/play/", {"rules": "london"})
+    for query in ("demo", "demo&now=yes"):
+        table = Table.objects.get(code=client.get(f"/play/?{query}").url.split("/")[2])
+        assert (table.kind, table.rules) == (TableKind.DEMO, LONDON)
+
+
+def test_a_visitor_opens_a_demo_under_new_table_and_the_next_replaces_it(db, client):
+    assert form_on(client, "/", "New table").send().url == "/tables/new/"
+    for hints in ("on", ""):
+        form = form_on(client, "/tables/new/", "Open the table")
+        form.send(kind="demo", rules="london", decks="2", allows_hints=hints)
+    table = Table.objects.get(closed_at=None)
+    assert (table.kind, table.rules) == (TableKind.DEMO, LONDON.adjusted(decks=2))
+    assert (table.host.is_guest, table.allows_hints) == (True, False)
+
+
+def test_every_page_offers_the_same_games_in_the_same_order(ann, charts):
+    client, titles = log_in(ann), [rules.title for rules in GAMES]
+    assert set(GAMES) == set(NAMED_RULES.values())
+    offers = {
+        "/": "<h3>(.*?)</h3>",
+        "/tables/new/": r'name="rules" value.*\s*<b>(.*?)</b>',
+        "/my-game/": r'name="rules" value.*\s*<b>(.*?)</b>',
+        "/strategy/": r'<a href="\?rules=\w+"[^>]*>(?!None)(.*?)</a>',
+        "/rules/": r'rules=\w+">(.*?)</a>',
+    }
+    for path, pattern in offers.items():
+        page = client.get(path).text
+        assert re.findall(pattern, page) == titles, path
+        assert "My game" not in page
+
+
+def test_the_navigation_leaves_room_for_one_more_item(ann):
+    page = log_in(ann).get("/").text
+    links = re.search('<nav class="site-nav".*?</nav>', page, re.S)[0]
+    assert re.findall(">([^<]+)</a>", links) == ["Play", "Learn", "Tournaments", "Leaderboard"]

@@ -48,7 +48,7 @@ def wait_and_sit(client, refused):
     [
         ("Play now", {}, ("strip", "own")),
         ("Play Casino", {}, ("casino", "own")),
-        ("Demo table", {"rules": "classic"}, ("classic", "demo")),
+        ("Play Classic", {"demo": ""}, ("classic", "demo")),
     ],
 )
 def test_a_visitor_waits_and_then_gets_the_game_that_they_chose(full, button, fields, chosen):

@@ -1,4 +1,4 @@
-"""The rules form, New table and My game."""
+"""The rules form, New table and the page that chooses rules."""
 
 import re
 

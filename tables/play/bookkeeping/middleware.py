@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponseBase
 
+from tables.accounts.models import Player
 from tables.common.middleware import Handler
 from tables.play.bookkeeping.services import catch_up
 
@@ -11,8 +12,8 @@ def own_rounds_first(get_response: Handler) -> Handler:
 
     def answer(request: HttpRequest) -> HttpResponseBase:
         """Answer a request."""
-        if request.user.pk:
-            catch_up(request.user.pk)
+        if isinstance(request.user, Player) and catch_up(request.user.pk):
+            request.user.refresh_from_db(fields=["my_game_json"])
         return get_response(request)
 
     return answer

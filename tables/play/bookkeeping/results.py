@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tables.coach.sitting import Ungraded
 from tables.common.rows import Rows, shape_of
 from tables.engine.errors import RefusalError
+from tables.engine.inputs import Decider, Decision
 from tables.engine.round import Round
 from tables.engine.view import SeatView
 from tables.play.models.pending import PendingPlay
@@ -33,6 +34,15 @@ class SeatResult(NamedTuple):
     def boxes(self) -> list[SeatView]:
         """The player's boxes, from the left."""
         return self.game.view().boxes(self.pending.seat)
+
+    @property
+    def was_attended(self) -> bool:
+        """Whether the player made all of their own decisions."""
+        return all(
+            entry.by == Decider.PLAYER
+            for entry in self.game.log
+            if isinstance(entry, Decision) and self.game.bets[entry.seat].owner == self.pending.seat
+        )
 
 
 class LateGrades(NamedTuple):

@@ -6,7 +6,7 @@ once, however many bookkeepers run and whenever one is killed.
 
 import logging
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -16,9 +16,10 @@ from tables.accounts.models import lock_players
 from tables.bank.models import Bankroll
 from tables.common.job_threads import JobThread
 from tables.common.rows import Rows, marks
-from tables.play.bookkeeping.results import LateGrades, PendingBatch, read_batch
+from tables.play.bookkeeping.results import LateGrades, PendingBatch, SeatResult, read_batch
 from tables.play.bookkeeping.sittings import add_to_sittings
 from tables.play.models.pending import PendingPlay
+from tables.strategy.my_game import remember_played
 
 # On SQLite a batch holds up every table while it is written.
 BATCH = 40
@@ -45,14 +46,15 @@ def keep_books(late: Sequence[LateGrades] = ()) -> bool:
     return len(batch.pending) == BATCH
 
 
-def catch_up(player_id: int | None = None) -> None:
-    """Keep the books of every round that this player, or anyone, has finished so far."""
+def catch_up(player_id: int | None = None) -> bool:
+    """Keep the books of this player's finished rounds, or anyone's, and say whether any waited."""
     own = f" WHERE round_id IN (SELECT round_id FROM {_QUEUE} WHERE player_id = %s)"
     rows, owner = Rows(), [player_id] if player_id else []
     [(last,)] = rows.query(f"SELECT MAX(id) FROM {_QUEUE}{own if owner else ''}", owner)
     waiting = f"SELECT DISTINCT player_id FROM {_QUEUE} WHERE id <= %s"
     while last and {pk for (pk,) in rows.query(waiting, [last])} - _put_off_players():
         keep_books()
+    return bool(last)
 
 
 def keep_books_with_late_grades() -> bool:
@@ -107,8 +109,26 @@ def _write(batch: PendingBatch) -> None:
             for box in result.boxes:
                 bankroll.tally = bankroll.tally.plus(result.game.view().tally(box.seat))
     add_to_sittings(rows, results, late)
+    _remember_rules(rows, results)
     keeping_books.send(None, rows=rows, results=results, late=late)
     rows.flush()
+
+
+def _remember_rules(rows: Rows, results: list[SeatResult]) -> None:
+    """Have each player's pages open on the rules of their latest round at a real table.
+
+    One that the table finished for them is left out, as they may have chosen others since.
+    """
+    latest = {
+        result.pending.player_id: result.record.rules
+        for result in results
+        if result.is_recorded and result.was_attended
+    }
+    players = defaultdict(list)
+    for player_id, rules in latest.items():
+        players[rules].append(player_id)
+    for rules, player_ids in players.items():
+        remember_played(rows, player_ids, rules)
 
 
 def _lock_bankrolls(rows: Rows, batch: PendingBatch) -> dict[int, Bankroll]:

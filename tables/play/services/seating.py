@@ -48,7 +48,7 @@ def own_table(*, player: Player, rules: Rules) -> Table:
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     seats = player.seats.filter(departure="")
     tables = _own_tables(seats, player, rules) if seats.exists() else []
-    # Custom rule sets all share one key.
+    # Adjusted games all share one key.
     table = next((t for t in tables if rules.key != CUSTOM or t.rules == rules), None)
     return table or open_table(host=player, rules=rules, kind=TableKind.OWN)
 
@@ -60,7 +60,9 @@ def _own_tables(seats: QuerySet[Seat], player: Player, rules: Rules) -> list[Tab
     return [seat.table for it in (STAKED, own) for seat in seats.filter(it).select_related("table")]
 
 
-def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
+def table_for(
+    *, player: Player, rules: Rules, mode: modes.Mode, allows_hints: bool = True
+) -> Table:
     """A table for one player. With pretend money it is new, and replaces any like it of theirs."""
     if mode is modes.REAL:
         return own_table(player=player, rules=rules)
@@ -68,7 +70,7 @@ def table_for(*, player: Player, rules: Rules, mode: modes.Mode) -> Table:
     for code in list(seats.values_list("table__code", flat=True)):
         with suppress(RefusalError):
             closing.close_table(code)
-    return open_table(host=player, rules=rules, kind=mode.kinds[0])
+    return open_table(host=player, rules=rules, kind=mode.kinds[0], allows_hints=allows_hints)
 
 
 def sit_down(*, code: str, player: Player) -> None:

@@ -1,4 +1,4 @@
-/** Keeps the list of public tables live. */
+/** Keeps the list of public tables live. It takes no room while there are none. */
 
 import { Connection } from "./connection.js";
 import { byId } from "./page.js";
@@ -9,6 +9,7 @@ new Connection("/ws/lobby/", {
     const list = byId("public-tables");
     const focused = list.contains(document.activeElement) && document.activeElement.id;
     list.innerHTML = html;
+    list.closest("section").hidden = !list.children.length;
     if (focused) byId(focused)?.focus({ preventScroll: true });
   },
 });
