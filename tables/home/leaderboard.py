@@ -13,14 +13,15 @@ from django.views.decorators.http import require_safe
 
 from tables.accounts.models import Player
 from tables.coach.rated.rating import PROVISIONAL_ANSWERS
-from tables.engine.rules import CLASSIC, NAMED_RULES, rules_name
+from tables.engine.rules import NAMED_RULES, STRIP, rules_name
 from tables.history.forms import EVERY_WEEK, BoardFilter
 from tables.history.models.summaries import ALL_TIME, week_of
 from tables.history.queries import leaderboards
 from tables.history.queries.leaderboards import BoardKey, RankedBy
 from tables.history.queries.selection import usual_named_game
 from tables.learning.drill.queries import rating_board, rating_place
-from tables.strategy.my_game import chosen_game
+from tables.strategy.games import GAMES
+from tables.strategy.my_game import my_game
 
 RATINGS = BoardKey(RankedBy.RATING)
 
@@ -104,8 +105,8 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
 
 def _usual_game(request: HttpRequest, reader: Player | None) -> str:
     """The key of the named rule set that the reader plays."""
-    key = (usual_named_game(reader) if reader else None) or (chosen_game(request) or CLASSIC).key
-    return key if key in NAMED_RULES else CLASSIC.key
+    key = (usual_named_game(reader) if reader else None) or my_game(request).key
+    return key if key in NAMED_RULES else STRIP.key
 
 
 def _standings(board: BoardKey, reader: Player | None) -> dict[str, Any]:
@@ -133,7 +134,7 @@ def _rankings(board: BoardKey, filled: list[BoardKey], like: BoardKey) -> list[B
 
 def _other_boards(board: BoardKey, filled: list[BoardKey], this_week: date) -> dict[str, Any]:
     """Links to the games, periods and weeks that rank in the same way and have players."""
-    games = {key: BoardChoice(board.by, key).nearest(filled, board) for key in NAMED_RULES}
+    games = {game.key: BoardChoice(board.by, game.key).nearest(filled, board) for game in GAMES}
     games[board.rules_key] = board
     periods = {"This week": this_week, "All time": ALL_TIME}
 

@@ -11,6 +11,7 @@ from tables.coach.rated.rating import Rating
 from tables.engine.rules import Rules
 from tables.history.models.plays import Play
 from tables.learning.drill.queries import rating_of
+from tables.learning.drill.rated import state_of
 from tables.learning.drill.services import MISSES, RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.lesson.script import HANDS
@@ -30,19 +31,17 @@ class Practice(NamedTuple):
 def practice_for(request: HttpRequest, rules: Rules, *, is_seated: bool) -> Practice:
     """The lesson for a newcomer, and the next step for anyone who has played, drilled or had it."""
     player = request.user if isinstance(request.user, Player) else None
-    rating = rating_of(player) if player else Rating()
-    if player and (rating.answered or is_seated):
-        return Practice(next_step(player, rules, rating), rating if rating.answered else None)
-    has_begun = _has_begun(player) if player else RUNS.read(request) or MISSES.read(request)
+    rating = rating_of(player) if player else state_of(request).rating
+    has_begun = rating.answered or is_seated or _has_begun(request, player)
     if not has_begun and (done := len(FINISHED_HANDS.read(request))) < len(HANDS):
         return Practice(_lesson(done), is_returning=done > 0)
-    if player:
-        return Practice(next_step(player, rules, rating))
-    return Practice(NextStep("The drill", "One decision at a time", "Practise", reverse("drill")))
+    return Practice(next_step(request, rules, rating), rating if rating.answered else None)
 
 
-def _has_begun(player: Player) -> bool:
-    """Whether a player has played at a table, in a tournament, in the drill or on the course."""
+def _has_begun(request: HttpRequest, player: Player | None) -> bool:
+    """Whether someone has played at a table, in a tournament, in the drill or on the course."""
+    if not player:
+        return bool(RUNS.read(request) or MISSES.read(request))
     play, entry, drill, course = (
         Exists(model._default_manager.filter(player=OuterRef("pk")))
         for model in (Play, Entry, DrillProgress, CourseResult)

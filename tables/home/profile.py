@@ -34,7 +34,7 @@ def profile_page(request: HttpRequest, name: str) -> HttpResponse:
         "decisions": Decisions(
             at_tables.decisions + in_events.made, at_tables.mistakes + in_events.mistakes
         ),
-        "step": next_step(player, my_game(request), rating) if is_own else None,
+        "step": next_step(request, my_game(request), rating) if is_own else None,
         "entries": entry_page(player, is_own=is_own, most=ENTRIES_ON_PROFILE),
     }
     status = 400 if context["form"].errors else 200

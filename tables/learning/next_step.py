@@ -1,10 +1,10 @@
-"""The one thing that a player should practise next."""
+"""The one thing that the reader should practise next."""
 
 from typing import NamedTuple
 
+from django.http import HttpRequest
 from django.urls import reverse
 
-from tables.accounts.models import Player
 from tables.coach.cells import Cell
 from tables.coach.drills import askable_cells
 from tables.coach.rated.rating import Rating
@@ -24,9 +24,9 @@ class NextStep(NamedTuple):
     address: str
 
 
-def next_step(player: Player, rules: Rules, rating: Rating) -> NextStep:
+def next_step(request: HttpRequest, rules: Rules, rating: Rating) -> NextStep:
     """The weakest spots under these rules, or else rated questions. It never asks the solver."""
-    misses = {Cell.from_key(key): count for key, count in MISSES.load(player).items() if count}
+    misses = {Cell.from_key(key): count for key, count in MISSES.read(request).items() if count}
     weak = sorted(filter(misses.get, askable_cells(rules)), key=misses.__getitem__, reverse=True)
     if weak:
         why = f"The weakest of your {len(weak)} weak spots" if weak[1:] else "Your one weak spot"

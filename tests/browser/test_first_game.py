@@ -56,6 +56,7 @@ def test_a_new_player_plays_every_move_through_a_restart(server, visit):
     expect(bankroll).to_have_text("$1090")
 
     page.goto(server.url + "/players/ann/")
+    page.locator("#bankrolls-fold > summary").click()
     figures = {
         "Balance": "$1090",
         "Hands played": "6",

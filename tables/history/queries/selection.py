@@ -11,12 +11,11 @@ from tables.common.models import read_rules
 from tables.engine.money import Currency
 from tables.engine.rules import CUSTOM, NAMED_RULES, rules_name
 from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
+from tables.strategy.games import GAMES
 
 # What each rule set is offered for today, to label choices with. Searches never rely on it: each
 # play and standing records its own currency.
-CURRENCY_OF_RULES = {key: rules.currency for key, rules in NAMED_RULES.items()} | {
-    CUSTOM: Currency.CHIPS
-}
+CURRENCY_OF_RULES = {rules.key: rules.currency for rules in GAMES} | {CUSTOM: Currency.CHIPS}
 # Only its round knows what an adjusted game is called, so more plays than this go by the group.
 MOST_TITLES_READ = 2000
 
