@@ -27,7 +27,8 @@ MOST_STATEMENTS = {
     "replay": 11,
     "leaderboard": 11,
     "chart": 4,
-    "drill": 6,
+    # Five of these deal a question, to someone who holds none.
+    "drill": 11,
     "tournaments": 9,
     # The first reader of these two reads once more for each hand, here 10 and up to 7.
     "daily deal": 24,

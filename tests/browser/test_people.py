@@ -53,6 +53,7 @@ def test_a_friend_joins_under_a_name_and_changes_it_for_everyone(server, visit, 
     expect(people(host).locator("bdi")).to_have_text(["ann", "Jo O'Neil"])
     expect(people(friend).last).to_contain_text("you, guest")
     expect(friend.locator(".account-nav bdi")).to_have_text("Jo O'Neil (guest)")
+    assert friend.request.get(friend.locator(".me").evaluate("link => link.href")).ok
 
     # A new name lifts no bar, and the host can still let them back.
     press(host, "Remove Jo O'Neil")

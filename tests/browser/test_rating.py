@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tables.coach.rated.bank import bank
 from tables.coach.rated.explaining import explanation
-from tables.coach.rated.questions import Topic
+from tables.coach.rated.questions import QuestionKind
 from tables.learning.drill.queries import rating_of
 from tables.learning.drill.rated import DRILL_STATE, STATE
 from tests.browser.checks import assert_well_made
@@ -27,8 +27,14 @@ def test_each_kind_of_question_and_its_reason_fit_a_phone(server, visit, ann, wi
     rate(ann)
     page = visit(f"{server.url}/drill/", ann, width=width, height=height)
     parts = (".dealer .cards", ".seat .hands", "#rating", "#givens", ".drill-moves")
-    for topic in (Topic.SPLIT, Topic.RULES, Topic.CARDS, Topic.COUNT, Topic.SHOE):
-        asked = [question for question in bank() if question.topic is topic]
+    for kind in (
+        QuestionKind.SPLIT,
+        QuestionKind.RULES,
+        QuestionKind.CARDS,
+        QuestionKind.COUNT,
+        QuestionKind.SHOE,
+    ):
+        asked = [question for question in bank() if question.kind is kind]
         wordiest = max(asked, key=lambda each: (each.waiting, len(explanation(each, worst(each)))))
         dealt = hold(ann, wordiest)
         page.reload()

@@ -15,7 +15,7 @@ from tables.coach.rated.bank import bank, chart_question, clear_cells
 from tables.coach.rated.explaining import SENTENCES, explanation, given_rules, shoe_columns
 from tables.coach.rated.glicko import Glicko, RatedResult
 from tables.coach.rated.making import solved
-from tables.coach.rated.questions import CLEAR_MARGIN, RatedQuestion, Topic
+from tables.coach.rated.questions import CLEAR_MARGIN, QuestionKind, RatedQuestion
 from tables.coach.rated.rating import RECENT_POINTS, Rating
 from tables.engine.rules import CASINO, CLASSIC, LONDON, STRIP
 from tables.engine.variations import vary
@@ -23,7 +23,7 @@ from tests.learning.scripted import PLAYERS, by_the_chart, drilled
 from tests.solved import chart_for
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
-BEYOND_THE_CHART = [topic for topic in Topic if topic is not Topic.CHART]
+BEYOND_THE_CHART = [kind for kind in QuestionKind if kind is not QuestionKind.CHART]
 
 
 def test_glicko_gives_the_figures_of_glickmans_example():
@@ -68,14 +68,14 @@ def test_four_ways_to_play_settle_in_order_and_well_apart_within_100_questions()
 
 def test_questions_leave_the_chart_as_the_rating_rises_and_none_comes_again_soon():
     asked = [state.dealt.question for state in drilled(PLAYERS[-1], seed=5)]
-    assert (asked[0].topic, asked[-1].topic) == (Topic.CHART, Topic.SHOE)
-    beyond = [json.dumps(each.to_json()) for each in asked if each.topic is not Topic.CHART]
+    assert (asked[0].kind, asked[-1].kind) == (QuestionKind.CHART, QuestionKind.SHOE)
+    beyond = [json.dumps(each.to_json()) for each in asked if each.kind is not QuestionKind.CHART]
     assert len(set(beyond)) == len(beyond) > 80
 
 
-@pytest.mark.parametrize("topic", BEYOND_THE_CHART)
-def test_the_bank_holds_the_solvers_values(topic):
-    for question in Random(1).sample([each for each in bank() if each.topic is topic], 40):
+@pytest.mark.parametrize("kind", BEYOND_THE_CHART)
+def test_the_bank_holds_the_solvers_values(kind):
+    for question in Random(1).sample([each for each in bank() if each.kind is kind], 40):
         again = solved(question, is_insurance=question.is_insurance)
         assert again.best is question.best
         assert dict(again.values) == pytest.approx(question.values, abs=0.0001)
@@ -91,9 +91,9 @@ def test_every_question_of_the_bank_has_a_clear_best_move_and_one_sentence():
     assert {question.why.split()[0] for question in bank()} == set(SENTENCES)
 
 
-@pytest.mark.parametrize("topic", [Topic.COUNT, Topic.SHOE])
-def test_neither_always_nor_never_following_the_chart_answers_the_hardest_topics(topic):
-    asked = [question for question in bank() if question.topic is topic]
+@pytest.mark.parametrize("kind", [QuestionKind.COUNT, QuestionKind.SHOE])
+def test_neither_always_nor_never_following_the_chart_answers_the_hardest_kinds(kind):
+    asked = [question for question in bank() if question.kind is kind]
     follows = Counter(by_the_chart(question, None) is question.best for question in asked)
     assert min(follows[True], follows[False]) > len(asked) / 4
 

@@ -14,7 +14,7 @@ from tables.play.services import seating
 from tables.tournaments.models import Entry
 from tables.tournaments.services.daily import daily_deal, today
 from tests.helpers.playing import Game, grade_waiting, with_chart
-from tests.helpers.ratings import rate
+from tests.helpers.ratings import dealt_to, rate
 from tests.helpers.sockets import log_in
 from tests.tournaments.playing import Event, homework, live
 
@@ -65,7 +65,16 @@ def test_a_visitor_who_has_drilled_is_sent_back_to_the_drill(client, db):
     session = client.session
     session["drill_misses"] = {"hard-16-10": 1}
     session.save()
-    assert part(client, "practice").startswith("Practise next The drill")
+    assert part(client, "practice").startswith("Practise next Hard 16 against 10")
+
+
+def test_a_visitor_sees_the_rating_that_their_browser_holds(client, charts):
+    client.get("/drill/")
+    dealt = dealt_to(client)
+    rating = client.post("/drill/", {"turn": dealt.turn, "type": dealt.question.best}).context[
+        "rating"
+    ]
+    assert f"Rating {rating} Find your rating 19 more" in part(client, "practice")
 
 
 def test_a_lesson_that_was_begun_is_the_thing_to_go_on_with(ann):

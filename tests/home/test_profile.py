@@ -62,7 +62,8 @@ def test_the_page_opens_on_the_rating_the_accuracy_and_the_one_next_step(charts,
     Game(ann).round(*WRONG)
     Game(ann, rules=CLASSIC).round(*RIGHT)
     grade_waiting()
-    page, step = log_in(ann).get(PAGE), next_step(ann, STRIP, rating)
+    page = log_in(ann).get(PAGE)
+    step = next_step(page.wsgi_request, STRIP, rating)
     shown = part(page, "overview")
     assert f"Rating {rating.value} 25 answers Accuracy 50.0% 1 of 2 decisions Best run 17" in shown
     assert f"Practise next {step.title} {step.why}" in shown

@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tables.coach.rated.bank import bank
-from tables.coach.rated.questions import Topic
+from tables.coach.rated.questions import QuestionKind
 from tables.engine.rules import LONDON
 from tables.learning.drill.queries import rating_board, rating_chart, rating_of, rating_place
 from tables.learning.models import DrillRating
@@ -133,18 +133,18 @@ def test_other_rules_ask_the_same_square_again_but_never_replace_a_harder_questi
 
 
 @pytest.mark.parametrize(
-    ("topic", "shown"),
+    ("kind", "shown"),
     [
-        (Topic.SPLIT, "split hands"),
-        (Topic.RULES, 'class="unusual"'),
-        (Topic.CARDS, "New shoe"),
-        (Topic.COUNT, "Hi-Lo true count <b>"),
-        (Topic.SHOE, "Unseen"),
+        (QuestionKind.SPLIT, "split hands"),
+        (QuestionKind.RULES, 'class="unusual"'),
+        (QuestionKind.CARDS, "New shoe"),
+        (QuestionKind.COUNT, "Hi-Lo true count <b>"),
+        (QuestionKind.SHOE, "Unseen"),
     ],
 )
-def test_a_question_beyond_the_chart_shows_its_facts_and_leaves_the_chart_alone(ann, topic, shown):
+def test_a_question_beyond_the_chart_shows_its_facts_and_leaves_the_chart_alone(ann, kind, shown):
     learner = log_in(ann)
-    hold(ann, next(each for each in bank() if each.topic is topic))
+    hold(ann, next(each for each in bank() if each.kind is kind))
     assert shown in learner.get(DRILL).text
     missed = answer(learner, right=False)
     assert (missed.context["missed"], missed.context["weak_spots"]) == (True, [])

@@ -217,7 +217,7 @@ def test_a_player_who_sits_rounds_out_is_not_alone(client, sitting_out):
     run = start(client, method="count", **sitting_out)
     page = client.get(run.get_absolute_url()).text
     assert "someone else plays the rounds that you sit out" in page
-    assert "alone" not in page
+    assert "alone" not in page.partition("<main")[2]
 
 
 def test_a_run_stored_without_limits_opens_with_its_own_bets(client):

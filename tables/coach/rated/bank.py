@@ -15,7 +15,7 @@ from tables.coach.counts import total_of
 from tables.coach.drills import askable_cells, hands_in
 from tables.coach.explanations import WEAK_UP_CARDS
 from tables.coach.mastery import Mastery
-from tables.coach.rated.questions import CLEAR_MARGIN, RatedQuestion, Topic
+from tables.coach.rated.questions import CLEAR_MARGIN, QuestionKind, RatedQuestion
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import Rules
@@ -49,7 +49,7 @@ def chart_question(rng: Random, rules: Rules, chart: Chart, cell: Cell) -> Rated
     """Two cards of a clear cell, with the chart's values."""
     play, hand = chart.plays[cell], tuple(rng.sample(rng.choice(hands_in(cell, 2)), 2))
     values = dict(zip(play.moves, play.values, strict=True))
-    return RatedQuestion(Topic.CHART, rules, hand, cell.up, values, _difficulty(play))
+    return RatedQuestion(QuestionKind.CHART, rules, hand, cell.up, values, _difficulty(play))
 
 
 def difficulty_for(rng: Random, rating: float) -> float:
@@ -72,13 +72,13 @@ def choose_question(
         for side in (-NEAR_ENOUGH, NEAR_ENOUGH)
     )
     near = [each for each in questions[first:stop] if question_key(each) not in asked]
-    held = Counter(each.topic for each in near)
+    held = Counter(each.kind for each in near)
     if wanted < HARDEST_ON_THE_CHART or not near:
-        held[Topic.CHART] = NEAREST
-    # A topic with few questions gets more than its share, and is still not asked to death.
-    (topic,) = rng.choices(list(held), [sqrt(count) for count in held.values()])
-    if topic is not Topic.CHART:
-        return rng.choice([each for each in near if each.topic is topic])
+        held[QuestionKind.CHART] = NEAREST
+    # A kind with few questions gets more than its share, and is still not asked to death.
+    (kind,) = rng.choices(list(held), [sqrt(count) for count in held.values()])
+    if kind is not QuestionKind.CHART:
+        return rng.choice([each for each in near if each.kind is kind])
     cells = clear_cells(mastery.rules, mastery.chart)
     unasked = [cell for cell in cells if cell.key not in recent[-RECENT_SQUARES:]]
     nearest = sorted(unasked, key=lambda cell: abs(cells[cell] - wanted))[:NEAREST]
@@ -88,7 +88,7 @@ def choose_question(
 
 def question_key(question: RatedQuestion) -> str:
     """A short name by which a repeat is known. One square of the chart is one question."""
-    if question.topic is Topic.CHART:
+    if question.kind is QuestionKind.CHART:
         return question.cell.key
     return f"{question.difficulty}:{sum(question.hand)}:{question.up}"
 

@@ -18,7 +18,7 @@ from tables.coach.rated.bank import (
     question_key,
 )
 from tables.coach.rated.explaining import explanation
-from tables.coach.rated.questions import RatedQuestion, Topic
+from tables.coach.rated.questions import QuestionKind, RatedQuestion
 from tables.coach.rated.rating import Rating
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
@@ -116,7 +116,7 @@ class DrillState(NamedTuple):
     def holds_question(self, rules: Rules) -> bool:
         """Whether a question waits for one who drills these rules. Only the chart's follow them."""
         asked = self.dealt and self.dealt.question
-        return bool(asked and (asked.topic is not Topic.CHART or asked.rules == rules))
+        return bool(asked and (asked.kind is not QuestionKind.CHART or asked.rules == rules))
 
     def with_question(self, rng: Random, mastery: Mastery) -> "DrillState":
         """Holding a question. One on the chart is asked again if the learner's rules change."""

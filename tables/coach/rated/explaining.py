@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tables.coach.counts import POINTS, card_name, full_shoe
 from tables.coach.explanations import DOING, comparison, correction, short_reason
-from tables.coach.rated.questions import RatedQuestion, Topic
+from tables.coach.rated.questions import QuestionKind, RatedQuestion
 from tables.engine.describe import decks_in_words
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP, DoubleOn, EarlySurrender, Rules
@@ -60,7 +60,7 @@ class ShoeColumn(NamedTuple):
 def explanation(question: RatedQuestion, made: Move) -> str:
     """The best move and why, in one sentence, for someone who answered with the move `made`."""
     best, situation, advice = question.best, question.situation, question.advice
-    if question.topic is Topic.CHART:
+    if question.kind is QuestionKind.CHART:
         if made is not best:
             return correction(question.cell, made, best, advice, question.rules)
         reason = short_reason(best, situation)

@@ -1,6 +1,6 @@
 """The solver's questions beyond the chart. `make questions` writes them to the bank.
 
-Each topic has questions whose answer is not the usual move, and others that only look as if it
+Each kind has questions whose answer is not the usual move, and others that only look as if it
 might not be. The two are equally hard, so that neither always nor never following the chart pays.
 """
 
@@ -19,7 +19,7 @@ from tables.coach.drills import hands_in
 from tables.coach.index_search import compute_indices
 from tables.coach.rated.bank import BANK_FILE
 from tables.coach.rated.evidence import evidence
-from tables.coach.rated.questions import CLEAR_MARGIN, RatedQuestion, Topic
+from tables.coach.rated.questions import CLEAR_MARGIN, QuestionKind, RatedQuestion
 from tables.coach.solver import advise
 from tables.coach.systems import HI_LO, at_true_count, signed
 from tables.coach.typed import typed_situation
@@ -75,7 +75,9 @@ def split_hands(rng: Random) -> Iterator[RatedQuestion]:
     for rules, first, up, second in product(games, range(2, TEN), UP_CARDS, POINTS):
         if _chart(rules).plays[Cell(Section.PAIR, first, up)].move is Move.SPLIT:
             for waiting in {1, (rules.max_hands or 2) - 1} if first == second else {1}:
-                asked = RatedQuestion(Topic.SPLIT, rules, (first, second), up, {}, waiting=waiting)
+                asked = RatedQuestion(
+                    QuestionKind.SPLIT, rules, (first, second), up, {}, waiting=waiting
+                )
                 question = solved(asked)
                 is_wanted = _is_charts(question) and question.margin < 2 * CLOSE_CALL
                 why = _split_reason(question) if is_wanted else ""
@@ -94,7 +96,7 @@ def other_casinos(rng: Random) -> Iterator[RatedQuestion]:
         is_same = _chart(rules).plays[cell].move is _chart(STRIP).plays[cell].move
         if hands_in(cell, 2) and (why or (is_same and rng.random() < 0.2)):
             hand = rng.choice(hands_in(cell, 2))
-            question = solved(RatedQuestion(Topic.RULES, rules, hand, cell.up, {}))
+            question = solved(RatedQuestion(QuestionKind.RULES, rules, hand, cell.up, {}))
             if _is_charts(question) and (why or question.margin < CLOSE_CALL):
                 yield _rated(question, why or "same_rules", 1450, 1750)
 
@@ -107,7 +109,7 @@ def hands_that_cannot_double(rng: Random) -> Iterator[RatedQuestion]:
         is_easy = cell.row < DEALER_STANDS and lost is Move.DOUBLE
         if lost in (Move.DOUBLE, Move.SURRENDER) and not is_easy:
             for hand in rng.sample(hands, min(len(hands), 4)):
-                question = solved(RatedQuestion(Topic.CARDS, rules, hand, cell.up, {}))
+                question = solved(RatedQuestion(QuestionKind.CARDS, rules, hand, cell.up, {}))
                 if _is_charts(question) and _could_be_drawn(question):
                     yield _rated(question, f"cards_no_{lost}", 1400, 1650)
 
@@ -116,7 +118,7 @@ def hands_whose_cards_matter(rng: Random) -> Iterator[RatedQuestion]:
     """Three or four cards from one deck or two, near the line between hitting and standing."""
     games = (ONE_DECK, vary(ONE_DECK, ["dealer_hits_soft_17=yes"]), vary(STRIP, ["decks=2"]))
     asked = (
-        RatedQuestion(Topic.CARDS, rules, hand, up, {Move.HIT: 0, Move.STAND: 0})
+        RatedQuestion(QuestionKind.CARDS, rules, hand, up, {Move.HIT: 0, Move.STAND: 0})
         for rules, cards, up in product(games, (3, 4), UP_CARDS)
         for hand in _drawn_hands(cards)
         if (*hand, up).count(up) <= 4 * rules.decks
@@ -139,7 +141,7 @@ def true_counts(rng: Random) -> Iterator[RatedQuestion]:
         ):
             cell, count = index.cell, index.true_count + apart
             hand = rng.choice([each for each in hands_in(cell, 2) if total_of(each).points < 21])
-            asked = RatedQuestion(Topic.COUNT, rules, hand, cell.up, {}, true_count=count)
+            asked = RatedQuestion(QuestionKind.COUNT, rules, hand, cell.up, {}, true_count=count)
             question = solved(asked, is_insurance=cell == INSURANCE)
             counted = indices.choose(_chart(rules), question.situation, count)
             is_settled = _is_clear(question) and question.best is counted is index.move(count)
@@ -159,7 +161,7 @@ def short_shoes(rng: Random) -> Iterator[RatedQuestion]:
         rng.shuffle(deck)
         first, second, up, *rest = deck
         seen = count_points(rest[rng.choice(UNSEEN_IN_A_SHORT_SHOE) :])
-        asked = RatedQuestion(Topic.SHOE, ONE_DECK, (first, second), up, {}, seen=seen)
+        asked = RatedQuestion(QuestionKind.SHOE, ONE_DECK, (first, second), up, {}, seen=seen)
         if total_of(asked.hand).points < 21 and (up != ACE or asked.unseen[TEN - 1]):
             question = solved(asked, is_insurance=up == ACE and rng.random() < 0.3)
             if _is_clear(question, SHOE_MARGIN) and (why := _evidence(question)):

@@ -17,7 +17,7 @@ from tables.engine.variations import differences, vary
 CLEAR_MARGIN = 0.015
 
 
-class Topic(StrEnum):
+class QuestionKind(StrEnum):
     """What a question tests."""
 
     CHART = auto()
@@ -31,12 +31,12 @@ class Topic(StrEnum):
     def label(self) -> str:
         """Its name on a page."""
         return {
-            Topic.CHART: "The chart",
-            Topic.SPLIT: "After a split",
-            Topic.RULES: "Another casino",
-            Topic.CARDS: "Every card counts",
-            Topic.COUNT: "True count",
-            Topic.SHOE: "A short shoe",
+            QuestionKind.CHART: "The chart",
+            QuestionKind.SPLIT: "After a split",
+            QuestionKind.RULES: "Another casino",
+            QuestionKind.CARDS: "Every card counts",
+            QuestionKind.COUNT: "True count",
+            QuestionKind.SHOE: "A short shoe",
         }[self]
 
 
@@ -47,7 +47,7 @@ class RatedQuestion(NamedTuple):
     `seen` counts the cards of earlier rounds. `why` is a code of `explaining`, with its values.
     """
 
-    topic: Topic
+    kind: QuestionKind
     rules: Rules
     hand: tuple[int, ...]
     up: int
@@ -125,7 +125,7 @@ class RatedQuestion(NamedTuple):
     def from_json(stored: Mapping[str, Any]) -> "RatedQuestion":
         """Read back the stored form."""
         read = {
-            "topic": Topic(stored["topic"]),
+            "kind": QuestionKind(stored["kind"]),
             "rules": _varied(*stored["rules"]),
             "hand": tuple(stored["hand"]),
             "values": {Move(move): value for move, value in stored["values"]},

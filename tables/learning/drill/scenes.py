@@ -12,7 +12,7 @@ from tables.coach.drills import DrillQuestion, deal_question
 from tables.coach.mastery import Mastery
 from tables.coach.rated.dealing import RUN_MISSES, DealtQuestion, TimedRun
 from tables.coach.rated.explaining import given_rules, shoe_columns
-from tables.coach.rated.questions import Topic
+from tables.coach.rated.questions import QuestionKind
 from tables.coach.systems import signed
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import Rules
@@ -25,8 +25,8 @@ def rated_scene(dealt: DealtQuestion) -> dict[str, Any]:
     asked = dealt.question
     return _on_the_felt(asked.rules, dealt.cards, dealt.turn, asked.values) | {
         "cell": asked.cell,
-        "topic": asked.topic,
-        "is_on_chart": asked.topic is Topic.CHART,
+        "kind": asked.kind,
+        "is_on_chart": asked.kind is QuestionKind.CHART,
         "difficulty": asked.difficulty,
         "given_rules": given_rules(asked.rules),
         "true_count": asked.true_count is not None and signed(asked.true_count),

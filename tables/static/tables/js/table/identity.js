@@ -47,6 +47,7 @@ export function wireIdentity(play) {
       const isNew = username !== dataset.player;
       dataset.player = username;
       for (const name of all(".account-nav .me bdi")) name.textContent = username;
+      for (const link of all(".account-nav .me")) link.href = `/players/${encodeURIComponent(username)}/`;
       if (!field || !(isNew || isSaving)) return;
       Object.assign(field, { value: typed_name, placeholder: username });
       answer(`Everyone now sees you as ${typed_name}, a guest.`);
