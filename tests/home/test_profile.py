@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from tables.engine.rules import CLASSIC, LONDON, STRIP, VEGAS
+from tables.engine.rules import CLASSIC, LONDON, VEGAS
 from tables.history.views import players
 from tables.home import profile
 from tables.learning.models import DrillRating
@@ -63,7 +63,7 @@ def test_the_page_opens_on_the_rating_the_accuracy_and_the_one_next_step(charts,
     Game(ann, rules=CLASSIC).round(*RIGHT)
     grade_waiting()
     page = log_in(ann).get(PAGE)
-    step = next_step(page.wsgi_request, STRIP, rating)
+    step = next_step(page.wsgi_request, CLASSIC, rating)
     shown = part(page, "overview")
     assert f"Rating {rating.value} 25 answers Accuracy 50.0% 1 of 2 decisions Best run 17" in shown
     assert f"Practise next {step.title} {step.why}" in shown
