@@ -19,6 +19,7 @@ _ACCOUNT = (
     "shows_count",
     "coaching",
     "my_game_json",
+    "adjusted_game_json",
     "date_joined",
     "last_login",
 )

@@ -70,7 +70,10 @@ class Player(AbstractUser):
     shows_count = models.BooleanField("shows the Hi-Lo count", default=False)
     is_guest = models.BooleanField("guest", default=False, editable=False)
     coaching = models.CharField("coach", max_length=5, choices=Coaching, default=Coaching.AFTER)
-    my_game_json = models.TextField(blank=True, editable=False, help_text="The rules of My game.")
+    my_game_json = models.TextField(blank=True, editable=False, help_text="The last rules.")
+    adjusted_game_json = models.TextField(
+        blank=True, default="", editable=False, help_text="The last rules that were adjusted."
+    )
     online_until = models.DateTimeField(
         null=True, blank=True, editable=False, help_text="Kept in the future by an open socket."
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import folded, plain, quoted
 from tables.engine.rules import NAMED_RULES, STRIP, VARIATIONS, Rules
-from tables.engine.variations import RULES_BY_NAME, named_rules, read_changes, vary
+from tables.engine.variations import RULES_BY_NAME, named_rules, read_changes, rules_key, vary
 
 LONGEST_SHORTHAND = 400
 _HELP = f"Choose {', '.join(NAMED_RULES)}, or type rules such as 6D H17 DAS LS RSA 75% pen."
@@ -55,8 +55,7 @@ def parse_rules(text: str) -> TypedRules:
         raise RefusalError(
             f"Those rules are too long: at most {LONGEST_SHORTHAND} characters.", Cause.BAD_RULES
         )
-    named = (rules for name, rules in RULES_BY_NAME.items() if folded(text) == folded(name))
-    if whole := next(named, None):
+    if whole := NAMED_RULES.get(rules_key(text)):
         return TypedRules(whole)
     terms = list(_terms(text))
     if not terms:

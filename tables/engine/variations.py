@@ -23,11 +23,16 @@ def variation_named(name: str) -> Variation | None:
     return _BY_FOLDED_NAME.get(folded(name))
 
 
+def rules_key(text: str) -> str:
+    """The key of the rule set or preset with this key or name, in any case. Other text stays."""
+    named = (rules.key for name, rules in RULES_BY_NAME.items() if folded(text) == folded(name))
+    return next(named, text)
+
+
 def named_rules(key: str) -> Rules:
     """The rule set or preset with this key or name, in any case."""
-    for name, rules in RULES_BY_NAME.items():
-        if folded(key) == folded(name):
-            return rules
+    if rules := NAMED_RULES.get(rules_key(key)):
+        return rules
     raise RefusalError(
         f"{quoted(key)} is not a rule set. Choose from: {', '.join(NAMED_RULES)}.", Cause.BAD_RULES
     )

@@ -11,6 +11,7 @@ from tables.coach.cells import CELLS, INSURANCE
 from tables.engine.inputs import Move
 from tables.engine.money import Currency
 from tables.engine.rules import NAMED_RULES, rules_name
+from tables.engine.variations import rules_key
 from tables.history.models.plays import Mark
 from tables.history.models.summaries import ALL_TIME
 from tables.history.queries.leaderboards import RankedBy
@@ -53,10 +54,18 @@ class DayField(forms.DateField):
             raise ValidationError(f"Choose a day from {FIRST_DAY} to {LAST_DAY}.")
 
 
+class GameChoice(forms.ChoiceField):
+    """A choice among keys, in which a game may also go by its name."""
+
+    def to_python(self, value: Any) -> str:
+        """The key."""
+        return rules_key(value or "")
+
+
 class StatisticsFilter(forms.Form):
     """A rule set, or a currency that several share, and days in the reader's time zone."""
 
-    rules = forms.ChoiceField(label="Rule set", choices=RULES_CHOICES, required=False)
+    rules = GameChoice(label="Rule set", choices=RULES_CHOICES, required=False)
     since = DayField(label="From", required=False)
     until = DayField(label="To", required=False)
 
@@ -90,9 +99,7 @@ class StatisticsFilter(forms.Form):
 class HistoryFilter(StatisticsFilter):
     """The same, for any currency, with an outcome, a move and a cell of the heat map."""
 
-    rules = forms.ChoiceField(
-        label="Rule set", choices=[("", "Any"), *RULES_CHOICES], required=False
-    )
+    rules = GameChoice(label="Rule set", choices=[("", "Any"), *RULES_CHOICES], required=False)
     outcome = forms.ChoiceField(choices=[("", "Any"), *OUTCOME_CHOICES], required=False)
     move = forms.ChoiceField(choices=[("", "Any"), *MOVE_CHOICES, SIDE_BET_CHOICE], required=False)
     show = forms.ChoiceField(
@@ -121,7 +128,7 @@ class HistoryFilter(StatisticsFilter):
 class BoardFilter(forms.Form):
     """Which leaderboard: the rule set, any day of a week or `all`, and what it ranks by."""
 
-    rules = forms.ChoiceField(
+    rules = GameChoice(
         choices=[(key, key) for key in NAMED_RULES],
         required=False,
         error_messages={"invalid_choice": f"There are boards only for {', '.join(NAMED_RULES)}."},

@@ -12,6 +12,7 @@ from tables.accounts.models import Player
 from tables.accounts.visitors import admitted
 from tables.engine.errors import RefusalError
 from tables.engine.rules import NAMED_RULES, STRIP, Rules
+from tables.engine.variations import rules_key
 from tables.home.practice import practice_for
 from tables.play import modes
 from tables.play.admission.views import sent_to_wait
@@ -66,7 +67,7 @@ def play(request: HttpRequest) -> HttpResponse:
     visitor's choice comes back in the address, once they have logged in.
     """
     sent = request.POST or request.GET
-    key, is_demo = sent.get("rules", ""), "demo" in sent
+    key, is_demo = rules_key(sent.get("rules", "")), "demo" in sent
     rules = my_game(request) if key == "mine" or (is_demo and not key) else NAMED_RULES.get(key)
     if rules is None and "now" not in sent:
         return redirect("lobby")

@@ -15,37 +15,43 @@ from tables.accounts.saved_state import SavedState
 from tables.bank.services import check_can_afford_minimum
 from tables.common.rows import Rows, marks
 from tables.engine.errors import RefusalError
-from tables.engine.rules import NAMED_RULES, STRIP, Rules
+from tables.engine.rules import CUSTOM, NAMED_RULES, STRIP, Rules
 from tables.strategy.rules_form import RulesForm
 
-GAME = "rules"
+GAME, ADJUSTED = "rules", "adjusted"
+COLUMNS = {GAME: "my_game_json", ADJUSTED: "adjusted_game_json"}
+_SESSION_KEYS = {GAME: "my_game", ADJUSTED: "adjusted_game"}
 
 
 class SavedGame(SavedState[str, str]):
-    """The remembered rules as JSON, under the one key `GAME`."""
+    """The last rules as JSON under `GAME`, and the last that were adjusted under `ADJUSTED`.
 
-    session_key = "my_game"
+    Those are work to type in, so a look at another game must not lose them.
+    """
 
     def load(self, player: Player) -> dict[str, str]:
         """Read the player's own row."""
-        return {GAME: player.my_game_json} if player.my_game_json else {}
+        return {key: text for key, column in COLUMNS.items() if (text := getattr(player, column))}
 
     def store(self, player: Player, entries: dict[str, str], changed: Collection[str]) -> None:
         """Write the player's own row."""
-        player.my_game_json = entries[GAME]
-        Player.objects.filter(pk=player.pk).update(my_game_json=entries[GAME])
+        for key in changed:
+            setattr(player, COLUMNS[key], entries[key])
+        Player.objects.filter(pk=player.pk).update(
+            **{COLUMNS[key]: entries[key] for key in changed}
+        )
 
     def better(self, held: str, offered: str) -> str:
         """The later choice, such as one made just before logging in."""
         return offered
 
     def from_session(self, session: Mapping[str, Any]) -> dict[str, str]:
-        """Read a session's one item."""
-        return {GAME: text} if (text := session.get(self.session_key)) else {}
+        """Read a session's items."""
+        return {key: text for key, item in _SESSION_KEYS.items() if (text := session.get(item))}
 
     def to_session(self, entries: dict[str, str]) -> dict[str, Any]:
-        """A session's one item."""
-        return {self.session_key: entries.get(GAME)}
+        """A session's items."""
+        return {item: entries.get(key) for key, item in _SESSION_KEYS.items()}
 
     def bring_along(self, guest: Player, account: Player) -> None:
         """A guest's choice may be old, so it goes only to an account that has none."""
@@ -63,7 +69,18 @@ def game_of(rules: Rules) -> Rules:
 
 def chosen_game(request: HttpRequest) -> Rules | None:
     """The rules that are remembered for a player or a visitor, if any."""
-    text = SAVED_GAME.read(request).get(GAME)
+    return _read(request, GAME)
+
+
+def adjusted_game(request: HttpRequest) -> Rules | None:
+    """The adjusted game that someone last played or chose, if any."""
+    chosen = chosen_game(request)
+    return chosen if chosen and chosen.key == CUSTOM else _read(request, ADJUSTED)
+
+
+def _read(request: HttpRequest, key: str) -> Rules | None:
+    """The rules under one of the keys."""
+    text = SAVED_GAME.read(request).get(key)
     return game_of(Rules.from_json(json.loads(text))) if text else None
 
 
@@ -75,16 +92,18 @@ def my_game(request: HttpRequest) -> Rules:
 def remember(request: HttpRequest, rules: Rules) -> None:
     """Keep the rules that a form chose. A GET may be anyone's link, and so chooses nothing."""
     if request.method == "POST" and chosen_game(request) != rules:
-        SAVED_GAME.offer(request, GAME, _stored(rules))
+        kept = {GAME: rules, ADJUSTED: rules if rules.key == CUSTOM else adjusted_game(request)}
+        texts = {key: _stored(each) for key, each in kept.items() if each}
+        SAVED_GAME.update(request, lambda held: texts)
 
 
 def remember_played(rows: Rows, player_ids: Collection[int], rules: Rules) -> None:
     """Keep the rules under which some locked players have just played a round."""
-    text = _stored(rules)
+    text, columns = _stored(rules), COLUMNS.values() if rules.key == CUSTOM else [COLUMNS[GAME]]
     rows.execute(
-        f"UPDATE {Player._meta.db_table} SET my_game_json = %s"
+        f"UPDATE {Player._meta.db_table} SET {', '.join(f'{column} = %s' for column in columns)}"
         f" WHERE id IN ({marks(len(player_ids))}) AND my_game_json <> %s",
-        [text, *player_ids, text],
+        [*[text] * len(columns), *player_ids, text],
     )
 
 

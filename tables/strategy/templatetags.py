@@ -17,7 +17,7 @@ from tables.engine.rules import CUSTOM, NAMED_RULES, Rules
 from tables.strategy.charts import known_edge
 from tables.strategy.games import GAMES
 from tables.strategy.links import write_cells
-from tables.strategy.my_game import chosen_game
+from tables.strategy.my_game import adjusted_game
 from tables.strategy.rules_form import BET_FIELDS, GROUPS, RulesForm, form_values, rules_query
 
 register = template.Library()
@@ -69,7 +69,7 @@ def study_rules(
     `kept` holds other parts of the page's query, which a change of rules leaves as they are.
     """
     request = context["request"]
-    mine, chosen = chosen_game(request), form.chosen if form.is_valid() else None
+    mine, chosen = adjusted_game(request), form.chosen if form.is_valid() else None
     kept = {name: value for name, value in kept.items() if value}
     # Two adjusted games may have one name, so one is offered: the page's, or else the reader's.
     adjusted = [rules for rules in (chosen, mine) if rules and rules.key == CUSTOM]

@@ -18,6 +18,7 @@ def worst(question):
 def answer(page, dealt, *, right):
     expect(page.locator("[name=turn]")).to_have_value(dealt.turn)
     move = dealt.question.best if right else worst(dealt.question)
+    page.wait_for_timeout(300)
     page.keyboard.press(move.key)
     expect(page.locator(f"[name=turn][value='{dealt.turn}']")).to_have_count(0)
 
@@ -47,6 +48,17 @@ def test_each_kind_of_question_and_its_reason_fit_a_phone(server, visit, ann, wi
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("scrollY") == 0
     assert_well_made(page)
+
+
+def test_a_key_that_is_pressed_twice_answers_one_question(server, visit, ann):
+    dealt = hold(ann, "hard-12-10")
+    page = visit(f"{server.url}/drill/", ann)
+    # The second press comes as soon as the next question is there, by a clock that stands still.
+    page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
+    answer(page, dealt, right=True)
+    page.keyboard.press("h")
+    page.wait_for_timeout(500)
+    assert rating_of(ann).answered == 1
 
 
 def test_a_run_counts_down_and_shows_its_result_when_the_time_is_up(server, visit, ann):

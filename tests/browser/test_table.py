@@ -179,7 +179,7 @@ def test_a_replay_steps_both_ways_and_can_be_shared(server, visit, ann):
     expect(page.get_by_role("img", name="face-down card")).to_be_visible()
     press(page, "Make a link to share")
     stranger = visit(page.get_by_label("Anyone with this link").input_value())
-    expect(stranger.locator(".seat .hand")).to_have_count(2)
+    expect(stranger.locator("#caption")).to_contain_text("ann splits")
 
 
 def test_a_second_deal_typed_ahead_never_becomes_a_double(server, visit, ann):

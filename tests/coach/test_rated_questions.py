@@ -101,7 +101,7 @@ def test_neither_always_nor_never_following_the_chart_answers_the_hardest_kinds(
 def test_two_questions_that_look_alike_have_the_same_answer():
     answers = {}
     for each in bank():
-        look = (*given_rules(each.rules), *shoe_columns(each), each.true_count, each.waiting)
+        look = (*given_rules(each), *shoe_columns(each), each.true_count, each.waiting)
         key = (look, tuple(sorted(each.hand)), each.up, each.is_insurance)
         assert answers.setdefault(key, each.best) is each.best
 

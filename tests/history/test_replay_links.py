@@ -68,3 +68,14 @@ def test_a_replay_that_is_not_or_no_longer_shared_has_no_preview_of_its_own(path
     assert "og:url" not in log_in(ann).get(f"{path}?share=wrong").text
     ShareLink.objects.all().delete()
     assert "og:title" not in crawl(link)
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_a_link_shows_a_stranger_no_private_players_balance(client, path, ann, is_private):
+    ann.is_private = is_private
+    ann.save()
+    own = log_in(ann)
+    form_on(own, path, "Make a link to share").send()
+    page = client.get(path, {"share": ShareLink.objects.get().token}).text
+    assert ("Balance" in page, "$990" in page) == (not is_private,) * 2
+    assert ("Balance" in own.get(path).text, ">Drill " in page) == (True, True)

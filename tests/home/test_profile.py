@@ -167,10 +167,10 @@ def test_a_player_sees_how_each_of_their_entries_stands_with_its_link(ann, event
     assert all(f'href="{event.url}"' in page.text for event in events)
 
 
-def test_others_get_final_results_with_no_name_link_weak_spot_or_open_hand(bob, events):
+def test_others_get_final_results_with_no_homework_name_link_weak_spot_or_open_hand(bob, events):
     for reader in (Client(), log_in(bob), log_in(staff("viewer", "view_play"))):
         for page in map(reader.get, (PAGE, ENTRIES)):
-            assert lines(page) == ["Homework 1 of 1 hands right", "Tournament 1st of 2 players"]
+            assert lines(page) == ["Tournament 1st of 2 players"]
             secrets = ["Secret", "Quiz night", "Practise", "Hard 16", *(e.code for e in events)]
             assert [secret for secret in secrets if secret in page.text] == []
         assert "2 of 3 decisions" in part(reader.get(PAGE), "overview")

@@ -231,3 +231,9 @@ def test_a_run_gets_harder_and_goes_on_after_a_reload_in_another_browser(ann):
     assert max(asked[:5]) < 1000 < 1800 < min(asked[-5:])
     assert log_in(ann).get(RUN).context["run"].score == 45
     assert Client().get(RUN).context["run"] is None
+
+
+def test_rules_under_which_a_square_is_a_near_tie_do_not_skip_it(ann):
+    learner, dealt = log_in(ann), hold(ann, "hard-16-10")
+    page = learner.get(DRILL + "?rules=classic").context
+    assert (page["deal"], page["rules"]) == (dealt.turn, dealt.question.rules)

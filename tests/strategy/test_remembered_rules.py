@@ -105,3 +105,24 @@ def test_a_player_of_release_2_keeps_their_saved_game_or_else_their_last(ann, sa
     assert play_now(client).rules == expected
     client.post("/play/", {"rules": "strip"})
     assert remembered(client) == STRIP
+
+
+@pytest.mark.parametrize("how", ["chosen as a visitor", "chosen", "played"])
+def test_the_last_adjusted_game_keeps_its_tab_after_another_game(client, ann, charts, how):
+    browser = client if "visitor" in how else log_in(ann)
+    if how == "played":
+        Game(ann, rules=ADJUSTED).round("10 9 10 8", "stand")
+    else:
+        browser.post("/my-game/", {"rules": "london", "decks": 8})
+    for key in ("casino", "strip"):
+        browser.post("/my-game/", {"rules": key})
+    assert remembered(browser) == STRIP
+    assert 'href="?rules=london&amp;decks=8">Adjusted London<' in browser.get("/strategy/").text
+
+
+@pytest.mark.parametrize("name", ["Las Vegas", "downtown vegas"])
+def test_every_route_that_takes_a_games_key_takes_its_names_too(reader, ann, name):
+    reader.get("/play/", {"rules": name})
+    assert ann.seats.get().table.rules == VEGAS
+    for path in ("/leaderboard/", "/players/ann/", "/players/ann/history/"):
+        assert reader.get(path, {"rules": name}).context["form"].cleaned_data["rules"] == "vegas"

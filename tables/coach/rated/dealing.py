@@ -22,7 +22,6 @@ from tables.coach.rated.questions import QuestionKind, RatedQuestion
 from tables.coach.rated.rating import Rating
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
-from tables.engine.rules import Rules
 
 RUN_SECONDS = 180
 RUN_MISSES = 3
@@ -113,18 +112,23 @@ class DrillState(NamedTuple):
     last: RatedAnswer | None = None
     recent: tuple[str, ...] = ()
 
-    def holds_question(self, rules: Rules) -> bool:
-        """Whether a question waits for one who drills these rules. Only the chart's follow them."""
-        asked = self.dealt and self.dealt.question
-        return bool(asked and (asked.kind is not QuestionKind.CHART or asked.rules == rules))
+    def holds_question(self, mastery: Mastery) -> bool:
+        """Whether a question waits that need not be asked again under the learner's rules.
+
+        One that would be a near tie under those keeps its own, so that they can't skip it.
+        """
+        if not self.dealt:
+            return False
+        asked = self.dealt.question
+        is_elsewhere = asked.kind is QuestionKind.CHART and asked.rules != mastery.rules
+        return not (is_elsewhere and asked.cell in clear_cells(mastery.rules, mastery.chart))
 
     def with_question(self, rng: Random, mastery: Mastery) -> "DrillState":
-        """Holding a question. One on the chart is asked again if the learner's rules change."""
-        if self.holds_question(mastery.rules):
+        """Holding a question. A square of the chart is asked again if the rules change."""
+        if self.holds_question(mastery):
             return self
-        asked = self.dealt and self.dealt.question
-        if asked and asked.cell in clear_cells(mastery.rules, mastery.chart):
-            asked = chart_question(rng, mastery.rules, mastery.chart, asked.cell)
+        if self.dealt:
+            asked = chart_question(rng, mastery.rules, mastery.chart, self.dealt.question.cell)
             return self._replace(dealt=DealtQuestion.of(rng, asked))
         state, dealt = self._dealing(rng, difficulty_for(rng, self.rating.value), mastery)
         return state._replace(dealt=dealt)

@@ -12,7 +12,7 @@ from tables.engine.inputs import Move
 
 STRONG_TOTALS = range(19, TWENTY_ONE + 1)
 # A chance must have moved by this many points of percent to be given as the reason.
-LEAST_SHIFT = 4
+LEAST_SHIFT = 3
 
 
 class Odds(StrEnum):

@@ -123,12 +123,19 @@ def hands_whose_cards_matter(rng: Random) -> Iterator[RatedQuestion]:
         for hand in _drawn_hands(cards)
         if (*hand, up).count(up) <= 4 * rules.decks
     )
-    close = (solved(each) for each in asked if _chart_margin(each) < 0.08 and _could_be_drawn(each))
+    close = (
+        solved(each) for each in asked if _chart_margin(each) < CLOSE_CALL and _could_be_drawn(each)
+    )
     clear = list(filter(_is_clear, close))
     overturned = [each for each in clear if not _is_charts(each) and _evidence(each)]
-    cells = {each.cell for each in overturned}
-    upheld = [each for each in clear if _is_charts(each) and each.cell in cells]
-    for question in overturned + rng.sample(upheld, len(overturned) * 2 // 3):
+    # These have the same decks and total, so that only the cards tell them apart.
+    alike = {(each.rules.decks, each.cell.row) for each in overturned}
+    upheld = [
+        each
+        for each in clear
+        if _is_charts(each) and (each.rules.decks, each.cell.row) in alike and each.margin < 0.05
+    ]
+    for question in overturned + rng.sample(upheld, min(len(upheld), len(overturned) * 2 // 3)):
         yield _rated(question, _evidence(question), 1850, 2200)
 
 
@@ -236,11 +243,13 @@ def _cause(cell: Cell, changes: list[str]) -> str:
     """The one rule that gives a cell another move than Vegas Strip's, if one does."""
     usual, move = (_chart(vary(STRIP, each)).plays[cell].move for each in ([], changes))
     alone = [each for each in changes if _chart(vary(STRIP, [each])).plays[cell].move is move]
-    name = alone[0].partition("=")[0] if alone and move is not usual else ""
+    # That a hand can't surrender is plain from its buttons.
+    names = [each.partition("=")[0] for each in alone if each != "surrender=no"]
+    names.sort(key=lambda name: name != "early_surrender")
+    name = names[0] if names and move is not usual else ""
     if name == "dealer_hits_soft_17":
         name = "soft_17_ace" if cell.up == ACE else "soft_17_low"
-    # That a hand can't surrender is plain from its buttons.
-    return f"{name} {usual}" if name not in ("", "surrender") else ""
+    return name and f"{name} {usual}"
 
 
 @cache

@@ -129,8 +129,10 @@ def _replay(
     link = record.share_links.filter(player=play.player).first() if is_own else None
     first = _first_step(request, steps)
     later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
+    shows_balance = is_insider or not (play.player and play.player.is_private)
     context = {
         "round_id": record.pk,
+        "shows_balance": shows_balance,
         "rules": record.rules,
         "play": play,
         "seats": [box.seat for box in boxes],
@@ -143,7 +145,7 @@ def _replay(
         "may_follow_any": may_open_any_round(request.user),
         "is_graded": None not in valued,
         "steps": steps,
-        "frames": [_frame(record, step, everyone) for step in shown],
+        "frames": [_frame(record, step, everyone, shows_balance) for step in shown],
         "first_step": first,
         "first_key": steps[first].key,
         "mistakes": mistakes,
@@ -181,10 +183,12 @@ def _no_replay(request: HttpRequest, record: RoundRecord, reason: str) -> HttpRe
     )
 
 
-def _frame(record: RoundRecord, step: ReplayStep, names: dict[int, str]) -> Frame:
+def _frame(
+    record: RoundRecord, step: ReplayStep, names: dict[int, str], shows_balance: bool
+) -> Frame:
     """What the page needs to draw one step."""
     frame = felt_frame(record.rules, step.view, names=names, seat=None, computers=record.computers)
-    balance = record.rules.currency.amount(step.balance)
+    balance = record.rules.currency.amount(step.balance) if shows_balance else ""
     return {part: frame[part] for part in _DRAWN} | {"balance_text": balance}
 
 

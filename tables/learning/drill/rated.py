@@ -71,7 +71,7 @@ def state_of(request: HttpRequest) -> DrillState:
 def with_question(request: HttpRequest, mastery: Mastery) -> DrillState:
     """Someone's drill, in which they hold a question. Nothing is written if they held it before."""
     state = state_of(request)
-    if state.holds_question(mastery.rules):
+    if state.holds_question(mastery):
         return state
     return _change(request, lambda held: held.with_question(_rng, mastery))[1]
 

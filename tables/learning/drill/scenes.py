@@ -28,7 +28,7 @@ def rated_scene(dealt: DealtQuestion) -> dict[str, Any]:
         "kind": asked.kind,
         "is_on_chart": asked.kind is QuestionKind.CHART,
         "difficulty": asked.difficulty,
-        "given_rules": given_rules(asked.rules),
+        "given_rules": given_rules(asked),
         "true_count": asked.true_count is not None and signed(asked.true_count),
         "shoe": shoe_columns(asked),
     }
@@ -37,10 +37,11 @@ def rated_scene(dealt: DealtQuestion) -> dict[str, Any]:
 def run_scene(run: TimedRun | None, now: datetime) -> dict[str, Any]:
     """How a run stands, with its question while it is on, and a token for starting another."""
     seconds = run.seconds_left(now) if run else 0
+    on_the_clock = max(run.ends_at - now.timestamp(), 0) if run else 0
     return (rated_scene(run.dealt) if run and seconds else {}) | {
         "run": run,
         "seconds_left": seconds,
-        "clock": "{}:{:02}".format(*divmod(ceil(seconds), 60)),
+        "clock": "{}:{:02}".format(*divmod(ceil(on_the_clock), 60)),
         "lives_lost": [bool(run and miss < run.misses) for miss in range(RUN_MISSES)],
         "run_token": secrets.token_hex(8),
     }

@@ -54,7 +54,7 @@ class DrillQuiz(Quiz):
         self.only = next((part for part in TITLES if part == query.get("only")), None)
         self.cells = askable_cells(self.rules, self.only)
         self.listed = [cell for cell in self.wanted if cell in self.cells]
-        self.is_run = bool(query.get("run")) and not (self.only or self.listed)
+        self.is_run = query.get("run") == "1" and not (self.only or self.listed)
         self.chart = chart_for(self.rules)
 
     def answer(self, turn: str, pressed: str, amount: str) -> None:

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponseBase
 from tables.accounts.models import Player
 from tables.common.middleware import Handler
 from tables.play.bookkeeping.services import catch_up
+from tables.strategy.my_game import COLUMNS
 
 
 def own_rounds_first(get_response: Handler) -> Handler:
@@ -13,7 +14,7 @@ def own_rounds_first(get_response: Handler) -> Handler:
     def answer(request: HttpRequest) -> HttpResponseBase:
         """Answer a request."""
         if isinstance(request.user, Player) and catch_up(request.user.pk):
-            request.user.refresh_from_db(fields=["my_game_json"])
+            request.user.refresh_from_db(fields=list(COLUMNS.values()))
         return get_response(request)
 
     return answer

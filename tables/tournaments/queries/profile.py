@@ -9,9 +9,15 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.tournaments.models import Entry, Kind, TournamentStage
 
-_HAS_RESULT = Q(is_practice=False, is_removed=False) & (
-    Q(finished_at__isnull=False)
-    | Q(tournament__stage=TournamentStage.ENDED, place__isnull=False, hands_played__gt=0)
+# A mark for homework is between the pupil and the teacher.
+_PUBLIC_RESULT = Q(is_practice=False, is_removed=False) & (
+    Q(tournament__kind=Kind.DAILY, finished_at__isnull=False)
+    | Q(
+        tournament__kind=Kind.LIVE,
+        tournament__stage=TournamentStage.ENDED,
+        place__isnull=False,
+        hands_played__gt=0,
+    )
 )
 
 
@@ -61,8 +67,8 @@ def decisions_of(player: Player) -> Decisions:
 
 
 def entry_page(player: Player, *, is_own: bool, most: int, before: int | None = None) -> EntryPage:
-    """The entries older than the one with the id `before`. Others are shown only final results."""
-    entries = Entry.objects.filter(Q() if is_own else _HAS_RESULT, player=player)
+    """The entries older than the one with the id `before`. Others see only final results."""
+    entries = Entry.objects.filter(Q() if is_own else _PUBLIC_RESULT, player=player)
     entries = entries.filter(pk__lt=before) if before else entries
     found = list(entries.select_related("tournament").order_by("-pk")[: most + 1])
     return EntryPage([_line(entry, is_own=is_own) for entry in found[:most]], len(found) > most)

@@ -8,6 +8,7 @@ import { formQuiz, say } from "./quiz.js";
 const HURRY_SECONDS = 20;
 // A key or a tap meant for the run's last hand must not start another run.
 const RESULT_REST_MS = 1000;
+const RETRY_MS = 2000;
 let clock = null;
 
 /** Fit the question to the felt. A new one's cards all land together, since nobody need wait for them. */
@@ -26,12 +27,15 @@ function countDown() {
   if (!face?.dataset.seconds) return;
   clock = new Clock(face, { digits: document.createElement("span"), hurrySeconds: HURRY_SECONDS });
   let isOver = false;
-  const onTick = (exact) => {
+  const onTick = async (exact) => {
     const left = Math.ceil(exact);
     showText(face, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
     if (left || isOver) return;
     isOver = true;
-    showStep(face.dataset.then);
+    if (await showStep(face.dataset.then)) return;
+    setTimeout(() => {
+      isOver = false;
+    }, RETRY_MS);
   };
   const onHurry = (left) => say(`${left} seconds left.`);
   clock.run({ clock: Number(face.dataset.seconds), arrivedAt: performance.now() }, { onTick, onHurry });
@@ -46,6 +50,7 @@ function restBeforeAnotherRun() {
 const showStep = formQuiz({
   // A second tap must not skip the answer, or play a hand that has not been seen yet.
   tapRestMs: 500,
+  keyRestMs: 250,
   onShown(old, pressed) {
     const isNext = pressed === "next";
     const parts = isNext ? ["#question"] : ["#answer", "#question"];

@@ -36,22 +36,28 @@ export function say(...words) {
 
 /**
  * Run a quiz that is a form in #quiz, with the table's controls and no page loads. Each step replaces #quiz, and then
- * calls `onShown(old, pressed)` with the old element and the command. After a tap, taps do nothing for `tapRestMs`.
+ * calls `onShown(old, pressed)` with the old element and the command. After a tap, taps do nothing for `tapRestMs`,
+ * and the same key does nothing for `keyRestMs`.
  * It returns a function that shows the step at an address, once any answer on its way has come back.
  */
-export function formQuiz({ onShown, tapRestMs = 0 }) {
+export function formQuiz({ onShown, tapRestMs = 0, keyRestMs = 0 }) {
   let waiting = null;
   let restsUntil = 0;
+  let last = { type: "", at: 0 };
   const controls = { act };
 
   async function act(type, fields, { undo, byTap }) {
     if (waiting || (byTap && performance.now() < restsUntil)) return;
+    if (type === last.type && performance.now() < last.at + keyRestMs) return;
+    last = { type, at: performance.now() };
     if (byTap) restsUntil = performance.now() + tapRestMs;
     const form = byId("quiz").querySelector("form");
     const isShown = await (type === "next"
       ? go(type, byId("next").href)
       : go(type, form.action, { ...Object.fromEntries(new FormData(form)), ...fields, type }));
-    if (!isShown) undo();
+    if (isShown) return;
+    last.at = -Infinity;
+    undo();
   }
 
   async function go(pressed, address, command) {

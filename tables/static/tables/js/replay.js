@@ -37,7 +37,7 @@ function show(index) {
   caption(steps[index]);
   reveal(steps[index]);
   if (byId("share")) aimLink(steps[index]);
-  byId("balance").textContent = frame.balance_text;
+  if (frame.balance_text) byId("balance").textContent = frame.balance_text;
   for (const button of all("[data-go]")) {
     const target = targets[button.dataset.go]();
     button.setAttribute("aria-disabled", target === current || !(steps[target] || target === ONWARD));

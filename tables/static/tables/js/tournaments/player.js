@@ -2,7 +2,7 @@
 
 import { holdPanel } from "../dock.js";
 import { livePlay } from "../live-play.js";
-import { byId, embedded, showText } from "../page.js";
+import { all, byId, embedded, showText } from "../page.js";
 import { witness } from "./witness.js";
 
 const { code } = embedded("first-frame").tournament;
@@ -26,6 +26,7 @@ function showFrame({ you, tournament, leaders, recap }) {
   // The page at the tournament's own address says why this player is not in it.
   if (you.seat === null || tournament.removed) return location.reload();
   byId("to-results").hidden = tournament.playing;
+  for (const line of all(".closing")) line.hidden = !tournament.playing;
   showStanding(tournament);
   showPanel("leaders", leaders);
   showPanel("recap", recap);
