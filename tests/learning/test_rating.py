@@ -237,3 +237,10 @@ def test_rules_under_which_a_square_is_a_near_tie_do_not_skip_it(ann):
     learner, dealt = log_in(ann), hold(ann, "hard-16-10")
     page = learner.get(DRILL + "?rules=classic").context
     assert (page["deal"], page["rules"]) == (dealt.turn, dealt.question.rules)
+
+
+def test_adjusted_rules_with_a_named_games_chart_hold_their_question_and_fill_that_chart(learner):
+    at = DRILL + "?rules=london&hole_card=yes&surrender=yes&min_bet=10&max_bet=1000&bet_step=10"
+    assert learner.get(at).context["deal"] == learner.get(at).context["deal"]
+    missed = answer(learner, right=False, at=at).context
+    assert (missed["form"].chosen.key, missed["weak_spots"]) == ("custom", [missed["cell"]])

@@ -120,7 +120,7 @@ class DrillState(NamedTuple):
         if not self.dealt:
             return False
         asked = self.dealt.question
-        is_elsewhere = asked.kind is QuestionKind.CHART and asked.rules != mastery.rules
+        is_elsewhere = asked.kind is QuestionKind.CHART and not asked.is_on(mastery.chart)
         return not (is_elsewhere and asked.cell in clear_cells(mastery.rules, mastery.chart))
 
     def with_question(self, rng: Random, mastery: Mastery) -> "DrillState":

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tables.coach.advice import Advice, MoveValue
 from tables.coach.cells import INSURANCE, Cell
+from tables.coach.chart import Chart, chart_key
 from tables.coach.counts import Counts, full_shoe, without
 from tables.coach.situation import Situation
 from tables.engine.inputs import Move
@@ -103,6 +104,10 @@ class RatedQuestion(NamedTuple):
     def cell(self) -> Cell:
         """Where the hand lies on the chart."""
         return Cell.of(self.situation)
+
+    def is_on(self, chart: Chart) -> bool:
+        """Whether it asks for a square of this chart."""
+        return self.kind is QuestionKind.CHART and chart_key(self.rules) == chart.key
 
     @property
     def is_insurance(self) -> bool:

@@ -12,7 +12,6 @@ from tables.accounts.models import Player, lock_players
 from tables.accounts.saved_state import SavedState
 from tables.coach.mastery import Mastery
 from tables.coach.rated.dealing import DrillState
-from tables.coach.rated.questions import QuestionKind
 from tables.coach.rated.rating import Rating
 from tables.engine.inputs import Move
 from tables.learning.drill.services import add_to_score, mark_square
@@ -89,7 +88,7 @@ def answer(request: HttpRequest, mastery: Mastery, *, turn: str, move: Move) -> 
     )
     if state is not before and state.last:
         asked, marked = state.last.dealt.question, state.last.marked
-        if asked.kind is QuestionKind.CHART and asked.rules == mastery.rules:
+        if asked.is_on(mastery.chart):
             mark_square(request, marked, mastery)
         if state.last.change is not None:
             add_to_score(request, marked)

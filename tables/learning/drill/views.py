@@ -15,7 +15,6 @@ from tables.coach.counts import card_name
 from tables.coach.drills import DrillAnswer, askable_cells
 from tables.coach.mastery import RUN_TO_MASTER, Mastery
 from tables.coach.rated.dealing import RatedAnswer
-from tables.coach.rated.questions import QuestionKind
 from tables.coach.sheet import TITLES
 from tables.engine.errors import Cause, RefusalError
 from tables.learning.drill import rated
@@ -110,7 +109,7 @@ class DrillQuiz(Quiz):
             filter(mastery.misses.get, self.cells), key=mastery.misses.__getitem__, reverse=True
         )
         last = self.rated_answer
-        is_square = answer and (not last or last.dealt.question.kind is QuestionKind.CHART)
+        is_square = answer and (not last or last.dealt.question.is_on(self.chart))
         return scene | {
             "form": self.form,
             "titles": TITLES.items(),
