@@ -27,7 +27,7 @@ MOST_STATEMENTS = {
     "replay": 11,
     "leaderboard": 11,
     "chart": 4,
-    # Five of these deal a question, to someone who holds none.
+    # Four or five of these deal a question, to someone who holds none.
     "drill": 11,
     "tournaments": 9,
     # The first reader of these two reads once more for each hand, here 10 and up to 7.

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from tables.accounts.models import Player, lock_players
+from tables.accounts.models import Player
 from tables.accounts.saved_state import SavedState
 from tables.coach.mastery import Mastery
 from tables.coach.rated.dealing import DrillState
@@ -36,10 +36,9 @@ class SavedDrill(SavedState[str, DrillState]):
         self, player: Player, entries: dict[str, DrillState], changed: Collection[str]
     ) -> None:
         """Write the player's row."""
-        state = entries[STATE]
-        DrillRating(
-            player=player, dealt=state.in_play_json(), **DrillRating.fields_of(state.rating)
-        ).save()
+        for state in (entries[key] for key in changed):
+            fields = DrillRating.fields_of(state.rating)
+            DrillRating(player=player, dealt=state.in_play_json(), **fields).save()
 
     def better(self, held: DrillState, offered: DrillState) -> DrillState:
         """The rating that rests on more answers, and the better run. The higher could be luck."""
@@ -95,14 +94,17 @@ def answer(request: HttpRequest, mastery: Mastery, *, turn: str, move: Move) -> 
     return state
 
 
-@transaction.atomic
 def _change(
     request: HttpRequest, change: Callable[[DrillState], DrillState]
 ) -> tuple[DrillState, DrillState]:
     """Change someone's drill, and give it as it was and as it is."""
-    if isinstance(request.user, Player):
-        lock_players([request.user.pk])
-    before = state_of(request)
-    if (after := change(before)) is not before:
-        DRILL_STATE.update(request, lambda held: {STATE: after})
-    return before, after
+    states: list[DrillState] = []
+
+    def changed(held: dict[str, DrillState]) -> dict[str, DrillState]:
+        """The entry to save, if there is a new one. It is called under the player's lock."""
+        before = held.get(STATE, DrillState())
+        states.extend([before, after := change(before)])
+        return {} if after is before else {STATE: after}
+
+    DRILL_STATE.update(request, changed)
+    return states[0], states[1]
