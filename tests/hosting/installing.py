@@ -94,7 +94,8 @@ def test_an_installed_copy_serves_the_whole_site(source, tmp_path):
         assert len(files) > 3
         ours = ROOT / "tables" / "static"
         files.update(f"/static/{path.relative_to(ours)}" for path in ours.rglob("*.*"))
-        assert {path: fetch(server, path).status for path in files} == dict.fromkeys(files, 200)
+        statuses = {path: fetch(server, path, method="HEAD").status for path in files}
+        assert statuses == dict.fromkeys(files, 200)
 
         with closing(Socket(server, Path(address).name, session=session).sync()) as table:
             while "stand" not in table.you["commands"]:
