@@ -13,7 +13,7 @@ from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, fetch, post, session_in, sign_up
 from tests.server import ROOT, Server
 
-PAGES = ("/", "/rules/", "/strategy/", "/leaderboard/", "/players/ann/", "/admin/login/")
+PAGES = ("/", "/drill/", "/rules/", "/strategy/", "/leaderboard/", "/players/ann/", "/admin/login/")
 WITH_WHEELS = (
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
