@@ -1,6 +1,6 @@
 """Dealing decisions to practise on, and keeping the score."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from itertools import chain, combinations_with_replacement, count, islice
 from random import Random
@@ -14,6 +14,7 @@ from tables.coach.grade import is_right
 from tables.coach.situation import Situation
 from tables.coach.typed import typed_situation
 from tables.engine.cards import DECK, TWENTY_ONE, Card, Total, write_cards
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 from tables.engine.view import DecisionNeed, HandView, Phase, RoundView, SeatView
@@ -122,6 +123,17 @@ def askable_cells(rules: Rules, only: Section | None = None) -> list[Cell]:
         and (rules.insurance or cell != INSURANCE)
         and not (rules.stands_on_21 and cell.row == TWENTY_ONE)
     ]
+
+
+def weakest_first(cells: Iterable[Cell], misses: Mapping[Cell, int]) -> list[Cell]:
+    """Those of some cells that are weak spots, the one with most misses first."""
+    return sorted(filter(misses.get, cells), key=misses.__getitem__, reverse=True)
+
+
+def check_allowed(move: Move, allowed: Container[Move]) -> None:
+    """Refuse a move that a question's hand can't make."""
+    if move not in allowed:
+        raise RefusalError(f"{move.label} is not allowed on that hand.", Cause.ILLEGAL_MOVE)
 
 
 def choose_cell(rng: Random, cells: list[Cell], chart: Chart, misses: Mapping[Cell, int]) -> Cell:

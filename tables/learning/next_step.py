@@ -5,11 +5,10 @@ from typing import NamedTuple
 from django.http import HttpRequest
 from django.urls import reverse
 
-from tables.coach.cells import Cell
-from tables.coach.drills import askable_cells
+from tables.coach.drills import askable_cells, weakest_first
 from tables.coach.rated.rating import Rating
 from tables.engine.rules import Rules
-from tables.learning.drill.services import MISSES
+from tables.learning.drill.services import misses_of
 from tables.strategy.links import drill_address
 
 WEAK_SPOTS_OFFERED = 5
@@ -26,9 +25,7 @@ class NextStep(NamedTuple):
 
 def next_step(request: HttpRequest, rules: Rules, rating: Rating) -> NextStep:
     """The weakest spots under these rules, or else rated questions. It never asks the solver."""
-    misses = {Cell.from_key(key): count for key, count in MISSES.read(request).items() if count}
-    weak = sorted(filter(misses.get, askable_cells(rules)), key=misses.__getitem__, reverse=True)
-    if weak:
+    if weak := weakest_first(askable_cells(rules), misses_of(request)):
         why = f"The weakest of your {len(weak)} weak spots" if weak[1:] else "Your one weak spot"
         return NextStep(
             weak[0].title, why, "Practise", drill_address(rules, weak[:WEAK_SPOTS_OFFERED])

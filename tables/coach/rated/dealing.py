@@ -8,7 +8,7 @@ from datetime import datetime
 from random import Random
 from typing import Any, NamedTuple
 
-from tables.coach.drills import DrillAnswer, DrillQuestion, cards_worth
+from tables.coach.drills import DrillAnswer, DrillQuestion, cards_worth, check_allowed
 from tables.coach.mastery import Mastery
 from tables.coach.rated.bank import (
     chart_question,
@@ -20,7 +20,6 @@ from tables.coach.rated.bank import (
 from tables.coach.rated.explaining import explanation
 from tables.coach.rated.questions import QuestionKind, RatedQuestion
 from tables.coach.rated.rating import Rating
-from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 
 RUN_SECONDS = 180
@@ -195,6 +194,5 @@ class DrillState(NamedTuple):
 
 def _is_right(question: RatedQuestion, move: Move) -> bool:
     """Whether a move is the best. One that the hand can't make is refused."""
-    if move not in question.values:
-        raise RefusalError(f"{move.label} is not allowed on that hand.", Cause.ILLEGAL_MOVE)
+    check_allowed(move, question.values)
     return move is question.best

@@ -17,7 +17,7 @@ from tables.history.models.summaries import ALL_TIME, Standing
 FEWEST_ROUNDS = 50
 PLACES = 50
 FEWEST_DECISIONS = 100
-_IS_LISTED = Q(player__is_private=False, player__is_active=True, player__is_guest=False)
+IS_LISTED = Q(player__is_private=False, player__is_active=True, player__is_guest=False)
 
 
 class RankedBy(StrEnum):
@@ -63,8 +63,8 @@ def next_with_players(board: BoardKey, *, is_later: bool) -> BoardKey | None:
 def _qualified(by: RankedBy) -> QuerySet[Any]:
     """The rows that earn a place, on any board of tables that ranks this way."""
     if by is RankedBy.BETS:
-        return Standing.objects.filter(_IS_LISTED, rounds__gte=FEWEST_ROUNDS)
-    return AccuracySum.objects.filter(_IS_LISTED, decisions__gte=FEWEST_DECISIONS)
+        return Standing.objects.filter(IS_LISTED, rounds__gte=FEWEST_ROUNDS)
+    return AccuracySum.objects.filter(IS_LISTED, decisions__gte=FEWEST_DECISIONS)
 
 
 class BoardRow(NamedTuple):

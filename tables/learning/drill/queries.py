@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from tables.accounts.models import Player
 from tables.coach.rated.rating import PROVISIONAL_ANSWERS, Rating
 from tables.common.line_chart import Dot, Line, LineChart, evenly_spaced, round_levels
-from tables.history.queries.leaderboards import PLACES
+from tables.history.queries.leaderboards import IS_LISTED, PLACES
 from tables.learning.models import DrillRating
 
 # Up to so many days, the chart has a point for each recent answer.
@@ -83,9 +83,4 @@ def rating_place(player: Player) -> RatingRow:
 
 def _ranked() -> QuerySet[DrillRating]:
     """The ratings that take part in the board."""
-    return DrillRating.objects.filter(
-        answered__gte=PROVISIONAL_ANSWERS,
-        player__is_private=False,
-        player__is_active=True,
-        player__is_guest=False,
-    )
+    return DrillRating.objects.filter(IS_LISTED, answered__gte=PROVISIONAL_ANSWERS)

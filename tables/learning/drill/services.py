@@ -9,9 +9,8 @@ from tables.accounts.models import Player, lock_players
 from tables.accounts.saved_state import SavedState
 from tables.coach.cells import Cell
 from tables.coach.chart import Chart
-from tables.coach.drills import DrillAnswer, DrillQuestion, DrillScore
+from tables.coach.drills import DrillAnswer, DrillQuestion, DrillScore, check_allowed
 from tables.coach.mastery import Mastery
-from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 from tables.history.models.grades import WeakSpot
@@ -26,8 +25,7 @@ DEALS_REMEMBERED = 50
 def mark(*, rules: Rules, chart: Chart, question: DrillQuestion, move: Move) -> DrillAnswer:
     """Set a move beside the chart's and the solver's."""
     situation = question.situation(rules)
-    if move not in situation.moves:
-        raise RefusalError(f"{move.label} is not allowed on that hand.", Cause.ILLEGAL_MOVE)
+    check_allowed(move, situation.moves)
     cell, chart_move = Cell.of(situation), chart.move(situation)
     is_fallback = chart_move is not chart.plays[cell].move
     return DrillAnswer(question, cell, move, chart_move, PAGES.advise(situation), is_fallback)
@@ -73,10 +71,14 @@ def score_of(request: HttpRequest) -> DrillScore:
     return DrillScore(*request.session.get(SCORE, ()))
 
 
+def misses_of(request: HttpRequest) -> dict[Cell, int]:
+    """Someone's weak spots."""
+    return {Cell.from_key(key): count for key, count in MISSES.read(request).items() if count}
+
+
 def mastery_of(request: HttpRequest, rules: Rules, chart: Chart) -> Mastery:
     """Someone's chart under these rules, with their weak spots."""
-    misses = {Cell.from_key(key): count for key, count in MISSES.read(request).items() if count}
-    return Mastery(rules, chart, RUNS.read(request), misses)
+    return Mastery(rules, chart, RUNS.read(request), misses_of(request))
 
 
 def record(request: HttpRequest, answer: DrillAnswer, *, deal: str, mastery: Mastery) -> None:

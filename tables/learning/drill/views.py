@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tables.coach.cells import UP_CARDS, Cell
 from tables.coach.counts import card_name
-from tables.coach.drills import DrillAnswer, askable_cells
+from tables.coach.drills import DrillAnswer, askable_cells, weakest_first
 from tables.coach.mastery import RUN_TO_MASTER, Mastery
 from tables.coach.rated.dealing import RatedAnswer
 from tables.coach.sheet import TITLES
@@ -105,9 +105,7 @@ class DrillQuiz(Quiz):
         """What the page shows."""
         scene, answer, mastery = self._scene(), self.marked, self.mastery
         kept = {"only": self.only, "cells": write_cells(self.listed), "run": self.is_run and "1"}
-        weak_spots = sorted(
-            filter(mastery.misses.get, self.cells), key=mastery.misses.__getitem__, reverse=True
-        )
+        weak_spots = weakest_first(self.cells, mastery.misses)
         last = self.rated_answer
         is_square = answer and (not last or last.dealt.question.is_on(self.chart))
         return scene | {
