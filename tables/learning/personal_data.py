@@ -46,7 +46,7 @@ class LearningData(PersonalData):
         if DrillProgress.objects.filter(player=guest).exists():
             yield "Your weak spots and mastered squares in the drill"
         if (rating := rating_of(guest)).answered:
-            yield f"Your rating of {rating.value}, unless the account's rests on more answers"
+            yield f"Your rating of {rating.value}, unless the account has its own"
         if rating.best_run:
             yield f"Your best run of {rating.best_run}"
         if CourseResult.objects.filter(player=guest).exists():

@@ -152,13 +152,26 @@ def test_a_question_beyond_the_chart_shows_its_facts_and_leaves_the_chart_alone(
 
 
 @pytest.mark.parametrize(("held", "keeps_own"), [(0, False), (2, False), (3, True), (30, True)])
-def test_logging_in_keeps_the_rating_that_rests_on_more_answers(client, ann, held, keeps_own):
+def test_logging_in_replaces_only_a_provisional_rating_with_fewer_answers(
+    client, ann, held, keeps_own
+):
     own = rate(ann, answers=held)
     visitors = [answer(client) for _ in range(3)][-1].context["rating"]
     start(client)
     answer(client, at=RUN)
     client.post("/accounts/login/", {"username": "ann", "password": PASSWORD})
     assert rating_of(ann) == (own if keeps_own else visitors)._replace(best_run=1)
+
+
+def test_an_established_rating_is_never_replaced_by_another_with_more_answers(client, ann, bob):
+    own = rate(ann, answers=20)
+    for _ in range(21):
+        answer(client)
+    client.post("/accounts/login/", {"username": "ann", "password": PASSWORD})
+    assert rating_of(ann) == own
+    rate(bob, answers=60)
+    PERSONAL_DATA.bring_along(bob, ann)
+    assert rating_of(ann) == own
 
 
 def test_a_guests_rating_comes_along_and_is_in_the_download(ann, bob):

@@ -41,8 +41,12 @@ class SavedDrill(SavedState[str, DrillState]):
             DrillRating(player=player, dealt=state.in_play_json(), **fields).save()
 
     def better(self, held: DrillState, offered: DrillState) -> DrillState:
-        """The rating that rests on more answers, and the better run. The higher could be luck."""
-        kept = max(held, offered, key=lambda state: state.rating.answered)
+        """The better run, and the account's rating unless a provisional one has fewer answers.
+
+        On a shared computer, the rating that is offered may be someone else's.
+        """
+        is_replaced = held.rating.is_provisional and offered.rating.answered > held.rating.answered
+        kept = offered if is_replaced else held
         best_run = max(held.rating.best_run, offered.rating.best_run)
         return kept._replace(rating=kept.rating._replace(best_run=best_run))
 
