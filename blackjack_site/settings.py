@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "blackjack_site",
     "tables",
     "tables.tournaments",
+    "tables.clubs",
     "tables.learning",
     "tables.simulations",
     "django.contrib.admin",

@@ -81,6 +81,15 @@ class Player(AbstractUser):
         default=0, editable=False, help_text="Raising it ends every login."
     )
     suspension_reason = models.CharField(max_length=200, blank=True, editable=False)
+    managed_by = models.ForeignKey(
+        "clubs.Club",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        editable=False,
+        related_name="pupils",
+        help_text="The class whose teachers made this account, until they release it.",
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -108,6 +117,21 @@ class Player(AbstractUser):
         """What a suspended player is told."""
         reason = f" The reason given: “{self.suspension_reason}”" if self.suspension_reason else ""
         return f"This account is suspended.{reason} Ask the site's administrator."
+
+    @property
+    def may_chat(self) -> bool:
+        """Whether no teacher keeps this player from reading and writing chat."""
+        return self.managed_by is None or self.managed_by.allows_chat
+
+    @property
+    def may_use_public_tables(self) -> bool:
+        """Whether no teacher keeps this player from public tables."""
+        return self.managed_by is None or self.managed_by.allows_public_tables
+
+    @property
+    def may_side_bet(self) -> bool:
+        """Whether no teacher keeps this player from side bets."""
+        return self.managed_by is None or self.managed_by.allows_side_bets
 
     def local_time(self, moment: datetime) -> str:
         """A time in ISO 8601, in the player's zone."""

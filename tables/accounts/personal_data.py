@@ -49,6 +49,10 @@ class PersonalData:
     def leave(self, player: Player, why: Withdrawal) -> None:
         """Take a player out of play. It is called outside a transaction."""
 
+    def before_deleting(self, player: Player) -> Iterable[str]:
+        """A sentence for each thing that deleting the account would do to other people."""
+        return ()
+
     def erase(self, player: Player) -> None:
         """Remove what deleting the player's row would leave behind. The row is locked."""
 
@@ -91,6 +95,11 @@ def leave(player: Player, why: Withdrawal) -> None:
     """Take a player out of all play. Call it outside a transaction."""
     for part in parts():
         part.leave(player, why)
+
+
+def before_deleting(player: Player) -> list[str]:
+    """What a player is warned of before their account is deleted."""
+    return [line for part in parts() for line in part.before_deleting(player)]
 
 
 def describe(guest: Player) -> list[str]:

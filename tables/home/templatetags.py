@@ -27,5 +27,6 @@ def site_sections(context: template.Context) -> list[NavLink]:
         NavLink("Play", "/", path == "/" or path.startswith("/tables/")),
         NavLink("Learn", "/learn/", path.startswith(LEARNING)),
         NavLink("Tournaments", "/tournaments/", path.startswith(("/tournaments/", "/daily/"))),
+        NavLink("Clubs", "/clubs/", path.startswith("/clubs/")),
         NavLink("Leaderboard", "/leaderboard/", path == "/leaderboard/"),
     ]

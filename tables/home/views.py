@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from tables.accounts.models import Player
 from tables.accounts.visitors import admitted
+from tables.clubs.queries import agenda_of
 from tables.engine.errors import RefusalError
 from tables.engine.rules import NAMED_RULES, STRIP, Rules
 from tables.engine.variations import rules_key
@@ -51,6 +52,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "start": card(rules),
         "table": start and start.table,
         "practice": practice_for(request, remembered or rules, is_seated=bool(seats)),
+        "agenda": agenda_of(request.user.pk),
         "events": events[:EVENTS_SHOWN],
         "more_events": events[EVENTS_SHOWN:],
         "my_tables": [table for table in seats if not start or table != start.table],

@@ -26,10 +26,11 @@ _BACKLOG = 1000
 log = logging.getLogger(__name__)
 
 
-class Member(Protocol):
+class Listener(Protocol):
     """What the hub and the heartbeat need of a socket. `PlayerSocket` provides it."""
 
     room: str
+    club_id: int | None
     login: Login
     rate_limit: RateLimit
 
@@ -42,6 +43,9 @@ class Member(Protocol):
 
     async def log_out(self) -> None:
         """Close, because the login has ended."""
+
+    async def shut_out(self) -> None:
+        """Close, because the player is no longer in the club."""
 
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
@@ -57,8 +61,8 @@ class Hub:
 
     def __init__(self) -> None:
         """Begin with no sockets. Nothing moves until `run`."""
-        self.rooms: dict[str, set[Member]] = {}
-        self.players: dict[int, set[Member]] = {}
+        self.rooms: dict[str, set[Listener]] = {}
+        self.players: dict[int, set[Listener]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
         self._outbox: asyncio.Queue[Message] = asyncio.Queue(_BACKLOG)
@@ -84,7 +88,7 @@ class Hub:
             with ThreadPoolExecutor(1) as thread:
                 thread.submit(lambda: asyncio.run(self._send(message)))
 
-    async def join(self, socket: Member) -> None:
+    async def join(self, socket: Listener) -> None:
         """Put a socket in its room."""
         is_new = socket.room not in self.rooms
         self.rooms.setdefault(socket.room, set()).add(socket)
@@ -92,7 +96,7 @@ class Hub:
         if is_new and self._channel:
             await self._try(self._layer.group_add(socket.room, self._channel))
 
-    async def leave(self, socket: Member) -> None:
+    async def leave(self, socket: Listener) -> None:
         """Take a socket out of its room."""
         _discard(self.players, socket.login.player_id, socket)
         _discard(self.rooms, socket.room, socket)
@@ -181,7 +185,7 @@ class Hub:
         return self._layer_works
 
 
-def _discard(groups: dict[Any, set[Member]], key: object, socket: Member) -> None:
+def _discard(groups: dict[Any, set[Listener]], key: object, socket: Listener) -> None:
     """Take a socket out of a set, and drop the set once it is empty."""
     groups.get(key, set()).discard(socket)
     if not groups.get(key):

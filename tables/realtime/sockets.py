@@ -22,6 +22,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.urls import re_path
 
+from tables.accounts.memberships import MEMBERS_ONLY, is_shut_out
 from tables.accounts.models import Player
 from tables.common.features import declared
 from tables.engine.errors import Cause, RefusalError
@@ -61,14 +62,15 @@ class CloseCode(IntEnum):
 class PlayerSocket(AsyncWebsocketConsumer):
     """A socket that a logged-in player opened from our own pages.
 
-    A subclass defines `room_name` and `greet`, and may define `take_command`, `deliver` and
-    `catch_up`.
+    A subclass defines `room_name` and `greet`, and may define `find_club`, `take_command`,
+    `deliver` and `catch_up`.
     """
 
     room = ""
     is_open = False
     version: int | None = None
     command_name = ""
+    club_id: int | None = None
     login: Login
     rate_limit: limits.RateLimit
 
@@ -93,7 +95,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Let in a player from our own origin, and show them how things stand."""
         try:
             cookies = header(self.scope, b"cookie") if is_our_origin(self.scope) else ""
-            login = await in_database(identify, cookies) if cookies else None
+            login = await in_database(self._identify, cookies) if cookies else None
             await (self._enter(login) if login else self.close())
         except ObjectDoesNotExist:
             await self.close(CloseCode.NO_SUCH_GAME)
@@ -171,6 +173,16 @@ class PlayerSocket(AsyncWebsocketConsumer):
     async def catch_up(cls, sockets: Sequence[Self]) -> None:
         """On each heartbeat, resend what any of this class's sockets has missed."""
 
+    def find_club(self) -> int | None:
+        """The id of the club whose members alone may listen, if any. It may read the database."""
+        return None
+
+    async def shut_out(self) -> None:
+        """Close, because the player is no longer in the club."""
+        if self.is_open:
+            await self.refuse(MEMBERS_ONLY, Cause.NOT_ALLOWED)
+            await self.close(CloseCode.NO_SUCH_GAME)
+
     def room_name(self) -> str:
         """The room that this socket belongs in."""
         raise NotImplementedError
@@ -209,6 +221,12 @@ class PlayerSocket(AsyncWebsocketConsumer):
         except Exception:
             self.is_open = False
             log.exception("A socket failed.")
+
+    def _identify(self, cookies: str) -> Login | None:
+        """The login in some cookies, unless its player may not listen here."""
+        login = identify(cookies)
+        self.club_id = self.find_club() if login else None
+        return None if login and is_shut_out(self.club_id, login.player_id) else login
 
     async def _enter(self, login: Login) -> None:
         """Accept a login and join the room, before reading it, so that no change is missed."""
@@ -310,7 +328,12 @@ def recheck_logins(instance: Player | Session, **signal: Any) -> None:
     is_player = isinstance(instance, Player)
     player = instance.pk if is_player else instance.get_decoded().get("_auth_user_id")  # type: ignore[union-attr]
     if player:
-        announce(EVERYONE, "logins", lambda: {"player": int(player)})
+        recheck_sockets(int(player))
+
+
+def recheck_sockets(player_id: int) -> None:
+    """Once this change commits, close those of a player's sockets that they may no longer hold."""
+    announce(EVERYONE, "logins", lambda: {"player": player_id})
 
 
 class NoSocket(AsyncWebsocketConsumer):

@@ -15,11 +15,12 @@ from inspect import iscoroutinefunction
 
 from django.conf import settings
 
+from tables.accounts.memberships import roll
 from tables.accounts.services import mark_online
 from tables.common.features import declared
 from tables.realtime import outages
 from tables.realtime.background_tasks import run_in_background, run_logging_failure
-from tables.realtime.hub import EVERYONE, Member, Message, hub
+from tables.realtime.hub import EVERYONE, Listener, Message, hub
 from tables.realtime.logins import ended
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_database
@@ -80,7 +81,7 @@ async def _heartbeat() -> None:
         await in_database(mark_online, list(hub.players))
 
 
-def _by_class(sockets: Iterable[Member]) -> dict[type[Member], list[Member]]:
+def _by_class(sockets: Iterable[Listener]) -> dict[type[Listener], list[Listener]]:
     """Some sockets, grouped by their class."""
     groups = defaultdict(list)
     for socket in sockets:
@@ -88,10 +89,21 @@ def _by_class(sockets: Iterable[Member]) -> dict[type[Member], list[Member]]:
     return groups
 
 
-async def _close_ended(sockets: Iterable[Member]) -> None:
-    """Close those of some sockets whose login has ended."""
+async def _close_ended(sockets: Iterable[Listener]) -> None:
+    """Close those of some sockets whose login, or whose membership of a club, has ended."""
     if checked := list(sockets):
         over = await in_database(ended, [socket.login for socket in checked])
         for socket in checked:
             if socket.login in over:
                 await socket.log_out()
+    if in_clubs := [socket for socket in checked if socket.club_id]:
+        for socket in await in_database(_outsiders, in_clubs):
+            await socket.shut_out()
+
+
+def _outsiders(sockets: list[Listener]) -> list[Listener]:
+    """Those of some clubs' sockets whose player is not a member."""
+    players = {socket.login.player_id for socket in sockets}
+    clubs = {socket.club_id for socket in sockets if socket.club_id}
+    members = {(club, player) for club in clubs for player in roll().members(club, players)}
+    return [each for each in sockets if (each.club_id, each.login.player_id) not in members]

@@ -22,6 +22,9 @@ from tables.tournaments import limits
 from tables.tournaments.models import CODE_LENGTH, Kind, Tournament
 from tables.tournaments.services.daily import self_paced
 
+CODE_WIDGET = forms.TextInput(
+    {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
+)
 _CLOCK_HELP = f"{limits.SHORTEST_CLOCK} to {limits.LONGEST_CLOCK} seconds."
 
 
@@ -163,24 +166,26 @@ class HomeworkForm(TournamentForm):
         return self_paced(rules, kind=Kind.HOMEWORK, **settings)
 
 
+def typed_code(text: str, section: str) -> str:
+    """The letters and digits of a typed code, or of the code in a link to a section of the site."""
+    typed = unicodedata.normalize("NFKC", text).lower()
+    in_link = re.search(rf"{section}/(?:\?code=)?([^/?#&]*)", unquote(typed))
+    return re.sub(r"[\W_]", "", in_link[1] if in_link else typed)
+
+
 class CodeForm(forms.Form):
     """A tournament's code as people type it, or its whole link."""
 
-    code = forms.CharField(
-        label="Code",
-        max_length=2000,
-        widget=forms.TextInput(
-            {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
-        ),
-    )
+    code = forms.CharField(label="Code", max_length=2000, widget=CODE_WIDGET)
 
     def clean_code(self) -> Tournament:
         """The tournament that it names."""
-        typed = unicodedata.normalize("NFKC", self.cleaned_data["code"]).lower()
-        in_link = re.search(r"tournaments/(?:\?code=)?([^/?#&]*)", unquote(typed))
-        code = re.sub(r"[\W_]", "", in_link[1] if in_link else typed)
+        code = typed_code(self.cleaned_data["code"], "tournaments")
         if len(code) != CODE_LENGTH:
-            raise ValidationError(f"A code has {CODE_LENGTH} letters and digits, such as BCD 234.")
+            raise ValidationError(
+                f"A code has {CODE_LENGTH} letters and digits, such as BCD 234. "
+                "A club's is longer, and is typed under Clubs."
+            )
         if found := Tournament.objects.filter(code=code).first():
             return found
         raise ValidationError(f"No tournament has the code {code.upper()}. Check it and try again.")

@@ -4,12 +4,13 @@ import json
 import re
 import secrets
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from tables.accounts.memberships import roll
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
 from tables.common.models import HasRules
@@ -28,7 +29,7 @@ class Kind(models.TextChoices):
     """How a tournament is played."""
 
     LIVE = "live", "Live"
-    HOMEWORK = "homework", "Self-paced"
+    HOMEWORK = "homework", "Homework"
     DAILY = "daily", "Daily deal"
 
 
@@ -79,8 +80,8 @@ class Entry(models.Model):
     player = models.ForeignKey(
         Player, models.SET_NULL, null=True, blank=True, related_name="tournament_entries"
     )
-    typed_name = models.CharField(max_length=30, blank=True, help_text="What a guest is called.")
-    typed_key = models.CharField(max_length=120, blank=True, help_text="That name's `name_key`.")
+    typed_name = models.CharField(max_length=60, blank=True, help_text="A guest's, or a club name.")
+    typed_key = models.CharField(max_length=240, blank=True, help_text="That name's `name_key`.")
     is_practice = models.BooleanField(default=False)
     first_hand = models.PositiveSmallIntegerField(default=1)
     hand = models.PositiveSmallIntegerField(default=0, help_text="The self-paced hand, from 1.")
@@ -103,6 +104,9 @@ class Entry(models.Model):
     last_place = models.PositiveIntegerField(null=True, blank=True, help_text="A hand earlier.")
     joined_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True, help_text="Of a self-paced attempt.")
+    closes_at = models.DateTimeField(
+        null=True, blank=True, help_text="The member's own due time, in a club's homework."
+    )
 
     objects = EntryQuerySet.as_manager()
 
@@ -339,9 +343,21 @@ class Tournament(HasRules):
     organiser = models.ForeignKey(
         Player, models.SET_NULL, null=True, blank=True, related_name="tournaments"
     )
+    club = models.ForeignKey(
+        "clubs.Club",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="tournaments",
+        help_text="Only its members may see the tournament, and its leaders organise it.",
+    )
     day = models.DateField(null=True, blank=True, unique=True, help_text="Of a daily deal.")
     needs_account = models.BooleanField(default=False)
     hands = models.PositiveSmallIntegerField()
+    topic = models.TextField(blank=True, help_text="The squares that homework keeps to, if any.")
+    shoes_text = models.TextField(
+        blank=True, editable=False, help_text="The shoes kept for a topic, which are slow to find."
+    )
     stack = models.PositiveIntegerField()
     bet_seconds = models.PositiveSmallIntegerField(default=20)
     decision_seconds = models.PositiveSmallIntegerField(default=30)
@@ -427,9 +443,26 @@ class Tournament(HasRules):
         """Whether it is too late to begin a daily deal, for someone whose date is `today`."""
         return self.has_ended or (self.day is not None and self.day < today)
 
+    @cached_property
+    def organiser_ids(self) -> frozenset[int]:
+        """The player who made it, or for a club's whoever leads the club now."""
+        if self.club_id:
+            return roll().leaders(self.club_id)
+        return frozenset([self.organiser_id] if self.organiser_id else [])
+
+    @property
+    def is_club_homework(self) -> bool:
+        """Whether each member has a due time of their own, and sees no other's marks."""
+        return self.club_id is not None and not self.is_live
+
     def is_organised_by(self, player_id: int | None) -> bool:
-        """Whether this player made the tournament."""
-        return player_id is not None and player_id == self.organiser_id
+        """Whether this player is one of the organisers."""
+        return player_id in self.organiser_ids
+
+    def is_closed_to(self, entry: Entry) -> bool:
+        """Whether the end, or their own due time, has come for an entrant."""
+        is_overdue = entry.closes_at is not None and entry.closes_at <= timezone.now()
+        return not entry.is_practice and (self.has_ended or is_overdue)
 
     def entry_of(self, player_id: int | None) -> Entry | None:
         """A player's entry, if any. Practice at a past deal goes before their ranked attempt."""
@@ -461,8 +494,8 @@ class Tournament(HasRules):
 
     def is_playing(self, entry: Entry) -> bool:
         """Whether an entrant belongs at the felt, and not yet at the results."""
-        is_running = entry.is_practice or not self.has_ended
-        return is_running and not entry.is_removed and (self.is_live or not self.is_complete(entry))
+        is_running = not (self.is_closed_to(entry) or entry.is_removed)
+        return is_running and (self.is_live or not self.is_complete(entry))
 
     def default_bet(self, entry: Entry) -> int:
         """The bet that an entrant is offered: their last, as far as they can afford it."""
@@ -490,6 +523,8 @@ class Tournament(HasRules):
         """The number of the shoe that a hand is dealt from."""
         if self.is_live:
             return hand
+        if self.shoes_text:
+            return int(self.shoes_text.split()[hand - 1])
         return kept_shoes(bytes.fromhex(self.server_seed), self.rules.decks, self.hands)[hand - 1]
 
     def deal(self, hand: int) -> Deal:

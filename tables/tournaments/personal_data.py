@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -12,7 +12,7 @@ from tables.accounts.guests import IDLE_DAYS
 from tables.accounts.models import Player, lock_players
 from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.drill.services import MISSES
-from tables.tournaments.models import Entry, Kind, TournamentStage
+from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
 from tables.tournaments.queries import daily
 from tables.tournaments.queries.hands import own_entries, own_tournaments
 from tables.tournaments.services import weak_spots
@@ -28,14 +28,18 @@ class TournamentData(PersonalData):
         yield ExportSection("tournament_entries", own_entries(player))
         yield ExportSection("tournaments_organised", own_tournaments(player))
 
+    def before_deleting(self, player: Player) -> Iterator[str]:
+        """The live tournaments that would end."""
+        for tournament in _waiting_for(player):
+            yield f"You organise “{tournament.name}”, which will end at once for all its players."
+
     def erase(self, player: Player) -> None:
         """End the live tournaments that would wait for this organiser, and erase their typed names.
 
         A guest who was only idle never asked to be forgotten, and a class's results need the name.
         """
-        running = player.tournaments.filter(kind=Kind.LIVE).exclude(stage=TournamentStage.ENDED)
-        for code in list(running.values_list("code", flat=True)):
-            end_as_admin(code)
+        for tournament in _waiting_for(player):
+            end_as_admin(tournament.code)
         idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
         if not (player.is_guest and player.last_login and player.last_login < idle_since):
             player.tournament_entries.update(typed_name="", typed_key="")
@@ -86,6 +90,13 @@ class TournamentData(PersonalData):
             # Other weak spots merge by keeping the higher count, which would swallow these.
             MISSES.bring_along(guest, account)
             weak_spots.add([(account.pk, misses)])
+
+
+def _waiting_for(player: Player) -> list[Tournament]:
+    """The live tournaments that are running and have no organiser but this player."""
+    running = Tournament.objects.filter(kind=Kind.LIVE).exclude(stage=TournamentStage.ENDED)
+    theirs = running.filter(Q(organiser=player) | Q(club__members__player=player)).distinct()
+    return [each for each in theirs.order_by("code") if each.organiser_ids == {player.pk}]
 
 
 PERSONAL_DATA = TournamentData()

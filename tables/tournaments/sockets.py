@@ -93,6 +93,10 @@ class TournamentSocket(GameSocket):
         """The tournament's room."""
         return room_of(self.code)
 
+    def find_club(self) -> int | None:
+        """The tournament's club."""
+        return Tournament.objects.filter(code=self.code).values_list("club", flat=True).first()
+
     async def carry_out(self, command: Command) -> None:
         """Do what a command asks."""
         await self.as_player(carry_out, command)

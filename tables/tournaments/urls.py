@@ -41,6 +41,7 @@ _entry = [
 ]
 _tournament: list[URLPattern | URLResolver] = [
     path("", playing.tournament_page, name="tournament"),
+    path("try/", playing.try_page, name="tournament_try"),
     path("screen/", organiser.screen_page, name="tournament_screen"),
     path("organise/", organiser.organiser_page, name="tournament_organise"),
     path("end/", organiser.end_page, name="tournament_end"),

@@ -145,7 +145,13 @@ def test_every_page_offers_the_same_games_in_the_same_order(ann, charts):
         assert "My game" not in page
 
 
-def test_the_navigation_leaves_room_for_one_more_item(ann):
+def test_the_navigation_has_five_items(ann):
     page = log_in(ann).get("/").text
     links = re.search('<nav class="site-nav".*?</nav>', page, re.S)[0]
-    assert re.findall(">([^<]+)</a>", links) == ["Play", "Learn", "Tournaments", "Leaderboard"]
+    assert re.findall(">([^<]+)</a>", links) == [
+        "Play",
+        "Learn",
+        "Tournaments",
+        "Clubs",
+        "Leaderboard",
+    ]

@@ -75,6 +75,6 @@ def test_the_hands_of_open_homework_are_kept_from_those_who_could_still_play(
 def test_the_organiser_sees_who_finished_their_scores_and_the_hardest_hands(olga, ann, bob):
     event = Event(homework(BUST, hands=1), olga, ann, bob).move(ann, "hit").grade()
     page = log_in(olga).get(event.url)
-    assert "1 of 2 finished" in page.text
+    assert "2 began, 1 finished" in page.text
     assert f"{event.entry(ann).cost_in_bets:.3f}" in page.text
     assert [hand.name for hand in page.context["hardest"]] == ["Hard 16"]

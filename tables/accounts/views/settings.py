@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from tables.accounts import personal_data
 from tables.accounts import services as accounts
 from tables.accounts.export import own_data_lines
 from tables.accounts.forms import ChangePasswordForm, ConfirmPasswordForm, SettingsForm
@@ -89,7 +90,8 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted. Thank you for playing.")
             return redirect("lobby")
-    return render(request, "accounts/delete.html", {"form": form})
+    context = {"form": form, "warnings": personal_data.before_deleting(player_of(request))}
+    return render(request, "accounts/delete.html", context)
 
 
 @require_POST

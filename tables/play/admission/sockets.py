@@ -11,7 +11,7 @@ from tables.play.admission.capacity import CAPACITY, Usage
 from tables.play.admission.places import PLACES
 from tables.play.admission.services import require_place, vouch_for
 from tables.play.rooms import WAITING, table_room
-from tables.realtime.hub import Member, hub
+from tables.realtime.hub import Listener, hub
 from tables.realtime.messages import to_json
 from tables.realtime.sockets import PlayerSocket
 from tables.realtime.table_thread import in_database
@@ -59,7 +59,7 @@ async def log_line() -> None:
         log.warning("The site is full: %d are playing in %d places, and %d wait.", *figures)
 
 
-def _sockets_of(player_id: int) -> list[Member]:
+def _sockets_of(player_id: int) -> list[Listener]:
     """A player's sockets at tables and on the waiting page."""
     return [socket for socket in hub.players.get(player_id, ()) if socket.room.startswith(_ROOMS)]
 

@@ -19,7 +19,7 @@ from tables.tournaments.frames import room
 from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage, read_grades
 from tables.tournaments.queries.loading import load_entries, load_plays, load_tournament
 from tables.tournaments.queries.standings import live_placing
-from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED
+from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED, TIME_IS_UP
 
 WATCHING = Status(StatusCode.WATCHING, "You are watching.")
 LAST_HAND = "That was the last hand."
@@ -36,6 +36,8 @@ def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
     rules = tournament.rules
     if entry.is_removed:
         return Status(StatusCode.CLOSED, REMOVED)
+    if entry.closes_at and tournament.is_closed_to(entry) and not tournament.is_complete(entry):
+        return Status(StatusCode.CLOSED, TIME_IS_UP)
     if tournament.has_ended and not entry.is_practice:
         place = entry.place and f" You finished {ordinal(entry.place)} of {tournament.entrants}."
         return Status(StatusCode.CLOSED, ENDED + (place or ""))

@@ -138,13 +138,13 @@ class Screen(NamedTuple):
     """One moment's frame for any screen, and what only the organiser's has besides."""
 
     frame: Frame
-    organiser_id: int | None
+    organiser_ids: frozenset[int]
     commands: list[str]
     roster: Roster | None
 
     def frame_for(self, player_id: int | None) -> Frame:
         """The frame for one of the viewers that it was read for."""
-        if self.roster and player_id == self.organiser_id:
+        if self.roster and player_id in self.organiser_ids:
             return self.frame | {"commands": self.commands, "roster": self.roster.draw()}
         return self.frame
 
@@ -167,8 +167,8 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
             "commands": [],
             **_drawings(tournament),
         }
-        roster = read_roster(tournament) if tournament.organiser_id in viewers else None
-        return Screen(frame, tournament.organiser_id, organiser_commands(tournament), roster)
+        roster = read_roster(tournament) if tournament.organiser_ids & viewers else None
+        return Screen(frame, tournament.organiser_ids, organiser_commands(tournament), roster)
 
 
 def read_progress(code: str) -> Frame:

@@ -1,15 +1,13 @@
 """Players' hands with their grades: for a page, a spreadsheet and a player's own data."""
 
-import csv
-import io
-import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
 from tables.common.reading import in_batches
+from tables.common.spreadsheets import BYTE_ORDER_MARK, as_csv, as_text
 from tables.engine.cards import write_cards
 from tables.engine.inputs import Decider, Decision
 from tables.engine.log import read_log
@@ -22,11 +20,6 @@ from tables.tournaments.ranking import in_bets
 from tables.tournaments.sharing import shared
 
 PLAYERS_A_QUERY = 10
-# Without it, a spreadsheet reads the file in its computer's own code page and garbles names.
-BYTE_ORDER_MARK = "\ufeff"
-_NOT_TEXT = re.compile(
-    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ .-]*\d[\d .-]*", re.I
-)
 
 
 class GradedHand(NamedTuple):
@@ -113,7 +106,7 @@ def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
 
 def csv_lines(tournament: Tournament) -> Iterator[str]:
     """The heading, then each player's lines, one for a hand, in the order of the standings."""
-    yield BYTE_ORDER_MARK + _as_csv(
+    yield BYTE_ORDER_MARK + as_csv(
         [["place", "player", "guest", *EntrantHandRow._fields, "account"]]
     )
     ahead = iter(standings(tournament))
@@ -122,12 +115,7 @@ def csv_lines(tournament: Tournament) -> Iterator[str]:
         for entry, place, _ in lines:
             who = place, as_text(entry.name), "yes" if entry.is_guest else "no"
             account = entry.account and as_text(entry.account)
-            yield _as_csv((*who, *row, account) for row in _rows_of(entry, hands[entry.pk]))
-
-
-def as_text(name: str) -> str:
-    """A name, behind an apostrophe if a spreadsheet could read a formula, number or date in it."""
-    return name if name[:1].isalpha() and not _NOT_TEXT.fullmatch(name) else f"'{name}"
+            yield as_csv((*who, *row, account) for row in _rows_of(entry, hands[entry.pk]))
 
 
 def own_entries(player: Player) -> Iterator[dict[str, Any]]:
@@ -152,13 +140,6 @@ def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:
     fields = ("name", "code", "kind", "hands", "entrants", "created_at", "ended_at")
     for tournament in chain.from_iterable(in_batches(player.tournaments.all())):
         yield {field: getattr(tournament, field) for field in fields}
-
-
-def _as_csv(rows: Iterable[Iterable[object]]) -> str:
-    """Some rows as text."""
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
 
 
 def _rows_of(entry: Entry, hands: list[GradedHand]) -> Sequence[Sequence[object]]:

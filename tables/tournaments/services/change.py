@@ -8,17 +8,19 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from tables.accounts.memberships import roll
 from tables.accounts.models import Player
 from tables.common.rows import Rows
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.hub import Message, announce
 from tables.realtime.messages import StaleError
-from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models import Entry, Tournament, TournamentStage
 from tables.tournaments.queries.loading import load_entries, load_tournament
 
 ENDED = "This tournament has ended."
 PAUSED = "The organiser has paused the tournament."
 REMOVED = "The organiser has removed you from this tournament."
+TIME_IS_UP = "Your time for this homework is up. The hands that you finished are kept."
 LET_BACK = "The organiser has let you back in."
 
 
@@ -36,6 +38,7 @@ class Change:
     is_for_everyone: bool = False
     changes_roster: bool = False
     needs_grades: bool = False
+    brings_grades: bool = False
 
     def concerns(self, entry: Entry) -> None:
         """Note that an entrant's own frame has changed."""
@@ -80,11 +83,26 @@ def changing(code: str) -> Iterator[Change]:
         rows = Rows()
         change = Change(tournament := load_tournament(rows, code, lock=True), rows)
         tournament.version += 1
+        stage = tournament.stage
         yield change
         if change.is_for_everyone:
             tournament.shared_version = tournament.version
         rows.flush()
         announce(room_of(code), "tournament", change.message)
+        if tournament.club_id:
+            _tell_club(change, tournament.club_id, stage)
+
+
+def _tell_club(change: Change, club_id: int, stage_before: str) -> None:
+    """Tell members that a live event has begun or ended, and leaders of progress in homework."""
+    tournament = change.tournament
+    if not tournament.is_live:
+        if change.changes_roster or change.brings_grades or tournament.has_ended:
+            roll().tell(club_id, leaders_only=True)
+    elif stage_before != tournament.stage and (
+        tournament.has_ended or stage_before == TournamentStage.OPEN
+    ):
+        roll().tell(club_id)
 
 
 @contextmanager
@@ -108,6 +126,8 @@ def answering(code: str, player_id: int, turn: int | None) -> Iterator[tuple[Cha
             raise StaleError
         if entry.is_removed:
             raise RefusalError(REMOVED, Cause.REMOVED)
+        if entry.closes_at and tournament.is_closed_to(entry):
+            raise RefusalError(TIME_IS_UP, Cause.CLOSED)
         if not entry.is_practice:
             change.need_running()
         change.concerns(entry)

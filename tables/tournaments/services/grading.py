@@ -134,6 +134,7 @@ def _store(code: str, marked: list[PlayedHand]) -> None:
                 entry.finished_at = change.now
         fields = ("cost", "hands_right", "decisions", "mistakes", "finished_at", "version")
         Rows().save_all(list(entries.values()), *fields)
+        change.brings_grades = bool(plays)
         if tournament.is_live and plays:
             dealer.rank(tournament)
             change.is_for_everyone = True

@@ -1,12 +1,13 @@
 """Entering a tournament, and taking back a guest's entry from a browser that was lost."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 from django.core import signing
 from django.utils import timezone
 
+from tables.accounts.memberships import name_in
 from tables.accounts.models import Player
 from tables.accounts.names import latin_look_alike
 from tables.common.case_folding import name_key
@@ -68,14 +69,23 @@ def _keys_of(name: str) -> tuple[str, str]:
     return name_key(name), name_key(latin_look_alike(name))
 
 
-def join(*, code: str, player: Player, typed_name: str = "") -> None:
-    """Enter a player. A self-paced tournament's organiser sees its hands, and so is not ranked."""
+def join(
+    *, code: str, player: Player, typed_name: str = "", closes_at: datetime | None = None
+) -> None:
+    """Enter a player. A self-paced tournament's organiser sees its hands, and so is not ranked.
+
+    A club's takes only its members, under their club names. `closes_at` is a member's due time.
+    """
     with changing(code) as change:
         tournament = change.tournament
         if tournament.entries.filter(player=player).exists():
             return
         change.need_running()
-        check_open(tournament, is_guest=player.is_guest, typed_name=typed_name)
+        if tournament.club_id:
+            typed_name = name_in(tournament.club_id, player.pk)
+            check_open(tournament, is_guest=False)
+        else:
+            check_open(tournament, is_guest=player.is_guest, typed_name=typed_name)
         first = tournament.first_open_hand
         entry = Entry(
             tournament=tournament,
@@ -83,6 +93,7 @@ def join(*, code: str, player: Player, typed_name: str = "") -> None:
             typed_name=typed_name,
             typed_key=name_key(typed_name),
             is_practice=not tournament.is_live and tournament.is_organised_by(player.pk),
+            closes_at=closes_at,
             first_hand=first,
             stack=tournament.stack_from(first),
         )
@@ -136,7 +147,7 @@ def check_hand_back(entry: Entry, token: str) -> None:
     """Raise `RefusalError` unless a token is good for an entry, loaded through `named`."""
     with suppress(signing.BadSignature):
         _signer(entry).unsign(token, max_age=TOKEN_LIFE)
-        if entry.began_as_guest:
+        if entry.began_as_guest and not entry.tournament.club_id:
             return
     raise RefusalError(USED_UP, Cause.STALE)
 

@@ -3,14 +3,16 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 
+from tables.accounts.memberships import roll
 from tables.accounts.models import Player
 from tables.common import hourly_limits
 from tables.engine import shuffle
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.messages import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
-from tables.tournaments.models import Entry, Tournament, TournamentStage, new_code
+from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage, new_code
 from tables.tournaments.services import dealer, tallies
 from tables.tournaments.services.change import Change, changing, organising
 
@@ -19,21 +21,30 @@ NEW_TOURNAMENTS = hourly_limits.Limit(MOST_AN_HOUR, "new tournaments from one or
 
 @transaction.atomic
 def create(tournament: Tournament, organiser: Player) -> Tournament:
-    """Store a new tournament, within its organiser's limits."""
+    """Store a new tournament, within its organiser's limits. A club limits its own homework."""
     if organiser.is_guest:
         raise RefusalError(
             "Sign up to organise a tournament. Your play so far is kept.", Cause.ACCOUNT_NEEDED
         )
+    if not tournament.is_club_homework:
+        _count_against_limits(organiser)
+    tournament.organiser = organiser
+    seal(tournament).save()
+    if tournament.club_id:
+        roll().tell(tournament.club_id)
+    return tournament
+
+
+def _count_against_limits(organiser: Player) -> None:
+    """Count one more tournament, or refuse it."""
     # This locks the organiser's count, so two requests can't both take the last place.
     hourly_limits.spend(NEW_TOURNAMENTS, str(organiser.pk))
-    if organiser.tournaments.exclude(stage=TournamentStage.ENDED).count() >= MOST_OPEN:
+    running = organiser.tournaments.exclude(stage=TournamentStage.ENDED)
+    if running.filter(Q(club=None) | Q(kind=Kind.LIVE)).count() >= MOST_OPEN:
         raise RefusalError(
             f"You have {MOST_OPEN} tournaments that have not ended, the limit. End one first.",
             Cause.TOO_MANY_OPEN,
         )
-    tournament.organiser = organiser
-    seal(tournament).save()
-    return tournament
 
 
 def seal(tournament: Tournament) -> Tournament:

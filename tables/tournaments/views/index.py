@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.accounts.memberships import check_may_read
 from tables.accounts.visitors import player_of
 from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
@@ -19,14 +20,17 @@ from tables.tournaments.queries.loading import tournaments_of
 from tables.tournaments.services import grading, organising
 
 
-def find(code: str) -> Tournament:
-    """The tournament with this code, in either letter case."""
-    return get_object_or_404(Tournament.objects.select_related("organiser"), code=code.lower())
+def find(request: HttpRequest, code: str) -> Tournament:
+    """The tournament with this code, in either letter case. A club's is for its members alone."""
+    with_owners = Tournament.objects.select_related("organiser", "club")
+    tournament = get_object_or_404(with_owners, code=code.lower())
+    check_may_read(tournament.club_id, request.user.pk)
+    return tournament
 
 
 def find_own(request: HttpRequest, code: str) -> Tournament:
     """A tournament that the reader organises."""
-    tournament = find(code)
+    tournament = find(request, code)
     if not tournament.is_organised_by(request.user.pk):
         raise PermissionDenied("Only the organiser may open this page.")
     return tournament
@@ -52,6 +56,7 @@ def new_tournament(request: HttpRequest) -> HttpResponse:
     """Choose the settings, which `like` takes from an earlier tournament, and open it."""
     player, sent = player_of(request), request.POST if request.method == "POST" else None
     like = Tournament.objects.filter(code=request.GET.get("like", "").replace("\0", "")).first()
+    check_may_read(like.club_id if like else None, player.pk)
     is_live = like.is_live if like else request.GET.get("kind") != Kind.HOMEWORK
     # The name reaches everyone who is sent the link.
     whose = "Blackjack" if player.is_private else f"{player.username}'s"

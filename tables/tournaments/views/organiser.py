@@ -27,7 +27,7 @@ from tables.tournaments.views.index import find, find_own, link_to
 @login_required
 def screen_page(request: HttpRequest, code: str) -> HttpResponse:
     """The big screen. It holds nothing secret, so anyone with the link may show it."""
-    tournament = find(code)
+    tournament = find(request, code)
     if not tournament.is_live:
         raise Http404
     return render(request, "tournaments/screen.html", _screen_context(request, tournament))
@@ -38,7 +38,7 @@ def screen_page(request: HttpRequest, code: str) -> HttpResponse:
 def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
     """The link to give out, the players, and the controls."""
     tournament = find_own(request, code)
-    if tournament.has_ended:
+    if tournament.has_ended or tournament.is_club_homework:
         return redirect(tournament)
     context: dict[str, Any] = {"entry": tournament.entry_of(request.user.pk)}
     if tournament.is_live:
@@ -55,7 +55,7 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
 @cache_control(private=True, max_age=3600)
 def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     """The link as a QR code."""
-    return HttpResponse(qr_svg(link_to(request, find(code))), content_type="image/svg+xml")
+    return HttpResponse(qr_svg(link_to(request, find(request, code))), content_type="image/svg+xml")
 
 
 @never_cache
@@ -75,6 +75,8 @@ def end_page(request: HttpRequest, code: str) -> HttpResponse:
 def remove_page(request: HttpRequest, code: str, entry_id: int, removed: bool) -> HttpResponse:
     """Ask, and then remove an entrant or let them back in."""
     tournament = find_own(request, code)
+    if tournament.is_club_homework:
+        raise Http404
     entry = tournament.entries.named().filter(pk=entry_id).first()
     if entry is None:
         messages.info(request, "That player has already left.")
@@ -120,7 +122,7 @@ def offer_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     """The link and its QR code, for the organiser to pass on."""
     tournament = find_own(request, code)
     entry = tournament.entries.named().filter(pk=entry_id).first()
-    if not (entry and entry.began_as_guest):
+    if tournament.club_id or not (entry and entry.began_as_guest):
         messages.info(request, "Only a guest's entry is handed back. An account just logs in.")
         return redirect("tournament_organise", tournament.code)
     token = joining.hand_back_token(entry)
@@ -136,7 +138,7 @@ def offer_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
 
 def claim_page(request: HttpRequest, code: str, entry_id: int, token: str) -> HttpResponse:
     """Ask, and then give the entry to the reader, who becomes a guest if need be."""
-    tournament = find(code)
+    tournament = find(request, code)
     entry = get_object_or_404(tournament.entries.named(), pk=entry_id)
     if request.user.is_authenticated and entry.player_id == request.user.pk:
         return redirect(tournament)

@@ -1,5 +1,7 @@
 """A tournament's one link, which leads each person to their own page of it."""
 
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -17,7 +19,7 @@ from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.previews import tournament_preview
 from tables.tournaments.services import joining
 from tables.tournaments.services.change import REMOVED
-from tables.tournaments.views.index import find
+from tables.tournaments.views.index import find, find_own
 from tables.tournaments.views.organiser import organiser_page
 from tables.tournaments.views.results import show_results
 
@@ -25,21 +27,54 @@ from tables.tournaments.views.results import show_results
 @never_cache
 def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
     """The felt for a player, the controls for the organiser, the results, or the way in."""
-    tournament = find(code)
+    tournament = find(request, code)
     if tournament.day:
         return redirect(tournament)
+    entry = tournament.entry_of(request.user.pk)
+    is_organiser = tournament.is_organised_by(request.user.pk)
+    if tournament.is_club_homework and (is_organiser or not _has_attempt(tournament, entry)):
+        return redirect("club_homework", tournament.code)
     if request.method == "POST":
         return _join(request, tournament)
-    entry = tournament.entry_of(request.user.pk)
+    if is_organiser and not (tournament.is_live or tournament.has_ended):
+        return organiser_page(request, tournament.code)
     if entry and tournament.is_playing(entry) and not tournament.has_ended:
         return play_page(request, tournament, entry)
-    if tournament.has_ended or (entry and not entry.is_removed and not entry.is_practice):
+    if tournament.has_ended or (entry and not entry.is_removed):
         return show_results(request, tournament, entry)
-    if tournament.is_organised_by(request.user.pk):
+    if is_organiser:
         return organiser_page(request, tournament.code)
     name = typed_name(request.user) if isinstance(request.user, Player) else ""
     form = JoinForm(initial={"name": name})
     return _join_page(request, tournament, form, REMOVED if entry else "")
+
+
+@never_cache
+@login_required
+def try_page(request: HttpRequest, code: str) -> HttpResponse:
+    """An organiser's unranked attempt at their homework. Its own link stays their overview."""
+    tournament = find_own(request, code)
+    if tournament.is_live or tournament.has_ended:
+        return redirect(tournament)
+    if request.method == "POST":
+        try:
+            joining.join(code=tournament.code, player=player_of(request))
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+        return redirect(request.path)
+    entry = tournament.entry_of(request.user.pk)
+    if entry and tournament.is_playing(entry):
+        return play_page(request, tournament, entry)
+    return redirect("tournament_results", tournament.code) if entry else redirect(tournament)
+
+
+def _has_attempt(tournament: Tournament, entry: Entry | None) -> bool:
+    """Whether a member has homework to go on with or to review, and so was not cut off."""
+    if entry is None:
+        return False
+    return tournament.is_complete(entry) or (
+        tournament.is_playing(entry) and not tournament.has_ended
+    )
 
 
 def play_page(request: HttpRequest, tournament: Tournament, entry: Entry) -> HttpResponse:

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
+from tables.common import spreadsheets
 from tables.common.downloads import download
 from tables.play.shoes.views import receipt_download
 from tables.tournaments.frames.results import results_of
@@ -23,7 +25,7 @@ from tables.tournaments.views.index import find, find_own
 @never_cache
 def results_page(request: HttpRequest, code: str) -> HttpResponse:
     """Places and hands."""
-    tournament = find(code)
+    tournament = find(request, code)
     return show_results(request, tournament, tournament.entry_of(request.user.pk))
 
 
@@ -32,13 +34,16 @@ def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None
     if tournament.day or not _may_read(request, tournament, own):
         return redirect(tournament)
     results = results_of(tournament)
+    is_organiser = tournament.is_organised_by(request.user.pk)
+    shows_places = is_organiser or not tournament.is_club_homework
     context = {
         "tournament": tournament,
-        "is_organiser": tournament.is_organised_by(request.user.pk),
+        "is_organiser": is_organiser,
+        "hides_places": not shows_places,
         "preview": tournament_preview(tournament),
         "own": own,
         "is_graded": results.is_graded,
-        "places": results.places_marking(own),
+        "places": results.places_marking(own) if shows_places else "",
         "podium": results.podium,
         "chart": results.stacks and results.stacks.picking_out(own),
         "recaps": results.recaps,
@@ -52,12 +57,16 @@ def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None
 @never_cache
 def entry_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     """One player's hands, with their grades."""
-    tournament = find(code)
+    tournament = find(request, code)
     own = tournament.entry_of(request.user.pk)
     if tournament.day or not _may_read(request, tournament, own):
         return redirect(tournament)
     entry = get_object_or_404(tournament.entries.competing().named(), pk=entry_id)
-    context = {"tournament": tournament, "entry": entry, **review_context(tournament, entry)}
+    hides_places = tournament.is_club_homework and not tournament.is_organised_by(request.user.pk)
+    if hides_places and entry != own:
+        raise PermissionDenied("Only the club's leaders see other members' homework.")
+    context = {"tournament": tournament, "entry": entry, "hides_places": hides_places}
+    context |= review_context(tournament, entry)
     return render(request, "tournaments/entry.html", context)
 
 
@@ -82,14 +91,14 @@ def results_csv(request: HttpRequest, code: str) -> StreamingHttpResponse:
     return download(
         csv_lines(tournament),
         filename=f"tournament-{tournament.code}.csv",
-        content_type="text/csv; charset=utf-8",
+        content_type=spreadsheets.CONTENT_TYPE,
     )
 
 
 @never_cache
 def verify_page(request: HttpRequest, code: str) -> HttpResponse:
     """The commitment, and once the tournament has ended its seed, receipts and Verify."""
-    tournament = find(code)
+    tournament = find(request, code)
     receipt = _receipt(request, tournament) if tournament.has_ended else None
     context = {"tournament": tournament, "receipt": receipt}
     return render(request, "tournaments/verify.html", context)
@@ -98,7 +107,7 @@ def verify_page(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def receipt_file(request: HttpRequest, code: str) -> HttpResponse:
     """The receipt of an ended tournament, for `verify`."""
-    tournament = find(code)
+    tournament = find(request, code)
     if not tournament.has_ended:
         raise Http404
     receipt = _receipt(request, tournament).to_json()

@@ -5,8 +5,11 @@ import { livePlay } from "../live-play.js";
 import { all, byId, embedded, showText } from "../page.js";
 import { witness } from "./witness.js";
 
-const { code } = embedded("first-frame").tournament;
-const play = livePlay(`/ws/tournaments/${code}/`);
+const { code, kind } = embedded("first-frame").tournament;
+const play = livePlay(`/ws/tournaments/${code}/`, {
+  // A member's own due time passes with no frame. The page at this address says how far they came.
+  refusal: (refusal) => refusal.code === "closed" && kind === "homework" && location.reload(),
+});
 let isLeaving = false;
 
 function showPanel(id, html) {

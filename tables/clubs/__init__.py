@@ -1,0 +1,1 @@
+"""Classes and clubs: their members, work, events and progress."""

@@ -1,0 +1,1 @@
+"""A club's live tournaments and tables, its seasons, and its daily deal."""

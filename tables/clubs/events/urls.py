@@ -1,0 +1,5 @@
+"""Addresses."""
+
+from django.urls import URLPattern
+
+IN_CLUB: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""Joining and leaving a club, and what its leaders do about its members."""

@@ -1,0 +1,125 @@
+"""What clubs hold on a person: their memberships, and their marks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from tables.accounts.models import Player
+from tables.accounts.personal_data import ExportSection, PersonalData
+from tables.clubs import limits
+from tables.clubs.changes import changing
+from tables.clubs.members.services import appoint, why_cannot_lead
+from tables.clubs.models.clubs import Club, Member, MemberQuerySet, MemberStatus
+from tables.clubs.work.marks import Marks
+
+
+class ClubData(PersonalData):
+    """A club outlasts any of its people."""
+
+    def export(self, player: Player) -> Iterator[ExportSection]:
+        """Each club that they are or were in, with their own marks and nobody else's."""
+        yield ExportSection("clubs", map(_exported, _rows_of(player)))
+
+    def before_deleting(self, player: Player) -> Iterator[str]:
+        """The clubs that would lose their only leader."""
+        for leader in _rows_of(player).leaders():
+            club = leader.club
+            if club.members.leaders().count() == 1 and _has_others(leader):
+                heir = _heir(club)
+                outcome = (
+                    f"{heir.name}, who has been in it longest, will lead it."
+                    if heir
+                    else "It stays, but nobody can run it until an administrator appoints someone."
+                )
+                yield (
+                    f"You are the only {club.leader_word} of “{club.name}”. {outcome} "
+                    f"You can make someone a co-{club.leader_word} first."
+                )
+
+    def erase(self, player: Player) -> None:
+        """Take them off each roll, and hand on the clubs that they led alone."""
+        for member in list(_rows_of(player)):
+            with changing(member.club_id) as club:
+                member.delete()
+                if member.is_leader and not club.members.leaders() and (heir := _heir(club)):
+                    appoint(club, heir)
+
+    def in_use(self) -> Iterator[QuerySet[Member]]:
+        """A guest who is in a club is kept, however long it is until its next night."""
+        yield Member.objects.belonging().filter(club__archived_at=None)
+
+    def describe(self, guest: Player) -> Iterator[str]:
+        """A guest's clubs."""
+        for member in _rows_of(guest):
+            if member.belongs or member.is_pending:
+                yield f"The place of {member.name} in {member.club.name}"
+
+    def bring_along(self, guest: Player, account: Player) -> Iterator[str]:
+        """Make a guest's places the account's, except where it has its own."""
+        for member in list(_rows_of(guest)):
+            with changing(member.club_id) as club:
+                club.members.filter(
+                    player=account, status__in=[MemberStatus.LEFT, MemberStatus.INVITED]
+                ).delete()
+                if not club.members.filter(player=account).exists():
+                    club.members.filter(pk=member.pk).update(player=account)
+                elif member.belongs:
+                    yield f"In {club.name}, this account's own place stands."
+
+
+def _rows_of(player: Player) -> MemberQuerySet:
+    """A player's row in each club, in the order in which the clubs are locked."""
+    return Member.objects.filter(player=player).select_related("club").order_by("club_id")
+
+
+def _has_others(member: Member) -> bool:
+    """Whether anyone else is in a member's club."""
+    return member.club.members.belonging().exclude(pk=member.pk).exists()
+
+
+def _heir(club: Club) -> Member | None:
+    """Who takes over a club. In a class nobody does, or a pupil would see the others' marks."""
+    members = club.members.learners().select_related("player").order_by("joined_at", "pk")
+    able = (
+        member
+        for member in ([] if club.is_class else members)
+        if not why_cannot_lead(member)
+        and member.player.is_active
+        and member.player.memberships.leaders().count() < limits.MOST_LED
+    )
+    return next(able, None)
+
+
+def _exported(member: Member) -> dict[str, Any]:
+    """One membership as a JSON object. The link is only for those who are still in the club."""
+    club = member.club
+    assignments = list(club.assignments.order_by("due_at", "pk")) if member.joined_at else []
+    marks = Marks(assignments, [member])
+    own = [(assignment, marks.of(assignment, member)) for assignment in assignments]
+    return {
+        "club": club.name,
+        "kind": club.kind,
+        "code": club.code if member.belongs else None,
+        "name": member.name,
+        "status": member.status,
+        "joined": member.joined_at,
+        "made_this_account": member.is_managed,
+        "work": [
+            {
+                "title": assignment.title,
+                "kind": assignment.kind,
+                "due": mark.due_at,
+                "state": mark.state,
+                "done": mark.done,
+                "total": mark.total,
+                "right": mark.right,
+                "finished": mark.finished_at,
+            }
+            for assignment, mark in own
+            if member.status == MemberStatus.MEMBER or mark.done
+        ],
+    }
+
+
+PERSONAL_DATA = ClubData()

@@ -1,0 +1,1 @@
+"""What leaders see of their members' progress."""

@@ -1,0 +1,1 @@
+"""Accounts that a teacher makes for a class, and their slips."""

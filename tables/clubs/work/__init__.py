@@ -1,0 +1,1 @@
+"""Assignments, and how far each member has come with them."""

@@ -1,0 +1,6 @@
+"""Addresses."""
+
+from django.urls import URLPattern
+
+IN_CLUB: list[URLPattern] = []
+ELSEWHERE: list[URLPattern] = []
