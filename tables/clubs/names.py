@@ -35,11 +35,11 @@ class ClubNameField(NameField):
         self.widget.attrs |= {"autocapitalize": "words", "autocomplete": "off"}
 
 
-def free_name(name: str, taken: Iterable[str]) -> str:
+def free_name(name: str, taken: Iterable[str], *, longest: int | None = LONGEST_NAME) -> str:
     """The name, numbered if someone has it. A refusal would tell an outsider who is in a club."""
     keys = set(map(name_key, taken))
     endings = ("" if number == 1 else f" ({number})" for number in count(1))
-    offers = (name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
+    offers = (name[: longest and longest - len(ending)] + ending for ending in endings)
     return next(offer for offer in offers if name_key(offer) not in keys)
 
 

@@ -16,9 +16,6 @@ HEIGHTS = {
     (901, 700): 54,
     (1280, 800): 54,
 }
-FILL_TO_FIVE = """nav => {
-    while (nav.children.length < 5) nav.insertAdjacentHTML("beforeend", "<a href='/'>Clubs</a>");
-}"""
 BOXES = "links => links.map((link) => link.getBoundingClientRect().toJSON())"
 
 
@@ -31,7 +28,6 @@ def test_the_masthead_holds_five_sections_and_any_name_at_every_size(server, vis
     guests = [new_player(name, is_guest=True) for name in ("Mia (guest)", f"{'W' * 22} (guest)")]
     for reader in (None, *guests, new_player(LONGEST, is_staff=True)):
         page = visit(f"{server.url}/rules/", reader)
-        page.locator(".site-nav").evaluate(FILL_TO_FIVE)
         for (width, height), most in HEIGHTS.items():
             page.set_viewport_size({"width": width, "height": height})
             case = (reader, width)

@@ -11,7 +11,7 @@ from django.utils.safestring import mark_safe
 
 from tables.clubs.models.assignments import Assignment
 from tables.clubs.models.clubs import Club, Member
-from tables.clubs.names import by_name
+from tables.clubs.names import by_name, free_name
 from tables.clubs.work.marks import Marks, MarkState, WorkMark
 from tables.common.reading import snapshot
 from tables.common.spreadsheets import BYTE_ORDER_MARK, as_csv, as_text
@@ -83,11 +83,12 @@ def read_grid(club: Club, *, newest_first: bool) -> Grid:
 def csv_lines(club: Club) -> Iterator[str]:
     """A row for each member, leaders last. Each assignment has a column of states and of scores."""
     grid = read_grid(club, newest_first=False)
-    headings = [
-        as_text(f"{work.title} ({_day(work.due_at)}): {what}")
-        for work, _, _ in grid.columns
-        for what in ("state", f"{'right' if work.tournament_id else 'done'} of {work.total}")
-    ]
+    titles: list[str] = []
+    headings = []
+    for work, _, _ in grid.columns:
+        titles.append(free_name(f"{work.title} ({_day(work.due_at)})", titles, longest=None))
+        score = f"{'right' if work.tournament_id else 'done'} of {work.total}"
+        headings += [as_text(f"{titles[-1]}: {what}") for what in ("state", score)]
     yield BYTE_ORDER_MARK + as_csv([["name", "role", "joined", "done", "overdue", *headings]])
     for row in grid.rows:
         marks = [
