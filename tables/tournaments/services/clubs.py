@@ -1,0 +1,45 @@
+"""What a change to a club does to its tournaments. Call these outside the club's lock."""
+
+from contextlib import suppress
+
+from tables.common.case_folding import name_key
+from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.services.change import changing
+from tables.tournaments.services.organising import end_as_admin, set_removed
+
+
+def withdraw(club_id: int, player_id: int) -> None:
+    """Take someone who is no longer a member out of the club's running live tournaments."""
+    for code in _running_live(club_id):
+        with suppress(Tournament.DoesNotExist), changing(code) as change:
+            tournament = change.tournament
+            entry = None if tournament.has_ended else tournament.entry_of(player_id)
+            if entry:
+                set_removed(change, entry, removed=True)
+                if tournament.stage == TournamentStage.OPEN:
+                    entry.delete()
+
+
+def rename(club_id: int, player_id: int, name: str) -> None:
+    """Give all of a member's entries in the club their new name, and redraw what shows it."""
+    entries = Entry.objects.filter(tournament__club=club_id, player=player_id)
+    named = {"typed_name": name, "typed_key": name_key(name)}
+    # Under each lock, so that an entry which is being made with the old name is not missed.
+    for code in _running_live(club_id):
+        with suppress(Tournament.DoesNotExist), changing(code) as change:
+            change.is_for_everyone = bool(entries.filter(tournament__code=code).update(**named))
+    entries.exclude(typed_name=name).update(**named)
+
+
+def end_live(club_id: int) -> None:
+    """End the club's running live tournaments."""
+    for code in _running_live(club_id):
+        with suppress(Tournament.DoesNotExist):
+            end_as_admin(code)
+
+
+def _running_live(club_id: int) -> list[str]:
+    """The codes of a club's live tournaments that have not ended."""
+    live = Tournament.objects.filter(club=club_id, kind=Kind.LIVE)
+    running = live.exclude(stage=TournamentStage.ENDED)
+    return list(running.order_by("code").values_list("code", flat=True))
