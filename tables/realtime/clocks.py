@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, Protocol
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import OperationalError
 from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
@@ -67,7 +68,7 @@ class Clocks:
     def expire(self, code: str) -> None:
         """Act on one game's clock, if that is still due. Its fault holds up no other game."""
         try:
-            with suppress(StaleError), self.lock(code) as clock:
+            with suppress(StaleError, ObjectDoesNotExist), self.lock(code) as clock:
                 self._renew_or_run_out(clock)
         except OperationalError:
             raise

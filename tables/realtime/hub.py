@@ -16,7 +16,7 @@ from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.db import transaction
 
 from tables.realtime.limits import RateLimit
-from tables.realtime.logins import Login
+from tables.realtime.logins import VISITOR, Login
 from tables.realtime.table_thread import call_on_loop, supersede
 
 Message = dict[str, Any]
@@ -32,6 +32,7 @@ class Listener(Protocol):
     room: str
     club_id: int | None
     login: Login
+    network: str
     rate_limit: RateLimit
 
     @property
@@ -63,6 +64,7 @@ class Hub:
         """Begin with no sockets. Nothing moves until `run`."""
         self.rooms: dict[str, set[Listener]] = {}
         self.players: dict[int, set[Listener]] = {}
+        self.visitors: dict[str, set[Listener]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._inbox: asyncio.Queue[Message] = asyncio.Queue()
         self._outbox: asyncio.Queue[Message] = asyncio.Queue(_BACKLOG)
@@ -92,13 +94,17 @@ class Hub:
         """Put a socket in its room."""
         is_new = socket.room not in self.rooms
         self.rooms.setdefault(socket.room, set()).add(socket)
-        self.players.setdefault(socket.login.player_id, set()).add(socket)
+        if socket.login is VISITOR:
+            self.visitors.setdefault(socket.network, set()).add(socket)
+        else:
+            self.players.setdefault(socket.login.player_id, set()).add(socket)
         if is_new and self._channel:
             await self._try(self._layer.group_add(socket.room, self._channel))
 
     async def leave(self, socket: Listener) -> None:
         """Take a socket out of its room."""
         _discard(self.players, socket.login.player_id, socket)
+        _discard(self.visitors, socket.network, socket)
         _discard(self.rooms, socket.room, socket)
         if socket.room not in self.rooms and self._channel:
             await self._try(self._layer.group_discard(socket.room, self._channel))

@@ -1,15 +1,18 @@
-"""What one player's sockets may ask of a server process. All stand well above real play."""
+"""What sockets may ask of a server process. All stand well above real play."""
 
 import time
 
 SOCKETS_A_PLAYER = 24
+# Sockets with no login. A whole school may share one network address.
+VISITORS_AN_ADDRESS = 60
+VISITORS_A_PROCESS = 500
 MESSAGE_CHARACTERS = 8192
 MESSAGES_A_SECOND = 20
 BURST = 60
 
 
 class RateLimit:
-    """A token bucket that a player's sockets share."""
+    """A token bucket that a player's sockets share. A visitor's socket has its own."""
 
     def __init__(self) -> None:
         """Begin full."""

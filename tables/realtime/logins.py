@@ -14,6 +14,7 @@ from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 
 from tables.accounts.models import Player
+from tables.common.hourly_limits import network_of
 from tables.common.rows import Rows, marks
 from tables.engine.errors import Cause, RefusalError
 
@@ -55,6 +56,15 @@ class Login:
     def holds(self) -> bool:
         """Whether the player is still logged in with this session. Every command asks."""
         return not ended([self])
+
+
+# Stands in for a login on a socket that may be opened with none. No player has its id.
+VISITOR = Login(0, "", "")
+
+
+def network_of_socket(scope: Mapping[str, Any]) -> str:
+    """The network address that a socket's limits are counted for."""
+    return network_of(scope["client"][0] if scope.get("client") else "")
 
 
 def header(scope: Mapping[str, Any], name: bytes) -> str:

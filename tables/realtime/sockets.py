@@ -29,7 +29,15 @@ from tables.engine.errors import Cause, RefusalError
 from tables.felt.page import release
 from tables.realtime import limits, outages
 from tables.realtime.hub import EVERYONE, Message, announce, hub
-from tables.realtime.logins import Login, header, identify, is_our_origin, why_ended
+from tables.realtime.logins import (
+    VISITOR,
+    Login,
+    header,
+    identify,
+    is_our_origin,
+    network_of_socket,
+    why_ended,
+)
 from tables.realtime.messages import Command, StaleError, to_json
 from tables.realtime.table_thread import in_database, in_shared_commit
 
@@ -41,6 +49,7 @@ NOT_SAVED = (
     "Nothing was changed. Try again in a moment."
 )
 FAULT = "Something went wrong on the server, and has been logged. Nothing was changed."
+TOO_MANY_WATCH = "{} screens {} are watching with no login, the limit. Log in, or wait."
 PING = to_json({"type": "ping"})
 PONG = to_json({"type": "pong", "command": "ping"})
 log = logging.getLogger(__name__)
@@ -63,10 +72,12 @@ class PlayerSocket(AsyncWebsocketConsumer):
     """A socket that a logged-in player opened from our own pages.
 
     A subclass defines `room_name` and `greet`, and may define `find_club`, `take_command`,
-    `deliver` and `catch_up`.
+    `deliver` and `catch_up`. One that `admits_visitors` has `VISITOR` for a missing login.
     """
 
+    admits_visitors = False
     room = ""
+    network = ""
     is_open = False
     version: int | None = None
     command_name = ""
@@ -94,8 +105,9 @@ class PlayerSocket(AsyncWebsocketConsumer):
     async def websocket_connect(self, message: Any) -> None:
         """Let in a player from our own origin, and show them how things stand."""
         try:
-            cookies = header(self.scope, b"cookie") if is_our_origin(self.scope) else ""
-            login = await in_database(self._identify, cookies) if cookies else None
+            cookies, self.network = header(self.scope, b"cookie"), network_of_socket(self.scope)
+            may_ask = is_our_origin(self.scope) and (cookies or self.admits_visitors)
+            login = await in_database(self.identify, cookies) if may_ask else None
             await (self._enter(login) if login else self.close())
         except ObjectDoesNotExist:
             await self.close(CloseCode.NO_SUCH_GAME)
@@ -222,9 +234,9 @@ class PlayerSocket(AsyncWebsocketConsumer):
             self.is_open = False
             log.exception("A socket failed.")
 
-    def _identify(self, cookies: str) -> Login | None:
+    def identify(self, cookies: str) -> Login | None:
         """The login in some cookies, unless its player may not listen here."""
-        login = identify(cookies)
+        login = identify(cookies) or (VISITOR if self.admits_visitors else None)
         self.club_id = self.find_club() if login else None
         return None if login and is_shut_out(self.club_id, login.player_id) else login
 
@@ -233,17 +245,26 @@ class PlayerSocket(AsyncWebsocketConsumer):
         await self.accept()
         self.login, self.is_open = login, True
         others = hub.players.get(login.player_id, set())
-        if len(others) >= limits.SOCKETS_A_PLAYER:
-            await self.refuse(
-                f"You have {len(others)} live pages open, the limit. Close one.",
-                Cause.TOO_MANY_OPEN,
-            )
+        if too_many := self._limit_reached(len(others)):
+            await self.refuse(too_many, Cause.TOO_MANY_OPEN)
             await self.close(CloseCode.OVER_LIMIT)
             return
         self.rate_limit = next(iter(others)).rate_limit if others else limits.RateLimit()
         self.room = self.room_name()
         await hub.join(self)
         await self.greet()
+
+    def _limit_reached(self, own: int) -> str:
+        """Why there is no room for this socket beside its player's own others, if there is none."""
+        if own >= limits.SOCKETS_A_PLAYER:
+            return f"You have {own} live pages open, the limit. Close one."
+        if self.login is not VISITOR:
+            return ""
+        if len(hub.visitors.get(self.network, ())) >= limits.VISITORS_AN_ADDRESS:
+            return TOO_MANY_WATCH.format(limits.VISITORS_AN_ADDRESS, "from your network")
+        if sum(map(len, hub.visitors.values())) >= limits.VISITORS_A_PROCESS:
+            return TOO_MANY_WATCH.format(limits.VISITORS_A_PROCESS, "on this site")
+        return ""
 
 
 class GameSocket(PlayerSocket):

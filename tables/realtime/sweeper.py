@@ -21,7 +21,7 @@ from tables.common.features import declared
 from tables.realtime import outages
 from tables.realtime.background_tasks import run_in_background, run_logging_failure
 from tables.realtime.hub import EVERYONE, Listener, Message, hub
-from tables.realtime.logins import ended
+from tables.realtime.logins import VISITOR, ended
 from tables.realtime.messages import to_json
 from tables.realtime.table_thread import in_database
 
@@ -91,7 +91,7 @@ def _by_class(sockets: Iterable[Listener]) -> dict[type[Listener], list[Listener
 
 async def _close_ended(sockets: Iterable[Listener]) -> None:
     """Close those of some sockets whose login, or whose membership of a club, has ended."""
-    if checked := list(sockets):
+    if checked := [socket for socket in sockets if socket.login is not VISITOR]:
         over = await in_database(ended, [socket.login for socket in checked])
         for socket in checked:
             if socket.login in over:

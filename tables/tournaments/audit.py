@@ -110,14 +110,25 @@ def _entry_faults(tournament: Tournament, entry: Entry, plays: list[PlayedHand])
     """How an entry's totals differ from its hands."""
     by_number = {play.number: play for play in plays}
     stack, follows = tournament.stack_from(entry.first_hand), True
-    for number in range(entry.first_hand, tournament.hand_of(entry) + 1):
-        if play := by_number.pop(number, None):
+    rebuys, was_offered = entry.rebuys, tournament.allows_rebuys or not entry.rebuys
+    # A rebuy at a result is for the hand after it.
+    last = tournament.hand_of(entry) + (tournament.stage == TournamentStage.RESULT)
+    for number in range(entry.first_hand, last + 1):
+        if number in rebuys:
+            rebuys.remove(number)
+            was_offered &= stack < tournament.rules.min_bet
+            stack += tournament.stack
+        if number <= tournament.hand_of(entry) and (play := by_number.pop(number, None)):
             follows &= play.stack == stack
             stack += play.net or 0
         elif number <= tournament.hands_done:
             stack = tournament.stack_after_missing(stack)
     if by_number:
         yield "has a hand that was never dealt to it"
+    if rebuys or not was_offered:
+        yield "has a rebuy that it could not have taken"
+    if entry.rebought != tournament.stack * len(entry.rebuys):
+        yield "has a wrong sum of rebuys"
     if not follows or stack != entry.stack:
         yield "has a stack that its hands do not add up to"
     if entry.cost != sum(play.cost or 0 for play in plays):

@@ -21,6 +21,7 @@ from tables.engine.rules import Rules
 from tables.tournaments import limits
 from tables.tournaments.models import CODE_LENGTH, Kind, Tournament
 from tables.tournaments.services.daily import self_paced
+from tables.tournaments.services.play_again import SETTINGS
 
 CODE_WIDGET = forms.TextInput(
     {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
@@ -91,8 +92,7 @@ class TournamentForm(forms.Form):
     @staticmethod
     def settings_of(tournament: Tournament) -> dict[str, Any]:
         """What the fields hold for another tournament like this one."""
-        names = ("name", "hands", "needs_account", "stack", "bet_seconds", "decision_seconds")
-        return {name: getattr(tournament, name) for name in names} | {
+        return {name: getattr(tournament, name) for name in SETTINGS} | {
             "result_seconds": tournament.result_seconds or None,
             "smallest_bet": tournament.rules.min_bet,
             "largest_bet": tournament.rules.max_bet,
@@ -109,6 +109,11 @@ class LiveForm(TournamentForm):
     decision_seconds = _clock("Play clock", 30)
     result_seconds = _clock(
         "Result clock", 15, required=False, help_text="Seconds, or blank to wait for you."
+    )
+    allows_rebuys = forms.BooleanField(
+        label="Allow rebuys",
+        required=False,
+        help_text="A player who is out can take a new stack, which is subtracted for their place.",
     )
 
     def clean(self) -> None:
@@ -127,6 +132,12 @@ class LiveForm(TournamentForm):
             rules, currency=Currency.CHIPS, min_bet=smallest, max_bet=largest, bet_step=1
         )
         return tournament
+
+
+class ClubLiveForm(LiveForm):
+    """The settings of a club's live tournament, which is for all its members, guests too."""
+
+    needs_account = None  # type: ignore[assignment]
 
 
 class HomeworkForm(TournamentForm):

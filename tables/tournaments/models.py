@@ -45,6 +45,14 @@ class TournamentStage(models.TextChoices):
     ENDED = "ended", "Ended"
 
 
+class EndReason(models.TextChoices):
+    """Why a live tournament ended early, where its players could not tell."""
+
+    ORGANISER_DELETED = "organiser_deleted", "Its organiser deleted their account."
+    CLUB_ARCHIVED = "club_archived", "Its club was archived."
+    NO_REBUY = "no_rebuy", "Everyone was out of chips, and nobody took a rebuy."
+
+
 MISSED_HANDS_ALLOWED = 2
 DELETED = "Deleted player"
 
@@ -70,7 +78,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             typed_name="",
             player__name_key=models.OuterRef("typed_key"),
         )
-        return self.annotate(**of_player, has_namesake=models.Exists(namesakes))
+        return self.annotate(
+            **of_player, has_namesake=models.Exists(namesakes), club_id=models.F("tournament__club")
+        )
 
 
 class Entry(models.Model):
@@ -86,6 +96,8 @@ class Entry(models.Model):
     first_hand = models.PositiveSmallIntegerField(default=1)
     hand = models.PositiveSmallIntegerField(default=0, help_text="The self-paced hand, from 1.")
     stack = models.PositiveIntegerField(help_text="Chips after the last hand settled.")
+    rebought = models.PositiveIntegerField(default=0, help_text="The chips that rebuys gave.")
+    rebuys_text = models.TextField(blank=True, help_text="The hands that they were taken for.")
     cost = models.PositiveBigIntegerField(default=0, help_text="In millionths of a bet.")
     hands_played = models.PositiveSmallIntegerField(default=0)
     hands_right = models.PositiveSmallIntegerField(default=0, help_text="Graded, at no cost.")
@@ -113,6 +125,7 @@ class Entry(models.Model):
     username: str | None
     is_guest: bool | None
     has_namesake = False
+    club_id: int | None = None
 
     class Meta:
         default_permissions = ()
@@ -150,18 +163,33 @@ class Entry(models.Model):
 
     @property
     def needs_guest_mark(self) -> bool:
-        """Whether this is a guest whose name does not say so already."""
-        return bool(self.is_guest) and not self.has_namesake
+        """Whether this is a guest whose name does not say so already. A club has no marks."""
+        return bool(self.is_guest) and not (self.has_namesake or self.club_id)
 
     @property
     def account(self) -> str:
-        """The name of the account that holds it, if any. An entry can come along from a guest."""
-        return "" if self.is_guest else self.username or ""
+        """The name of the account that holds it, if any. A club knows only its own names."""
+        return "" if self.is_guest or self.club_id else self.username or ""
 
     @property
     def began_as_guest(self) -> bool:
         """Whether it can be handed back. The wrong account may have brought it along."""
-        return bool(self.is_guest or self.typed_name)
+        return bool(self.is_guest or self.typed_name) and not self.club_id
+
+    @property
+    def rebuys(self) -> list[int]:
+        """The number of each hand before which they took a rebuy."""
+        return list(map(int, self.rebuys_text.split()))
+
+    @property
+    def chips(self) -> int:
+        """What a live place goes by: the stack, less any rebuys."""
+        return self.stack - self.rebought
+
+    @property
+    def comes_along(self) -> bool:
+        """Whether their open page follows to the next tournament without being asked."""
+        return not (self.has_left or self.is_removed)
 
     @property
     def cost_in_bets(self) -> float:
@@ -320,13 +348,14 @@ class MoveTally(models.Model):
 
 
 CODE_LENGTH = 6
+TV_KEY_LENGTH = 8
 # No two of these are mistaken for each other from across a room, and no vowel spells a word.
 CODE_LETTERS = "bcdfghjkmnpqrtvwxz23479"
 
 
-def new_code() -> str:
+def new_code(length: int = CODE_LENGTH) -> str:
     """A short code, for a link and for typing."""
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
 
 
 def new_seed() -> str:
@@ -359,11 +388,25 @@ class Tournament(HasRules):
         blank=True, editable=False, help_text="The shoes kept for a topic, which are slow to find."
     )
     stack = models.PositiveIntegerField()
+    allows_rebuys = models.BooleanField(default=False)
     bet_seconds = models.PositiveSmallIntegerField(default=20)
     decision_seconds = models.PositiveSmallIntegerField(default=30)
     result_seconds = models.PositiveSmallIntegerField(default=15, help_text="0 for no clock.")
     server_seed = models.CharField(max_length=64, default=new_seed, editable=False)
     commitment = models.CharField(max_length=64, editable=False)
+    tv_key = models.CharField(
+        max_length=TV_KEY_LENGTH,
+        blank=True,
+        db_index=True,
+        editable=False,
+        help_text="Opens a club's big screen with no login. Play again hands it on.",
+    )
+    next_code = models.CharField(
+        max_length=CODE_LENGTH,
+        blank=True,
+        db_index=True,
+        help_text="The newest tournament that Play again has led to from this one.",
+    )
 
     stage = models.CharField(max_length=9, choices=TournamentStage, default=TournamentStage.OPEN)
     stages = models.PositiveIntegerField(default=0, help_text="How many stages have begun.")
@@ -379,6 +422,7 @@ class Tournament(HasRules):
     paused_with = models.FloatField(null=True, blank=True, help_text="Seconds left when paused.")
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
+    end_reason = models.CharField(max_length=20, choices=EndReason, blank=True)
 
     class Meta:
         default_permissions = ()
@@ -487,6 +531,20 @@ class Tournament(HasRules):
     def is_out(self, entry: Entry) -> bool:
         """Whether an entrant can't make the smallest bet."""
         return entry.stack < self.rules.min_bet
+
+    def expects_bet(self, entry: Entry) -> bool:
+        """Whether an entrant is asked when bets are taken: for one, or first for a rebuy."""
+        return self.allows_rebuys or not self.is_out(entry)
+
+    def offers_rebuy(self, entry: Entry) -> bool:
+        """Whether an entrant is out, and may take a new stack now for a hand still to be dealt."""
+        is_between_hands = self.stage in (TournamentStage.BETTING, TournamentStage.RESULT)
+        is_in_time = is_between_hands and self.first_open_hand <= self.hands
+        return self.allows_rebuys and is_in_time and self.is_out(entry)
+
+    def rebought_by(self, entry: Entry, hand: int) -> int:
+        """The chips that rebuys had given an entrant when a hand was dealt."""
+        return self.stack * sum(number <= hand for number in entry.rebuys)
 
     def is_complete(self, entry: Entry) -> bool:
         """Whether a self-paced attempt has no hand left to play."""

@@ -12,7 +12,7 @@ from tables.accounts.guests import IDLE_DAYS
 from tables.accounts.models import Player, lock_players
 from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.drill.services import MISSES
-from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.models import EndReason, Entry, Kind, Tournament, TournamentStage
 from tables.tournaments.queries import daily
 from tables.tournaments.queries.hands import own_entries, own_tournaments
 from tables.tournaments.services import weak_spots
@@ -39,7 +39,7 @@ class TournamentData(PersonalData):
         A guest who was only idle never asked to be forgotten, and a class's results need the name.
         """
         for tournament in _waiting_for(player):
-            end_as_admin(tournament.code)
+            end_as_admin(tournament.code, EndReason.ORGANISER_DELETED)
         idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
         if not (player.is_guest and player.last_login and player.last_login < idle_since):
             player.tournament_entries.update(typed_name="", typed_key="")

@@ -8,21 +8,25 @@ its work on the table thread gives way to the tables'.
 import asyncio
 from collections import ChainMap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Any, Self
 
+from tables.common.hourly_limits import LimitError
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.realtime.background_tasks import run_in_background
-from tables.realtime.hub import Message
+from tables.realtime.hub import Message, hub
+from tables.realtime.logins import VISITOR, Login
 from tables.realtime.messages import Command, to_json
-from tables.realtime.sockets import GameSocket
+from tables.realtime.sockets import CloseCode, GameSocket
 from tables.realtime.table_thread import giving_way, in_database
 from tables.tournaments.frames.player import read_frames
-from tables.tournaments.frames.room import read_progress, read_screen
+from tables.tournaments.frames.room import Screen, read_progress, read_screen
 from tables.tournaments.models import Entry, Kind, Tournament
 from tables.tournaments.queries.bulk import values_at_once
-from tables.tournaments.services import grading, organising, play
+from tables.tournaments.services import grading, organising, play, play_again, tv_links
 from tables.tournaments.services.change import room_of
 
 # A screen is brought up to date no more often than this, however fast the answers come.
@@ -66,21 +70,24 @@ def _next_hand(command: Command) -> None:
         )
 
 
-_HANDLERS: dict[str, Callable[[Command], None]] = {
+_HANDLERS: dict[str, Callable[[Command], object]] = {
     **dict.fromkeys(Move, _decide),
     "bet": _bet,
     "take_back": lambda c: play.take_back(**c.answer),
+    "rebuy": lambda c: play.rebuy(**c.answer),
+    "sit_out": lambda c: play.sit_out(**c.answer),
     "leave": lambda c: play.leave(**c.sender),
     "come_back": lambda c: play.come_back(**c.sender),
     "next_hand": _next_hand,
     "start": lambda c: organising.start(**c.sender),
     "pause": lambda c: organising.pause(**c.sender),
     "resume": lambda c: organising.resume(**c.sender),
+    "play_again": lambda c: play_again.open_next(**c.sender),
 }
 
 
 class TournamentSocket(GameSocket):
-    """What a player's socket and a screen's share. A subclass defines `concerns`."""
+    """What players' and screens' sockets share. A subclass defines `concerns` and `send_frames`."""
 
     is_behind = False
 
@@ -99,7 +106,29 @@ class TournamentSocket(GameSocket):
 
     async def carry_out(self, command: Command) -> None:
         """Do what a command asks."""
-        await self.as_player(carry_out, command)
+        try:
+            await self.as_player(carry_out, command)
+        except Tournament.DoesNotExist:
+            await self.close(CloseCode.NO_SUCH_GAME)
+
+    @classmethod
+    async def refresh(cls, sockets: Sequence[Self]) -> None:
+        """Send some sockets of one tournament their frames, or close them if it is not there."""
+        try:
+            await cls.send_frames(sockets)
+        except Tournament.DoesNotExist:
+            for socket in sockets:
+                await socket.cut_off()
+
+    @classmethod
+    async def send_frames(cls, sockets: Sequence[Self]) -> None:
+        """Read the tournament, and show it to some of its sockets."""
+        raise NotImplementedError
+
+    async def cut_off(self) -> None:
+        """Close for good, as there is nothing more for this socket to see."""
+        if self.is_open:
+            await self.close(CloseCode.NO_SUCH_GAME)
 
     @classmethod
     async def deliver(cls, sockets: Sequence[Self], message: Message) -> None:
@@ -108,8 +137,13 @@ class TournamentSocket(GameSocket):
             socket.is_behind |= message["everyone"] or socket.concerns(message)
         if message["grade"]:
             grading.wake()
+        cls.follow_soon(sockets)
+
+    @classmethod
+    def follow_soon(cls, sockets: Sequence[Any]) -> None:
+        """Have `follow` run for all of this class's sockets in a room, after any present run."""
         with giving_way():
-            run_in_background(partial(cls.follow, sockets), key=(cls.__name__, message["room"]))
+            run_in_background(partial(cls.follow, sockets), key=(cls.__name__, sockets[0].room))
 
     @classmethod
     async def catch_up(cls, sockets: Sequence[Self]) -> None:
@@ -157,7 +191,7 @@ class EntrantSocket(TournamentSocket):
         ]
 
     @classmethod
-    async def refresh(cls, sockets: Sequence[Self]) -> None:
+    async def send_frames(cls, sockets: Sequence[Self]) -> None:
         """Send each socket its player's frame."""
         players = list({socket.login.player_id for socket in sockets})
         jobs = [
@@ -171,7 +205,24 @@ class EntrantSocket(TournamentSocket):
 
 
 class ScreenSocket(TournamentSocket):
-    """A big screen, or the organiser's page."""
+    """A big screen, a spectator, or the organiser's page."""
+
+    admits_visitors = True
+
+    async def take_command(self, text: str) -> None:
+        """Carry out a command. A visitor can only `sync`, which shares the room's next reading."""
+        if self.login is not VISITOR:
+            await super().take_command(text)
+            return
+        self.command_name = Command.read(text, code=self.code, player_id=0).name[:20]
+        if self.command_name != "sync":
+            raise RefusalError("This screen only watches.", Cause.NOT_ALLOWED)
+        self.is_behind = True
+        self.follow_soon([each for each in hub.rooms[self.room] if type(each) is type(self)])
+
+    def may_see(self, screen: Screen) -> bool:
+        """Whether what let this socket in still holds, besides its login and membership."""
+        return True
 
     def concerns(self, message: Message) -> bool:
         """Whether someone came or went."""
@@ -179,10 +230,10 @@ class ScreenSocket(TournamentSocket):
 
     @classmethod
     def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
-        """Those that lack any change at all."""
+        """Those that lack any change at all, or whose tournament has been deleted."""
         tournaments = Tournament.objects.filter(code__in={socket.code for socket in sockets})
         due = dict(tournaments.values_list("code", "version"))
-        return [socket for socket in sockets if socket.version < due.get(socket.code, -1)]
+        return [socket for socket in sockets if socket.version < due.get(socket.code, inf)]
 
     @classmethod
     async def follow(cls, sockets: Sequence[Self]) -> None:
@@ -190,21 +241,61 @@ class ScreenSocket(TournamentSocket):
         if any(socket.is_behind for socket in sockets):
             await super().follow(sockets)
         else:
-            text = to_json(await in_database(read_progress, sockets[0].code))
-            for socket in sockets:
-                await socket.tell(text)
+            with suppress(Tournament.DoesNotExist):
+                text = to_json(await in_database(read_progress, sockets[0].code))
+                for socket in sockets:
+                    await socket.tell(text)
         await asyncio.sleep(SCREEN_PAUSE)
 
     @classmethod
-    async def refresh(cls, sockets: Sequence[Self]) -> None:
+    async def send_frames(cls, sockets: Sequence[Self]) -> None:
         """Read the screen once, for all who watch it."""
         viewers = {socket.login.player_id for socket in sockets}
         screen = await in_database(read_screen, sockets[0].code, viewers)
+        version, for_all = screen.frame["version"], to_json(screen.frame)
         for socket in sockets:
-            # The organiser's roster takes too long to draw on the table thread or the event loop.
-            frame = await asyncio.to_thread(screen.frame_for, socket.login.player_id)
-            await socket.show(frame["version"], to_json(frame))
+            if not socket.may_see(screen):
+                await socket.cut_off()
+            elif socket.login.player_id in screen.organiser_ids:
+                # The roster takes too long to draw on the table thread or the event loop.
+                frame = await asyncio.to_thread(screen.frame_for, socket.login.player_id)
+                await socket.show(version, to_json(frame))
+            else:
+                await socket.show(version, for_all)
+
+
+class TvSocket(ScreenSocket):
+    """A club's big screen, opened by its TV link. It only watches, whoever is logged in."""
+
+    _code = ""
+
+    @property
+    def key(self) -> str:
+        """The key in the link."""
+        return str(self.scope["url_route"]["kwargs"]["key"])
+
+    @property
+    def code(self) -> str:
+        """The code of the tournament that the key opened, if any."""
+        return self._code
+
+    def identify(self, cookies: str) -> Login | None:
+        """A visitor. With a wrong key they find no tournament, which tells the page to give up."""
+        try:
+            tournament = tv_links.shown_by(self.key, address=self.network)
+        except LimitError:
+            return None
+        self._code = tournament.code if tournament else ""
+        return VISITOR
+
+    def may_see(self, screen: Screen) -> bool:
+        """Whether the key has not been replaced."""
+        return screen.tv_key == self.key
 
 
 _ADDRESS = r"^ws/tournaments/(?P<code>[a-z0-9]{6})/"
-ROUTES = {f"{_ADDRESS}$": EntrantSocket, f"{_ADDRESS}screen/$": ScreenSocket}
+ROUTES = {
+    f"{_ADDRESS}$": EntrantSocket,
+    f"{_ADDRESS}screen/$": ScreenSocket,
+    r"^ws/tv/(?P<key>[a-z0-9]{8})/$": TvSocket,
+}

@@ -43,8 +43,8 @@ def shared(parser: Parser, token: Token) -> SharedNode:
 
 @register.filter
 def chips(amount: int) -> str:
-    """A stack, such as 1,250."""
-    return f"{amount:,}"
+    """A stack, such as 1,250. Less its rebuys, it may be below 0."""
+    return f"{amount:,}".replace("-", "−")
 
 
 @register.filter

@@ -6,7 +6,16 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from tables.tournaments.models import CODE_LENGTH
-from tables.tournaments.views import daily, index, organiser, playing, results
+from tables.tournaments.views import (
+    daily,
+    index,
+    new,
+    organiser,
+    play_again,
+    playing,
+    results,
+    screens,
+)
 
 
 class CodeConverter(StringConverter):
@@ -42,10 +51,13 @@ _entry = [
 _tournament: list[URLPattern | URLResolver] = [
     path("", playing.tournament_page, name="tournament"),
     path("try/", playing.try_page, name="tournament_try"),
-    path("screen/", organiser.screen_page, name="tournament_screen"),
+    path("screen/", screens.screen_page, name="tournament_screen"),
     path("organise/", organiser.organiser_page, name="tournament_organise"),
     path("end/", organiser.end_page, name="tournament_end"),
-    path("qr.svg", organiser.qr_code, name="tournament_qr"),
+    path("again/", play_again.open_next, name="tournament_again"),
+    path("next/", play_again.follow, name="tournament_next"),
+    path("tv-link/", screens.replace_tv_link, name="tournament_tv_link"),
+    path("qr.svg", screens.qr_code, name="tournament_qr"),
     path("results/", results.results_page, name="tournament_results"),
     path("results.csv", results.results_csv, name="tournament_csv"),
     path("verify/", results.verify_page, name="tournament_verify"),
@@ -54,8 +66,10 @@ _tournament: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("tournaments/", index.index, name="tournaments"),
-    path("tournaments/new/", index.new_tournament, name="new_tournament"),
+    path("tournaments/new/", new.new_tournament, name="new_tournament"),
     path("tournaments/<tournament_code:code>/", include(_tournament)),
+    path("tv/<slug:key>/", screens.tv_page, name="tv"),
+    path("tv/<slug:key>/qr.svg", screens.tv_qr_code, name="tv_qr"),
     path("daily/", daily.daily_page, name="daily"),
     path("daily/<day:day>/", daily.daily_page, name="past_daily"),
     path(

@@ -1,14 +1,16 @@
 from playwright.sync_api import expect
 
+from tables.accounts.models import Player
 from tables.engine import shuffle
 from tables.tournaments.audit import audit_tournaments
-from tables.tournaments.models import PlayedHand, Tournament
+from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.services.daily import daily_deal, today
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
+from tests.clubs.people import new_club
 from tests.helpers.playing import new_player
 from tests.server import free_port
-from tests.tournaments.playing import SIXTEEN, Event, homework, live
+from tests.tournaments.playing import SIXTEEN, SLOW, Event, homework, live
 
 PATIENCE = {"timeout": 30_000}
 
@@ -170,3 +172,103 @@ def test_the_organisers_roster_fits_its_panel_on_a_phone(server, visit, ann):
         roster = page.locator("table.places")
         assert roster.evaluate("table => table.offsetWidth <= table.parentElement.clientWidth")
         assert_well_made(page)
+
+
+def is_in_view(page, selector):
+    expect(page.locator(selector)).to_be_in_viewport(ratio=1, **PATIENCE)
+
+
+def test_a_rebuy_the_leaders_and_play_again_for_all_who_are_still_there(server, visit):
+    olga = new_player("olga")
+    event = Event(live(stack=100, hands=2, allows_rebuys=True, **SLOW), olga)
+    link = server.url + event.url
+
+    def join(name, width=360, height=640):
+        phone = visit(link, width=width, height=height)
+        phone.get_by_label("Your name").fill(name)
+        press(phone, "Join")
+        says(phone, "#status", "You're in")
+        return phone
+
+    ann, bob, cat = join("Ann"), join("Bob", 740, 360), join("Cat")
+    desk, tv = visit(link, olga), visit(link)
+    press(tv, "Just watch", "link")
+    press(desk, "Start")
+    for phone, amount in ((ann, "100"), (bob, "50"), (cat, "10")):
+        bet(phone, amount)
+    for phone, move in ((ann, "Stand"), (bob, "Hit"), (cat, "Stand")):
+        press(phone, move)
+    press(desk, "Next hand")
+    says(ann, "#status", "Rebuy to play on.")
+    press(ann, "Rebuy")
+    says(ann, "#chasing .own", "100 − 100 rebought")
+    says(tv, "#leaders", "100 − 100 rebought")
+    bet(bob, "37")
+    for phone in (ann, bob):
+        says(phone, "#chasing li:first-child", "150")
+        is_in_view(phone, "#chasing")
+    assert_well_made(ann)
+
+    cat.goto("about:blank")
+    event.organise("end")
+    press(bob, "See the results", "link")
+    says(bob, ".own-place", "1st")
+    press(desk, "Play again")
+    for phone, name in ((ann, "Ann"), (bob, "Bob")):
+        says(phone, "#status", f"You're in, {name}.")
+    for page in (tv, desk):
+        says(page, "#crowd-count", "2 players")
+        assert event.tournament.next_code in page.url
+    cat.goto(link)
+    assert_well_made(cat)
+    press(cat, "Join the next one")
+    says(tv, "#arrivals", "Cat")
+    bob.go_back()
+    says(bob, "#following", "Go to it")
+    assert Player.objects.filter(is_guest=True).count() == 3
+
+
+def test_a_clubs_tv_outlasts_a_restart_and_follows_play_again(start_server, visit, ann):
+    olga, server = new_player("olga"), start_server()
+    event = Event(live(club=new_club(olga, ann), **SLOW), olga, ann)
+    tv = visit(f"{server.url}/tv/{event.tournament.tv_key}/")
+    says(tv, "#arrivals", "Ann Archer")
+    server.kill()
+    says(tv, "#trouble", "Offline")
+    event.start().bet(10).moves("hit")
+    server.start()
+    says(tv, "#leaders", "1,010")
+    screen = visit(f"{server.url}{event.url}screen/", olga, width=740, height=360)
+    is_in_view(screen, "[data-command=next_hand]")
+    picture, buttons = (screen.locator(part).bounding_box() for part in ("#show", ".remote"))
+    assert picture["y"] + picture["height"] <= buttons["y"] + 1
+    event.organise("end")
+    press(screen, "Play again")
+    says(screen, "#crowd-count", "Waiting for players")
+    says(tv, "#code", Tournament.objects.latest("pk").spoken_code)
+    assert tv.locator(".way-in img").evaluate("qr => qr.decode().then(() => qr.naturalWidth)")
+
+
+UNCUT_NAMES = """list => [...list.children].filter((name) => {
+    const [own, room] = [name, list].map((each) => each.getBoundingClientRect());
+    const isInside = own.top >= room.top - 1 && own.bottom <= room.bottom + 1;
+    return own.height && isInside && name.scrollWidth <= name.clientWidth;
+}).length"""
+
+
+def test_the_big_screens_lobby_holds_thirty_whole_names_and_counts_a_crowd(server, visit):
+    event = Event(live(), new_player("olga"), *(new_player(f"p{n}") for n in range(30)))
+    for name, least_pixels in (("Maximiliana Featherstonehaugh.", 15), ("Wolfe Berger" * 5, 11)):
+        Entry.objects.update(typed_name=name)
+        for width, height in ((1280, 720), (1920, 1080)):
+            screen = visit(f"{server.url}{event.url}screen/", width=width, height=height)
+            says(screen, "#crowd-count", "30 players")
+            names = screen.locator("#arrivals")
+            assert names.evaluate(UNCUT_NAMES) == 30
+            size = names.evaluate("list => parseFloat(getComputedStyle(list).fontSize)")
+            assert size >= least_pixels
+    event.join(*(new_player(f"q{n}") for n in range(70)))
+    Entry.objects.update(typed_name=name)
+    screen.reload()
+    says(screen, "#crowd-count", "100 players")
+    says(screen, "#more-arrivals", f"and {100 - names.evaluate(UNCUT_NAMES)} more")

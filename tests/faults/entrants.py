@@ -22,12 +22,14 @@ PAUSE_SECONDS = 0.25
 # No clock may run out on a bot, so only its own command ends a turn in which it is asked.
 SETTINGS = {
     "hands": 50,
-    "stack": 100_000,
+    # So small that every bot is soon out of chips.
+    "stack": 60,
+    "allows_rebuys": True,
     "bet_seconds": 30_000,
     "decision_seconds": 30_000,
     "result_seconds": 0,
 }
-ANSWERS = ["bet", *Move]
+ANSWERS = ["bet", "rebuy", *Move]
 ORGANISING = ["start", "next_hand"]
 
 
@@ -85,6 +87,7 @@ class Entrant:
         if command and frame["you"]["turn"] != command["turn"]:
             self.unanswered = None
             self.counts["confirmed"] += 1
+            self.counts["rebuys"] += command["type"] == "rebuy"
             if command["type"] in ANSWERS:
                 what = command["amount"] if command["type"] == "bet" else command["type"]
                 self.confirmed.append((self.codes[0], command["hand"], what))
@@ -94,10 +97,14 @@ class Entrant:
             return None
         you, hand = self.frame["you"], self.frame["tournament"]["hand"]
         choices = [name for name in you["commands"] if name in ANSWERS + ORGANISING]
+        if self.frame["tournament"]["stage"] == "result":
+            # The organiser can end this turn too, so a new one would not confirm a rebuy.
+            choices = [name for name in choices if name != "rebuy"]
         if not choices:
             return None
         command = {"type": self.rng.choice(choices), "turn": you["turn"], "hand": hand}
-        return command | ({"amount": self.rng.randint(10, 99)} if "bet" in choices else {})
+        amount = min(self.rng.randint(10, 99), you["balance"])
+        return command | ({"amount": amount} if "bet" in choices else {})
 
     def check_against(self, site):
         """All that was confirmed is stored, once and in order, and nothing else is."""
@@ -107,11 +114,18 @@ class Entrant:
             " JOIN tournaments_tournament t ON t.id = h.tournament_id"
             f" WHERE player_id = {self.player_id} ORDER BY t.id, number"
         )
-        stored = [
+        entries = site.query(
+            "SELECT code, rebuys_text FROM tournaments_entry e"
+            " JOIN tournaments_tournament t ON t.id = e.tournament_id"
+            f" WHERE player_id = {self.player_id}"
+        )
+        stored = [(code, int(hand), "rebuy") for code, text in entries for hand in text.split()]
+        stored += [
             (code, number, what)
             for code, number, bet, log in hands
             for what in [bet, *(e.move for e in read_log(log) if isinstance(e, Decision))]
         ]
+        stored.sort(key=lambda done: (self.room.codes.index(done[0]), done[1]))
         assert self.confirmed, "it never played"
         assert stored == self.confirmed, (len(stored), len(self.confirmed))
 

@@ -46,6 +46,9 @@ def homework(seed=SIXTEEN, hands=2, rules=STRIP):
     return self_paced(rules, hands=hands, closes=closes, **settings)
 
 
+SLOW = {"bet_seconds": 3000, "decision_seconds": 3000, "result_seconds": 0}
+
+
 def sweep_clocks():
     for code in TOURNAMENT_CLOCKS.overdue():
         TOURNAMENT_CLOCKS.expire(code)
@@ -103,6 +106,11 @@ class Event:
         for player, amount in zip(self.players, amounts, strict=False):
             if amount:
                 play.place_bet(**self.command(player), amount=amount)
+        return self
+
+    def rebuy(self, *players):
+        for player in players:
+            play.rebuy(**self.command(player))
         return self
 
     def move(self, player, *moves):

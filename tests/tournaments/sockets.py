@@ -24,9 +24,10 @@ def open_rooms(env, count, players, **settings):
 class TournamentSocket(Socket):
     """A player's socket, or a screen's. `table` is its last whole frame."""
 
-    def __init__(self, server, code, player=None, *, session=None, screen=False):
-        path = f"/ws/tournaments/{code}/" + "screen/" * screen
-        self._connecting = connect(**handshake(server.url, path, session or session_of(player)))
+    def __init__(self, server, code, player=None, *, session=None, screen=False, tv=False):
+        path = f"/ws/tv/{code}/" if tv else f"/ws/tournaments/{code}/" + "screen/" * screen
+        session = session or (player and session_of(player))
+        self._connecting = connect(**handshake(server.url, path, session))
         self.connection = self._connecting.__enter__()
         self.received, self.table = [], None
 

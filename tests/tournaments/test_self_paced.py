@@ -7,6 +7,8 @@ from tables.tournaments.models import Tournament, TournamentStage
 from tables.tournaments.queries.receipt import receipt_of
 from tables.tournaments.queries.standings import standings
 from tables.tournaments.services import play
+from tests.helpers.forms import form_on
+from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
 from tests.tournaments.playing import BUST, Event, homework
 
@@ -78,3 +80,27 @@ def test_the_organiser_sees_who_finished_their_scores_and_the_hardest_hands(olga
     assert "2 began, 1 finished" in page.text
     assert f"{event.entry(ann).cost_in_bets:.3f}" in page.text
     assert [hand.name for hand in page.context["hardest"]] == ["Hard 16"]
+
+
+def test_trying_homework_leaves_its_link_the_organisers_overview(olga, ann):
+    event, desk = Event(homework(), olga, ann), log_in(olga)
+    assert desk.get(f"{event.url}try/").url == event.url
+    assert form_on(desk, event.url, "Try it, unranked").send().url == f"{event.url}try/"
+    assert desk.post(event.url).url == f"{event.url}try/"
+    assert 'id="felt"' in desk.get(f"{event.url}try/").text
+    assert "1 began, 0 finished" in desk.get(event.url).text
+    event.finish(olga)
+    assert "Unranked" in desk.get(f"{event.url}try/", follow=True).text
+    assert "1 began, 0 finished" in desk.get(event.url).text
+    assert log_in(ann).post(f"{event.url}try/").status_code == 403
+
+
+def test_closed_homework_tells_the_late_the_cut_off_and_the_removed(olga, ann, bob, cat):
+    event = Event(homework(), olga, ann, bob, rex := new_player("rex")).finish(ann)
+    event.move(bob, "stand").organise("remove", entry_id=event.entry(rex).pk).run_out_the_clock()
+    told = {player: log_in(player).get(event.url).text for player in (olga, ann, bob, cat, rex)}
+    assert "finished 1 of its 2 hands" in told[bob]
+    assert "too late to begin" in told[cat]
+    assert "removed you" in told[rex]
+    assert "notice warning" not in told[ann] + told[olga]
+    assert "<h2>Places</h2>" in told[ann]

@@ -13,10 +13,9 @@ from tables.tournaments.sockets import EntrantSocket, ScreenSocket
 from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
 from tests.hosting.sites import CLEAN
-from tests.tournaments.playing import ACE, Event, homework, live
+from tests.tournaments.playing import ACE, SLOW, Event, homework, live
 from tests.tournaments.sockets import TournamentSocket, open_rooms
 
-SLOW = {"bet_seconds": 3000, "decision_seconds": 3000, "result_seconds": 0}
 # Every page with a felt holds the drawings of all 52 cards, and forms hold random tokens.
 NOISE = re.compile(r'<svg class="sprite".*?</svg>|<input type="hidden"[^>]*>', re.S)
 
@@ -34,7 +33,7 @@ def test_no_byte_holds_a_card_a_bet_or_the_seed_before_its_time(server, olga, an
         **{player: TournamentSocket(server, event.code, player) for player in (ann, bob, cat, wes)},
         olga: TournamentSocket(server, event.code, olga, screen=True),
     }
-    big_screen = TournamentSocket(server, event.code, wes, screen=True)
+    big_screen = TournamentSocket(server, event.code, screen=True)
     pages = ["", "screen/", "organise/", "results/", "verify/", "receipt.json"]
     pages += [f"players/{event.entry(player).pk}/" for player in event.players]
 
@@ -138,6 +137,7 @@ def test_the_heartbeat_finds_just_the_sockets_that_a_lost_message_left_behind(ol
 
     players = [opened(EntrantSocket, player) for player in (ann, bob)]
     lost, screen = opened(EntrantSocket, ann, "nosuch"), opened(ScreenSocket, olga)
+    assert ScreenSocket.find_behind([deleted := opened(ScreenSocket, ann, "nosuch")]) == [deleted]
     assert EntrantSocket.find_behind([*players, lost]) == ScreenSocket.find_behind([screen]) == []
     play.place_bet(**event.command(ann), amount=10)
     assert EntrantSocket.find_behind([*players, lost]) == players[:1]

@@ -40,7 +40,8 @@ def status_of(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
         return Status(StatusCode.CLOSED, TIME_IS_UP)
     if tournament.has_ended and not entry.is_practice:
         place = entry.place and f" You finished {ordinal(entry.place)} of {tournament.entrants}."
-        return Status(StatusCode.CLOSED, ENDED + (place or ""))
+        reason = tournament.end_reason and f" {tournament.get_end_reason_display()}"
+        return Status(StatusCode.CLOSED, ENDED + reason + (place or ""))
     if tournament.is_paused:
         return Status(StatusCode.STOPPED, PAUSED)
     if play and tournament.asks(play) and (asked := question(play.game(rules).view(), SEAT)):
@@ -58,6 +59,8 @@ def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -
     is_overtaken = entry.is_away or (play is not None and play.timed_out)
     if entry.is_let_back and tournament.is_playing(entry) and not is_overtaken:
         return LET_BACK
+    if tournament.offers_rebuy(entry) and not entry.is_removed:
+        return f"A rebuy gives {tournament.stack:,} chips, which are subtracted for your place."
     if not tournament.is_live or not tournament.is_playing(entry) or tournament.is_out(entry):
         return ""
     if entry.is_away:
@@ -72,7 +75,7 @@ def _live_status(tournament: Tournament, entry: Entry, play: PlayedHand | None) 
     if tournament.stage == TournamentStage.OPEN:
         return Status(StatusCode.WAITING, f"You're in, {entry.name}. Waiting for the start.")
     if play is None and tournament.is_out(entry):
-        return Status(StatusCode.OUT_OF_MONEY, "You are out of chips. Stay and watch!")
+        return Status(StatusCode.OUT_OF_MONEY, f"You are out of chips. {_way_on(tournament)}")
     if tournament.stage == TournamentStage.BETTING:
         placed = Status(StatusCode.BET_PLACED, "Your bet is placed, and secret until the deal.")
         return placed if play else PLACE_YOUR_BET
@@ -81,6 +84,14 @@ def _live_status(tournament: Tournament, entry: Entry, play: PlayedHand | None) 
     if tournament.stage == TournamentStage.RESULT:
         return Status(StatusCode.ROUND_OVER, _place_sentence(tournament, entry))
     return Status(StatusCode.WAITING, "Waiting for the others.")
+
+
+def _way_on(tournament: Tournament) -> str:
+    """What is left for an entrant who is out of chips."""
+    if not tournament.allows_rebuys or tournament.first_open_hand > tournament.hands:
+        return "Stay and watch!"
+    is_open = tournament.stage in (TournamentStage.BETTING, TournamentStage.RESULT)
+    return "Rebuy to play on." if is_open else "You can rebuy after this hand."
 
 
 def _place_sentence(tournament: Tournament, entry: Entry) -> str:
@@ -124,13 +135,20 @@ class _Frames:
             frame["phase"] = room.phase_of(tournament)
         if tournament.stage == TournamentStage.RESULT:
             frame |= self._news
+        elif tournament.stage == TournamentStage.BETTING and tournament.hands_done and not play:
+            # A page keeps them, so the answer to a bet need not bring them again.
+            frame["leaders"] = self._leaders
         return frame
+
+    @cached_property
+    def _leaders(self) -> str:
+        """The top of the standings."""
+        return room.draw_leaders(self.tournament)
 
     @cached_property
     def _news(self) -> Frame:
         """What the big screen says of the last hand, for those who can't see one."""
-        tournament = self.tournament
-        return {"recap": room.draw_recap(tournament), "leaders": room.draw_leaders(tournament)}
+        return {"recap": room.draw_recap(self.tournament), "leaders": self._leaders}
 
     @cached_property
     def _room_view(self) -> RoundView | None:
@@ -181,7 +199,9 @@ class _Frames:
             "playing": tournament.is_playing(entry),
             "hand": hand,
             "hands_left": tournament.hands - done,
+            "entry": entry.pk,
             "stack": entry.stack,
+            "rebought": entry.rebought,
             "place": entry.place,
             "place_text": ordinal(entry.place) if entry.place else "",
             "left": entry.has_left,
@@ -217,6 +237,8 @@ def _commands(tournament: Tournament, entry: Entry, play: PlayedHand | None) -> 
     presence += ["leave"] if tournament.is_live else []
     if tournament.is_paused:
         return presence
+    if tournament.offers_rebuy(entry):
+        return ["rebuy", *([] if entry.is_away else ["sit_out"]), *presence]
     if play and tournament.asks(play):
         return [*play.game(rules).moves(SEAT, play.funds(rules)), *presence]
     if tournament.stage == TournamentStage.BETTING and (play or entry.owes_answer):

@@ -84,7 +84,8 @@ def _charted(tournament: Tournament, lines: Sequence[Placing]) -> Hashable:
 
 @shared(4, key=_charted)
 def _stack_chart(tournament: Tournament, lines: Sequence[Placing]) -> StackChart:
-    """Everyone's stack after each hand."""
+    """Everyone's stack after each hand, less their rebuys, so that a rebuy looks like no win."""
+    entries = {entry.pk: entry for entry, _, _ in lines}
     stacks = {
         entry.pk: [Point(entry.first_hand - 1, tournament.stack_from(entry.first_hand))]
         for entry, _, _ in lines
@@ -92,7 +93,11 @@ def _stack_chart(tournament: Tournament, lines: Sequence[Placing]) -> StackChart
     over = tournament.played_hands.filter(number__lte=tournament.hands_done, entry__in=list(stacks))
     after = values_at_once(over.order_by("number"), "entry", "number", F("stack") + F("net"))
     for entry_id, number, stack in after:
-        stacks[entry_id].append(Point(number, stack))
+        entry, points = entries[entry_id], stacks[entry_id]
+        if number in entry.rebuys and points[-1].x < number - 1:
+            points.append(Point(number - 1, points[-1].y))
+        points.append(Point(number, stack - tournament.rebought_by(entry, number)))
+    less = ", less rebuys" if tournament.allows_rebuys else ""
     every = [tournament.stack, *(point.y for own in stacks.values() for point in own)]
     low, high = min(every), max(every)
     named = [
@@ -104,7 +109,7 @@ def _stack_chart(tournament: Tournament, lines: Sequence[Placing]) -> StackChart
     }
     chart = LineChart(
         description=(
-            f"Each player's stack after each hand, between {low} and {high} chips. "
+            f"Each player's stack after each hand{less}, between {low} and {high} chips. "
             "The table of places has the figures."
         ),
         lines=named[::-1],

@@ -31,7 +31,7 @@ _PHASES: dict[str, Phase] = {
     TournamentStage.PLAYING: Phase.PLAYING,
 }
 # The newest arrivals that the screen has room for.
-ARRIVALS = 48
+ARRIVALS = 80
 
 
 class AnswerCount(NamedTuple):
@@ -97,8 +97,10 @@ def draw_recap(tournament: Tournament) -> str:
 
 def organiser_commands(tournament: Tournament) -> list[str]:
     """What the organiser of a live tournament may send now."""
-    if not tournament.is_live or tournament.has_ended:
+    if not tournament.is_live or tournament.next_code:
         return []
+    if tournament.has_ended:
+        return ["play_again"]
     if tournament.stage == TournamentStage.OPEN:
         return ["start"]
     clock = ["resume"] if tournament.is_paused else ["pause"] if tournament.deadline else []
@@ -116,6 +118,8 @@ def facts(tournament: Tournament) -> dict[str, Any]:
         "hand": tournament.hand,
         "hands": tournament.hands,
         "entrants": tournament.entrants,
+        "allows_rebuys": tournament.allows_rebuys,
+        "next": tournament.next_code or None,
     }
 
 
@@ -141,6 +145,7 @@ class Screen(NamedTuple):
     organiser_ids: frozenset[int]
     commands: list[str]
     roster: Roster | None
+    tv_key: str
 
     def frame_for(self, player_id: int | None) -> Frame:
         """The frame for one of the viewers that it was read for."""
@@ -168,7 +173,8 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
             **_drawings(tournament),
         }
         roster = read_roster(tournament) if tournament.organiser_ids & viewers else None
-        return Screen(frame, tournament.organiser_ids, organiser_commands(tournament), roster)
+        commands = organiser_commands(tournament)
+        return Screen(frame, tournament.organiser_ids, commands, roster, tournament.tv_key)
 
 
 def read_progress(code: str) -> Frame:

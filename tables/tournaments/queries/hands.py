@@ -1,7 +1,7 @@
 """Players' hands with their grades: for a page, a spreadsheet and a player's own data."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from tables.accounts.models import Player
@@ -106,16 +106,32 @@ def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
 
 def csv_lines(tournament: Tournament) -> Iterator[str]:
     """The heading, then each player's lines, one for a hand, in the order of the standings."""
+    of_rebuys = ["rebought", "stack_less_rebuys"] if tournament.allows_rebuys else []
     yield BYTE_ORDER_MARK + as_csv(
-        [["place", "player", "guest", *EntrantHandRow._fields, "account"]]
+        [["place", "player", "guest", *EntrantHandRow._fields, "account", *of_rebuys]]
     )
     ahead = iter(standings(tournament))
     while lines := list(islice(ahead, PLAYERS_A_QUERY)):
         hands = _hands_by_entry(tournament, [line.entry.pk for line in lines])
         for entry, place, _ in lines:
-            who = place, as_text(entry.name), "yes" if entry.is_guest else "no"
+            guest = "" if tournament.club_id else "yes" if entry.is_guest else "no"
+            who = place, as_text(entry.name), guest
             account = entry.account and as_text(entry.account)
-            yield as_csv((*who, *row, account) for row in _rows_of(entry, hands[entry.pk]))
+            own = hands[entry.pk]
+            rows = zip_longest(_rows_of(entry, own), own)
+            yield as_csv(
+                (*who, *row, account, *_rebuy_cells(tournament, entry, hand)) for row, hand in rows
+            )
+
+
+def _rebuy_cells(tournament: Tournament, entry: Entry, hand: GradedHand | None) -> Sequence[int]:
+    """The chips rebought up to a hand, and the stack after it less those, if there are rebuys."""
+    if not tournament.allows_rebuys:
+        return ()
+    if hand is None:
+        return entry.rebought, entry.chips
+    rebought = tournament.rebought_by(entry, hand.number)
+    return rebought, hand.stack + hand.net - rebought
 
 
 def own_entries(player: Player) -> Iterator[dict[str, Any]]:
@@ -130,6 +146,8 @@ def own_entries(player: Player) -> Iterator[dict[str, Any]]:
             "typed_name": entry.typed_name,
             "practice": entry.is_practice,
             "stack": entry.stack,
+            "rebuys_before_hands": entry.rebuys,
+            "stack_less_rebuys": entry.chips,
             "cost_in_bets": entry.cost_in_bets,
             "hands": [EntrantHandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
         }

@@ -9,11 +9,12 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.tournaments.models import Entry, Kind, TournamentStage
 
-# A mark for homework is between the pupil and the teacher.
+# A mark for homework is between the pupil and the teacher, and a club's results are the club's.
 _PUBLIC_RESULT = Q(is_practice=False, is_removed=False) & (
     Q(tournament__kind=Kind.DAILY, finished_at__isnull=False)
     | Q(
         tournament__kind=Kind.LIVE,
+        tournament__club=None,
         tournament__stage=TournamentStage.ENDED,
         place__isnull=False,
         hands_played__gt=0,

@@ -32,8 +32,23 @@ class Placing(NamedTuple):
         """All that a list of places shows on this line."""
         entry = self.entry
         who = entry.name, entry.account, entry.needs_guest_mark, entry.began_as_guest
-        score = self.place, entry.stack, entry.cost, entry.hands_right
+        score = self.place, entry.stack, entry.rebought, entry.cost, entry.hands_right
         return entry.pk, entry.is_away, who, score, entry.hands_played, entry.finished_at
+
+
+class Tie(NamedTuple):
+    """Those who ended with the same chips, in one list for each place that their costs gave."""
+
+    chips: int
+    places: list[list[Placing]]
+
+    @property
+    def decimals(self) -> int:
+        """How many decimal places it takes to tell the costs from each other, and from none."""
+        costs = [lines[0].entry.cost_in_bets for lines in self.places]
+        apart = {0, *costs}
+        enough = (n for n in range(3, 6) if len({round(cost, n) for cost in apart}) == len(apart))
+        return next(enough, 6)
 
 
 class Podium(NamedTuple):
@@ -43,6 +58,8 @@ class Podium(NamedTuple):
     next_up: list[Placing]
     best_played: list[Placing]
     is_graded: bool
+    ties: list[Tie]
+    end_reason: str
 
 
 def state_of(tournament: Tournament) -> Hashable:
@@ -94,9 +111,24 @@ def podium(tournament: Tournament, everyone: list[Placing]) -> Podium:
     """Who stands on each step. Those who share a place share its step."""
     placed = [line for line in everyone if line.place]
     top = [line for line in placed if line.place in PODIUM]
-    shared = [list(lines) for _, lines in groupby(top, attrgetter("place"))]
-    next_up = placed[len(top) :][:NEXT_UP]
-    return Podium(shared, next_up, best_played(tournament), is_graded(tournament))
+    level = [list(lines) for _, lines in groupby(placed, attrgetter("entry.chips"))]
+    return Podium(
+        top=_by_place(top),
+        next_up=placed[len(top) :][:NEXT_UP],
+        best_played=best_played(tournament),
+        is_graded=is_graded(tournament),
+        ties=[
+            Tie(lines[0].entry.chips, _by_place(lines))
+            for lines in level
+            if len(lines) > 1 and lines[0].place in PODIUM
+        ],
+        end_reason=tournament.get_end_reason_display(),
+    )
+
+
+def _by_place(lines: list[Placing]) -> list[list[Placing]]:
+    """Some lines of the standings, with those who share a place together."""
+    return [list(sharing) for _, sharing in groupby(lines, attrgetter("place"))]
 
 
 def is_graded(tournament: Tournament) -> bool:

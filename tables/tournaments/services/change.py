@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
 from tables.accounts.memberships import roll
@@ -132,3 +135,10 @@ def answering(code: str, player_id: int, turn: int | None) -> Iterator[tuple[Cha
             change.need_running()
         change.concerns(entry)
         yield change, entry
+
+
+@receiver(post_delete, sender=Tournament)
+def _close_sockets(instance: Tournament, **signal: Any) -> None:
+    """Have the sockets of a deleted tournament look for it, and so close."""
+    gone = Change(instance, Rows(), is_for_everyone=True)
+    announce(room_of(instance.code), "tournament", gone.message)

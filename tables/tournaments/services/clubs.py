@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tables.common.case_folding import name_key
-from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.models import EndReason, Entry, Kind, Tournament, TournamentStage
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin, set_removed
 
@@ -35,7 +35,7 @@ def end_live(club_id: int) -> None:
     """End the club's running live tournaments."""
     for code in _running_live(club_id):
         with suppress(Tournament.DoesNotExist):
-            end_as_admin(code)
+            end_as_admin(code, EndReason.CLUB_ARCHIVED)
 
 
 def _running_live(club_id: int) -> list[str]:

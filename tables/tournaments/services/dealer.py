@@ -15,7 +15,14 @@ from tables.engine.log import write_log
 from tables.realtime.clocks import Clocks, LockedClock
 from tables.tournaments import ranking
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, Kind, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.models import (
+    EndReason,
+    Entry,
+    Kind,
+    PlayedHand,
+    Tournament,
+    TournamentStage,
+)
 from tables.tournaments.queries.bulk import load_at_once
 from tables.tournaments.queries.loading import is_anyone_awaited
 from tables.tournaments.services.change import Change, changing
@@ -51,6 +58,9 @@ def end_stage(change: Change) -> None:
     if tournament.stage == TournamentStage.BETTING:
         _bet_for_the_rest(tournament, list(entries.values()))
     plays = load_at_once(tournament.played_hands.filter(number=tournament.hand))
+    if tournament.allows_rebuys and not plays:
+        end(change, EndReason.NO_REBUY if tournament.entrants else "")
+        return
     logs = [play.log for play in plays]
     for play in plays:
         if tournament.stage == TournamentStage.BETTING:
@@ -75,12 +85,13 @@ def end_stage(change: Change) -> None:
     _begin(change, stage)
 
 
-def end(change: Change) -> None:
+def end(change: Change, reason: str = "") -> None:
     """End any tournament. A hand that is not over for everyone does not count."""
     tournament = change.tournament
     tournament.played_hands.filter(net=None, entry__is_practice=False).delete()
     tournament.entries.filter(owes_answer=True).update(owes_answer=False)
     if tournament.is_live:
+        _cancel_unused_rebuys(tournament)
         # Those who came during the cancelled hand have not missed it after all.
         first = tournament.hands_done + 1
         early = tournament.entries.filter(first_hand__gt=first)
@@ -88,7 +99,19 @@ def end(change: Change) -> None:
         rank(tournament)
     tournament.stage, tournament.ended_at = TournamentStage.ENDED, change.now
     tournament.deadline = tournament.paused_with = None
+    tournament.end_reason = reason
     change.is_for_everyone = True
+
+
+def _cancel_unused_rebuys(tournament: Tournament) -> None:
+    """Undo the rebuys that were taken for a hand which will not count."""
+    rebuyers = load_at_once(tournament.entries.filter(rebought__gt=0))
+    unused = [entry for entry in rebuyers if entry.rebuys[-1] > tournament.hands_done]
+    for entry in unused:
+        entry.stack -= tournament.stack
+        entry.rebought -= tournament.stack
+        entry.rebuys_text = entry.rebuys_text.rpartition(" ")[0]
+    Rows().save_all(unused, "stack", "rebought", "rebuys_text")
 
 
 def rank(tournament: Tournament) -> None:
@@ -104,14 +127,15 @@ def rank(tournament: Tournament) -> None:
 def live_places(entries: list[Entry]) -> dict[int, int]:
     """The place of each entry that has not been removed, by its id."""
     return ranking.places(
-        {e.pk: ranking.RankKey(e.stack, e.cost) for e in entries if not e.is_removed}
+        {e.pk: ranking.RankKey(e.chips, e.cost) for e in entries if not e.is_removed}
     )
 
 
 def _next_hand(change: Change) -> None:
     """Take bets on the next hand, or end if there is none or nobody could bet on it."""
     tournament = change.tournament
-    able = tournament.entries.competing().filter(stack__gte=tournament.rules.min_bet)
+    least = 0 if tournament.allows_rebuys else tournament.rules.min_bet
+    able = tournament.entries.competing().filter(stack__gte=least)
     if tournament.hand == tournament.hands or not able.update(owes_answer=True):
         end(change)
     else:
@@ -135,12 +159,12 @@ def _decider(entry: Entry) -> Decider:
 
 
 def _bet_for_the_rest(tournament: Tournament, entries: list[Entry]) -> None:
-    """Place the smallest bet for each player who has placed none."""
+    """Place the smallest bet for each player who has placed none. Nobody is given a rebuy."""
     smallest = tournament.rules.min_bet
     PlayedHand.objects.bulk_create(
         new_play(tournament, entry, tournament.hand, smallest, _decider(entry))
         for entry in entries
-        if entry.owes_answer
+        if entry.owes_answer and not tournament.is_out(entry)
     )
 
 
@@ -157,6 +181,8 @@ def _settle(tournament: Tournament, entries: dict[int, Entry], plays: list[Playe
     playing = {play.entry_id for play in plays}
     for entry in entries.values():
         if entry.pk not in playing and entry.first_hand <= tournament.hand:
+            # Whoever lets a rebuy go by has missed the hand, and is soon not waited for.
+            entry.missed += tournament.allows_rebuys and tournament.is_out(entry)
             entry.stack = tournament.stack_after_missing(entry.stack)
     due = live_places(list(entries.values()))
     for entry in entries.values():

@@ -80,6 +80,8 @@ def _grade_waiting() -> bool:
                 CHARTS.fetch(tournament.rules).add_done_callback(_wake_if_made)
         except (DatabaseError, CoachUnavailableError):
             raise
+        except Tournament.DoesNotExist:
+            log.info("A tournament was deleted with its club while it was being graded.")
         except Exception:
             log.exception("A tournament could not be graded.")
     return has_more

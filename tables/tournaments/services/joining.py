@@ -13,7 +13,14 @@ from tables.accounts.names import latin_look_alike
 from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.tournaments.limits import MOST_ENTRANTS
-from tables.tournaments.models import DELETED, Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.models import (
+    DELETED,
+    Entry,
+    EntryQuerySet,
+    Kind,
+    Tournament,
+    TournamentStage,
+)
 from tables.tournaments.queries.bulk import values_at_once
 from tables.tournaments.services import dealer, play, weak_spots
 from tables.tournaments.services.change import ENDED, changing
@@ -38,15 +45,13 @@ def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") 
     if tournament.is_live and tournament.first_open_hand > tournament.hands:
         raise RefusalError("The last hand has been dealt, so it is too late to join.", Cause.CLOSED)
     if typed_name:
-        _check_name_is_free(tournament, typed_name)
+        _check_name_is_free(tournament.entries.all(), typed_name)
 
 
-def _check_name_is_free(tournament: Tournament, name: str) -> None:
+def _check_name_is_free(entries: EntryQuerySet, name: str) -> None:
     """Refuse a name that an entrant has, in any letter case or in letters that look the same."""
     key, looks = _keys_of(name)
-    names = values_at_once(
-        tournament.entries.all(), "typed_name", "player__username", "player__is_guest"
-    )
+    names = values_at_once(entries, "typed_name", "player__username", "player__is_guest")
     for typed_name, username, is_guest in names:
         other_key, other_looks = _keys_of(typed_name or username or DELETED)
         if other_key == key or other_looks == looks:
@@ -70,11 +75,17 @@ def _keys_of(name: str) -> tuple[str, str]:
 
 
 def join(
-    *, code: str, player: Player, typed_name: str = "", closes_at: datetime | None = None
+    *,
+    code: str,
+    player: Player,
+    typed_name: str = "",
+    closes_at: datetime | None = None,
+    comes_along: bool = False,
 ) -> None:
     """Enter a player. A self-paced tournament's organiser sees its hands, and so is not ranked.
 
     A club's takes only its members, under their club names. `closes_at` is a member's due time.
+    One who `comes_along` from the last tournament keeps their name beside an account that has it.
     """
     with changing(code) as change:
         tournament = change.tournament
@@ -84,6 +95,9 @@ def join(
         if tournament.club_id:
             typed_name = name_in(tournament.club_id, player.pk)
             check_open(tournament, is_guest=False)
+        elif comes_along and typed_name:
+            check_open(tournament, is_guest=player.is_guest)
+            _check_name_is_free(tournament.entries.exclude(typed_name=""), typed_name)
         else:
             check_open(tournament, is_guest=player.is_guest, typed_name=typed_name)
         first = tournament.first_open_hand
@@ -97,9 +111,8 @@ def join(
             first_hand=first,
             stack=tournament.stack_from(first),
         )
-        entry.owes_answer = tournament.stage == TournamentStage.BETTING and not tournament.is_out(
-            entry
-        )
+        is_betting = tournament.stage == TournamentStage.BETTING
+        entry.owes_answer = is_betting and tournament.expects_bet(entry)
         change.concerns(entry)
         entry.save()
         tournament.entrants += not entry.is_practice
@@ -147,7 +160,7 @@ def check_hand_back(entry: Entry, token: str) -> None:
     """Raise `RefusalError` unless a token is good for an entry, loaded through `named`."""
     with suppress(signing.BadSignature):
         _signer(entry).unsign(token, max_age=TOKEN_LIFE)
-        if entry.began_as_guest and not entry.tournament.club_id:
+        if entry.began_as_guest:
             return
     raise RefusalError(USED_UP, Cause.STALE)
 

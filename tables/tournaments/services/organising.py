@@ -2,21 +2,30 @@
 
 from datetime import timedelta
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models import Q
 
-from tables.accounts.memberships import roll
+from tables.accounts.memberships import is_shut_out, roll
 from tables.accounts.models import Player
 from tables.common import hourly_limits
 from tables.engine import shuffle
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.messages import StaleError
 from tables.tournaments.limits import MOST_AN_HOUR, MOST_ENTRANTS, MOST_OPEN
-from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage, new_code
+from tables.tournaments.models import (
+    TV_KEY_LENGTH,
+    Entry,
+    Kind,
+    Tournament,
+    TournamentStage,
+    new_code,
+)
 from tables.tournaments.services import dealer, tallies
 from tables.tournaments.services.change import Change, changing, organising
 
 NEW_TOURNAMENTS = hourly_limits.Limit(MOST_AN_HOUR, "new tournaments from one organiser")
+ARCHIVED = "An archived club or class can't hold a tournament. Reopen it first."
 
 
 @transaction.atomic
@@ -26,6 +35,12 @@ def create(tournament: Tournament, organiser: Player) -> Tournament:
         raise RefusalError(
             "Sign up to organise a tournament. Your play so far is kept.", Cause.ACCOUNT_NEEDED
         )
+    if tournament.club_id and tournament.is_live:
+        lock_open_club(tournament.club_id)
+        if not tournament.is_organised_by(organiser.pk):
+            raise RefusalError("Only a club's leaders hold its tournaments.", Cause.NOT_HOST)
+        tournament.needs_account = False
+        tournament.tv_key = tournament.tv_key or new_code(TV_KEY_LENGTH)
     if not tournament.is_club_homework:
         _count_against_limits(organiser)
     tournament.organiser = organiser
@@ -33,6 +48,13 @@ def create(tournament: Tournament, organiser: Player) -> Tournament:
     if tournament.club_id:
         roll().tell(tournament.club_id)
     return tournament
+
+
+def lock_open_club(club_id: int) -> None:
+    """Keep a club from being archived until this transaction is over, or refuse if it has been."""
+    clubs = apps.get_model("clubs", "Club").objects.select_for_update(no_key=True)
+    if not clubs.filter(pk=club_id, archived_at=None).first():
+        raise RefusalError(ARCHIVED, Cause.CLOSED)
 
 
 def _count_against_limits(organiser: Player) -> None:
@@ -107,11 +129,11 @@ def end(*, code: str, player_id: int) -> None:
             dealer.end(change)
 
 
-def end_as_admin(code: str) -> None:
-    """End any tournament."""
+def end_as_admin(code: str, reason: str = "") -> None:
+    """End any tournament. Its players are told the `EndReason`, if there is one."""
     with changing(code) as change:
         if not change.tournament.has_ended:
-            dealer.end(change)
+            dealer.end(change, reason)
 
 
 def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) -> None:
@@ -125,6 +147,8 @@ def remove(*, code: str, player_id: int, entry_id: int, removed: bool = True) ->
         entry = tournament.entries.filter(pk=entry_id, is_practice=False).first()
         if entry is None:
             raise RefusalError("That player is not in this tournament.", Cause.NO_SUCH_PLAYER)
+        if not removed and is_shut_out(tournament.club_id, entry.player_id):
+            raise RefusalError("That player is no longer a member.", Cause.NO_SUCH_PLAYER)
         set_removed(change, entry, removed)
 
 
@@ -139,7 +163,7 @@ def set_removed(change: Change, entry: Entry, removed: bool) -> None:
         )
     if tournament.stage == TournamentStage.BETTING:
         entry.played_hands.filter(net=None).delete()
-        entry.owes_answer = not (removed or tournament.is_out(entry))
+        entry.owes_answer = not removed and tournament.expects_bet(entry)
     # The hands that they missed meanwhile were not their doing.
     entry.missed = entry.missed if removed else 0
     entry.is_removed, entry.is_let_back = removed, not removed

@@ -1,9 +1,15 @@
-"""What an entrant does: bet, decide, go on to the next self-paced hand, leave and come back."""
+"""What an entrant does: bet, rebuy, decide, go on to a self-paced hand, leave and come back."""
 
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.tournaments.dealing import SEAT
-from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage
+from tables.tournaments.models import (
+    MISSED_HANDS_ALLOWED,
+    Entry,
+    PlayedHand,
+    Tournament,
+    TournamentStage,
+)
 from tables.tournaments.queries.loading import load_plays
 from tables.tournaments.services import dealer
 from tables.tournaments.services.change import PAUSED, Change, answering
@@ -18,9 +24,8 @@ def place_bet(*, code: str, player_id: int, turn: int, amount: int | None) -> No
         if tournament.stage != TournamentStage.BETTING:
             raise RefusalError("No bets are being taken now.", Cause.NOT_NOW)
         if tournament.is_out(entry):
-            raise RefusalError(
-                "You are out of chips, so you can only watch.", Cause.NOT_ENOUGH_MONEY
-            )
+            way_on = "take a rebuy first" if tournament.allows_rebuys else "you can only watch"
+            raise RefusalError(f"You are out of chips, so {way_on}.", Cause.NOT_ENOUGH_MONEY)
         if not entry.owes_answer:
             raise RefusalError("Your bet is placed. Take it back to change it.", Cause.ALREADY_BET)
         bet = tournament.default_bet(entry) if amount is None else amount
@@ -38,6 +43,40 @@ def take_back(*, code: str, player_id: int, turn: int) -> None:
         if tournament.stage != TournamentStage.BETTING or not bets.delete()[0]:
             raise RefusalError("You have no bet to take back.", Cause.NO_BET)
         _answered(change, entry, owes_more=True)
+
+
+def rebuy(*, code: str, player_id: int, turn: int) -> None:
+    """Add a new stack to what is left. It is subtracted again for places, so nobody's moves."""
+    with answering(code, player_id, turn) as (change, entry):
+        tournament = change.tournament
+        _need_offer_of_rebuy(tournament, entry)
+        entry.stack += tournament.stack
+        entry.rebought += tournament.stack
+        entry.rebuys_text = f"{entry.rebuys_text} {tournament.first_open_hand}".strip()
+        # The bet that lost the last stack should not be one tap away.
+        entry.last_bet = 0
+        change.changes_roster = True
+        _answered(change, entry, owes_more=tournament.stage == TournamentStage.BETTING)
+
+
+def sit_out(*, code: str, player_id: int, turn: int) -> None:
+    """Turn a rebuy down, so that nobody waits. The offer stays open for later hands."""
+    with answering(code, player_id, turn) as (change, entry):
+        _need_offer_of_rebuy(change.tournament, entry)
+        change.changes_roster = True
+        _answered(change, entry, owes_more=False, missed=MISSED_HANDS_ALLOWED)
+
+
+def _need_offer_of_rebuy(tournament: Tournament, entry: Entry) -> None:
+    """Raise `RefusalError`, with the reason, unless an entrant may rebuy now."""
+    if not tournament.allows_rebuys:
+        raise RefusalError("This tournament has no rebuys.", Cause.NOT_ALLOWED)
+    if not tournament.is_out(entry):
+        raise RefusalError("A rebuy is for when you can't make the smallest bet.", Cause.NOT_NOW)
+    if not tournament.offers_rebuy(entry):
+        raise RefusalError(
+            "A rebuy is taken between hands, until the last is dealt.", Cause.NOT_NOW
+        )
 
 
 def decide(*, code: str, player_id: int, turn: int, move: Move, amount: int | None = None) -> None:
@@ -101,12 +140,12 @@ def come_back(*, code: str, player_id: int) -> None:
         entry.has_left, entry.missed = False, 0
 
 
-def _answered(change: Change, entry: Entry, *, owes_more: bool) -> None:
+def _answered(change: Change, entry: Entry, *, owes_more: bool, missed: int = 0) -> None:
     """Count a command as taken, which changes the entrant's turn, and let the dealer go on."""
     if change.tournament.is_paused:
         raise RefusalError(PAUSED, Cause.PAUSED)
     entry.answers += 1
-    entry.owes_answer, entry.has_left, entry.missed = owes_more, False, 0
+    entry.owes_answer, entry.has_left, entry.missed = owes_more, False, missed
     entry.is_let_back = False
     if not owes_more:
         dealer.go_on(change)

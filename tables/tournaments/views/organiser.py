@@ -1,36 +1,23 @@
-"""The big screen, the organiser's pages, and the link by which they hand an entry back."""
+"""The organiser's pages, and the link by which they hand an entry back."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import never_cache
 
 from tables.accounts.visitors import player_of, player_or_guest
 from tables.common.links import link_for_others
-from tables.common.templatetags import qr_svg
 from tables.engine.errors import RefusalError
-from tables.felt.page import felt_context
-from tables.tournaments.frames.room import read_roster, read_screen
-from tables.tournaments.models import Tournament
+from tables.tournaments.frames.room import read_roster
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.queries.standings import finishers
 from tables.tournaments.services import joining, organising
-from tables.tournaments.views.index import find, find_own, link_to
-
-
-@never_cache
-@login_required
-def screen_page(request: HttpRequest, code: str) -> HttpResponse:
-    """The big screen. It holds nothing secret, so anyone with the link may show it."""
-    tournament = find(request, code)
-    if not tournament.is_live:
-        raise Http404
-    return render(request, "tournaments/screen.html", _screen_context(request, tournament))
+from tables.tournaments.views.index import find, find_own
+from tables.tournaments.views.screens import invitation, screen_context
 
 
 @never_cache
@@ -42,20 +29,16 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(tournament)
     context: dict[str, Any] = {"entry": tournament.entry_of(request.user.pk)}
     if tournament.is_live:
-        context |= _screen_context(request, tournament)
+        context |= screen_context(request, tournament, request.user.pk)
+        if tournament.tv_key:
+            context["tv_link"] = link_for_others(request, reverse("tv", args=[tournament.tv_key]))
         return render(request, "tournaments/organise_live.html", context)
-    context |= _invitation(request, tournament) | {
+    context |= invitation(request, tournament) | {
         "roster": read_roster(tournament).draw(),
         "finishers": finishers(tournament),
         "hardest": hardest(recaps(tournament)),
     }
     return render(request, "tournaments/organise_homework.html", context)
-
-
-@cache_control(private=True, max_age=3600)
-def qr_code(request: HttpRequest, code: str) -> HttpResponse:
-    """The link as a QR code."""
-    return HttpResponse(qr_svg(link_to(request, find(request, code))), content_type="image/svg+xml")
 
 
 @never_cache
@@ -99,30 +82,12 @@ def remove_page(request: HttpRequest, code: str, entry_id: int, removed: bool) -
     return redirect("tournament_organise", tournament.code)
 
 
-def _invitation(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    """The ways in: the link, and the address at which to type the code."""
-    link = link_to(request, tournament)
-    return {
-        "tournament": tournament,
-        "link": link,
-        "address": urlsplit(link).netloc + reverse("tournaments").rstrip("/"),
-    }
-
-
-def _screen_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    """What the screen is drawn from: the same frame that its socket would send."""
-    viewer = player_of(request).pk
-    frame = read_screen(tournament.code, {viewer}).frame_for(viewer)
-    own = {"is_organiser": tournament.is_organised_by(viewer)}
-    return felt_context(tournament.rules, frame) | _invitation(request, tournament) | own
-
-
 @login_required
 def offer_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     """The link and its QR code, for the organiser to pass on."""
     tournament = find_own(request, code)
     entry = tournament.entries.named().filter(pk=entry_id).first()
-    if tournament.club_id or not (entry and entry.began_as_guest):
+    if not (entry and entry.began_as_guest):
         messages.info(request, "Only a guest's entry is handed back. An account just logs in.")
         return redirect("tournament_organise", tournament.code)
     token = joining.hand_back_token(entry)

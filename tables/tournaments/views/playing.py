@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from tables.accounts.guest_names import typed_name
+from tables.accounts.memberships import membership
 from tables.accounts.models import Player
 from tables.accounts.visitors import player_of, player_or_guest
 from tables.engine.describe import highlights
@@ -35,7 +36,8 @@ def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
     if tournament.is_club_homework and (is_organiser or not _has_attempt(tournament, entry)):
         return redirect("club_homework", tournament.code)
     if request.method == "POST":
-        return _join(request, tournament)
+        is_trying = is_organiser and not tournament.is_live
+        return try_page(request, tournament.code) if is_trying else _join(request, tournament)
     if is_organiser and not (tournament.is_live or tournament.has_ended):
         return organiser_page(request, tournament.code)
     if entry and tournament.is_playing(entry) and not tournament.has_ended:
@@ -61,7 +63,7 @@ def try_page(request: HttpRequest, code: str) -> HttpResponse:
             joining.join(code=tournament.code, player=player_of(request))
         except RefusalError as refusal:
             messages.error(request, str(refusal))
-        return redirect(request.path)
+        return redirect("tournament_try", tournament.code)
     entry = tournament.entry_of(request.user.pk)
     if entry and tournament.is_playing(entry):
         return play_page(request, tournament, entry)
@@ -98,7 +100,7 @@ def _is_guest(request: HttpRequest) -> bool:
 
 def _join(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     """Enter the reader. A visitor becomes a guest only once nothing else stands in the way."""
-    is_guest = _is_guest(request)
+    is_guest = _is_guest(request) and not tournament.club_id
     form = JoinForm(request.POST if is_guest else {})
     if tournament.entry_of(request.user.pk):
         return redirect(tournament)
@@ -122,13 +124,15 @@ def _join_page(
         joining.check_open(tournament, is_guest=False)
     except RefusalError as refusal:
         closed = closed or str(refusal)
+    member = membership(tournament.club_id, request.user.pk)
     context = {
         "tournament": tournament,
+        "club_name": member.name if member else "",
         "preview": tournament_preview(tournament),
         "form": form,
         "closed": closed,
         "is_removed": closed == REMOVED,
-        "is_guest": _is_guest(request),
+        "is_guest": _is_guest(request) and not member,
         "highlights": highlights(tournament.rules),
         "stack": tournament.stack_from(tournament.first_open_hand),
     }

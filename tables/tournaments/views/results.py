@@ -48,7 +48,7 @@ def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None
         "chart": results.stacks and results.stacks.picking_out(own),
         "recaps": results.recaps,
         "hardest": results.hardest,
-    }
+    } | _next_context(request, tournament)
     if own and not tournament.is_live:
         context |= review_context(tournament, own)
     return render(request, "tournaments/results.html", context)
@@ -66,8 +66,16 @@ def entry_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     if hides_places and entry != own:
         raise PermissionDenied("Only the club's leaders see other members' homework.")
     context = {"tournament": tournament, "entry": entry, "hides_places": hides_places}
-    context |= review_context(tournament, entry)
-    return render(request, "tournaments/entry.html", context)
+    context |= review_context(tournament, entry) | _next_context(request, tournament)
+    return render(request, "tournaments/entry.html", context | {"own": own})
+
+
+def _next_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """The tournament that Play again has led to, if any, and whether the reader is in it."""
+    if not tournament.next_code:
+        return {}
+    following = Tournament.objects.get(code=tournament.next_code)
+    return {"following": following, "has_followed": bool(following.entry_of(request.user.pk))}
 
 
 def review_context(tournament: Tournament, entry: Entry) -> dict[str, Any]:

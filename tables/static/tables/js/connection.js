@@ -39,10 +39,11 @@ export class Connection {
    * `onTrouble` gets a sentence whenever the connection is down. `onDelay` gets one while an answer is
    * overdue on a socket that may yet recover, and "" if it does. A page with `onDelay` also has the line
    * checked after every short silence while a frame's clock runs, so that nobody waits on a dead one.
+   * A socket that `isPublic` reconnects with no login. `whenGone` is the sentence for one that is closed for good.
    */
-  constructor(path, { onMessage, onTrouble, onDelay }) {
+  constructor(path, { onMessage, onTrouble, onDelay, isPublic = false, whenGone = GONE }) {
     this.url = new URL(path, location.href.replace(/^http/, "ws"));
-    Object.assign(this, { onMessage, onTrouble, onDelay });
+    Object.assign(this, { onMessage, onTrouble, onDelay, isPublic, whenGone });
     addEventListener("offline", () => this.#isLoggedOut || this.#lost());
     addEventListener("online", () => this.#isLoggedOut || this.#lost());
     // A login may have been made in another tab.
@@ -104,7 +105,7 @@ export class Connection {
       this.#socket.close();
       this.#socket = null;
     }
-    if (code === NOT_FOUND) return this.onTrouble?.(GONE);
+    if (code === NOT_FOUND) return this.onTrouble?.(this.whenGone);
     this.onTrouble?.(OFFLINE);
     // A new password ends this login, but the same browser is about to get another.
     if (code === LOGIN_ENDED) this.#pause = NEW_LOGIN_MS;
@@ -123,7 +124,7 @@ export class Connection {
       if (answer?.logged_in) location.reload();
     } else if (!answer) {
       this.#lost();
-    } else if (!answer.logged_in) {
+    } else if (!answer.logged_in && !this.isPublic) {
       this.#isLoggedOut = true;
       this.onTrouble?.(this.#whyLoggedOut);
     } else {

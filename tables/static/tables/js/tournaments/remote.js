@@ -34,6 +34,7 @@ export function wireRemote(send) {
     offer({ commands, tournament }) {
       hand = tournament.hand;
       for (const button of buttons) button.hidden = !commands.includes(button.dataset.command);
+      for (const link of all("[data-with-play-again]")) link.hidden = !commands.includes("play_again");
       if (tournament.entrants) byId("refusal").textContent = "";
       if (tournament.stage === "ended" && byId("way-out")) byId("way-out").textContent = "Results";
     },

@@ -4,6 +4,7 @@ import { Clock } from "../clock.js";
 import { Connection } from "../connection.js";
 import { Dealing } from "../dealing.js";
 import { all, byId, element, embedded, showText } from "../page.js";
+import { drawArrivals, fitPodium } from "./fitting.js";
 import { wireRemote } from "./remote.js";
 import { witness } from "./witness.js";
 
@@ -21,6 +22,7 @@ const first = embedded("first-frame");
 const drawn = new Map();
 const countdown = new Clock(byId("timer"), { digits: byId("seconds"), hurrySeconds: 5 });
 let progressVersion = 0;
+let isMoving = false;
 
 /** Replace a part's markup only if it differs, so that its animations run once. */
 function draw(id, html) {
@@ -46,20 +48,6 @@ function drawLeaders(html) {
   }
 }
 
-/** Keep the names that are already up, so that only a newcomer pops in. */
-function drawArrivals(arrivals, entrants) {
-  const list = byId("arrivals");
-  const ids = new Set(arrivals.map(({ id }) => String(id)));
-  for (const item of all("li", list)) if (!ids.has(item.dataset.entry)) item.remove();
-  for (const { id, name } of [...arrivals].reverse()) {
-    if (list.querySelector(`[data-entry="${id}"]`)) continue;
-    const item = Object.assign(element("li", name, `tint-${id % 5}`), { dir: "auto" });
-    item.dataset.entry = id;
-    list.prepend(item);
-  }
-  byId("crowd-count").textContent = entrants ? `${entrants} player${entrants === 1 ? "" : "s"}` : "Waiting for players";
-}
-
 function showProgress({ version, progress: { answered, asked, waiting } }) {
   if (version < progressVersion) return;
   progressVersion = version;
@@ -80,7 +68,6 @@ function showFrame(frame) {
   show.classList.toggle("paused", paused);
   byId("hand-count").textContent = stage === "ended" ? "Final standings" : hand ? `Hand ${hand} of ${hands}` : "";
   byId("headline").textContent = paused ? "Paused" : (HEADLINES[stage] ?? "");
-  if (frame.arrivals) drawArrivals(frame.arrivals, entrants);
   drawLeaders(frame.leaders);
   for (const part of ["recap", "podium", "roster"]) draw(part, frame[part]);
   for (const part of all("[data-once-ended]")) part.hidden = stage !== "ended";
@@ -88,6 +75,9 @@ function showFrame(frame) {
   showProgress(frame);
   countdown.run(frame, { onTick: (left) => emptyRing(left / frame.seconds) });
   remote.offer(frame);
+  // Last, since the buttons decide how much room is left.
+  if (frame.arrivals) drawArrivals(frame.arrivals, entrants);
+  if (frame.podium) fitPodium();
 }
 
 function beginDealing({ tournament: { stage } }) {
@@ -95,7 +85,18 @@ function beginDealing({ tournament: { stage } }) {
   byId("headline").textContent = stage === "result" ? "The dealer plays" : "Dealing";
 }
 
+/** A TV link leads to the newest tournament by itself. Any other page has its twin there. */
+function moveOn(code) {
+  if (isMoving) return;
+  isMoving = true;
+  if ("tv" in show.dataset) location.reload();
+  else location.assign(location.pathname.replace(/^\/tournaments\/\w+/, `/tournaments/${code}`));
+}
+
 function receive(frame) {
+  const { code, next } = frame.tournament;
+  // A page that was opened after Play again stays, or Back could never reach it.
+  if (code !== first.tournament.code || (next && !first.tournament.next)) return moveOn(next ?? code);
   frame.arrivedAt = performance.now();
   witness(frame);
   dealing.show(frame);
@@ -111,7 +112,9 @@ const handlers = {
   progress: showProgress,
   refusal: ({ text }) => remote.refuse(text),
 };
-const connection = new Connection(`/ws/tournaments/${first.tournament.code}/screen/`, {
+const connection = new Connection(show.dataset.socket, {
+  isPublic: "public" in show.dataset,
+  whenGone: "tv" in show.dataset ? "This TV link no longer works. Ask the organiser for the new one." : undefined,
   onMessage: (message) => handlers[message.type]?.(message),
   onDelay: (text) => showText(byId("trouble"), text),
   onTrouble(text) {
