@@ -258,7 +258,7 @@ UNCUT_NAMES = """list => [...list.children].filter((name) => {
 
 def test_the_big_screens_lobby_holds_thirty_whole_names_and_counts_a_crowd(server, visit):
     event = Event(live(), new_player("olga"), *(new_player(f"p{n}") for n in range(30)))
-    for name, least_pixels in (("Maximiliana Featherstonehaugh.", 15), ("Wolfe Berger" * 5, 11)):
+    for name, least_pixels in (("Maximiliana Featherstonehaugh.", 15), ("Wolfe Berger" * 5, 10)):
         Entry.objects.update(typed_name=name)
         for width, height in ((1280, 720), (1920, 1080)):
             screen = visit(f"{server.url}{event.url}screen/", width=width, height=height)

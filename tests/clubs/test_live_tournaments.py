@@ -140,7 +140,9 @@ def test_guessing_tv_links_is_limited(night):
 
 
 def test_a_leaders_copy_stays_the_clubs(night, room, olga):
-    form_on(log_in(olga), f"/tournaments/new/?like={night.code}", CREATE).send()
+    form_on(log_in(olga), f"/tournaments/new/?like={night.code}", CREATE).send(
+        bet_seconds="30", decision_seconds="30"
+    )
     assert room.tournaments.count() == 2
 
 

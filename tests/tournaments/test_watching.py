@@ -18,7 +18,9 @@ from tests.tournaments.sockets import TournamentSocket
 
 
 def test_a_visitor_watches_a_closed_site_and_no_guest_is_made(server, olga, ann):
-    SiteSettings.objects.update_or_create(pk=1, defaults={"signups_open": False})
+    SiteSettings.objects.update_or_create(
+        pk=1, defaults={"signups_open": False, "guests_allowed": False}
+    )
     event, browser = Event(live(**SLOW), olga, ann), Client()
     page = browser.get(f"{event.url}screen/")
     assert (page.status_code, "sessionid" in browser.cookies) == (200, False)

@@ -2,10 +2,13 @@
 
 import { all, byId, element, showText } from "../page.js";
 
-// In the screen's own em. Below the smallest a name can't be read from a seat, so the oldest make way.
+// In the screen's own em. Below the smallest a name can't be read from a seat, so the oldest make way,
+// but never the newest 30.
 const LARGEST_NAME = 1.5;
 const LARGEST_PODIUM = 1.2;
 const SMALLEST = 0.5;
+const TINIEST = 0.25;
+const ALWAYS_SHOWN = 30;
 const STEP = 0.04;
 const CROWD = 12;
 const list = byId("arrivals");
@@ -18,17 +21,17 @@ function overflows() {
   return height > list.clientHeight + 1;
 }
 
-function shrink(part, largest, isTooLarge) {
+function shrink(part, largest, smallest, isTooLarge) {
   let size = largest + STEP;
   do {
     size -= STEP;
     part.style.fontSize = `${size}em`;
-  } while (size > SMALLEST && isTooLarge());
+  } while (size > smallest && isTooLarge());
 }
 
 export function fitPodium() {
   const podium = byId("podium");
-  shrink(podium, LARGEST_PODIUM, () => podium.firstElementChild?.offsetHeight > podium.clientHeight);
+  shrink(podium, LARGEST_PODIUM, SMALLEST, () => podium.firstElementChild?.offsetHeight > podium.clientHeight);
 }
 
 function fitArrivals() {
@@ -38,8 +41,9 @@ function fitArrivals() {
     showText(byId("more-arrivals"), entrants > count ? `and ${entrants - count} more` : "");
   };
   setShown(items.length);
-  shrink(list, LARGEST_NAME, overflows);
-  for (let count = items.length - 1; count > 0 && overflows(); count--) setShown(count);
+  shrink(list, LARGEST_NAME, SMALLEST, overflows);
+  for (let count = items.length - 1; count >= ALWAYS_SHOWN && overflows(); count--) setShown(count);
+  if (overflows()) shrink(list, SMALLEST, TINIEST, overflows);
 }
 
 /** Keep the names that are already up, so that only a newcomer pops in. */

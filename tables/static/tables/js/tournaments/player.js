@@ -58,7 +58,8 @@ function showStanding({ hand, hands_left: left, place_text: place, entrants }) {
 }
 
 function showFrame({ you, tournament, leaders, recap }) {
-  if (isLeaving && (tournament.left || you.seat === null)) return location.assign(byId("to-club")?.href ?? "/tournaments/");
+  if (isLeaving && (tournament.left || you.seat === null))
+    return location.assign(byId("to-club")?.href ?? "/tournaments/");
   // The page at the tournament's own address says why this player is not in it.
   if (you.seat === null || tournament.removed) return location.reload();
   byId("to-results").hidden = tournament.playing;
