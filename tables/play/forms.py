@@ -13,8 +13,14 @@ _KINDS = {
 }
 
 
-class NewTableForm(RulesForm):
-    """The rules, who can find the table, and whether the coach may speak."""
+class TableRulesForm(RulesForm):
+    """The rules, and whether the coach may speak. A club's table needs no more."""
+
+    allows_hints = forms.BooleanField(label="Allow hints and the count", required=False)
+
+
+class NewTableForm(TableRulesForm):
+    """Those, and who can find the table."""
 
     kind = forms.TypedChoiceField(
         label="Kind of table",
@@ -22,7 +28,6 @@ class NewTableForm(RulesForm):
         coerce=TableKind,
         widget=forms.RadioSelect,
     )
-    allows_hints = forms.BooleanField(label="Allow hints and the count", required=False)
 
     @property
     def kinds(self) -> list[tuple[BoundWidget, str]]:

@@ -10,11 +10,15 @@ from django.urls import Resolver404, resolve, reverse
 
 from tables.accounts import guest_names
 from tables.accounts.models import Player, SiteSettings
-from tables.accounts.visitors import admitted, suspended_player
+from tables.accounts.visitors import admitted, player_of, suspended_player
+from tables.bank.services import check_can_afford_minimum
 from tables.common.case_folding import tidy_name
 from tables.common.previews import Preview
 from tables.engine.errors import Cause, RefusalError
+from tables.engine.rules import MAX_SEATS
+from tables.play.access import check_may_watch
 from tables.play.admission.views import sent_to_wait
+from tables.play.models.tables import Table, TableKind
 from tables.play.queries import Invitation, invitation, names_beside
 from tables.play.services import seating
 
@@ -56,6 +60,8 @@ def offer_for(request: HttpRequest, address: str) -> Offer | None:
     if route.url_name == "table":
         code, name = route.kwargs["code"], tidy_name(request.GET.get("name", ""))
         invited = invitation(code)
+        if not invited and Table.objects.filter(code=code, kind=TableKind.CLUB).exists():
+            return None
         return Offer(admits, True, invited, name, _why_refused(name, code), _public_host(invited))
     return Offer(True, False, None) if admits else None
 
@@ -63,6 +69,11 @@ def offer_for(request: HttpRequest, address: str) -> Offer | None:
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """Accept an invitation: take a seat, or watch if there is none to take."""
     table = reverse("table", args=[code])
+    is_known = request.method == "POST" and request.user.is_authenticated
+    if found := Table.objects.filter(code=code, closed_at=None).first() if is_known else None:
+        check_may_watch(found, request.user)
+        if found.is_for_club:
+            return _join_as_member(request, found)
     invited = invitation(code) if request.method == "POST" else None
     name = tidy_name(request.POST.get("name", ""))
     # A visitor becomes a guest only once their name will do.
@@ -84,6 +95,27 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         except RefusalError as refusal:
             if not (refusal.code is Cause.FULL and "watch" in request.POST):
                 messages.warning(request, str(refusal))
+    return redirect(table)
+
+
+def _join_as_member(request: HttpRequest, table: Table) -> HttpResponse:
+    """Seat a member at their club's table. One who finds no seat, or could not bet, watches."""
+    player = player_of(request)
+    seated = list(table.seats.values_list("player", flat=True))
+    if player.pk in seated:
+        return redirect(table)
+    try:
+        check_can_afford_minimum(table.rules, player)
+    except RefusalError:
+        least = table.rules.currency.amount(table.rules.min_bet)
+        messages.warning(request, f"You need {least} to play at this table. You may watch.")
+        return redirect(table)
+    if len(seated) < MAX_SEATS and (waiting := sent_to_wait(request, player)):
+        return waiting
+    try:
+        seating.sit_down(code=table.code, player=player)
+    except RefusalError as refusal:
+        messages.warning(request, str(refusal))
     return redirect(table)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from random import getrandbits
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -19,19 +19,23 @@ from tables.common.rows import Rows, Values, shape_of
 from tables.engine.round import Round
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, DecisionNeed
+from tables.play.access import FORMER_MEMBER, members_among
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.sittings import Sitting
 from tables.play.models.tables import STAKED, Seat, Table
+from tables.play.pupils import SWITCHES, Allowed
 
 TABLES_KEPT = 1000
+_OF_PLAYER = ("username", "shows_count", "is_guest", "coaching", *SWITCHES)
 
 
 @dataclass(slots=True)
 class Sitter:
     """A seated player: their seat, their money, their name and their choices.
 
-    The bankroll's counters are the bookkeeper's, and may be out of date here.
+    The bankroll's counters are the bookkeeper's, and may be out of date here. At a club's table
+    `name` is the club name, and the last two fields say how they stand in the club.
     """
 
     seat: Seat
@@ -40,6 +44,16 @@ class Sitter:
     shows_count: bool
     is_guest: bool
     coaching: str
+    allowed: Allowed
+    is_leader: bool = False
+    is_outsider: bool = False
+
+    @staticmethod
+    def read(seat: Seat, bankroll: Bankroll, of_player: list[Any]) -> "Sitter":
+        """A sitter, given the columns that `_OF_PLAYER` names."""
+        name, count, guest, coaching, *switches = of_player
+        allowed = Allowed.read(switches)
+        return Sitter(seat, bankroll, name, bool(count), bool(guest), coaching, allowed)
 
     def has_stake_in_play(self) -> bool:
         """Whether any of their money is on this table or another."""
@@ -73,7 +87,18 @@ class LiveTable:
         # beside a table that is still betting, would put the hole card into the count.
         while not lock and live._is_outdated():
             live = LiveTable._read(code, lock=False)
+        live.read_club_names()
         return live
+
+    def read_club_names(self) -> None:
+        """At a club's table, give everyone their name and standing in the club."""
+        if not self.table.is_for_club:
+            return
+        members = members_among(self.table, [sitter.seat.player_id for sitter in self.sitters])
+        for sitter in self.sitters:
+            member = members.get(sitter.seat.player_id)
+            sitter.name, sitter.is_leader = member or (FORMER_MEMBER, False)
+            sitter.is_outsider = member is None
 
     def save(self) -> None:
         """Write a change, and keep the table in memory. Nothing may change it afterwards.
@@ -219,15 +244,8 @@ class KeptTable(NamedTuple):
         """The table to change. Balances, names and choices change elsewhere too, so are read."""
         found = _query_sitters(rows, table, f"{Seat._meta.db_table}.id, balance", lock=lock)
         sitters = [
-            Sitter(
-                rows.copy(kept.seat),
-                rows.copy(kept.bankroll, balance=balance),
-                name,
-                bool(count),
-                bool(guest),
-                coaching,
-            )
-            for seat_id, balance, name, count, guest, coaching in found
+            Sitter.read(rows.copy(kept.seat), rows.copy(kept.bankroll, balance=balance), of_player)
+            for seat_id, balance, *of_player in found
             # Without the lock, someone may have sat down since. `load` then reads again.
             if (kept := self.sitters.get(seat_id))
         ]
@@ -243,13 +261,15 @@ _memory_lock = Lock()
 
 
 def _query_sitters(rows: Rows, table: Table, columns: str, *, lock: bool) -> list[Values]:
-    """Some columns of each seat and its bankroll, and then its player's name and choices."""
+    """Some columns of each seat and its bankroll, and then those of `_OF_PLAYER`."""
     seats, bankrolls, players = (model._meta.db_table for model in (Seat, Bankroll, Player))
+    classes = Player.managed_by.field.target_field.model._meta.db_table
     locking = rows.lock_clause(Bankroll) if lock else ""
     return rows.query(
-        f"SELECT {columns}, username, shows_count, is_guest, coaching FROM {seats}"
+        f"SELECT {columns}, {', '.join(_OF_PLAYER)} FROM {seats}"
         f" JOIN {bankrolls} ON {bankrolls}.id = bankroll_id"
         f" JOIN {players} ON {players}.id = {seats}.player_id"
+        f" LEFT JOIN {classes} ON {classes}.id = managed_by_id"
         f" WHERE table_id = %s{locking and ' ORDER BY bankroll_id'}{locking}",
         [table.pk],
     )
@@ -259,17 +279,10 @@ def _load_sitters(rows: Rows, table: Table, *, lock: bool) -> list[Sitter]:
     """Everyone seated at a table, from the left."""
     seats = shape_of(Seat)
     found = _query_sitters(rows, table, f"{seats.columns}, {shape_of(Bankroll).columns}", lock=lock)
-    width = len(seats.names)
+    width, player = len(seats.names), -len(_OF_PLAYER)
     sitters = [
-        Sitter(
-            rows.adopt(Seat, row),
-            rows.adopt(Bankroll, row[width:]),
-            name,
-            bool(count),
-            bool(guest),
-            coaching,
-        )
-        for *row, name, count, guest, coaching in found
+        Sitter.read(rows.adopt(Seat, row), rows.adopt(Bankroll, row[width:]), list(row[player:]))
+        for row in found
     ]
     return sorted(sitters, key=lambda sitter: sitter.seat.number)
 

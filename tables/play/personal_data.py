@@ -12,8 +12,7 @@ from tables.play.chat import services as chat
 from tables.play.chat.queries import export_lines
 from tables.play.models.tables import Departure, Seat, Table
 from tables.play.rooms import table_room
-from tables.play.services import seating
-from tables.play.services.change import changing
+from tables.play.services import change, seating
 from tables.realtime.hub import announce
 
 
@@ -26,9 +25,7 @@ class PlayData(PersonalData):
 
     def redraw(self, player: Player) -> None:
         """Show their name afresh at each table where they sit, have spoken or are barred."""
-        for code in list(player.seats.values_list("table__code", flat=True)):
-            with changing(code, even_if_stopped=True):
-                pass
+        change.redraw(player.seats.values_list("table__code", flat=True))
         chat.redraw_lines(player)
         barring = Table.objects.filter(barred=player, closed_at=None)
         for code in barring.values_list("code", flat=True):

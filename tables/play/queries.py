@@ -96,6 +96,7 @@ def left_off(player: Player, seats: list[Listing], remembered: Rules | None) -> 
     With none remembered, it is the last round's table or game, or else the newest seat.
     """
     tables = [t for t in reversed(seats) if t.mode.is_recorded and not t.you_are_leaving]
+    tables = [t for t in tables if t.kind != TableKind.PUBLIC or player.may_use_public_tables]
     if remembered:
         tables = [t for t in tables if t.awaits_you or game_of(t.rules) == remembered]
     plays = player.plays.select_related("round__table").order_by("-pk")
@@ -109,8 +110,8 @@ def left_off(player: Player, seats: list[Listing], remembered: Rules | None) -> 
 
 
 def invitation(code: str) -> Invitation | None:
-    """Who is playing what at a table, unless it is closed or unknown."""
-    tables = _listings(Q(code=code, closed_at=None))
+    """Who is playing what at a table, unless it is closed, unknown or a club's."""
+    tables = _listings(Q(code=code, closed_at=None) & ~Q(kind=TableKind.CLUB))
     return Invitation(tables[0], names_beside(code)) if tables else None
 
 

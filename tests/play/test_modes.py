@@ -20,7 +20,7 @@ from tests.server import ROOT
 
 
 def test_every_kind_of_table_has_a_mode():
-    assert [modes.mode_of(kind).key for kind in TableKind] == ["real", "real", "real", "demo"]
+    assert [modes.mode_of(kind).key for kind in TableKind] == [*["real"] * 3, "demo", "real"]
     assert "demo" in modes.kinds_without("is_recorded")
     assert "own" not in modes.kinds_without("is_recorded")
 

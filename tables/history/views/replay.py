@@ -24,6 +24,7 @@ from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
 from tables.history.queries.plays import next_costliest
 from tables.history.queries.replay import END, ReplayStep, replay_steps, side_figures
+from tables.play.access import members_among
 from tables.play.bookkeeping.services import catch_up
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
@@ -52,7 +53,7 @@ def withdraw_link(*, player: Player, record: RoundRecord) -> None:
 @never_cache
 def round_page(request: HttpRequest, pk: int) -> HttpResponse:
     """A round, for its players, for staff who may view rounds, and for anyone with a share link."""
-    record = get_object_or_404(RoundRecord, pk=pk)
+    record = get_object_or_404(RoundRecord.objects.select_related("table"), pk=pk)
     if may_open_any_round(request.user):
         catch_up()
     plays = list(record.plays.select_related("player").order_by("seat"))
@@ -120,6 +121,10 @@ def _replay(
     valued, is_own = [valued_grades(box) for box in boxes], own in boxes
     grades = sorted((grade for found in valued for grade in found or []), key=attrgetter("step"))
     names = {each.seat: _name(each, shown=is_insider or each in boxes) for each in plays}
+    may_verify = True
+    if record.table.is_for_club and not may_open_any_round(request.user):
+        is_member, names = _names_in_club(record, plays, boxes, request.user.pk)
+        may_verify = is_member or is_insider
     everyone = {each.seat: _box_name(each, names[each.seat]) for each in plays}
     everyone |= {seat: computer_name(seat) for seat in record.computers}
     steps = replay_steps(whole, boxes, everyone, grades)
@@ -151,7 +156,7 @@ def _replay(
         "mistakes": mistakes,
         "next_play": is_own and mistakes and next_costliest(player_of(request), play),
         "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
-        "shoes": sorted({record.shoe_id or 0, *later_shoes}),
+        "shoes": sorted({record.shoe_id or 0, *later_shoes}) if may_verify else [],
         "link": link and link_for_others(request, _address(record, link.token, steps[first].key)),
         "preview": _preview(record, token, steps[first]) if token else None,
     }
@@ -210,6 +215,27 @@ def _name(play: Play, *, shown: bool) -> str:
     if play.player is None:
         return "Deleted player"
     return play.player.username if shown or not play.player.is_private else _unnamed(play)
+
+
+def _names_in_club(
+    record: RoundRecord, plays: list[Play], followed: list[Play], reader_id: int | None
+) -> tuple[bool, dict[int, str]]:
+    """Whether the reader is in a round's club, and the name that they see for each box.
+
+    Members see club names. Others see only the account of the player whom they follow, since
+    more would tell them who is in the club.
+    """
+    members = members_among(record.table, [reader_id or 0, *(p.player_id or 0 for p in plays)])
+    is_member = reader_id in members
+
+    def name(play: Play) -> str:
+        """The name of one box."""
+        if is_member and play.player_id in members:
+            return members[play.player_id].name
+        is_shown = play.player is None or (play in followed and not is_member)
+        return _name(play, shown=True) if is_shown else _unnamed(play)
+
+    return is_member, {play.seat: name(play) for play in plays}
 
 
 def _unnamed(play: Play) -> str:

@@ -8,8 +8,10 @@ from django.template.loader import render_to_string
 
 from tables.accounts.models import Player
 from tables.common.reading import in_batches
+from tables.play.access import names_at
 from tables.play.chat.models import ChatLine
 from tables.play.models.tables import Table
+from tables.play.pupils import NO_CHAT
 from tables.realtime.messages import to_json
 
 
@@ -25,11 +27,18 @@ class Chat(NamedTuple):
     version: int
     frame: str
 
+    @property
+    def withheld(self) -> str:
+        """The message for someone who may not read it."""
+        return to_json({"type": "chat", "version": self.version, "html": "", "off": NO_CHAT})
+
 
 def read_chat(code: str) -> Chat:
-    """A table's chat as it stands."""
-    table_id, version = Table.objects.values_list("pk", "chat_version").get(code=code)
-    lines = ChatLine.objects.filter(table_id=table_id).order_by("pk")
-    rows = lines.values("pk", "text", "player__username")
-    html = render_to_string("play/chat/lines.html", {"lines": rows})
+    """A table's chat as it stands. The lines of someone who has left its club have gone too."""
+    table = Table.objects.only("chat_version", "kind", "club").get(code=code)
+    lines = ChatLine.objects.filter(table_id=table.pk).order_by("pk")
+    rows = list(lines.values_list("pk", "text", "player", "player__username"))
+    names = names_at(table, {player: username for _, _, player, username in rows})
+    shown = [(pk, names[player], text) for pk, text, player, _ in rows if player in names]
+    html, version = render_to_string("play/chat/lines.html", {"lines": shown}), table.chat_version
     return Chat(version, to_json({"type": "chat", "version": version, "html": html}))

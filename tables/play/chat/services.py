@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.engine.errors import Cause, RefusalError
+from tables.play.access import is_barred, why_kept_away
 from tables.play.chat.models import LINE_LENGTH, ChatLine
-from tables.play.live_table import Sitter
 from tables.play.models.tables import Table, TableKind
+from tables.play.pupils import NO_CHAT
 from tables.play.rooms import table_room
 from tables.realtime.hub import announce
 
@@ -28,9 +29,11 @@ def tidy_line(text: str) -> str:
     return " ".join("".join(map(_visible, text)).split())
 
 
-def why_silenced(table: Table, person: Player | Sitter) -> str:
+def why_silenced(table: Table, *, is_guest: bool, may_chat: bool) -> str:
     """Why someone may not chat at a table of this kind, or nothing if they may."""
-    is_silenced = person.is_guest and table.kind == TableKind.PUBLIC
+    if not may_chat:
+        return NO_CHAT
+    is_silenced = is_guest and table.kind == TableKind.PUBLIC
     return "Guests can't chat at public tables. Sign up to chat." if is_silenced else ""
 
 
@@ -47,9 +50,12 @@ def say(*, code: str, player_id: int, text: str) -> None:
     table = Table.objects.select_for_update(no_key=True).get(code=code)
     if table.closed_at:
         raise RefusalError("This table is closed.", Cause.CLOSED)
-    if silenced := why_silenced(table, Player.objects.only("is_guest").get(pk=player_id)):
-        raise RefusalError(silenced, Cause.ACCOUNT_NEEDED)
-    if table.barred.filter(pk=player_id).exists():
+    player = Player.objects.select_related("managed_by").get(pk=player_id)
+    if why := why_kept_away(table, player):
+        raise RefusalError(why, Cause.NOT_ALLOWED)
+    if why := why_silenced(table, is_guest=player.is_guest, may_chat=player.may_chat):
+        raise RefusalError(why, Cause.ACCOUNT_NEEDED if player.may_chat else Cause.NOT_ALLOWED)
+    if is_barred(table, player_id):
         raise RefusalError(
             "The host removed you from this table, so you can't chat here.", Cause.REMOVED
         )
@@ -62,13 +68,13 @@ def say(*, code: str, player_id: int, text: str) -> None:
     table.chat_lines.create(player_id=player_id, text=line)
     surplus = table.chat_lines.order_by("-pk").values_list("pk", flat=True)[LINES_KEPT:]
     table.chat_lines.filter(pk__in=list(surplus)).delete()
-    _publish(code)
+    publish(code)
 
 
 @transaction.atomic
 def remove_line(line: ChatLine) -> None:
     """Take a line away from everyone who can see it."""
-    _publish(line.table.code)
+    publish(line.table.code)
     line.delete()
 
 
@@ -77,10 +83,10 @@ def redraw_lines(player: Player) -> None:
     lines = player.chat_lines.filter(table__closed_at=None)
     for code in set(lines.values_list("table__code", flat=True)):
         # Taking a table's lock while holding the player's could deadlock with a line being said.
-        transaction.on_commit(partial(_publish, code), robust=True)
+        transaction.on_commit(partial(publish, code), robust=True)
 
 
-def _publish(code: str) -> None:
+def publish(code: str) -> None:
     """Raise the chat's version and announce it. The table's own version stays as it is."""
     Table.objects.filter(code=code).update(chat_version=F("chat_version") + 1)
     announce(table_room(code), "chat")

@@ -26,7 +26,7 @@ class PricedBet(NamedTuple):
         return {"key": bet.key, "name": bet.name, "pays": dict(bet.pays), **edges}
 
 
-def pay_table(live: LiveTable) -> Message:
+def pay_table(live: LiveTable, *, with_side_bets: bool = True) -> Message:
     """The pay table. The main bet's edge is None until the chart for these rules is ready."""
     rules, left = live.table.rules, _left_for_next_deal(live)
     chart = CHARTS.ready(rules)
@@ -34,7 +34,7 @@ def pay_table(live: LiveTable) -> Message:
         PricedBet(
             bet, side_edge(bet, cards_left(rules.decks)), side_edge(bet, left) if left else None
         )
-        for bet in (SIDE_BETS.values() if rules.side_bets else ())
+        for bet in (SIDE_BETS.values() if rules.side_bets and with_side_bets else ())
     ]
     edge = chart.house_edge if chart else None
     context = {"rules": rules, "edge": edge, "priced": priced, "is_counted": bool(left and priced)}

@@ -9,6 +9,8 @@ from tables.play.live_table import LiveTable
 
 def short_names(live: LiveTable) -> dict[str, str]:
     """Each typed name without its mark, by the full name, unless a namesake is at the table."""
+    if live.table.is_for_club:
+        return {}
     everyone = live.sitters + live.gone
     short = {s.name: without_mark(s.name) for s in everyone if s.is_guest}
     if all(full == name for full, name in short.items()):

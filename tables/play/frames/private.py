@@ -4,6 +4,7 @@ from typing import Any
 
 from tables.coach.counts import unseen_cards
 from tables.coach.systems import HI_LO
+from tables.engine.boxes import BoxBet
 from tables.engine.inputs import Move
 from tables.engine.rules import MAX_SEATS
 from tables.engine.side_bets import SIDE_BETS
@@ -15,6 +16,7 @@ from tables.play.frames.card_order import card_orders
 from tables.play.frames.places import FeltPlaces
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import News
+from tables.play.pupils import NO_SIDE_BETS
 from tables.play.services.moves import default_boxes
 
 _LETTERS = {move.value: move.key for move in Move}
@@ -50,7 +52,7 @@ def seat_part(
         "default_bet": seat.last_bet,
         "seed": seat.seed,
         "coaching": sitter.coaching,
-        "no_chat": why_silenced(live.table, sitter),
+        "no_chat": why_silenced(live.table, is_guest=sitter.is_guest, may_chat=sitter.allowed.chat),
         "commands": commands,
         "letters": _letters(live, sitter, commands),
         **status_part(sentences.seat_status(live, view, sitter, commands)),
@@ -59,9 +61,9 @@ def seat_part(
     if seat.bet and "result" in part:
         del part["result"], part["net"], part["unpaid_text"]
     if "bet" in commands:
-        part["open_boxes"] = live.open_boxes(sitter)
-        part["side_bets"] = list(SIDE_BETS) if live.table.rules.side_bets else []
-        part["default_boxes"] = [box.to_json() for box in default_boxes(live, sitter)]
+        part |= _bets_on_offer(live, sitter)
+    if live.table.rules.side_bets and not sitter.allowed.side_bets:
+        part["side_bets_off"] = NO_SIDE_BETS
     if warning := sentences.warning(live, seat):
         part["warning"] = warning
     if seat.news and not seat.departure:
@@ -83,6 +85,17 @@ def letters_for(live: LiveTable, sitter: Sitter | None) -> str:
     if sitter:
         return _letters(live, sitter, _commands(live, sitter))
     return "sit, ?" if _has_room(live) else "?"
+
+
+def _bets_on_offer(live: LiveTable, sitter: Sitter) -> dict[str, Any]:
+    """The boxes and side bets that a player may bet on, and the bets to repeat."""
+    has_sides = live.table.rules.side_bets and sitter.allowed.side_bets
+    boxes = [box if has_sides else BoxBet(box.amount) for box in default_boxes(live, sitter)]
+    return {
+        "open_boxes": live.open_boxes(sitter),
+        "side_bets": list(SIDE_BETS) if has_sides else [],
+        "default_boxes": [box.to_json() for box in boxes],
+    }
 
 
 def _has_room(live: LiveTable) -> bool:

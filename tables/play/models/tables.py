@@ -33,6 +33,7 @@ class TableKind(models.TextChoices):
     LINK = "link", "By link only"
     PUBLIC = "public", "Public"
     DEMO = "demo", "Demo"
+    CLUB = "club", "A club's"
 
 
 class Clock(models.TextChoices):
@@ -52,6 +53,14 @@ class Table(HasRules):
     kind = models.CharField(max_length=10, choices=TableKind)
     allows_hints = models.BooleanField(default=True)
     host = models.ForeignKey("Player", models.SET_NULL, null=True, related_name="+")
+    club = models.ForeignKey(
+        "clubs.Club",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="tables",
+        help_text="Only its members may see the table. Its rounds outlast the club.",
+    )
     barred = models.ManyToManyField(Player, related_name="+", blank=True)
     version = models.PositiveBigIntegerField(default=0)
     stamp = models.PositiveBigIntegerField(
@@ -114,6 +123,11 @@ class Table(HasRules):
         """Where the cards come from, whose money is staked, and what is recorded and revealed."""
         return mode_of(self.kind)
 
+    @property
+    def is_for_club(self) -> bool:
+        """Whether it is for a club's members. It stays so after the club is deleted."""
+        return self.kind == TableKind.CLUB
+
     def announce(self, notice: Notice | None, cards: str = "") -> None:
         """Replace the dealer's announcement, or with None withdraw it."""
         self.notice, self.notice_cards = str(notice or ""), cards
@@ -129,6 +143,8 @@ class Departure(models.TextChoices):
     SUSPENDED = "suspended", "You lost your seat when your account was suspended."
     DELETING = "deleting", "You lost your seat when your account was about to be deleted."
     LOGGED_IN = "logged_in", "You gave up this guest's seat when you logged in to an account."
+    LEFT_CLUB = "left_club", "You lost your seat: this table is only for members."
+    NOT_PUBLIC = "not_public", "You lost your seat: your teacher has turned public tables off."
 
     def text(self, reason: str = "") -> str:
         """What the player is told, with any reason that the host gave."""
@@ -136,12 +152,17 @@ class Departure(models.TextChoices):
 
 
 class News(models.TextChoices):
-    """What a seated player has been made: the host, or unwelcome."""
+    """What has happened to a seated player without their asking."""
 
     HOST_LEFT = "host_left", "You are now the host, because the last host left."
     HOST_SILENT = (
         "host_silent",
         "You are now the host, because the last host stopped answering and lost their seat.",
+    )
+    HOST_LEADS = "host_leads", "You are now the host, because leaders and teachers come first."
+    SIDE_BETS_OFF = (
+        "side_bets_off",
+        "Your teacher has turned side bets off, so your bets were returned.",
     )
     REMOVED = "removed"
 

@@ -5,7 +5,7 @@ from tables.play.modes.mode import Mode
 MODE = Mode(
     key="real",
     name="Real",
-    kinds=("own", "link", "public"),
+    kinds=("own", "link", "public", "club"),
     cards_are_typed=False,
     money_is_pretend=False,
     is_recorded=True,

@@ -1,17 +1,19 @@
 """One command, one transaction: locking, saving and announcing a change to a table."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
 
+from tables.accounts.memberships import roll
 from tables.engine.errors import Cause, RefusalError
+from tables.engine.rules import MAX_SEATS
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.sittings import CLOSED
-from tables.play.models.tables import Departure, News, TableKind
+from tables.play.models.tables import Departure, News, Table, TableKind
 from tables.play.rooms import LOBBY, table_saved
-from tables.play.services import dealer, sittings
+from tables.play.services import dealer, sittings, standing
 from tables.play.services.deadlines import RoundPosition, set_clock
 from tables.realtime.hub import announce
 from tables.realtime.messages import StaleError
@@ -38,17 +40,33 @@ def changing(code: str, *, even_if_stopped: bool = False) -> Iterator[LiveTable]
             raise RefusalError("This table is closed.", Cause.CLOSED)
         if live.is_damaged and not even_if_stopped:
             raise RefusalError(DAMAGED, Cause.DAMAGED)
-        before, listing = RoundPosition(live), (len(live.sitters), table.closed_at)
+        before, listing = RoundPosition(live), _listing(live)
         table.version += 1
         yield live
+        standing.enforce(live)
         _clear_seats(live)
         dealer.advance(live)
         _clear_seats(live)
         set_clock(live, before)
         live.save()
         table_saved.send(None, live=live)
-        if table.kind == TableKind.PUBLIC and listing != (len(live.sitters), table.closed_at):
-            announce(LOBBY, "lobby")
+        if listing != _listing(live):
+            tell_listers(table)
+
+
+def tell_listers(table: Table) -> None:
+    """Have the pages that list a table draw it again, once this change commits."""
+    if table.kind == TableKind.PUBLIC:
+        announce(LOBBY, "lobby")
+    elif table.club_id:
+        roll().tell(table.club_id)
+
+
+def redraw(codes: Iterable[str]) -> None:
+    """Have some tables catch up with what changed elsewhere. Call it outside a transaction."""
+    for code in list(codes):
+        with changing(code, even_if_stopped=True):
+            pass
 
 
 @contextmanager
@@ -85,6 +103,12 @@ def answering(code: str, player_id: int, turn: int) -> Iterator[tuple[LiveTable,
         sitter.seat.turn = live.table.version
 
 
+def _listing(live: LiveTable) -> tuple[int, bool]:
+    """What lists must show at once. A whole club reads its page again, so not for each seat."""
+    seated = len(live.sitters)
+    return seated == MAX_SEATS if live.table.is_for_club else seated, bool(live.table.closed_at)
+
+
 def _clear_seats(live: LiveTable) -> None:
     """Give up the seats of those departing who have no hand, and pass on the host's role."""
     for sitter in [s for s in live.sitters if s.seat.departure and not live.has_hand(s)]:
@@ -94,9 +118,10 @@ def _clear_seats(live: LiveTable) -> None:
         sitter.seat.delete()
         if sitter.bankroll.is_pretend:
             sitter.bankroll.delete()
-    staying = [sitter.seat for sitter in live.sitters if not sitter.seat.departure]
-    if staying and all(seat.player_id != live.table.host_id for seat in staying):
-        heir = min(staying, key=lambda seat: seat.pk)
+    staying = [sitter for sitter in live.sitters if not sitter.seat.departure]
+    able = [sitter.seat for sitter in [s for s in staying if s.is_leader] or staying]
+    if able and all(seat.player_id != live.table.host_id for seat in able):
+        heir = min(able, key=lambda seat: seat.pk)
         heir.news = _why_host_went(live)
         live.table.host_id = heir.player_id
 
@@ -110,6 +135,8 @@ def _end_sitting(live: LiveTable, sitter: Sitter) -> None:
 
 def _why_host_went(live: LiveTable) -> News:
     """What became of the host."""
+    if (host := live.sitter(live.table.host_id)) and not host.seat.departure:
+        return News.HOST_LEADS
     seats = (sitter.seat for sitter in live.sitters + live.gone)
     departure = next((seat.departure for seat in seats if seat.player_id == live.table.host_id), "")
     if departure in (Departure.TIMED_OUT, Departure.MISSED_BETS):

@@ -16,7 +16,6 @@ from tables.play.models.sittings import Sitting
 from tables.play.models.tables import Departure, Table
 from tables.play.services import dealer
 from tables.play.services.change import changing
-from tables.play.services.moves import refund_bet
 from tables.play.shoes import services as shoes
 
 TABLES_AT_ONCE = 50
@@ -43,7 +42,7 @@ def close(live: LiveTable) -> None:
     """Send everyone away from a locked table, pay what is owed, and retire its shoes."""
     table = live.table
     for sitter in live.sitters:
-        refund_bet(live, sitter)
+        dealer.refund_bet(live, sitter)
         sitter.seat.departure = Departure.LEFT
     if live.record and live.is_damaged:
         _void(live, live.record)

@@ -11,7 +11,9 @@ from tables.play.models.tables import Clock, TableKind
 CARD_MILLISECONDS = 350
 CHART_PAUSE = timedelta(seconds=0.5)
 EMPTY_TABLE = timedelta(minutes=1)
-IDLE_PUBLIC_TABLE = timedelta(hours=1)
+# A teacher may open tables for a class, and sit at none of them.
+EMPTY_CLUB_TABLE = timedelta(minutes=15)
+IDLE_LISTED_TABLE = timedelta(hours=1)
 IDLE_TABLE = timedelta(days=1)
 
 
@@ -66,5 +68,6 @@ def _clock(live: LiveTable) -> Clock:
 def _idle_limit(live: LiveTable) -> timedelta:
     """How long a table with nothing at stake stays open if nothing happens."""
     if not live.sitters:
-        return EMPTY_TABLE
-    return IDLE_PUBLIC_TABLE if live.table.kind == TableKind.PUBLIC else IDLE_TABLE
+        return EMPTY_CLUB_TABLE if live.table.is_for_club else EMPTY_TABLE
+    is_listed = live.table.kind in (TableKind.PUBLIC, TableKind.CLUB)
+    return IDLE_LISTED_TABLE if is_listed else IDLE_TABLE

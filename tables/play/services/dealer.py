@@ -116,6 +116,19 @@ def feed(live: LiveTable, entry: Input) -> None:
             live.move_stake(sitter, EntryKind.SIDE_PAYOUT, paid, live.record.pk)
 
 
+def refund_bet(live: LiveTable, sitter: Sitter) -> None:
+    """Give back the bets that have not been dealt to, if there are any."""
+    bet, sitter.seat.boxes = sitter.seat.bet, {}
+    round_id = live.table.next_round_id
+    live.move_stake(sitter, EntryKind.REFUND, bet, round_id)
+
+
+def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
+    """Mark a seat to be given up, and return a bet that has not been dealt to."""
+    refund_bet(live, sitter)
+    sitter.seat.departure = departure
+
+
 def _has_answered(live: LiveTable, sitter: Sitter) -> bool:
     """Whether the deal need not wait for a player."""
     return bool(sitter.seat.bet) or sitter.seat.sits_out or live.is_kept_out(sitter)

@@ -7,15 +7,18 @@ no account, bankroll or result of its own, no statistic can count it.
 from collections.abc import Collection
 
 from tables.accounts.models import Player
+from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import MAX_SEATS
+from tables.play.access import leads_its_club, members_among
 from tables.play.chat.services import tidy_line
 from tables.play.live_table import LiveTable
 from tables.play.models.sittings import LET_BACK
 from tables.play.models.tables import Departure, News, Table
+from tables.play.pupils import allowed_to
 from tables.play.services import sittings
 from tables.play.services.change import changing, require_host
-from tables.play.services.moves import send_off
+from tables.play.services.dealer import send_off
 
 REASON_LENGTH = 200
 
@@ -29,18 +32,22 @@ def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> 
         )
     with changing(code) as live:
         require_host(live, player_id, "Only the host may remove a player.")
-        unwanted = _id_of(name)
+        unwanted = _id_of(live.table, name)
         if unwanted == player_id:
             raise RefusalError("To give up your own seat, press Leave.", Cause.NOT_ALLOWED)
+        if leads_its_club(live.table, unwanted):
+            raise RefusalError(
+                "A leader or a teacher can't be removed from their own table.", Cause.NOT_ALLOWED
+            )
         if not live.table.barred.filter(pk=unwanted).exists():
-            _bar(live, unwanted, reason)
+            _bar(live, unwanted, _reason_to_pass(live, player_id, unwanted, reason))
 
 
 def let_back(*, code: str, player_id: int, name: str) -> None:
     """Let someone who was removed sit and chat again. A repeat does nothing."""
     with changing(code) as live:
         require_host(live, player_id, "Only the host may let a player back.")
-        welcome = _id_of(name)
+        welcome = _id_of(live.table, name)
         if not live.table.barred.filter(pk=welcome).exists():
             return
         live.table.barred.remove(welcome)
@@ -62,12 +69,28 @@ def barred_names(*, code: str, player_id: int) -> list[str]:
 
 def names_barred_from(table: Table) -> list[str]:
     """The names of those removed from a table, in order."""
-    return list(table.barred.order_by("name_key").values_list("username", flat=True))
+    barred = dict(table.barred.order_by("name_key").values_list("pk", "username"))
+    if not table.is_for_club:
+        return list(barred.values())
+    members = members_among(table, barred).values()
+    return sorted((member.name for member in members if not member.is_leader), key=name_key)
 
 
-def _id_of(name: str) -> int:
-    """The id of the player of this name, or 0."""
-    return Player.objects.named(name).values_list("pk", flat=True).first() or 0
+def _id_of(table: Table, name: str) -> int:
+    """The id of the player who goes by this name at a table, or 0."""
+    if not table.is_for_club:
+        return Player.objects.named(name).values_list("pk", flat=True).first() or 0
+    known = {*table.barred.values_list("pk", flat=True)}
+    for rows in (table.seats, table.chat_lines):
+        known.update(rows.values_list("player", flat=True))
+    members = members_among(table, known).items()
+    return next((pk for pk, member in members if name_key(member.name) == name_key(name)), 0)
+
+
+def _reason_to_pass(live: LiveTable, host_id: int, player_id: int, reason: str) -> str:
+    """A host's reason, unless it would be chat to or from a pupil who has none. A leader's goes."""
+    may_chat = all(allowed.chat for allowed in allowed_to([host_id, player_id]).values())
+    return reason if may_chat or leads_its_club(live.table, host_id) else ""
 
 
 def _bar(live: LiveTable, player_id: int, reason: str) -> None:

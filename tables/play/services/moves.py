@@ -13,7 +13,7 @@ from tables.engine.notices import Notice
 from tables.engine.shuffle import PLAYER_SEED
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.rounds import RoundRecord
-from tables.play.models.tables import Departure
+from tables.play.pupils import NO_SIDE_BETS
 from tables.play.services import dealer
 from tables.play.services.change import answering, require_host
 from tables.play.shoes import services as shoes
@@ -42,6 +42,8 @@ def place_bet(
             )
         if boxes is None:
             boxes = default_boxes(live, sitter) if amount is None else [BoxBet(amount)]
+        if not sitter.allowed.side_bets and any(box.sides for box in boxes):
+            raise RefusalError(f"{NO_SIDE_BETS} Bet again without them.", Cause.NOT_ALLOWED)
         check_boxes(table.rules, _from_the_left(live, sitter, boxes), sitter.bankroll.balance)
         seat.boxes = dict(zip(_seats_for(live, sitter, len(boxes)), boxes, strict=True))
         if table.next_round_id is None:
@@ -90,28 +92,15 @@ def take_back(*, code: str, player_id: int, turn: int) -> None:
         _need_betting(live)
         if not sitter.seat.bet:
             raise RefusalError("You have no bet to take back.", Cause.NO_BET)
-        refund_bet(live, sitter)
+        dealer.refund_bet(live, sitter)
 
 
 def sit_out(*, code: str, player_id: int, turn: int) -> None:
     """Let the next round go ahead without this player."""
     with answering(code, player_id, turn) as (live, sitter):
         _need_betting(live)
-        refund_bet(live, sitter)
+        dealer.refund_bet(live, sitter)
         sitter.seat.sits_out = True
-
-
-def refund_bet(live: LiveTable, sitter: Sitter) -> None:
-    """Give back the bets that have not been dealt to, if there are any."""
-    bet, sitter.seat.boxes = sitter.seat.bet, {}
-    round_id = live.table.next_round_id
-    live.move_stake(sitter, EntryKind.REFUND, bet, round_id)
-
-
-def send_off(live: LiveTable, sitter: Sitter, departure: Departure) -> None:
-    """Mark a seat to be given up, and return a bet that has not been dealt to."""
-    refund_bet(live, sitter)
-    sitter.seat.departure = departure
 
 
 def stake_of(live: LiveTable, sitter: Sitter, move: Move, amount: int | None) -> int:

@@ -11,26 +11,30 @@ from tables.bank.models import Bankroll
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import CUSTOM, MAX_SEATS, Rules
 from tables.play import modes
+from tables.play.access import is_barred, why_kept_away
 from tables.play.live_table import LiveTable, Sitter
 from tables.play.models.tables import STAKED, Departure, Seat, Table, TableKind
+from tables.play.pupils import Allowed
 from tables.play.services import closing, sittings
-from tables.play.services.change import changing, seated
-from tables.play.services.moves import send_off
+from tables.play.services.change import changing, seated, tell_listers
+from tables.play.services.dealer import send_off
 from tables.play.shoes import services as shoes
 
 TABLES_A_PLAYER = 20
 
 
 @transaction.atomic
-def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = True) -> Table:
+def open_table(
+    *, host: Player, rules: Rules, kind: str, allows_hints: bool = True, club_id: int | None = None
+) -> Table:
     """Open a table with its first two shoes committed, and seat its host."""
-    if Table.objects.filter(host=host, closed_at=None).count() >= TABLES_A_PLAYER:
+    if Table.objects.filter(host=host, closed_at=None, club=None).count() >= TABLES_A_PLAYER:
         raise RefusalError(
             f"You already host {TABLES_A_PLAYER} open tables. "
             "Leave one: an empty table closes in a minute.",
             Cause.TOO_MANY_OPEN,
         )
-    table = Table(host=host, kind=kind, allows_hints=allows_hints)
+    table = Table(host=host, kind=kind, allows_hints=allows_hints, club_id=club_id)
     table.rules = rules.checked()
     table.save()
     table.shoe, table.next_shoe = shoes.committed_shoe(table), shoes.committed_shoe(table)
@@ -38,6 +42,8 @@ def open_table(*, host: Player, rules: Rules, kind: str, allows_hints: bool = Tr
     table.next_shoe.save()
     table.save(update_fields=["shoe", "next_shoe"])
     sit_down(code=table.code, player=host)
+    if club_id:
+        tell_listers(table)
     return table
 
 
@@ -56,6 +62,8 @@ def own_table(*, player: Player, rules: Rules) -> Table:
 def _own_tables(seats: QuerySet[Seat], player: Player, rules: Rules) -> list[Table]:
     """The tables of some seats under these rules: those with a stake, then the player's own."""
     seats = seats.filter(table__rules_key=rules.key, table__kind__in=modes.REAL.kinds)
+    if not player.may_use_public_tables:
+        seats = seats.exclude(table__kind=TableKind.PUBLIC)
     own = Q(table__kind=TableKind.OWN, table__host=player)
     return [seat.table for it in (STAKED, own) for seat in seats.filter(it).select_related("table")]
 
@@ -79,6 +87,7 @@ def sit_down(*, code: str, player: Player) -> None:
         if live.sitter(player.pk) is None:
             live.sitters.append(_new_sitter(live, player))
             live.sitters.sort(key=lambda sitter: sitter.seat.number)
+            live.read_club_names()
             sittings.begin(live, player.pk)
 
 
@@ -103,13 +112,15 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
     """A seat for a player, unless they may not have one."""
     table, currency = live.table, live.table.rules.currency
     free = _seats_on_offer(live)
+    if why := why_kept_away(table, player):
+        raise RefusalError(why, Cause.NOT_ALLOWED)
     if not table.mode.seats_others and table.host_id != player.pk:
         name = table.mode.name.lower()
         raise RefusalError(
             f"This {name} table seats only the person who opened it. You may watch.",
             Cause.NOT_ALLOWED,
         )
-    if table.barred.filter(pk=player.pk).exists():
+    if is_barred(table, player.pk):
         raise RefusalError(Departure.REMOVED.label, Cause.REMOVED)
     if not free:
         raise RefusalError(
@@ -134,7 +145,7 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
         turn=table.version,
         last_bet=bet,
     )
-    choices = player.shows_count, player.is_guest, player.coaching
+    choices = player.shows_count, player.is_guest, player.coaching, Allowed.of(player)
     return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
 
 

@@ -21,6 +21,7 @@ from tables.play.coach import services as coach
 from tables.play.coach.pay_table import pay_table
 from tables.play.frames.private import letters_for
 from tables.play.live_table import LiveTable, Sitter
+from tables.play.pupils import Allowed, allowed_to
 from tables.play.services import demo, host_controls, moves, seating
 from tables.play.services.change import seated
 from tables.play.sockets import identity
@@ -132,8 +133,18 @@ def _report(command: Command) -> Message:
 
 def _help(command: Command) -> Message:
     """What the command box takes under this table's rules."""
-    rules = LiveTable.load(command.code).table.rules
-    return {"type": "help", "html": render_to_string("play/help.html", {"rules": rules})}
+    context = {"rules": LiveTable.load(command.code).table.rules, "allowed": _allowed(command)}
+    return {"type": "help", "html": render_to_string("play/help.html", context)}
+
+
+def _pay_table(command: Command) -> Message:
+    """What each bet that the sender may make pays."""
+    return pay_table(LiveTable.load(command.code), with_side_bets=_allowed(command).side_bets)
+
+
+def _allowed(command: Command) -> Allowed:
+    """What the sender is allowed."""
+    return allowed_to([command.player_id])[command.player_id]
 
 
 _HANDLERS: dict[str, Callable[[Command], Reply]] = {
@@ -165,7 +176,7 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "name": identity.rename_sender,
     "report": _report,
     "help": _help,
-    "pay_table": lambda c: pay_table(LiveTable.load(c.code)),
+    "pay_table": _pay_table,
 }
 _BETWEEN_ROUNDS |= {"deal": "bet", "quit": "leave"} | {n: n for n in _BETWEEN_ROUNDS.values()}
 _BETWEEN_ROUNDS |= dict.fromkeys(["a", "again", "start", "restart", "start_again"], "start_again")

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from tables.coach.sitting import Ungraded
 from tables.coach.situation import Situation
+from tables.engine.errors import Cause
 from tables.engine.inputs import Move
 from tables.play.bookkeeping.notes import Note, read_notes
 from tables.play.chat.queries import Chat, read_chat
@@ -16,14 +17,15 @@ from tables.play.coach import sockets as coach
 from tables.play.frames.picture import Picture
 from tables.play.live_table import LiveTable
 from tables.play.models.sittings import Sitting
-from tables.play.models.tables import Table
+from tables.play.models.tables import Table, TableKind
+from tables.play.pupils import EVERYTHING, NO_PUBLIC_TABLES, Allowed, allowed_to
 from tables.play.rooms import table_room, table_saved
 from tables.play.services.host_controls import names_barred_from
 from tables.play.sockets.commands import MoveToCheck, carry_out
 from tables.realtime.background_tasks import Job, run_in_background
 from tables.realtime.hub import Message, announce
 from tables.realtime.messages import Command, to_json
-from tables.realtime.sockets import GameSocket
+from tables.realtime.sockets import CloseCode, GameSocket
 from tables.realtime.table_thread import in_database
 from tables.strategy.solver_client import CoachUnavailableError
 
@@ -34,11 +36,12 @@ def read_table(code: str) -> Picture:
 
 
 class Greeting(NamedTuple):
-    """A table, its chat, and the notes of those who have had a sitting there."""
+    """A table, its chat, the notes on some players' sittings there, and what each is allowed."""
 
     picture: Picture
     chat: Chat
     notes: dict[str, Note]
+    allowed: dict[int, Allowed]
 
 
 def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
@@ -46,12 +49,18 @@ def read_greeting(code: str, player_ids: Collection[int]) -> Greeting:
     live = LiveTable.load(code)
     if any(map(live.sitter, player_ids)):
         coach.get_ready(live.table.rules)
-    return Greeting(Picture.of(live), read_chat(code), read_notes(live.table.pk, player_ids))
+    chat, allowed = read_chat_for(code, player_ids)
+    return Greeting(Picture.of(live), chat, read_notes(live.table.pk, player_ids), allowed)
+
+
+def read_chat_for(code: str, player_ids: Collection[int]) -> tuple[Chat, dict[int, Allowed]]:
+    """A table's chat, and then who may read it. So no line follows a teacher's change."""
+    return read_chat(code), allowed_to(player_ids)
 
 
 def read_barred(code: str) -> tuple[int | None, list[str]]:
     """A table's host, and the names of those who are barred."""
-    table = Table.objects.only("host").get(code=code)
+    table = Table.objects.only("host", "kind", "club").get(code=code)
     return table.host_id, names_barred_from(table)
 
 
@@ -71,6 +80,8 @@ class TableSocket(GameSocket):
 
     chat_version = -1
     _note_revision = -1
+    _is_public = False
+    _allowed = EVERYTHING
     # The turn, move and amount that the coach last looked at. To repeat them is to insist.
     _held_back: tuple[int, Move, int] | None = None
 
@@ -78,19 +89,32 @@ class TableSocket(GameSocket):
         """The table's room."""
         return table_room(self.code)
 
+    def find_club(self) -> int | None:
+        """The table's club. The table of one that was deleted is open to nobody."""
+        table = Table.objects.only("kind", "club").filter(code=self.code).first()
+        if table and table.is_for_club and not table.club_id:
+            raise Table.DoesNotExist
+        self._is_public = bool(table and table.kind == TableKind.PUBLIC)
+        return table.club_id if table else None
+
     async def greet(self) -> None:
         """Send the table, its chat, the welcome, and the player's own note."""
-        picture, chat, notes = await in_database(read_greeting, self.code, {self.login.player_id})
+        player_id = self.login.player_id
+        picture, chat, notes, allowed = await in_database(read_greeting, self.code, {player_id})
+        await self._close_unless(allowed[player_id])
         await self._pass_picture([self], picture)
-        await self.show_chat(chat)
+        await self.show_chat(chat, allowed[player_id])
         await self.welcome()
         await self._pass_notes([self], notes)
 
-    async def show_chat(self, chat: Chat) -> None:
-        """Send the chat, if it is news."""
-        if chat.version > self.chat_version:
-            self.chat_version = chat.version
-            await self.tell(chat.frame)
+    async def show_chat(self, chat: Chat, allowed: Allowed) -> None:
+        """Send the chat if it is news, or say once that it is withheld."""
+        await self._close_unless(allowed)
+        has_switched = allowed.chat != self._allowed.chat
+        is_news = chat.version > self.chat_version
+        self._allowed, self.chat_version = allowed, max(chat.version, self.chat_version)
+        if has_switched or (is_news and allowed.chat):
+            await self.tell(chat.frame if allowed.chat else chat.withheld)
 
     async def show_note(self, note: Note) -> None:
         """Send the player's note if it is news, and see to any rounds that it leaves ungraded."""
@@ -131,7 +155,8 @@ class TableSocket(GameSocket):
 
     @classmethod
     def find_behind(cls, sockets: Sequence[Self]) -> list[Self]:
-        """Those that lack the last change to their table, to its chat or to their sitting."""
+        """Those that lack a change to their table, its chat, their sitting or their limits."""
+        allowed = allowed_to({socket.login.player_id for socket in sockets})
         tables = Table.objects.filter(code__in={socket.code for socket in sockets})
         due = {t.code: t for t in tables.values_list("code", "version", "chat_version", named=True)}
         sittings = Sitting.objects.filter(table__in=tables)
@@ -148,6 +173,7 @@ class TableSocket(GameSocket):
             and (
                 socket.version < table.version
                 or socket.chat_version < table.chat_version
+                or socket._allowed != allowed[socket.login.player_id]
                 or socket._note_revision < revisions.get((socket.code, socket.login.player_id), -1)
             )
         ]
@@ -156,11 +182,17 @@ class TableSocket(GameSocket):
     async def resend(cls, sockets: Sequence[Self]) -> None:
         """Send whichever of the table, the notes and the chat is news."""
         players = {socket.login.player_id for socket in sockets}
-        picture, chat, notes = await in_database(read_greeting, sockets[0].code, players)
-        await cls._pass_picture([s for s in sockets if s.version < picture.version], picture)
+        picture, chat, notes, allowed = await in_database(read_greeting, sockets[0].code, players)
+        behind = [
+            socket
+            for socket in sockets
+            if socket.version < picture.version
+            or socket._allowed != allowed[socket.login.player_id]
+        ]
+        await cls._pass_picture(behind, picture)
         await cls._pass_notes(sockets, notes)
         for socket in sockets:
-            await socket.show_chat(chat)
+            await socket.show_chat(chat, allowed[socket.login.player_id])
 
     @classmethod
     async def _pass_picture(cls, sockets: Sequence[Self], picture: Picture) -> None:
@@ -178,9 +210,10 @@ class TableSocket(GameSocket):
     @classmethod
     async def _refresh_chat(cls, sockets: Sequence[Self]) -> None:
         """Read a table's chat once, for all its sockets."""
-        chat = await in_database(read_chat, sockets[0].code)
+        players = {socket.login.player_id for socket in sockets}
+        chat, allowed = await in_database(read_chat_for, sockets[0].code, players)
         for socket in sockets:
-            await socket.show_chat(chat)
+            await socket.show_chat(chat, allowed[socket.login.player_id])
 
     @classmethod
     async def _refresh_barred(cls, sockets: Sequence[Self]) -> None:
@@ -189,6 +222,12 @@ class TableSocket(GameSocket):
         for socket in sockets:
             if socket.login.player_id == host_id:
                 await socket.tell(to_json({"type": "barred", "names": names}))
+
+    async def _close_unless(self, allowed: Allowed) -> None:
+        """Close, if this is a public table and the player's teacher allows none."""
+        if self.is_open and self._is_public and not allowed.public_tables:
+            await self.refuse(NO_PUBLIC_TABLES, Cause.NOT_ALLOWED)
+            await self.close(CloseCode.NO_SUCH_GAME)
 
     def _consult(self, job: Job, command: str) -> None:
         """Wait for the solver in the background, so that the player may act meanwhile."""

@@ -76,6 +76,8 @@ export class Betting {
     this.#offeredOn = you.commands.includes("bet") ? you.turn : null;
     if (this.#offeredOn === null) return this.#pads.hide();
     slip.follow(rules, you.balance, this.#seats.length);
+    // A side bet that is no longer on offer could be neither seen nor taken off.
+    if (!this.#sideKeys.length && slip.touchesSideBets) this.#isChanged = false;
     if (!this.#isChanged) slip.reset(you.default_boxes ?? [{ [MAIN]: you.default_bet }]);
     this.#show();
     if (offered > this.#seats.length) showRefusal(`A box was taken, so your bets now come to ${figure(slip.total)}.`);

@@ -12,6 +12,7 @@ export class Pads {
   #felt;
   #onPress;
   #seats = [];
+  #sideKeys = "";
   /** Whether a lone player's spare box stands on their left, which keeps their own in the middle. */
   spareIsLeft = false;
 
@@ -30,7 +31,9 @@ export class Pads {
     if (count === 1) this.spareIsLeft = true;
     // Boxes fill in order, so in company only the next is offered.
     this.#seats = isAlone && isInOrder ? seats : seats.slice(0, count + 1);
-    this.#remove((number) => !this.#seats.includes(number));
+    // A teacher may turn side bets on or off while the pads are out.
+    this.#remove((number) => !this.#seats.includes(number) || this.#sideKeys !== sideKeys.join());
+    this.#sideKeys = sideKeys.join();
     printBoxes(felt, this.#seats);
     this.#seats.forEach((number, place) => {
       const seat = seatAt(felt, number);

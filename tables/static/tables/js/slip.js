@@ -47,6 +47,10 @@ export class Slip {
     return this.boxes.flatMap((box, place) => Object.keys(box).map((key) => this.amountAt(place, key))).filter(Boolean);
   }
 
+  get touchesSideBets() {
+    return this.boxes.some((box) => sideKeys(box).length) || this.chosen.key !== MAIN;
+  }
+
   get total() {
     return sum(this.stakes);
   }

@@ -43,8 +43,12 @@ listen(wireCommandBox(play), wireSiteFull(play), wireIdentity(play), {
   report: tally.showReport,
   pay_table: wirePayTable(play),
   barred: players.showBarred,
-  chat({ html }) {
-    showChat(html);
+  refusal({ code, command }) {
+    // The reader may no longer watch this table. Its page says why.
+    if (code === "not_allowed" && !command) location.reload();
+  },
+  chat(message) {
+    showChat(message);
     players.show();
   },
   farewell(message) {

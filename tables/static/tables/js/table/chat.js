@@ -1,6 +1,6 @@
 /** The chat's lines. Only those that differ are touched, so a screen reader reads just the new. */
 
-import { all, byId } from "../page.js";
+import { all, byId, showText } from "../page.js";
 import { follow } from "../preferences.js";
 
 const BUBBLE_MS = 5000;
@@ -13,7 +13,13 @@ follow("mute-chat", (muted) => {
   box.scrollTop = box.scrollHeight;
 });
 
-export function showChat(html) {
+/** `off` says why the reader is sent no lines. */
+export function showChat({ html, off = "" }) {
+  showText(byId("chat-off"), off);
+  // The lines that were withheld are no news when they come.
+  if (byId("chat-on").hidden) hasLoaded = false;
+  byId("chat-on").hidden = Boolean(off);
+  if (off) byId("bubble").hidden = true;
   const lines = all("p", new DOMParser().parseFromString(html, "text/html"));
   const ids = new Set(lines.map((line) => line.id));
   const wasAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;

@@ -14,6 +14,7 @@ export function wireIdentity(play) {
   const { dataset } = byId("sitting");
   const field = byId("name");
   let isSaving = false;
+  let calledHere = dataset.player;
 
   const ask = () => play.isOnline && play.send("me");
   function answer(text, isRefusal = false) {
@@ -25,7 +26,7 @@ export function wireIdentity(play) {
   addEventListener("focus", ask);
   play.on("shown", (frame) => {
     const me = meIn(frame);
-    if (me && me.username !== dataset.player && !isSaving) ask();
+    if (me && me.username !== calledHere && !isSaving) ask();
   });
   field?.addEventListener("input", () => answer(""));
   field?.form.addEventListener("submit", (event) => {
@@ -41,12 +42,13 @@ export function wireIdentity(play) {
       isSaving = false;
       ask();
     },
-    me({ id, guest, username, typed_name }) {
+    me({ id, guest, username, name, typed_name }) {
       // The menu, the offers to sign up and the chat all depend on these two.
-      if (String(id) !== dataset.playerId || guest !== Boolean(field)) return location.reload();
+      if (String(id) !== dataset.playerId || guest !== "guest" in dataset) return location.reload();
       const isNew = username !== dataset.player;
       dataset.player = username;
-      for (const name of all(".account-nav .me bdi")) name.textContent = username;
+      calledHere = name;
+      for (const label of all(".account-nav .me bdi")) label.textContent = username;
       for (const link of all(".account-nav .me")) link.href = `/players/${encodeURIComponent(username)}/`;
       if (!field || !(isNew || isSaving)) return;
       Object.assign(field, { value: typed_name, placeholder: username });

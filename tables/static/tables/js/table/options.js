@@ -20,12 +20,13 @@ export function wireOptions(play) {
     byId("allow-hints").checked = hints;
     byId("coaching").value = you.coaching ?? "after";
     showText(byId("hints-off"), you.hints_off ?? "");
+    showText(byId("side-bets-off"), you.side_bets_off ?? "");
     if (byId("decks")) byId("decks").placeholder = shoe.decks;
 
     // A watcher's frame does not say, so the page's own word stands.
     if (you.seat !== null) showText(byId("no-chat"), you.no_chat);
     byId("chat").disabled = !byId("no-chat").hidden || frame.closed;
-    if (players.length > 1 && !hadCompany) byId("chat-fold").open = true;
+    if (players.length > 1 && !hadCompany && !byId("chat-on").hidden) byId("chat-fold").open = true;
     hadCompany = players.length > 1;
   }
 
