@@ -1,4 +1,5 @@
 """Where Django looks for the clubs' models."""
 
 import tables.clubs.models.assignments
-import tables.clubs.models.clubs  # noqa: F401
+import tables.clubs.models.clubs
+import tables.clubs.models.seasons  # noqa: F401
