@@ -6,12 +6,16 @@ from typing import Any, Generic, TypeVar
 
 from django.contrib.auth import user_logged_in
 from django.db import transaction
+from django.dispatch import Signal
 from django.http import HttpRequest
 
 from tables.accounts.models import Player, lock_players
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+
+# From a kind's class, with the `player`, whose rows have just been written and who is still locked.
+state_saved = Signal()
 
 
 class SavedState(ABC, Generic[Key, Value]):
@@ -95,6 +99,7 @@ class SavedState(ABC, Generic[Key, Value]):
         held = self.load(player)
         changed = change(held)
         self.store(player, _with_last(held, changed), changed)
+        state_saved.send(type(self), player=player)
 
 
 def _with_last(held: dict[Key, Value], changed: dict[Key, Value]) -> dict[Key, Value]:

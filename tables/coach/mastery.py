@@ -84,6 +84,11 @@ class MasteryTable(NamedTuple):
         """How many of them are mastered."""
         return self.total - sum(len(row.to_learn) for row in self.rows)
 
+    def mastered_by(self, runs: Mapping[str, int], misses: Mapping[Cell, int]) -> int:
+        """How many another learner has mastered. It is much quicker than making their chart."""
+        squares = (square for row in self.rows for square in row.squares)
+        return sum(_grasp(runs.get(s.key, 0), s.cells, misses) is Grasp.MASTERED for s in squares)
+
 
 class Mastery:
     """A learner's chart for one rule set."""
@@ -147,9 +152,14 @@ class Mastery:
         cells = tuple(each for each in alike if each in self._askable)
         instruction = Instruction.of(self.chart.plays[cell])
         run = self._runs.get(_key(cell, instruction), 0)
-        grasp = Grasp.MASTERED if run >= RUN_TO_MASTER else Grasp.BEGUN if run else Grasp.NEW
-        is_weak = any(map(self.misses.get, cells))
-        return MasterySquare(cell, cells, instruction, Grasp.WEAK if is_weak else grasp)
+        return MasterySquare(cell, cells, instruction, _grasp(run, cells, self.misses))
+
+
+def _grasp(run: int, cells: tuple[Cell, ...], misses: Mapping[Cell, int]) -> Grasp:
+    """How well a square is known, after a run of right answers."""
+    if any(map(misses.get, cells)):
+        return Grasp.WEAK
+    return Grasp.MASTERED if run >= RUN_TO_MASTER else Grasp.BEGUN if run else Grasp.NEW
 
 
 def _key(cell: Cell, instruction: Instruction) -> str:

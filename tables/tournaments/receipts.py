@@ -1,13 +1,16 @@
 """An ended tournament's receipt, and the check that anyone can make of it without Django."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tables.coach.cells import Cell
 from tables.engine.cards import Card, read_cards, write_cards
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.receipt import Receipt
 from tables.tournaments.dealing import deal_of, kept_shoes, player_seed
 from tables.tournaments.limits import MOST_HANDS
+from tables.tournaments.topics import ShoeSearch, read_topic, write_topic
 
 KIND = "tournament"
 
@@ -37,15 +40,17 @@ class HandReceipt(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class TournamentReceipt:
-    """The receipts of a tournament's hands, in order."""
+    """The receipts of a tournament's hands, in order, and the squares of any topic."""
 
     is_self_paced: bool
     hands: tuple[HandReceipt, ...]
+    topic: tuple[Cell, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """The form that is downloaded."""
         hands = [hand.to_json() for hand in self.hands]
-        return {"kind": KIND, "self_paced": self.is_self_paced, "hands": hands}
+        topic = {"topic": write_topic(self.topic)} if self.topic else {}
+        return {"kind": KIND, "self_paced": self.is_self_paced, **topic, "hands": hands}
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> "TournamentReceipt":
@@ -64,13 +69,22 @@ class TournamentReceipt:
                 hands.append(HandReceipt.from_json(hand))
             except RefusalError as refusal:
                 raise RefusalError(f"Hand {number}: {refusal}", Cause.BAD_RECEIPT) from None
-        return TournamentReceipt(is_self_paced, tuple(hands))
+        try:
+            topic = read_topic(data.get("topic", ""))
+        except (AttributeError, ValueError):
+            raise RefusalError(
+                "The receipt's topic must be different squares that a hand can begin on, "
+                "separated by spaces, such as hard-16-10 pair-8-1.",
+                Cause.BAD_RECEIPT,
+            ) from None
+        receipt = TournamentReceipt(is_self_paced, tuple(hands), topic)
+        if topic:
+            receipt._search().check_size()
+        return receipt
 
     def differences(self) -> list[str]:
         """A sentence for each thing that does not hold. An honest receipt has none."""
-        first, count = self.hands[0].front, len(self.hands)
-        seed = bytes.fromhex(first.server_seed)
-        shoes = kept_shoes(seed, first.decks, count) if self.is_self_paced else range(1, count + 1)
+        first, shoes = self.hands[0].front, self._shoes()
         return [
             f"Hand {number}: {difference}"
             for number, (hand, shoe) in enumerate(zip(self.hands, shoes, strict=True), start=1)
@@ -81,10 +95,26 @@ class TournamentReceipt:
         """What to say of a receipt that holds."""
         cards = sum(len(hand.front.dealt) + len(hand.dealer_draws) for hand in self.hands)
         hands = "1 hand" if len(self.hands) == 1 else f"{len(self.hands)} hands"
+        topic = write_topic(self.topic)
         return (
             f"The receipt holds. The server seed matches {self.hands[0].front.commitment}.\n"
             f"Every card dealt ({cards} in {hands}) is the one that the seed gives."
-        )
+        ) + (f"\nThe hands are those that it gives for the topic {topic}." if topic else "")
+
+    def _shoes(self) -> Sequence[int]:
+        """The number of the shoe that the seed gives each hand."""
+        search = self._search()
+        if self.topic:
+            return search.shoes()
+        if self.is_self_paced:
+            return kept_shoes(search.seed, search.decks, search.hands)
+        return range(1, search.hands + 1)
+
+    def _search(self) -> ShoeSearch:
+        """What decides the shoes, as the first hand has it."""
+        first = self.hands[0].front
+        seed = bytes.fromhex(first.server_seed)
+        return ShoeSearch(seed, first.decks, len(self.hands), self.topic)
 
 
 def _hand_differences(hand: HandReceipt, first: Receipt, shoe_number: int) -> list[str]:

@@ -44,6 +44,14 @@ class Assignment(HasRules):
         """The assignment's page."""
         return reverse("club_assignment", args=[self.club.code, self.pk])
 
+    @property
+    def is_revealed(self) -> bool:
+        """Whether it is homework whose seed is out, or due out, so that nobody may play it."""
+        tournament = self.tournament
+        if tournament is None:
+            return False
+        return tournament.deadline is None or tournament.deadline <= timezone.now()
+
 
 class WorkRecord(models.Model):
     """A member's extra time, and how far they are with work that has no tournament entry."""

@@ -7,6 +7,7 @@ from tables.tournaments.dealing import player_seed
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.queries.lines import MostDrawn, most_drawn
 from tables.tournaments.receipts import HandReceipt, TournamentReceipt
+from tables.tournaments.topics import read_topic
 
 
 def receipt_of(tournament: Tournament, own: Entry | None = None) -> TournamentReceipt:
@@ -15,7 +16,7 @@ def receipt_of(tournament: Tournament, own: Entry | None = None) -> TournamentRe
     count = max(1, tournament.hands_done) if tournament.is_live else tournament.hands
     drawn = most_drawn(tournament, own)
     hands = (_hand_receipt(tournament, n, drawn.get(n)) for n in range(1, count + 1))
-    return TournamentReceipt(not tournament.is_live, tuple(hands))
+    return TournamentReceipt(not tournament.is_live, tuple(hands), read_topic(tournament.topic))
 
 
 def _hand_receipt(tournament: Tournament, number: int, drawn: MostDrawn | None) -> HandReceipt:

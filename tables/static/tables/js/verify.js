@@ -17,10 +17,13 @@ export function commitmentCheck(memory, { commitment }, yes) {
   return check(memory.commitment === commitment, yes, `You were shown another commitment: ${memory.commitment}.`);
 }
 
-/** On each press, list what `checksOf(receipt, id)` finds. `failure` is the heading if any check fails. */
+/** On each press, list what `checksOf(receipt, id)` finds or promises. `failure` is the heading if any check fails. */
 export function wireVerify(checksOf, failure) {
-  byId("verify").addEventListener("click", ({ currentTarget }) => {
-    const checks = checksOf(embedded("receipt"), currentTarget.dataset.id);
+  byId("verify").addEventListener("click", async ({ currentTarget }) => {
+    if (currentTarget.ariaBusy === "true") return;
+    currentTarget.ariaBusy = "true";
+    const checks = await checksOf(embedded("receipt"), currentTarget.dataset.id);
+    currentTarget.ariaBusy = "false";
     const holds = checks.every(({ outcome }) => outcome !== "failed");
     const list = element("ul", "", "checks");
     list.append(...checks.map(({ outcome, text }) => element("li", text, outcome)));

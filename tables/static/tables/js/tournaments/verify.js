@@ -1,28 +1,89 @@
-/** What Verify checks of a tournament. It mirrors tables/tournaments/dealing.py and receipts.py. */
+/** What Verify checks of a tournament. It mirrors tables/tournaments/dealing.py, topics.py and receipts.py. */
 
+import { byId, element } from "../page.js";
+import { hmacSha256 } from "../sha256.js";
 import { differences, fairShuffle } from "../shuffle.js";
 import { commitmentCheck, failed, held, noted, receiptChecks, wireVerify } from "../verify.js";
 import { witnessed } from "./witness.js";
 
 const FIRST_DRAW = 4;
+const INSURANCE = "insurance-0-1";
+const LONGEST_TASK_MS = 50;
 const points = (card) => (card[0] === "A" ? 1 : Number(card.slice(0, -1)) || 10);
+
+const isBlackjack = (one, other) => one + other === 11 && [one, other].includes(1);
 
 /** Whether a self-paced tournament keeps this shoe. */
 function hasRealDecision(shoe) {
   const [first, other, second, up] = shoe.slice(0, FIRST_DRAW).map(points);
-  if (other + up === 11 && [other, up].includes(1)) return false;
+  if (isBlackjack(other, up)) return false;
   if (first === second) return first !== 10;
   const hard = first + second;
   return [first, second].includes(1) ? hard + 10 <= 19 : hard >= 9 && hard <= 16;
 }
 
-/** The shoe of each hand in turn, with its player seed. */
-function* shoes({ self_paced: isSelfPaced, hands: [first] }) {
-  for (let number = 1; ; number += 1) {
-    const seed = `hand-${number}`;
-    const cards = fairShuffle(first.server_seed, [seed], first.decks);
-    if (!isSelfPaced || hasRealDecision(cards)) yield { seed, cards };
+/** A shoe, with its player seed. */
+function shoeOf(first, number) {
+  const seed = `hand-${number}`;
+  return { seed, cards: fairShuffle(first.server_seed, [seed], first.decks) };
+}
+
+/** The shoe of each hand, where there is no topic. */
+function keptShoes({ self_paced: isSelfPaced, hands }) {
+  const kept = [];
+  // A hand that was called off has no receipt, but its cards may have been seen.
+  for (let number = 1; kept.length <= hands.length; number += 1) {
+    const shoe = shoeOf(hands[0], number);
+    if (!isSelfPaced || hasRealDecision(shoe.cards)) kept.push(shoe);
   }
+  return kept;
+}
+
+/** The keys of the squares that a shoe asks about. */
+function squaresIn(shoe) {
+  const [first, other, second, up] = shoe.slice(0, FIRST_DRAW).map(points);
+  const total = [first, second].includes(1) ? `soft-${first + second + 10}` : `hard-${first + second}`;
+  const own = isBlackjack(other, up) ? [] : [`${first === second ? `pair-${first}` : total}-${up}`];
+  return up === 1 ? [INSURANCE, ...own] : own;
+}
+
+/** The square of each hand: all of the topic's, in the order that the seed gives, again and again. */
+function squareOfEachHand({ topic, hands }) {
+  const key = Uint8Array.from(hands[0].server_seed.match(/../g), (pair) => Number.parseInt(pair, 16));
+  const digest = (text) => String.fromCharCode(...hmacSha256(key, new TextEncoder().encode(text)));
+  const squares = [];
+  for (let turn = 1; squares.length < hands.length; turn += 1) {
+    const placed = topic.split(" ").map((square) => ({ square, place: digest(`topic-${turn}:${square}`) }));
+    squares.push(...placed.sort((a, b) => (a.place < b.place ? -1 : 1)).map(({ square }) => square));
+  }
+  return squares.slice(0, hands.length);
+}
+
+/** The shoe of each hand of a topic. That can take thousands of shuffles, so the page breathes between them. */
+async function topicShoes(receipt) {
+  const [first] = receipt.hands;
+  const squares = squareOfEachHand(receipt);
+  const holding = new Map(squares.map((square) => [square, []]));
+  const progress = element("progress", "");
+  Object.assign(progress, { max: squares.length, ariaLabel: "Hands found" });
+  byId("verdict").replaceChildren(element("p", "Shuffling until each hand's square comes up …", "muted"), progress);
+  const kept = [];
+  let shuffled = 0;
+  let pauseAt = 0;
+  for (const square of squares) {
+    const firstFree = () => holding.get(square).find((number) => !kept.includes(number));
+    progress.value = kept.length;
+    while (!firstFree()) {
+      shuffled += 1;
+      for (const held of squaresIn(shoeOf(first, shuffled).cards)) holding.get(held)?.push(shuffled);
+      if (performance.now() > pauseAt) {
+        await new Promise((resolve) => setTimeout(resolve));
+        pauseAt = performance.now() + LONGEST_TASK_MS;
+      }
+    }
+    kept.push(firstFree());
+  }
+  return kept.map((number) => shoeOf(first, number));
 }
 
 function handFaults(hand, first, { seed, cards }) {
@@ -59,16 +120,15 @@ function sightingsCheck(seen) {
   return held(`You saw ${seen.length} cards, and each is in its place.`);
 }
 
-function checksOf(receipt, code) {
+async function checksOf(receipt, code) {
   const [first] = receipt.hands;
-  const source = shoes(receipt);
-  // A hand that was called off has no receipt, but its cards may have been seen.
-  const dealt = Array.from({ length: receipt.hands.length + 1 }, () => source.next().value);
+  const dealt = receipt.topic ? await topicShoes(receipt) : keptShoes(receipt);
   const faults = receipt.hands.flatMap((hand, index) =>
     handFaults(hand, first, dealt[index]).map((text) => `Hand ${index + 1}: ${text}`),
   );
   return [
     ...receiptChecks(faults, () => held("The seed gives exactly the cards of every hand.")),
+    ...(receipt.topic && !faults.length ? [held("Each hand is the one that the seed gives for the topic.")] : []),
     ...memoryChecks(witnessed(code), first, dealt),
   ];
 }

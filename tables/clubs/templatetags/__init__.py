@@ -1,0 +1,1 @@
+"""The template tags by which lower features show something of clubs."""
