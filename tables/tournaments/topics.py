@@ -126,6 +126,11 @@ class ShoeSearch(NamedTuple):
         return ways
 
 
+def write_shoes(shoes: Iterable[int]) -> str:
+    """The shoes of a topic as a tournament holds them."""
+    return " ".join(map(str, shoes))
+
+
 def answer(search: ShoeSearch) -> Iterator[tuple[int, ...]]:
     """In a child process: the shoes of a search."""
     yield search.shoes()

@@ -21,4 +21,6 @@ def mastered_club_work(context: template.RequestContext, mastery: Mastery) -> As
     """The reader's assignment of a part of the chart that they have just filled."""
     player_id = context.request.user.pk
     full = [table.section.value for table in mastery.tables if table.mastered == table.total]
-    return work_done_at(player_id, AssignmentKind.CHART, full) if player_id and full else None
+    if not (player_id and full):
+        return None
+    return work_done_at(player_id, AssignmentKind.CHART, full, must_be_done=True)

@@ -1,7 +1,7 @@
 """The forms of work: setting it, changing it, and giving a member more time."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -11,10 +11,10 @@ from tables.clubs.models.assignments import Assignment, AssignmentKind
 from tables.clubs.models.clubs import Club
 from tables.clubs.names import ClubNameField
 from tables.clubs.work import limits
-from tables.clubs.work.homework import Topic, dealable, new_homework, topic_of, weak_squares
+from tables.clubs.work.homework import HomeworkTopic, dealable, new_homework, topic_of, weak_squares
+from tables.clubs.work.picker import PickerTable, picker_tables
 from tables.clubs.work.tracking import blank_table
-from tables.coach.cells import HAND_SECTIONS, INSURANCE, Cell, Section
-from tables.coach.counts import card_name
+from tables.coach.cells import Cell, Section
 from tables.coach.sheet import TITLES
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
@@ -22,7 +22,6 @@ from tables.learning.counting.steps import STEPS
 from tables.learning.lesson.script import HANDS
 from tables.strategy.charts import chart_for
 from tables.tournaments.limits import MOST_HANDS
-from tables.tournaments.models import Tournament
 from tables.tournaments.topics import FIRST_SQUARES, deciding_squares
 
 USUAL_HANDS = 10
@@ -109,39 +108,15 @@ class EditAssignmentForm(DueForm):
         return super().clean_due() if "due" in self.changed_data else None
 
 
-class PickerSquare(NamedTuple):
-    """A square that can be ticked."""
-
-    cell: Cell
-    is_chosen: bool
-
-
-class PickerTable(NamedTuple):
-    """A part of the chart on which squares are chosen."""
-
-    title: str
-    rows: list[list[PickerSquare]]
-
-    @property
-    def up_cards(self) -> list[str]:
-        """The headings of its columns."""
-        return [card_name(square.cell.up) for square in self.rows[0]]
-
-
-class NewWork(NamedTuple):
-    """An unsaved assignment, and the tournament of homework."""
-
-    assignment: Assignment
-    homework: Tournament | None
-
-
 class AssignmentForm(DueForm):
     """What a leader chooses, besides the rules."""
 
     kind = forms.ChoiceField(
         choices=AssignmentKind, initial=AssignmentKind.HOMEWORK, widget=forms.RadioSelect
     )
-    topic = forms.ChoiceField(choices=Topic, initial=Topic.ANY, widget=forms.RadioSelect)
+    topic = forms.ChoiceField(
+        choices=HomeworkTopic, initial=HomeworkTopic.ANY, widget=forms.RadioSelect
+    )
     squares = forms.TypedMultipleChoiceField(
         choices=[(cell.key, cell.title) for cell in FIRST_SQUARES],
         coerce=Cell.from_key,
@@ -177,7 +152,7 @@ class AssignmentForm(DueForm):
         """What the fields hold for another assignment like this one."""
         if homework := assignment.tournament:
             topic = topic_of(homework)
-            squares = homework.topic.split() if topic is Topic.CHOSEN else []
+            squares = homework.topic.split() if topic is HomeworkTopic.CHOSEN else []
             return {"topic": topic, "squares": squares, "hands": homework.hands}
         parts = _FIELDS.get(AssignmentKind(assignment.kind), ())
         return {"kind": assignment.kind, **dict.fromkeys(parts, assignment.part)}
@@ -195,12 +170,7 @@ class AssignmentForm(DueForm):
     @property
     def picker(self) -> list[PickerTable]:
         """The chart on which squares are chosen. Insurance is apart from it."""
-        chosen = self.chosen_keys
-        rows: dict[Section, dict[int, list[PickerSquare]]] = {part: {} for part in HAND_SECTIONS}
-        for cell in (each for each in FIRST_SQUARES if each != INSURANCE):
-            square = PickerSquare(cell, cell.key in chosen)
-            rows[cell.section].setdefault(cell.row, []).append(square)
-        return [PickerTable(TITLES[part], list(rows[part].values())) for part in HAND_SECTIONS]
+        return picker_tables(self.chosen_keys)
 
     def clean(self) -> None:
         """Overlook the fields that the chosen kind does not use."""
@@ -208,14 +178,14 @@ class AssignmentForm(DueForm):
             for name in names if kind != self.cleaned_data.get("kind") else ():
                 self.errors.pop(name, None)
 
-    def work(self, rules: Rules) -> NewWork:
-        """The work of a valid form, or `RefusalError`. It may wait for shoes or for a chart."""
+    def work(self, rules: Rules) -> Assignment:
+        """The unsaved work of a valid form, or `RefusalError`. It may wait for shoes or a chart."""
         chosen, homework = self.cleaned_data, None
         kind, part = chosen["kind"], ""
         if kind == AssignmentKind.HOMEWORK:
             squares, total = self._squares(rules), chosen["hands"]
             homework = new_homework(rules, total, squares, chosen["due"])
-            title = _homework_title(Topic(chosen["topic"]), squares)
+            title = _homework_title(HomeworkTopic(chosen["topic"]), squares)
         elif kind == AssignmentKind.CHART:
             table = blank_table(rules, chart_for(rules), part := chosen["chart_part"])
             title, total = f"Master the {table.title.lower()}", table.total
@@ -227,13 +197,13 @@ class AssignmentForm(DueForm):
         assignment = Assignment(
             kind=kind, title=chosen["title"] or title, part=part, total=total, due_at=chosen["due"]
         )
-        assignment.rules = rules
-        return NewWork(assignment, homework)
+        assignment.rules, assignment.tournament = rules, homework
+        return assignment
 
     def _squares(self, rules: Rules) -> list[Cell]:
         """The squares of the chosen topic. Any hands have none."""
         topic = self.cleaned_data["topic"]
-        if topic == Topic.WEAK:
+        if topic == HomeworkTopic.WEAK:
             if squares := weak_squares(self.club, rules)[: self.cleaned_data["hands"]]:
                 return squares
             raise RefusalError(
@@ -241,8 +211,8 @@ class AssignmentForm(DueForm):
                 "Set homework on any hands first, and its mistakes will show them.",
                 Cause.INVALID,
             )
-        if topic != Topic.CHOSEN:
-            return [] if topic == Topic.ANY else deciding_squares(Section(topic))
+        if topic != HomeworkTopic.CHOSEN:
+            return [] if topic == HomeworkTopic.ANY else deciding_squares(Section(topic))
         squares = [cell for cell in FIRST_SQUARES if cell in self.cleaned_data["squares"]]
         if not squares:
             raise RefusalError("Choose at least one square on the chart.", Cause.INVALID)
@@ -253,8 +223,8 @@ class AssignmentForm(DueForm):
         return squares
 
 
-def _homework_title(topic: Topic, squares: list[Cell]) -> str:
+def _homework_title(topic: HomeworkTopic, squares: list[Cell]) -> str:
     """What homework is called if its leader gives it no title."""
-    if topic is Topic.ANY:
+    if topic is HomeworkTopic.ANY:
         return AssignmentKind.HOMEWORK.label
     return f"Homework: {squares[0] if len(squares) == 1 else topic.label.lower()}"

@@ -24,7 +24,7 @@ BUSY = "The site is too busy to find those hands just now. Try again in a moment
 _searches = threading.BoundedSemaphore(limits.SEARCHES_AT_ONCE)
 
 
-class Topic(models.TextChoices):
+class HomeworkTopic(models.TextChoices):
     """What homework keeps to. A part of the chart has its section's value."""
 
     ANY = "any", "Any hands"
@@ -35,11 +35,11 @@ class Topic(models.TextChoices):
     WEAK = "weak", "Weak spots"
 
 
-def topic_of(tournament: Tournament) -> Topic:
+def topic_of(tournament: Tournament) -> HomeworkTopic:
     """What some homework is on. Weak spots, once set, are squares like any others."""
     squares = set(topics.read_topic(tournament.topic))
     parts = (part for part in HAND_SECTIONS if squares == set(topics.deciding_squares(part)))
-    return Topic(next(parts, Topic.CHOSEN if squares else Topic.ANY))
+    return HomeworkTopic(next(parts, HomeworkTopic.CHOSEN if squares else HomeworkTopic.ANY))
 
 
 def dealable(squares: Iterable[Cell], rules: Rules) -> list[Cell]:
@@ -70,7 +70,7 @@ def new_homework(rules: Rules, hands: int, squares: Sequence[Cell], due_at: date
         seed = bytes.fromhex(tournament.server_seed)
         shoes = _find(topics.ShoeSearch(seed, rules.decks, hands, tuple(squares)))
         tournament.topic = topics.write_topic(squares)
-        tournament.shoes_text = " ".join(map(str, shoes))
+        tournament.shoes_text = topics.write_shoes(shoes)
     return tournament
 
 

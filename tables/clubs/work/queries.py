@@ -11,7 +11,7 @@ from django.utils import timezone
 from tables.clubs.models.assignments import Assignment, AssignmentKind, WorkRecord
 from tables.clubs.models.clubs import Member, MemberStatus
 from tables.clubs.names import by_name
-from tables.clubs.work.homework import Topic, topic_of
+from tables.clubs.work.homework import HomeworkTopic, topic_of
 from tables.clubs.work.marks import Marks, MarkState, WorkMark
 from tables.coach.cells import Cell, Section
 from tables.coach.sheet import TITLES
@@ -71,6 +71,15 @@ class Task(NamedTuple):
         return self.mark is not None and self.mark.state.is_done
 
     @property
+    def overall(self) -> MarkState:
+        """How a leader's task stands: done by everyone, missed by someone, or still open."""
+        if not (self.turnout and self.turnout.expected):
+            return MarkState.NOT_BEGUN
+        if self.turnout.done == self.turnout.expected:
+            return MarkState.DONE
+        return MarkState.MISSING if self.is_past else MarkState.NOT_BEGUN
+
+    @property
     def is_to_do(self) -> bool:
         """Whether a member can work on it now. All but homework can be done late."""
         is_shut = self.is_past and self.assignment.kind == AssignmentKind.HOMEWORK
@@ -101,7 +110,7 @@ class Task(NamedTuple):
         rules = f"under {assignment.rules.title} rules"
         if assignment.tournament:
             topic = topic_of(assignment.tournament)
-            on = "" if topic is Topic.ANY else f" on {topic.label.lower()}"
+            on = "" if topic is HomeworkTopic.ANY else f" on {topic.label.lower()}"
             return (
                 f"Play {total} hand{'s' * (total > 1)}{on}, {rules}. There is one attempt, "
                 "and only the decisions count, not the luck."
@@ -120,7 +129,7 @@ class Task(NamedTuple):
     def squares(self) -> tuple[Cell, ...]:
         """The squares of homework on chosen squares or on weak spots."""
         homework = self.assignment.tournament
-        is_chosen = homework is not None and topic_of(homework) is Topic.CHOSEN
+        is_chosen = homework is not None and topic_of(homework) is HomeworkTopic.CHOSEN
         return read_topic(homework.topic) if homework and is_chosen else ()
 
 
@@ -192,20 +201,23 @@ def mark_rows(assignment: Assignment) -> list[MarkRow]:
     return [MarkRow(member, mark, costs.get(mark.entry_id or 0)) for member, mark in own]
 
 
-def work_done_at(player_id: int, kind: str, parts: Sequence[str]) -> Assignment | None:
+def work_done_at(
+    player_id: int, kind: str, parts: Sequence[str], *, must_be_done: bool = False
+) -> Assignment | None:
     """The work that a player is doing, or has just finished, on a page of the learning path."""
-    long_done = WorkRecord.objects.filter(
-        member__player=player_id, finished_at__lt=timezone.now() - JUST_NOW
-    )
+    since = timezone.now() - JUST_NOW
+    own = WorkRecord.objects.filter(member__player=player_id).values("assignment")
     theirs = Assignment.objects.filter(
+        Q(pk__in=own.filter(finished_at__gte=since))
+        if must_be_done
+        else ~Q(pk__in=own.filter(finished_at__lt=since)),
         kind=kind,
         part__in=parts,
         club__archived_at=None,
         club__members__player=player_id,
         club__members__status=MemberStatus.MEMBER,
     )
-    current = theirs.exclude(pk__in=long_done.values("assignment"))
-    return current.select_related("club").order_by("-due_at").first()
+    return theirs.select_related("club").order_by("-due_at").first()
 
 
 def _tasks(listed: list[Assignment], own: Sequence[Member]) -> list[Task]:

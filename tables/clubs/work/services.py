@@ -23,7 +23,6 @@ from tables.clubs.work import limits, tracking
 from tables.clubs.work.marks import Marks
 from tables.common import hourly_limits
 from tables.engine.errors import Cause, RefusalError
-from tables.tournaments.models import Tournament
 from tables.tournaments.services import change as tournament_changes
 from tables.tournaments.services import grading, joining, organising
 
@@ -39,10 +38,9 @@ def check_may_set(leader: Member) -> None:
     hourly_limits.check(NEW_ASSIGNMENTS, str(leader.player_id))
 
 
-def create(
-    leader: Member, assignment: Assignment, homework: Tournament | None = None
-) -> Assignment:
-    """Set work for all the members. A title that is in use is numbered."""
+def create(leader: Member, assignment: Assignment) -> Assignment:
+    """Store new work, with the tournament of homework. A title that is in use is numbered."""
+    homework = assignment.tournament
     with _leading_members(leader) as club:
         _check_room(club)
         hourly_limits.spend(NEW_ASSIGNMENTS, str(leader.player_id))
@@ -133,10 +131,9 @@ def begin(member: Member, assignment_id: int) -> None:
 
 def _reschedule(change: tournament_changes.Change, assignment: Assignment) -> None:
     """Give each entry its member's due time, and keep the seed secret until well after the last."""
-    try:
-        change.need_running()
-    except RefusalError:
-        raise RefusalError(REVEALED, Cause.CLOSED) from None
+    assignment.tournament = change.tournament
+    if assignment.is_revealed:
+        raise RefusalError(REVEALED, Cause.CLOSED)
     later = assignment.records.filter(due_at__gt=assignment.due_at)
     own = later.filter(member__player=OuterRef("player")).values("due_at")
     entries = change.tournament.entries.filter(is_practice=False)

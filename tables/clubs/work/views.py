@@ -17,7 +17,7 @@ from tables.clubs.models.assignments import Assignment
 from tables.clubs.models.clubs import Member
 from tables.clubs.work import limits, queries, services
 from tables.clubs.work.forms import AssignmentForm, DueForm, EditAssignmentForm, end_of_day
-from tables.clubs.work.homework import Topic, weak_squares
+from tables.clubs.work.homework import HomeworkTopic, weak_squares
 from tables.clubs.work.queries import Task, Turnout
 from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
@@ -28,7 +28,7 @@ from tables.tournaments.models import Tournament
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.topics import square_of
 
-HARDEST_SHOWN = 4
+HARDEST_SHOWN = 6
 DAYS_MORE = 3
 
 
@@ -49,7 +49,7 @@ def new_page(request: HttpRequest, reader: Member) -> HttpResponse:
     like_id = query.get("like", "")
     like = _find(reader, int(like_id)) if like_id.isdecimal() and len(like_id) < 10 else None
     initial = AssignmentForm.settings_of(like) if like else {}
-    if query.get("topic") in Topic.values:
+    if query.get("topic") in HomeworkTopic.values:
         initial |= {"topic": query["topic"], "squares": query.get("squares", "").split(",")}
     form = AssignmentForm(sent, club, initial)
     # A class keeps to its game, whatever its teacher last played.
@@ -60,7 +60,7 @@ def new_page(request: HttpRequest, reader: Member) -> HttpResponse:
     if all([form.is_valid(), rules_form.is_valid()]):
         try:
             services.check_may_set(reader)
-            return redirect(services.create(reader, *form.work(rules_form.chosen)))
+            return redirect(services.create(reader, form.work(rules_form.chosen)))
         except RefusalError as refusal:
             form.add_error(None, str(refusal))
     return show(
@@ -107,7 +107,7 @@ def _hardest_hands(assignment: Assignment, homework: Tournament) -> dict[str, An
     hands = hardest(recaps(homework), HARDEST_SHOWN)
     squares = list(dict.fromkeys(square_of(hand.cards, hand.up_card) for hand in hands))
     keys = ",".join(cell.key for cell in squares)
-    query = {"like": assignment.pk, "topic": Topic.CHOSEN, "squares": keys}
+    query = {"like": assignment.pk, "topic": HomeworkTopic.CHOSEN, "squares": keys}
     return {
         "hardest": hands,
         "drill": drill_address(assignment.rules, squares),

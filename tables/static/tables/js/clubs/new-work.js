@@ -26,6 +26,7 @@ function showChoices() {
     }
   }
   showText(byId("picked"), pickedInWords());
+  showText(byId("setting"), "");
 }
 
 /** Name the rules on their fold, which may be closed again. */
@@ -36,7 +37,10 @@ function nameRules({ target }) {
 
 /** Tick all the squares under a heading, or untick them if all are ticked. */
 function toggleLine(table, heading) {
-  const cells = heading.scope === "row" ? [...heading.parentElement.cells] : all("tr", table).map((row) => row.cells[heading.cellIndex]);
+  const cells =
+    heading.scope === "row"
+      ? [...heading.parentElement.cells]
+      : all("tr", table).map((row) => row.cells[heading.cellIndex]);
   const boxes = cells.flatMap((cell) => all("input", cell));
   const isFull = boxes.every((box) => box.checked);
   for (const box of boxes) box.checked = !isFull;
@@ -64,6 +68,10 @@ if (form) {
   for (const table of all("#picker table")) wireTable(table);
   form.addEventListener("input", showChoices);
   byId("rules-form").addEventListener("change", nameRules);
+  form.addEventListener("submit", () => {
+    const isSearch = form.elements.kind.value === "homework" && form.elements.topic.value !== "any";
+    showText(byId("setting"), isSearch ? "Shuffling until the squares come up …" : "");
+  });
   // A browser puts back the choices of a form that is reached by Back.
   addEventListener("pageshow", showChoices);
   showChoices();
