@@ -182,9 +182,14 @@ class SettingsForm(EditForm[Player]):
         widgets = {"email": forms.EmailInput(attrs={"autocomplete": "email"})}
 
     def __init__(self, *args: Any, request: HttpRequest | None = None, **kwargs: Any) -> None:
-        """Ask a request's player for their password beside the address. A guest has neither."""
+        """Ask a request's player for their password beside the address. A guest has neither.
+
+        A managed pupil stays private, and has no address by which to take the account back.
+        """
         super().__init__(*args, **kwargs)
-        if self.instance.is_guest:
+        if self.instance.managed_by_id:
+            del self.fields["email"], self.fields["is_private"]
+        elif self.instance.is_guest:
             del self.fields["email"]
         elif request:
             self.fields["password"] = OwnPasswordField(request, "Password")

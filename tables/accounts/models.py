@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from tables.accounts import names
+from tables.accounts import hashing, names
 from tables.common import case_folding
 
 NAME_TAKEN = "That name is taken. Names that differ only in letter case count as the same."
@@ -112,6 +112,17 @@ class Player(AbstractUser):
             return plain
         return salted_hmac(plain, str(self.login_epoch), secret, algorithm="sha256").hexdigest()
 
+    def check_password(self, raw_password: str) -> bool:
+        """Check a slip's password here. Django would hash it anew, which ends the other logins."""
+        if self.has_slip_password:
+            return hashing.SlipHasher().verify(raw_password or "", self.password)
+        return super().check_password(raw_password)
+
+    @property
+    def has_slip_password(self) -> bool:
+        """Whether the password is still one that a teacher printed."""
+        return self.password.startswith(hashing.SLIP_PREFIX)
+
     @property
     def suspension_notice(self) -> str:
         """What a suspended player is told."""
@@ -203,6 +214,10 @@ class NoticeCode(models.TextChoices):
     PRIVACY = "privacy"
     PERMISSIONS = "permissions"
     PUPIL_MADE_PRIVATE = "pupil_made_private"
+    PUT_IN_CLASS = "put_in_class"
+    MOVED = "moved"
+    RELEASED = "released"
+    MADE_LEADER = "made_leader"
 
 
 class StaffNotice(models.Model):

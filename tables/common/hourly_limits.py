@@ -41,23 +41,23 @@ class LimitError(RefusalError):
         super().__init__(f"{reason} Try again in {minutes} minute{'' if minutes == 1 else 's'}.")
 
 
-def check(limit: Limit, who: str) -> None:
-    """Refuse early, before any costly work, if nothing is left. This uses nothing up."""
+def check(limit: Limit, who: str, count: int = 1) -> None:
+    """Refuse early, before any costly work, if too little is left. This uses nothing up."""
     current = Allowance.objects.filter(key=_key(limit, who), renews_at__gt=timezone.now())
     if allowance := current.first():
-        _need_room(limit, allowance)
+        _need_room(limit, allowance, count)
 
 
 @transaction.atomic
-def spend(limit: Limit, who: str) -> None:
-    """Count one use, or refuse it. The hour starts with the first use."""
+def spend(limit: Limit, who: str, count: int = 1) -> None:
+    """Count some uses, or refuse them all. The hour starts with the first use."""
     now = timezone.now()
     Allowance.objects.filter(renews_at__lte=now).delete()
     allowance, _ = Allowance.objects.select_for_update().get_or_create(
         key=_key(limit, who), defaults={"renews_at": now + HOUR}
     )
-    _need_room(limit, allowance)
-    allowance.used += 1
+    _need_room(limit, allowance, count)
+    allowance.used += count
     allowance.save()
 
 
@@ -69,10 +69,11 @@ def network_of(address: str) -> str:
     return address
 
 
-def _need_room(limit: Limit, allowance: Allowance) -> None:
-    """Refuse if an allowance is used up."""
-    if allowance.used >= limit.most:
+def _need_room(limit: Limit, allowance: Allowance, count: int) -> None:
+    """Refuse more uses than an allowance has left."""
+    if count > (left := limit.most - allowance.used):
         reason = f"This site allows {limit.most} {limit.things} in an hour."
+        reason += f" There is room for {left} more." if left > 0 else ""
         raise LimitError(reason, allowance.renews_at)
 
 

@@ -105,13 +105,3 @@ def test_the_steps_of_a_count_wait_for_their_script_and_work_in_later_questions(
     page.get_by_role("link", name="Next", exact=True).click()
     press(page, "One more")
     expect(page.locator("#count-answer")).to_have_value("+1")
-
-
-def test_the_print_button_of_a_class_sheet_works_once_its_script_has_run(server, visit, admin_user):
-    page = visit(f"{server.url}/admin/tables/player/class/", admin_user)
-    page.locator("[name=names]").fill("José\nMary Ann")
-    press(page, "Create a class")
-    expect(button(page, "Print")).to_be_enabled()
-    page.evaluate("() => { window.print = () => { document.title = 'Printed'; }; }")
-    press(page, "Print")
-    expect(page).to_have_title("Printed")

@@ -1,1 +1,1 @@
-"""Players, classes, permissions and the site's switches in the admin."""
+"""Players, permissions and the site's switches in the admin."""

@@ -13,7 +13,7 @@ from tables.common.forms import EditForm, M
 
 OFFERED = {
     "view_player": "See players and their email addresses",
-    "add_player": "Create accounts and classes",
+    "add_player": "Create accounts, and pupils' accounts while sign-ups are closed",
     "change_player": "Suspend and restore players, and set their passwords and settings",
     "delete_player": "Delete accounts",
     "view_table": "See the tables",
@@ -21,6 +21,9 @@ OFFERED = {
     "change_roundrecord": "Void a round in play",
     "view_tournament": "See the tournaments",
     "change_tournament": "End tournaments",
+    "view_club": "See the list of clubs and classes",
+    "change_club": "See clubs' links, appoint their leaders, and put players in classes",
+    "delete_club": "Delete clubs and classes",
     "view_chatline": "Read all chat",
     "delete_chatline": "Remove chat lines",
     "view_play": "See and export anyone's history and statistics, private ones too",

@@ -27,7 +27,7 @@ def _manages(request: HttpRequest, player: Player, verb: str = "change") -> bool
 def may_take_over(request: HttpRequest, player: Player) -> bool:
     """Whether an administrator may set the password or email address, and so get into an account.
 
-    A private one takes the right to see it, or else having made it, as a teacher made a pupil's.
+    A private one takes the right to see it, or else having made it here.
     """
     if not player.is_private or may_study(request.user, player):
         return True

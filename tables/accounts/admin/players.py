@@ -12,10 +12,10 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.generic import RedirectView
 
 from tables.accounts import personal_data
 from tables.accounts import services as accounts
-from tables.accounts.admin.classes import add_class, password_sheet
 from tables.accounts.admin.forms import AddPlayerForm, EditPlayerForm
 from tables.accounts.admin.player_steps import (
     DELETE,
@@ -80,21 +80,16 @@ class PlayerAdmin(EditsAdmin[Player]):
     search_help_text = "Any part of a name or an email address."
     ordering = ["-pk"]
     actions = ["suspend", "restore"]
-    steps = (SET_PASSWORD, SUSPEND, RESTORE, DELETE)
+    steps: tuple[Step[Player], ...] = (SET_PASSWORD, SUSPEND, RESTORE, DELETE)
     form = EditPlayerForm
     also_opened_by = ("delete_player",)
-    change_list_template = "accounts/admin/player_list.html"
     change_form_template = "accounts/admin/player.html"
     readonly_fields = ["standing", "date_joined", "last_login"]
 
     def get_urls(self) -> list[URLPattern]:
-        """The pages for a class, ahead of the others."""
-        guard = self.admin_site.admin_view
-        return [
-            path("class/", guard(partial(add_class, self)), name="tables_player_class"),
-            path("sheet/", guard(password_sheet), name="tables_player_sheet"),
-            *super().get_urls(),
-        ]
+        """Classes were once made here, so their addresses lead to where that is done now."""
+        to_clubs = RedirectView.as_view(pattern_name="clubs")
+        return [path("class/", to_clubs), path("sheet/", to_clubs), *super().get_urls()]
 
     @admin.display(ordering="is_active")
     def standing(self, player: Player) -> str:
@@ -116,8 +111,11 @@ class PlayerAdmin(EditsAdmin[Player]):
         """Lock what would open a private account to someone who may not see it.
 
         One's own email address is changed on the account page, which asks for the password.
+        A managed pupil is always private, and is sent no mail.
         """
         locked = list(self.readonly_fields)
+        if obj and obj.managed_by_id:
+            return [*locked, "email", "is_private"]
         if obj and (obj == request.user or not may_take_over(request, obj)):
             locked.append("email")
         if obj and obj.is_private and not may_study(request.user, obj):
@@ -143,7 +141,13 @@ class PlayerAdmin(EditsAdmin[Player]):
         if set(_POWERS) & set(form.edited):
             tell(NoticeCode.PERMISSIONS)
         if not obj.is_staff and any(form.cleaned_data[n] for n in _POWERS if n in form.edited):
-            messages.warning(request, "Those powers do nothing until you also tick Staff status.")
+            messages.warning(
+                request,
+                "Those powers do nothing until you also tick Staff status, except that creating "
+                "accounts works in a teacher's own classes.",
+            )
+        if obj.has_slip_password and set(_POWERS) & set(form.edited):
+            messages.warning(request, "A teacher printed this account's password. Set a new one.")
 
     def page_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         """What each feature holds on the player, as far as this administrator may see them."""

@@ -1,6 +1,7 @@
 """Resetting a forgotten password by email."""
 
 import time
+from collections.abc import Iterable
 from threading import Thread
 from typing import Any
 
@@ -24,6 +25,11 @@ ANSWER_SECONDS = 0.25
 
 class ResetForm(PasswordResetForm):
     """Django's form, except that nobody waits for the mail server."""
+
+    def get_users(self, email: str) -> list[Any]:
+        """Leave out managed pupils, whose new passwords come from their teachers."""
+        users: Iterable[Any] = super().get_users(email)
+        return [player for player in users if not player.managed_by_id]
 
     def send_mail(self, *args: Any, **kwargs: Any) -> None:
         """Send on a thread of its own. The hourly limits bound how many there are."""
@@ -68,6 +74,11 @@ class ChoosePassword(views.PasswordResetConfirmView):
     form_class = NewPasswordForm
     template_name = "accounts/reset_choose.html"
     success_url = reverse_lazy("login")
+
+    def get_user(self, uidb64: str) -> Any:
+        """The link's player, unless a class has taken their account over since it was sent."""
+        player: Any = super().get_user(uidb64)
+        return None if player and player.managed_by_id else player
 
     def form_valid(self, form: NewPasswordForm) -> HttpResponse:
         """Set the password, and say so on the login page."""

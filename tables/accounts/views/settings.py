@@ -78,7 +78,10 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
 @never_cache
 @login_required
 def delete_account(request: HttpRequest) -> HttpResponse:
-    """Delete the account for good, given its password if it has one."""
+    """Delete the account for good, given its password if it has one. A managed pupil can't."""
+    if player_of(request).managed_by_id:
+        messages.error(request, "Your class manages this account. Ask your teacher to delete it.")
+        return redirect("account_settings")
     sent = request.POST if request.method == "POST" else None
     form = Form(sent) if player_of(request).is_guest else ConfirmPasswordForm(request, sent)
     if form.is_valid():

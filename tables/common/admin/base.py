@@ -87,7 +87,8 @@ class GuardedAdmin(admin.ModelAdmin[M]):
 
     def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
         """Whoever may press a page's button may open the page."""
-        has_button = any(request.user.has_perm(f"tables.{name}") for name in self.also_opened_by)
+        app = self.opts.app_label
+        has_button = any(request.user.has_perm(f"{app}.{name}") for name in self.also_opened_by)
         return has_button or super().has_view_permission(request, obj)
 
     def get_search_fields(self, request: HttpRequest) -> list[str]:

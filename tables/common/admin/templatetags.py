@@ -12,7 +12,9 @@ from tables.common.admin.base import opens
 register = template.Library()
 
 # The order of the navigation: people and what they do now, then the records, then the settings.
-_SECTIONS = "Player Table Tournament ChatLine RoundRecord Play Bankroll LedgerEntry SiteSettings"
+_SECTIONS = (
+    "Player Club Table Tournament ChatLine RoundRecord Play Bankroll LedgerEntry SiteSettings"
+)
 
 
 @register.filter

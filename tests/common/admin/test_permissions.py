@@ -12,13 +12,16 @@ from django.test import Client
 
 from tables.accounts.admin.forms import OFFERED
 from tables.accounts.models import Player, SiteSettings
+from tables.clubs.models.clubs import Club
 from tests.common.admin.test_steps import dollars, step
 from tests.helpers.forms import form_on
 from tests.helpers.playing import new_player
 from tests.tournaments.playing import Event, live
 
 BUTTONS = {
-    "add_player": "/player/class/",
+    "add_player": "/player/add/",
+    "change_club": "/club/[0-9]+/appoint/",
+    "delete_club": "/club/[0-9]+/delete/",
     "change_player": "/suspend/",
     "delete_player": "/player/[0-9]+/delete/",
     "change_table": "/close/",
@@ -46,6 +49,7 @@ def crawl(client):
 @pytest.mark.parametrize("permission", OFFERED)
 def test_each_permission_alone_leads_to_its_button_and_to_no_refusal(game, staff, permission):
     Event(live(), game.host)
+    Club.objects.create(name="Leaderless", kind="club")
     Player.objects.update(is_private=True)
     statuses = crawl(staff(permission))
     assert {path for path, status in statuses.items() if status != 200} == set()

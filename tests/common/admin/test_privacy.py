@@ -24,11 +24,9 @@ def notices_on(client, path="/"):
     return " ".join(unescape(re.sub("<.*?>", "", found[0])).split()) if found else ""
 
 
-def test_an_account_that_staff_make_is_private_alone_or_in_a_class(admin_client, client):
-    admin_client.post("/admin/tables/player/class/", {"names": "Mary Ann"})
+def test_an_account_that_staff_make_is_private(admin_client, client):
     admin_client.post("/admin/tables/player/add/", DAN)
-    for name in ("Mary Ann", "dan"):
-        assert client.get(f"/players/{name}/").status_code == 403
+    assert client.get("/players/dan/").status_code == 403
 
 
 def test_a_moderator_has_no_way_into_a_private_account(ann, staff):
@@ -51,9 +49,9 @@ def test_staff_who_may_see_private_play_may_do_all_three(staff):
     assert Player.objects.get(is_private=False, email="dan@example.org") == dan
 
 
-def test_a_teacher_replaces_their_own_pupils_password_but_makes_no_page_public(staff):
+def test_staff_replace_the_password_of_an_account_that_they_made_but_make_no_page_public(staff):
     teacher = staff("add_player", "change_player")
-    teacher.post("/admin/tables/player/class/", {"names": "dan"})
+    teacher.post("/admin/tables/player/add/", DAN)
     dan = Player.objects.get(username="dan")
     assert staff("change_player", "add_player").post(step(dan, "password"), NEW).status_code == 403
     assert teacher.post(step(dan, "password"), NEW).status_code == 302

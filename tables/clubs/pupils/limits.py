@@ -1,0 +1,22 @@
+"""The limits of pupils' accounts and of invitations, which docs/clubs.md states."""
+
+from datetime import timedelta
+
+MOST_IN_A_LIST = 100
+MOST_LINES = 200
+MOST_CELLS = 5000
+LONGEST_LINE = 4000
+LONGEST_LIST = 60_000
+MOST_MANAGED = 300
+MOST_MADE_IN_A_YEAR = 1000
+MADE_AN_HOUR = 300
+MADE_AN_HOUR_AT_AN_ADDRESS = 1000
+REPRINTS_AN_HOUR = 600
+SHEET_LASTS = timedelta(hours=1)
+YEAR = timedelta(days=365)
+
+MOST_INVITED_AT_ONCE = 100
+INVITATIONS_AN_HOUR = 200
+MOST_INVITED = 250
+MOST_UNANSWERED_FROM_ONE = 3
+MOST_UNANSWERED = 20

@@ -1,0 +1,1 @@
+"""The pages for pupils' accounts, their slips, and invitations."""
