@@ -20,7 +20,7 @@ from tests.tournaments.playing import Event, live
 
 MOST_STATEMENTS = {
     "a visitor's lobby": 2,
-    "a player's lobby": 15,
+    "a player's lobby": 16,
     "table": 9,
     "player": 28,
     "history": 9,

@@ -12,6 +12,7 @@ class ClubsConfig(AppConfig):
     label = "clubs"
 
     def ready(self) -> None:
-        """Connect the receivers by which work and events follow the members."""
+        """Connect the receivers by which work, events and invitations follow the members."""
         import_module("tables.clubs.work.following")
         import_module("tables.clubs.events.following")
+        import_module("tables.clubs.pupils.inviting")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from tables.accounts.models import Player
 from tables.accounts.personal_data import ExportSection, PersonalData
@@ -12,6 +12,7 @@ from tables.clubs.changes import changing
 from tables.clubs.members.services import appoint, why_cannot_lead
 from tables.clubs.models.clubs import Club, Member, MemberQuerySet, MemberStatus
 from tables.clubs.work.marks import Marks
+from tables.clubs.work.tracking import track_player
 
 
 class ClubData(PersonalData):
@@ -66,6 +67,7 @@ class ClubData(PersonalData):
                     club.members.filter(pk=member.pk).update(player=account)
                 elif member.belongs:
                     yield f"In {club.name}, this account's own place stands."
+        track_player(account.pk)
 
 
 def _rows_of(player: Player) -> MemberQuerySet:
@@ -105,6 +107,9 @@ def _exported(member: Member) -> dict[str, Any]:
         "status": member.status,
         "joined": member.joined_at,
         "made_this_account": member.is_managed,
+        "seasons": list(
+            member.final_scores.order_by("pk").values("place", "points", number=F("season__number"))
+        ),
         "work": [
             {
                 "title": assignment.title,

@@ -8,6 +8,7 @@ from tables.clubs import limits, roll
 from tables.clubs.changes import changing, club_archived, leading
 from tables.clubs.members.services import check_may_join_more, check_may_lead_more
 from tables.clubs.models.clubs import Club, FormerCode, Member, MemberStatus, new_code
+from tables.clubs.work.tracking import track_members
 from tables.common import hourly_limits
 from tables.engine.errors import Cause, RefusalError
 
@@ -51,6 +52,8 @@ def set_archived(leader: Member, *, is_archived: bool) -> None:
         _set_archived(club, is_archived)
     if is_archived:
         club_archived.send(Club, club=club)
+    else:
+        track_members(club, list(club.members.learners()))
 
 
 def delete(club_id: int) -> None:

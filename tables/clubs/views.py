@@ -16,6 +16,8 @@ from tables.clubs.events.queries import events_panel
 from tables.clubs.forms import ClubCodeForm, ClubSettingsForm, NewClubForm
 from tables.clubs.members.views import door
 from tables.clubs.models.clubs import Club, ClubKind, Member, MemberStatus
+from tables.clubs.pupils.forms import AccountsFateForm
+from tables.clubs.pupils.managing import give_up_accounts
 from tables.clubs.queries import clubs_of
 from tables.clubs.work.queries import work_panel
 from tables.common.links import link_for_others
@@ -128,16 +130,18 @@ def archive_page(request: HttpRequest, reader: Member, is_archived: bool) -> Htt
 
 @for_leaders
 def delete_page(request: HttpRequest, reader: Member) -> HttpResponse:
-    """Ask, and then delete the club."""
+    """Ask, also what becomes of the accounts that it made, and then delete the club."""
     club = reader.club
-    if request.method != "POST":
+    form = AccountsFateForm(club, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
         text = (
             "Its members' names, work, marks, events and seasons are erased for everyone, and "
             "this can't be undone. To keep them, archive it instead."
         )
         asked = Confirmation(f"Delete {club.name}?", text, "Delete", _settings_of(club))
-        return show(request, reader, "confirm.html", asked=asked)
+        return show(request, reader, "confirm.html", asked=asked, form=form)
     with telling_refusal(request):
+        give_up_accounts(club.pk, deletes=form.deletes)
         services.delete(club.pk)
         messages.success(request, f"{club.name} is deleted.")
     return redirect("clubs")

@@ -6,6 +6,7 @@ from typing import Self
 
 from django.template.loader import render_to_string
 
+from tables.play.pupils import allowed_to
 from tables.play.queries import public_tables
 from tables.play.rooms import LOBBY
 from tables.realtime.background_tasks import run_in_background
@@ -13,6 +14,8 @@ from tables.realtime.hub import Message
 from tables.realtime.messages import to_json
 from tables.realtime.sockets import PlayerSocket
 from tables.realtime.table_thread import in_database
+
+NO_TABLES = to_json({"type": "lobby", "html": ""})
 
 
 def read_lobby() -> str:
@@ -32,7 +35,7 @@ class LobbySocket(PlayerSocket):
 
     async def greet(self) -> None:
         """Send the list."""
-        await self.show(await in_database(read_lobby))
+        await self.catch_up([self])
 
     async def show(self, listing: str) -> None:
         """Send the list, if it is news."""
@@ -49,8 +52,10 @@ class LobbySocket(PlayerSocket):
     async def catch_up(cls, sockets: Sequence[Self]) -> None:
         """List the public tables once, for all the lobby's sockets."""
         listing = await in_database(read_lobby)
+        allowed = await in_database(allowed_to, {socket.login.player_id for socket in sockets})
         for socket in sockets:
-            await socket.show(listing)
+            may_see = allowed[socket.login.player_id].public_tables
+            await socket.show(listing if may_see else NO_TABLES)
 
 
 ROUTES = {r"^ws/lobby/$": LobbySocket}

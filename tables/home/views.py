@@ -17,6 +17,7 @@ from tables.engine.variations import rules_key
 from tables.home.practice import practice_for
 from tables.play import modes
 from tables.play.admission.views import sent_to_wait
+from tables.play.models.tables import TableKind
 from tables.play.queries import LeftOff, left_off, public_tables, tables_of
 from tables.play.services import seating
 from tables.strategy.games import GAMES
@@ -48,6 +49,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     start = left_off(player, seats, remembered) if player else None
     rules = start.rules if start else remembered or STRIP
     events = [each for each in tournaments_of(request.user.pk) if not each.tournament.has_ended]
+    other_seats = [table for table in seats if not start or table != start.table]
     context = {
         "start": card(rules),
         "table": start and start.table,
@@ -55,8 +57,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "agenda": agenda_of(request.user.pk),
         "events": events[:EVENTS_SHOWN],
         "more_events": events[EVENTS_SHOWN:],
-        "my_tables": [table for table in seats if not start or table != start.table],
-        "public_tables": public_tables(),
+        "my_tables": [table for table in other_seats if table.kind != TableKind.CLUB],
+        "public_tables": public_tables() if not player or player.may_use_public_tables else [],
         "games": [card(rules) for rules in GAMES],
     }
     return render(request, "home/lobby.html", context)

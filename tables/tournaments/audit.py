@@ -17,6 +17,7 @@ from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage, moves_in
 from tables.tournaments.ranking import cost_of
 from tables.tournaments.services.dealer import live_places
+from tables.tournaments.topics import ShoeSearch, read_topic, write_shoes
 
 DAMAGE = (RefusalError, IndexError, KeyError, TypeError, ValueError)
 
@@ -36,6 +37,8 @@ def _audit(tournament: Tournament, advance: Advance) -> Iterator[str]:
     """What is wrong with one tournament."""
     if shuffle.commitment(bytes.fromhex(tournament.server_seed)) != tournament.commitment:
         yield "its seed does not match its commitment."
+    if tournament.shoes_text != _shoes_of_topic(tournament):
+        yield "its shoes are not those that its seed and its topic give."
     entries = list(tournament.entries.all())
     stored = tournament.played_hands.order_by("entry_id", "number")
     plays = {entry: list(group) for entry, group in groupby(stored, attrgetter("entry_id"))}
@@ -59,6 +62,16 @@ def _audit(tournament: Tournament, advance: Advance) -> Iterator[str]:
     counted = [entry for entry in entries if not (entry.is_removed or entry.is_practice)]
     if sound and not _tallies_agree(tournament, [p for e in counted for p in plays.get(e.pk, [])]):
         yield "its tallies do not add up to its graded hands."
+
+
+def _shoes_of_topic(tournament: Tournament) -> str:
+    """What a tournament's `shoes_text` should be."""
+    if not tournament.topic:
+        return ""
+    seed, squares = bytes.fromhex(tournament.server_seed), read_topic(tournament.topic)
+    search = ShoeSearch(seed, tournament.rules.decks, tournament.hands, squares)
+    search.check_size()
+    return write_shoes(search.shoes())
 
 
 def _tallies_agree(tournament: Tournament, plays: list[PlayedHand]) -> bool:

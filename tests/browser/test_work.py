@@ -62,6 +62,15 @@ def test_a_cut_off_pupils_page_changes_when_they_get_more_time(server, visit, ro
     expect(phone.locator("[data-command]:enabled:visible").first).to_be_visible()
 
 
+def test_a_pupil_at_the_felt_is_told_when_the_work_is_deleted(server, visit, room, olga, ann):
+    work = set_work(room, topic="chosen", squares=["hard-16-9"], hands=1)
+    phone = visit(server.url + start(work, ann).url, ann, width=360)
+    expect(button(phone, "Stand")).to_be_enabled()
+    button(visit(f"{server.url}{work.get_absolute_url()}delete/", olga), "Delete").click()
+    expect(phone.locator("#offline")).to_contain_text("no longer exists")
+    assert not Tournament.objects.exists()
+
+
 def test_the_browser_finds_a_topics_shoes_again_and_notices_others(server, visit, room, olga, ann):
     squares = ["hard-16-10", "hard-13-1", "soft-18-10", "pair-8-10", "insurance-0-1"]
     homework = set_work(room, topic="chosen", squares=squares, hands=7, rules="casino").tournament

@@ -61,7 +61,7 @@ def work(room, bob, charts):
 def pages(room, work, bob):
     ids = {"member_id": member_of(room, bob).pk, "assignment_id": work.pk}
     found = addresses(urls.urlpatterns, "<club_code:code>", code=room.code, **ids)
-    assert len(found) > 14
+    assert len(found) > 30
     return found
 
 

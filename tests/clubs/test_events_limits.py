@@ -2,6 +2,7 @@
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from tables.engine.errors import RefusalError
 from tables.engine.rules import STRIP
@@ -12,7 +13,7 @@ from tables.play.services import host_controls, moves, seating
 from tests.clubs.serving import post
 from tests.helpers.frames import frame_of
 from tests.helpers.playing import Game
-from tests.helpers.sockets import Socket, log_in, session_of
+from tests.helpers.sockets import Socket, handshake, log_in, session_of
 
 SWITCHES = {"allows_chat": True, "allows_public_tables": True, "allows_side_bets": True}
 
@@ -101,6 +102,14 @@ def test_a_removals_reason_is_no_way_to_chat_with_a_pupil(pupil, bob):
             "removed",
             "",
         )
+
+
+def test_the_lobby_lists_no_public_table_for_a_pupil(server, pupil, bob):
+    code = Game(bob, kind=TableKind.PUBLIC).code
+    for player, is_listed in [(pupil, False), (bob, True)]:
+        with connect(**handshake(server.url, "/ws/lobby/", session_of(player))) as lobby:
+            assert (code in lobby.recv(20)) == is_listed
+        assert (code in log_in(player).get("/").text) == is_listed
 
 
 def test_open_sockets_follow_the_teachers_settings(start_server, room, olga, pupil, bob):

@@ -118,7 +118,7 @@ def test_a_grid_of_200_by_40_takes_as_many_statements_as_one_of_2_by_2(room, olg
             page = teacher.get(f"{room.get_absolute_url()}progress/").text
             text_of(teacher.get(f"{room.get_absolute_url()}progress.csv"))
         counts.append(len(statements))
-    assert page.count('<td class="mark ') == 200 * 40
+    assert page.count('<td class="work-mark ') == 200 * 40
     assert counts[0] == counts[1] < 25
 
 

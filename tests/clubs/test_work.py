@@ -135,6 +135,13 @@ def test_homework_on_a_topic_deals_only_that_topic_and_passes_the_audit(room, an
     assert list(audit_tournaments()) == []
 
 
+def test_the_audit_finds_shoes_that_the_seed_did_not_choose(room):
+    homework = set_work(room, topic="hard", hands=2).tournament
+    Tournament.objects.update(shoes_text=" ".join(reversed(homework.shoes_text.split())))
+    [finding] = audit_tournaments()
+    assert "its shoes are not those" in finding
+
+
 def test_weak_spots_are_the_members_own_less_those_that_no_hand_begins_on(room, olga, ann, bob):
     spots = {ann: ["hard-12-3", "hard-20-10"], bob: ["hard-12-3", "soft-18-9"], olga: ["hard-9-2"]}
     for player, keys in spots.items():

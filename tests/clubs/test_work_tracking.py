@@ -4,9 +4,11 @@ import pytest
 from django.test import RequestFactory
 
 from tables.accounts.models import Player
+from tables.accounts.personal_data import bring_along
+from tables.clubs import services as clubs
 from tables.clubs.members import services as members
 from tables.clubs.models.assignments import WorkRecord
-from tables.clubs.models.clubs import Member, MemberStatus
+from tables.clubs.models.clubs import ClubKind, Member, MemberStatus
 from tables.clubs.work.marks import MarkState
 from tables.clubs.work.tracking import blank_table
 from tables.engine.rules import STRIP
@@ -17,8 +19,9 @@ from tables.learning.drill.services import RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.models import DrillProgress
 from tables.strategy.charts import chart_for
-from tests.clubs.people import new_club
+from tests.clubs.people import leader_of, new_club
 from tests.clubs.work import days_later, in_days, mark_of, more_time, new_form, set_work
+from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
 from tests.helpers.statements import counted_statements
 
@@ -124,6 +127,23 @@ def test_progress_is_followed_in_each_club_but_not_for_one_who_left(room, olga, 
     members.leave(other.members.get(player=ann))
     finish_hands(ann, 2)
     assert (mark_of(here, ann).done, mark_of(there, ann).done) == (2, 1)
+
+
+def test_what_was_done_while_a_club_was_archived_counts_once_it_reopens(room, ann):
+    work = set_work(room, kind="lesson")
+    clubs.set_archived(leader_of(room), is_archived=True)
+    finish_hands(ann, 1)
+    assert mark_of(work, ann).done == 0
+    clubs.set_archived(leader_of(room), is_archived=False)
+    assert mark_of(work, ann).done == 1
+
+
+def test_an_accounts_progress_counts_once_it_takes_a_guests_place(olga, ann):
+    guest = new_player("guest", is_guest=True)
+    work = set_work(new_club(olga, guest, kind=ClubKind.CLUB), kind="lesson")
+    finish_hands(ann, 1, 2)
+    bring_along(guest, ann)
+    assert mark_of(work, ann).done == 2
 
 
 def test_an_answer_costs_a_player_with_no_club_one_statement(room, cat):

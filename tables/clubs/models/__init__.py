@@ -2,4 +2,5 @@
 
 import tables.clubs.models.assignments
 import tables.clubs.models.clubs
-import tables.clubs.models.seasons  # noqa: F401
+import tables.clubs.models.seasons
+import tables.clubs.models.slips  # noqa: F401

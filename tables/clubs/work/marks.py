@@ -26,7 +26,7 @@ class MarkState(StrEnum):
     @property
     def style(self) -> str:
         """The classes that colour it on a page."""
-        return f"mark {self.name.lower().replace('_', '-')}"
+        return f"work-mark {self.name.lower().replace('_', '-')}"
 
     @property
     def is_done(self) -> bool:

@@ -21,6 +21,21 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="entry",
+            name="rebought",
+            field=models.PositiveIntegerField(default=0, help_text="The chips that rebuys gave."),
+        ),
+        migrations.AddField(
+            model_name="entry",
+            name="rebuys_text",
+            field=models.TextField(blank=True, help_text="The hands that they were taken for."),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="allows_rebuys",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="tournament",
             name="club",
             field=models.ForeignKey(
@@ -30,6 +45,29 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="tournaments",
                 to="clubs.club",
+            ),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="end_reason",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("organiser_deleted", "Its organiser deleted their account."),
+                    ("club_archived", "Its club was archived."),
+                    ("no_rebuy", "Everyone was out of chips, and nobody took a rebuy."),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="next_code",
+            field=models.CharField(
+                blank=True,
+                db_index=True,
+                help_text="The newest tournament that Play again has led to from this one.",
+                max_length=6,
             ),
         ),
         migrations.AddField(
@@ -46,6 +84,17 @@ class Migration(migrations.Migration):
             name="topic",
             field=models.TextField(
                 blank=True, help_text="The squares that homework keeps to, if any."
+            ),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="tv_key",
+            field=models.CharField(
+                blank=True,
+                db_index=True,
+                editable=False,
+                help_text="Opens a club's big screen with no login. Play again hands it on.",
+                max_length=8,
             ),
         ),
         migrations.AlterField(
