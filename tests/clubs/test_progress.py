@@ -3,7 +3,6 @@ import io
 from datetime import timedelta
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.utils import timezone
 
 from tables.clubs.members import services as members
@@ -21,14 +20,9 @@ from tests.helpers.statements import counted_statements
 from tests.tournaments.playing import Event
 
 
-@async_to_sync
-async def text_of(response):
-    return b"".join([part async for part in response]).decode("utf-8-sig")
-
-
 def sheet(club):
     response = log_in(leader_of(club).player).get(f"{club.get_absolute_url()}progress.csv")
-    return list(csv.DictReader(io.StringIO(text_of(response))))
+    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
 
 
 def states(club):
@@ -116,7 +110,7 @@ def test_a_grid_of_200_by_40_takes_as_many_statements_as_one_of_2_by_2(room, olg
             )
         with counted_statements() as statements:
             page = teacher.get(f"{room.get_absolute_url()}progress/").text
-            text_of(teacher.get(f"{room.get_absolute_url()}progress.csv"))
+            assert teacher.get(f"{room.get_absolute_url()}progress.csv").status_code == 200
         counts.append(len(statements))
     assert page.count('<td class="work-mark ') == 200 * 40
     assert counts[0] == counts[1] < 25

@@ -1,7 +1,7 @@
 """The progress grid, its CSV, and each member's page."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 
 from tables.clubs.access import for_leaders, for_members, show
 from tables.clubs.members.services import why_cannot_lead
@@ -12,7 +12,6 @@ from tables.clubs.progress.weeks import accuracy_by_week, rating_by_week, weeks_
 from tables.clubs.work.marks import Marks
 from tables.clubs.work.weak_spots import weak_spots_of
 from tables.common import spreadsheets
-from tables.common.downloads import download
 from tables.strategy.links import drill_address
 from tables.strategy.my_game import my_game
 
@@ -40,11 +39,14 @@ def grid_page(request: HttpRequest, reader: Member) -> HttpResponse:
 
 
 @for_leaders
-def grid_csv(request: HttpRequest, reader: Member) -> StreamingHttpResponse:
+def grid_csv(request: HttpRequest, reader: Member) -> HttpResponse:
     """The grid, for a spreadsheet."""
-    # The lines are made now, while the reader's time zone is in force.
-    lines = iter(list(csv_lines(reader.club)))
-    return download(lines, filename="progress.csv", content_type=spreadsheets.CONTENT_TYPE)
+    headers = {
+        "Content-Disposition": 'attachment; filename="progress.csv"',
+        "Cache-Control": "private, no-store",
+    }
+    text = "".join(csv_lines(reader.club))
+    return HttpResponse(text, content_type=spreadsheets.CONTENT_TYPE, headers=headers)
 
 
 @for_members
