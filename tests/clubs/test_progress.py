@@ -8,10 +8,11 @@ from django.utils import timezone
 from tables.clubs.members import services as members
 from tables.clubs.models.assignments import WorkRecord
 from tables.clubs.progress.grid import read_grid
-from tables.clubs.progress.weeks import accuracy_by_week, weeks_of
+from tables.clubs.progress.weeks import Week, accuracy_by_week, weeks_of
 from tables.history.models.grades import AccuracySum, WeakSpot
 from tables.history.models.summaries import ALL_TIME, week_of
 from tables.tournaments.models import Entry
+from tables.tournaments.queries.profile import Decisions
 from tests.clubs.marking import DAY, stored_assignment, stored_members
 from tests.clubs.people import leader_of, member_of
 from tests.helpers.ratings import rate
@@ -151,3 +152,9 @@ def test_the_hardest_hands_are_those_that_most_members_miss(room, olga, ann, bob
         ("soft-18-9", 1),
     ]
     assert context["drill"].endswith("cells=hard-16-10%2Csoft-18-9")
+
+
+@pytest.mark.parametrize("mistakes", [0, 9])
+def test_the_scale_of_accuracy_stays_between_0_and_100(mistakes):
+    week = Week(timezone.localdate(), Decisions(9, mistakes), 0, None, is_provisional=True)
+    assert all(0 <= level.y <= 100 for level in accuracy_by_week([week, week]).grid)

@@ -111,8 +111,8 @@ def _chart(
         description=f"{name} went from {label(heights[0])} to {label(heights[-1])}.",
         lines=[Line(points)],
         dots=[Dot(point, name=label(point.y)) for point in points],
-        # A level above a perfect score would make no sense, so the scale grows downwards.
-        grid=round_levels(min(heights) - 1, max(heights), label, finest=finest, gaps=3),
+        # A flat line needs some room, and there is none above a perfect score or below 0.
+        grid=round_levels(max(min(heights) - 1, 0), max(heights), label, finest=finest, gaps=3),
         x_labels=[date_format(week.monday, "j M") for week in (weeks[0], weeks[-1])],
         right=len(weeks) - 1,
     )
