@@ -8,7 +8,9 @@ from django.core.exceptions import PermissionDenied
 from tables.common.features import declared
 from tables.engine.errors import Cause, RefusalError
 
-MEMBERS_ONLY = "This is only for the members of a club. Ask one of its leaders for the club's link."
+MEMBERS_ONLY = (
+    "This is only for the members of a club, and you are not one. Its leaders can let you in."
+)
 
 
 class Membership(NamedTuple):

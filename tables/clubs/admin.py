@@ -28,7 +28,7 @@ from tables.engine.errors import Cause, RefusalError
 class NewLeaderForm(forms.Form):
     """An account that can lead."""
 
-    player = NameField(label="Login name")
+    player = NameField(label="Username")
 
     def clean_player(self) -> Player:
         """The account of that name."""
@@ -44,7 +44,7 @@ class ClassChoiceField(forms.ModelChoiceField[Club]):
     """A class, told from its namesakes by its teachers."""
 
     def label_from_instance(self, obj: Club) -> str:
-        """Its name, and its teachers' login names."""
+        """Its name, and its teachers' usernames."""
         return f"{obj.name} ({_leaders_of(obj)})"
 
 
@@ -75,7 +75,7 @@ def _with_leaders(clubs: QuerySet[Club]) -> QuerySet[Club]:
 
 
 def _leaders_of(club: Any) -> str:
-    """The login names of the leaders of a club that came through `_with_leaders`."""
+    """The usernames of the leaders of a club that came through `_with_leaders`."""
     return ", ".join(member.player.username for member in club.leader_rows) or "nobody"
 
 
@@ -162,7 +162,7 @@ class ClubAdmin(StepsAdmin[Club], HistoryAdmin[Club]):
         return ["link", *fields] if may(request, "change", Club) else fields
 
     def led_by(self, club: Club) -> str:
-        """The leaders' login names."""
+        """The leaders' usernames."""
         return _leaders_of(club)
 
     def people(self, club: Any) -> int:

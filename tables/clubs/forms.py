@@ -11,7 +11,7 @@ from tables.common.forms import EditForm
 from tables.tournaments.forms import CODE_WIDGET, typed_code
 
 _APPROVAL = "Approve each person who joins by the link"
-_PUPILS_MAY = ("allows_chat", "allows_public_tables", "allows_side_bets")
+_PUPILS_MAY = ("allows_chat", "allows_public_tables", "allows_side_bets", "allows_other_clubs")
 
 
 class NewClubForm(forms.Form):
@@ -35,6 +35,7 @@ class ClubSettingsForm(EditForm[Club]):
             "allows_chat": "Chat at tables",
             "allows_public_tables": "Public tables",
             "allows_side_bets": "Side bets",
+            "allows_other_clubs": "Other people's clubs, and clubs of their own",
         }
 
     def __init__(self, *args: Any, instance: Club, **kwargs: Any) -> None:

@@ -11,12 +11,12 @@ from django.core.exceptions import ValidationError
 from tables.accounts.forms import NameField
 from tables.clubs.limits import LONGEST_NAME
 from tables.clubs.models.clubs import Member
-from tables.common.case_folding import name_key
+from tables.common.case_folding import name_key, tidy_name
 
 
 def validate_club_name(name: str) -> None:
     """Refuse a tidied name that can't be read. Any other text will do, as it is no account's."""
-    if not name.isprintable():
+    if not tidy_name(name).isprintable():
         raise ValidationError("A name can't hold a control character.")
     if not any(character.isalnum() for character in name):
         raise ValidationError("A name needs a letter or a digit.")
@@ -33,6 +33,10 @@ class ClubNameField(NameField):
         """Take a name of up to `LONGEST_NAME` characters."""
         super().__init__(max_length=LONGEST_NAME, **options)
         self.widget.attrs |= {"autocapitalize": "words", "autocomplete": "off"}
+
+    def to_python(self, value: Any) -> str:
+        """The name as it would be stored."""
+        return tidy_name(value or "", keeps_joiners=True)
 
 
 def free_name(name: str, taken: Iterable[str], *, longest: int | None = LONGEST_NAME) -> str:

@@ -5,14 +5,16 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from tables.accounts.models import Player
+from tables.accounts.models import Player, lock_players
 from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.clubs import limits
 from tables.clubs.changes import changing
-from tables.clubs.members.services import appoint, why_cannot_lead
+from tables.clubs.members.guests import merge
+from tables.clubs.members.services import appoint, check_teacher_allows, why_cannot_lead
 from tables.clubs.models.clubs import Club, Member, MemberQuerySet, MemberStatus
 from tables.clubs.work.marks import Marks
 from tables.clubs.work.tracking import track_player
+from tables.engine.errors import RefusalError
 
 
 class ClubData(PersonalData):
@@ -57,16 +59,18 @@ class ClubData(PersonalData):
                 yield f"The place of {member.name} in {member.club.name}"
 
     def bring_along(self, guest: Player, account: Player) -> Iterator[str]:
-        """Make a guest's places the account's, except where it has its own."""
-        for member in list(_rows_of(guest)):
-            with changing(member.club_id) as club:
-                club.members.filter(
-                    player=account, status__in=[MemberStatus.LEFT, MemberStatus.INVITED]
-                ).delete()
-                if not club.members.filter(player=account).exists():
-                    club.members.filter(pk=member.pk).update(player=account)
-                elif member.belongs:
-                    yield f"In {club.name}, this account's own place stands."
+        """Make a guest's places the account's. An account that was removed stays so."""
+        lock_players([guest.pk, account.pk])
+        for listed in list(_rows_of(guest)):
+            try:
+                check_teacher_allows(account, listed.club)
+                with changing(listed.club_id) as club:
+                    own = merge(club, club.members.get(pk=listed.pk), account)
+            except RefusalError as refusal:
+                yield f"The place in {listed.club.name} stays behind. {refusal}"
+            else:
+                if listed.belongs and not own.belongs:
+                    yield f"This account was removed from {club.name}, and that stands."
         track_player(account.pk)
 
 

@@ -6,7 +6,11 @@ from django.utils import timezone
 from tables.accounts.models import Player
 from tables.clubs import limits, roll
 from tables.clubs.changes import changing, club_archived, leading
-from tables.clubs.members.services import check_may_join_more, check_may_lead_more
+from tables.clubs.members.services import (
+    check_may_join_more,
+    check_may_lead_more,
+    check_teacher_allows,
+)
 from tables.clubs.models.clubs import Club, FormerCode, Member, MemberStatus, new_code
 from tables.clubs.work.tracking import track_members
 from tables.common import hourly_limits
@@ -23,6 +27,7 @@ def create(club: Club, founder: Player, leader_name: str = "") -> Member:
         raise RefusalError(
             f"Sign up to lead a {club.kind}. Your play so far is kept.", Cause.ACCOUNT_NEEDED
         )
+    check_teacher_allows(founder, None)
     # This locks the founder's count, so two requests can't both take the last place.
     hourly_limits.spend(NEW_CLUBS, str(founder.pk))
     check_may_lead_more(founder)

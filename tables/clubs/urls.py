@@ -23,6 +23,7 @@ register_converter(ClubCodeConverter, "club_code")
 _member = [
     path("", progress.member_page, name="club_member"),
     path("rename/", members.rename_page, name="club_rename"),
+    path("hand-back/", members.hand_back_page, name="club_hand_back"),
     *(path(f"{n}/", members.step_page, {"name": n}, name=f"club_{n}") for n in members.STEPS),
 ]
 _club: list[URLPattern | URLResolver] = [
@@ -45,6 +46,7 @@ _club: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("clubs/", views.index, name="clubs"),
     path("clubs/new/", views.new_club, name="new_club"),
+    path("clubs/claim/<int:member_id>/<token>/", members.claim_page, name="club_claim"),
     *pupils.ELSEWHERE,
     *work.ELSEWHERE,
     path("clubs/<club_code:code>/", include(_club)),

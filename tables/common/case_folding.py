@@ -11,14 +11,22 @@ _CASE_MARKS = re.compile("(?<=i)\u0307|(?<=[α-ω])\u0301|(?<=[ιυ]\u0308)\u030
 _BLANKS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
+# Persian and the scripts of South Asia spell with these.
+_JOINER = re.compile("(?<=[\u0620-\u0dff])[\u200c\u200d](?=[\u0620-\u0dff])")
 # Normalising is slow on long text, and this much is already far too long for a name.
 _LONGEST_READ = 240
 
 
-def tidy_name(typed: str) -> str:
-    """A name in one Unicode form, with plain apostrophes, single spaces and nothing invisible."""
+def tidy_name(typed: str, *, keeps_joiners: bool = False) -> str:
+    """A name in one Unicode form, with plain apostrophes, single spaces and nothing invisible.
+
+    A real name `keeps_joiners` where they are a part of its spelling.
+    """
     text = _BLANKS.sub("", typed.strip()[:_LONGEST_READ]).translate(_PLAIN_APOSTROPHES)
-    visible = "".join(ch for ch in text if unicodedata.category(ch) != "Cf")
+    kept = {found.start() for found in _JOINER.finditer(text)} if keeps_joiners else set()
+    visible = "".join(
+        ch for at, ch in enumerate(text) if at in kept or unicodedata.category(ch) != "Cf"
+    )
     return " ".join(unicodedata.normalize("NFKC", visible).split())
 
 

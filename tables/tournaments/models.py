@@ -49,7 +49,7 @@ class EndReason(models.TextChoices):
     """Why a live tournament ended early, where its players could not tell."""
 
     ORGANISER_DELETED = "organiser_deleted", "Its organiser deleted their account."
-    CLUB_ARCHIVED = "club_archived", "Its club was archived."
+    CLUB_ARCHIVED = "club_archived", "Its club was archived or deleted."
     NO_REBUY = "no_rebuy", "Everyone was out of chips, and nobody took a rebuy."
 
 

@@ -92,7 +92,7 @@ def test_a_member_opens_no_page_of_the_leaders(room, pages, ann):
             page = client.get(address)
             assert page.status_code == 200, address
             assert "Baker" not in page.text or name == "club_members", address
-        elif name != "club_start_work":
+        elif name not in ("club_start_work", "club_past_season"):
             assert {each.status_code for each in tries(client, address)} <= {403, 405}, address
     assert everything_stored() == before
 
@@ -102,7 +102,7 @@ def test_a_leader_reaches_nothing_of_another_club_through_their_own(work, room, 
     own, client = new_club(cat), log_in(cat)
     before = everything_stored()
     for address in addresses(urls.urlpatterns, "_id>", code=own.code, **ids).values():
-        assert {each.status_code for each in tries(client, address)} <= {404, 405}, address
+        assert {each.status_code for each in tries(client, address)} <= {403, 404, 405}, address
     assert everything_stored() == before
 
 

@@ -52,7 +52,7 @@ def test_one_of_thirty_is_counted_over_the_whole_class(room, olga, ann, charts):
         (-1, {"due_at": 1}, "not begun"),
         (-1, {"done": 6, "finished_at": 0, "due_at": 1}, "done"),
         (2, {"due_at": -1}, "not begun"),
-        (-40, {}, "joined later"),
+        (-40, {}, "excused"),
     ],
 )
 def test_a_mark_follows_the_members_own_due_time(room, ann, days, record, state):

@@ -154,3 +154,36 @@ def test_no_text_breaks_the_reader_and_no_line_with_a_letter_goes_unmentioned(te
 def test_the_reader_needs_no_django():
     script = f"import sys, {reader.__name__}; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("pasted", "name"),
+    [
+        ("Nome\tApelido\nAna\tSilva", "Ana Silva"),
+        ("Efternamn\tFörnamn\nBerg\tEva", "Eva Berg"),
+        ("Фамилия\tИмя\nИванова\tАнна", "Анна Иванова"),
+        ("Adı\tSoyadı\nAyşe\tKaya", "Ayşe Kaya"),
+        ("Apellido paterno\tApellido materno\tNombre(s)\nGarcía\tLópez\tAna", "Ana García López"),
+        ("Voornaam\tTussenvoegsel\tAchternaam\nJan\tvan der\tBerg", "Jan van der Berg"),
+        ("Voornaam\tTussenvoegsel\tAchternaam\nJan\t\tSmit\nEls\tde\tWit", "Jan Smit"),
+        ("Name\tNickname\nAna Diaz\tAnnie", "Ana Diaz"),
+        ("Preferred name\tFirst name\tSurname\n\tAna\tDiaz\nBob\tRobert\tLee", "Ana Diaz"),
+        ("Student\tTeacher name\nAna Diaz\tMs Olsen\nBob Lee\tMs Olsen", "Ana Diaz"),
+        ('"Diaz, Ana" <a@example.org>, "Lee, Bob" <b@example.org>', "Ana Diaz"),
+        ("Ana Diaz    F    12/03/2011\nBob Lee     M    01/02/2011", "Ana Diaz"),
+        ("مهدی\u200cزاده\u200c", "مهدی\u200cزاده"),
+        *(
+            (f"{heading}\nAna Diaz", "Ana Diaz")
+            for heading in ("Schüler", "ФИО", "名前", "이름", "Candidate name", "Sl. No.", "Team A")
+        ),
+    ],
+)
+def test_no_part_of_a_name_is_lost_and_no_heading_becomes_a_pupil(pasted, name):
+    first = next(line for line in read_list(pasted).lines if not line.dropped)
+    assert (first.name, first.doubts) == (name, ())
+
+
+def test_a_heading_that_is_not_known_is_asked_about():
+    assert read_list("Name\tVezetéknév\nAna\tKiss\nBob\tNagy").question == reader.WHETHER_MORE
+    assert read_list("Tanuló\nAna Kiss\nBob Nagy").lines[0].doubts
+    assert read_list("Ana Diaz - absent\nBob Lee").lines[0].doubts

@@ -50,7 +50,7 @@ def test_a_teacher_has_no_power_over_any_other_account(room, olga, ann, cat, nam
     released, promoted = new_pupils(room, "Released", "Promoted")
     managing.release(leader_of(room), [released.member.pk])
     Player.objects.filter(pk=promoted.player.pk).update(is_staff=True)
-    [foreign] = new_pupils(new_club(cat), "Fay Foreign")
+    [foreign] = new_pupils(new_club(cat, allows_other_clubs=True), "Fay Foreign")
     visiting = members.join(room.pk, foreign.player, "Fay")
     others = [member_of(room, ann), released.member, promoted.member, foreign.member, visiting]
     sent = {"member": [each.pk for each in others], "to": new_club(olga).pk}
@@ -116,9 +116,43 @@ def test_a_pupil_moves_only_to_another_open_class_of_the_same_teacher(room, olga
     client_of(olga).post(step(room, "move"), {"member": sam.member.pk, "to": other.pk})
     assert (sam.player.managed_by, sam.player.may_chat) == (other, True)
     places = sam.player.memberships.order_by("club").values_list("name", "status")
-    assert list(places) == [("Sam Stone", "left"), ("Sam Stone (2)", "member")]
+    assert list(places) == [("Sam Stone", "removed"), ("Sam Stone (2)", "member")]
     assert (scans(sam), types(sam)) == (True, True)
     assert "moved you to the class" in client_of(sam.player).get("/clubs/").text
+
+
+def test_a_pupil_who_is_moved_back_keeps_their_newest_name(room, olga, sam):
+    other = new_club(olga)
+    managing.move(leader_of(room), [sam.member.pk], other.pk)
+    moved = member_of(other, sam.player)
+    members.rename(leader_of(other), moved.pk, "Sammy")
+    managing.move(leader_of(other), [moved.pk], room.pk)
+    assert (member_of(room, sam.player).name, member_of(room, sam.player).belongs) == (
+        "Sammy",
+        True,
+    )
+
+
+def test_a_pupil_joins_or_makes_no_strangers_club_until_the_class_allows_it(room, olga, cat, sam):
+    phone, strangers, teachers = client_of(sam.player), new_club(cat), new_club(olga)
+    addresses = [strangers.get_absolute_url(), "/clubs/new/"]
+    for address in addresses:
+        assert "only for your teachers" in phone.post(address, {"name": "Sam"}).text
+    assert phone.post(teachers.get_absolute_url(), {"name": "Sam"}).status_code == 302
+    form_on(client_of(olga), f"{room.get_absolute_url()}settings/", "Save").send(
+        allows_other_clubs="on"
+    )
+    assert [phone.post(each, {"name": "Sam"}).status_code for each in addresses] == [302, 302]
+
+
+def test_a_stale_page_that_deletes_a_class_releases_no_account_unasked(room, olga):
+    teacher, address = client_of(olga), f"{room.get_absolute_url()}delete/"
+    stale = form_on(teacher, address, "Delete")
+    [ana] = new_pupils(room, "Ana")
+    assert "now manages accounts" in stale.send().text
+    assert ana.player.managed_by == room
+    assert stale.send(accounts="release").url == "/clubs/"
+    assert (ana.player.managed_by, ana.player.memberships.count()) == (None, 0)
 
 
 @pytest.mark.parametrize("deletes", [False, True])

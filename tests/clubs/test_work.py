@@ -8,6 +8,7 @@ from django.utils import timezone
 from tables.clubs import services as clubs
 from tables.clubs.members import services as members
 from tables.clubs.models.assignments import Assignment, WorkRecord
+from tables.clubs.services import set_archived
 from tables.clubs.work import limits, services
 from tables.clubs.work.marks import MarkState
 from tables.engine.errors import RefusalError
@@ -377,3 +378,23 @@ def test_pages_take_no_more_statements_for_more_members_and_work(homework, room,
         start(homework, pupil).finish(pupil)
         set_work(room, kind=("lesson", "homework")[number % 2])
     assert counts() == before
+
+
+def test_a_leader_who_tried_homework_and_then_became_a_pupil_is_excused(room, ann):
+    work, leader = set_work(room), leader_of(room)
+    members.promote(leader, member_of(room, ann).pk)
+    log_in(ann).post(f"{work.tournament.get_absolute_url()}try/")
+    members.demote(leader, member_of(room, ann).pk)
+    with days_later(9):
+        assert mark_of(work, ann).state == "excused"
+
+
+def test_an_attempt_that_is_under_way_is_still_offered_in_an_archived_class(room, ann, bob):
+    work = set_work(room)
+    start(work, ann)
+    set_archived(leader_of(room), is_archived=True)
+    pages = [log_in(player).get(work.get_absolute_url()).text for player in (ann, bob)]
+    assert [("Go on" in page, "is closed" in page) for page in pages] == [
+        (True, False),
+        (False, True),
+    ]

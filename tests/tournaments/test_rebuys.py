@@ -33,7 +33,7 @@ def commands(event, player):
 
 def test_a_rebuy_adds_a_stack_to_what_is_left_and_moves_no_place(bust, ann):
     assert commands(bust, ann) == ["rebuy", "sit_out", "leave"]
-    assert "100 chips, which are subtracted" in bust.frame(ann)["you"]["warning"]
+    assert "100 chips. They come off" in bust.frame(ann)["you"]["warning"]
     bust.rebuy(ann)
     assert (bust.each("stack"), bust.each("chips")) == ([105, 90], [5, 90])
     assert list(audit_tournaments()) == []

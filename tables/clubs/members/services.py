@@ -51,6 +51,22 @@ def check_room(club: Club, newcomers: int) -> None:
         )
 
 
+def check_teacher_allows(player: Player, club: Club | None) -> None:
+    """Keep a managed pupil to their teachers' clubs, as a stranger could write to them in titles.
+
+    None stands for a new club of the pupil's own.
+    """
+    own_class = player.managed_by
+    if own_class is None or own_class.allows_other_clubs or own_class == club:
+        return
+    if club is None or roll.leaders(own_class.pk).isdisjoint(roll.leaders(club.pk)):
+        raise RefusalError(
+            "Your account is only for your teachers' classes and clubs. Ask your teacher to allow "
+            "others.",
+            Cause.NOT_ALLOWED,
+        )
+
+
 def check_may_join_more(player: Player) -> None:
     """Refuse one more club to a player who is in the most allowed."""
     if player.memberships.belonging().count() >= limits.MOST_JOINED:
@@ -77,11 +93,12 @@ def join(club_id: int, player: Player, name: str) -> Member:
         if own and (own.belongs or own.status == MemberStatus.WAITING):
             return own
         check_open(club, own, is_guest=player.is_guest)
+        check_teacher_allows(player, club)
         check_may_join_more(player)
         member = own or Member(club=club, player=player)
         member.name = name
         if club.needs_approval and member.status != MemberStatus.INVITED:
-            _set_status(member, MemberStatus.WAITING)
+            set_status(member, MemberStatus.WAITING)
         else:
             admit(club, member)
     if member.belongs:
@@ -94,7 +111,7 @@ def admit(club: Club, member: Member) -> None:
     check_room(club, 1)
     member.name = free_name(member.name, _other_names(club, member))
     member.joined_at = member.joined_at or timezone.now()
-    _set_status(member, MemberStatus.MEMBER)
+    set_status(member, MemberStatus.MEMBER)
 
 
 def leave(own: Member) -> None:
@@ -109,7 +126,7 @@ def leave(own: Member) -> None:
                 Cause.NOT_ALLOWED,
             )
         _check_is_not_last_leader(club, member)
-        _set_status(member, MemberStatus.LEFT)
+        set_status(member, MemberStatus.LEFT)
     member_departed.send(Club, member=member)
 
 
@@ -131,9 +148,9 @@ def remove(leader: Member, member_id: int) -> None:
     with _acting_on(leader, member_id) as member:
         if member.status == MemberStatus.INVITED:
             # They never agreed to join, so no leader may let them in later.
-            _set_status(member, MemberStatus.LEFT)
+            set_status(member, MemberStatus.LEFT)
         elif member.belongs or member.is_pending:
-            _set_status(member, MemberStatus.REMOVED)
+            set_status(member, MemberStatus.REMOVED)
     member_departed.send(Club, member=member)
 
 
@@ -168,7 +185,7 @@ def appoint(club: Club, member: Member) -> None:
             f"A {club.kind} can have {limits.MOST_LEADERS} {club.leader_word}s.", Cause.FULL
         )
     check_may_lead_more(member.player)
-    _set_status(member, MemberStatus.LEADER)
+    set_status(member, MemberStatus.LEADER)
 
 
 def why_cannot_lead(member: Member) -> str:
@@ -187,7 +204,7 @@ def demote(leader: Member, member_id: int) -> None:
     with _acting_on(leader, member_id) as member:
         if not member.is_leader:
             return
-        _set_status(member, MemberStatus.MEMBER)
+        set_status(member, MemberStatus.MEMBER)
     members_admitted.send(Club, club=member.club, members=[member])
 
 
@@ -229,10 +246,10 @@ def _other_names(club: Club, member: Member) -> list[str]:
     return list(others.values_list("name", flat=True))
 
 
-def _set_status(member: Member, status: MemberStatus) -> None:
+def set_status(member: Member, status: MemberStatus) -> None:
     """Store where someone stands, and have their open pages and sockets follow."""
     member.status = status
-    member.leads_since = timezone.now() if member.is_leader else None
+    member.leads_since = (member.leads_since or timezone.now()) if member.is_leader else None
     member.save()
     roll.tell_players([member.player_id])
     if not member.belongs:

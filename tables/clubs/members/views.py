@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -23,9 +24,10 @@ from tables.clubs.access import (
     telling_refusal,
 )
 from tables.clubs.forms import MemberNameForm
-from tables.clubs.members import services
+from tables.clubs.members import guests, services
 from tables.clubs.models.clubs import Club, Member, MemberStatus
 from tables.clubs.names import by_name
+from tables.common.links import link_for_others
 from tables.common.previews import Preview
 from tables.engine.errors import RefusalError
 
@@ -43,6 +45,8 @@ def door(request: HttpRequest, club: Club, own: Member | None) -> HttpResponse:
     closed = ""
     try:
         services.check_open(club, own, is_guest=False)
+        if player:
+            services.check_teacher_allows(player, club)
         if form.is_valid():
             services.check_open(club, own, is_guest=is_guest)
             services.join(club.pk, player_or_guest(request), form.cleaned_data["name"])
@@ -127,9 +131,42 @@ def rename_page(request: HttpRequest, reader: Member, member_id: int) -> HttpRes
             form.add_error("name", str(refusal))
         else:
             return redirect(member)
-    text = f"Only the {reader.club.kind} sees this name. Their login name stays."
+    text = f"Only the {reader.club.kind} sees this name. Their username stays."
     asked = Confirmation(f"Rename {member.name}", text, "Rename", member.get_absolute_url(), False)
     return show(request, reader, "confirm.html", asked=asked, form=form)
+
+
+@for_leaders
+def hand_back_page(request: HttpRequest, reader: Member, member_id: int) -> HttpResponse:
+    """The link by which a guest takes their place on another device."""
+    member = find_member(reader, member_id)
+    if not guests.can_be_handed_back(member):
+        messages.info(request, "Only a guest's place is handed back. An account just logs in.")
+        return redirect(member)
+    address = reverse("club_claim", args=[member.pk, guests.hand_back_token(member)])
+    link, days = link_for_others(request, address), guests.LINK_LASTS.days
+    return show(request, reader, "members/hand_back.html", member=member, link=link, days=days)
+
+
+def claim_page(request: HttpRequest, member_id: int, token: str) -> HttpResponse:
+    """Ask, and then give a guest's place to the reader, who becomes a guest if need be."""
+    found = Member.objects.filter(pk=member_id).select_related("club", "player").first()
+    if found and found.belongs and found.player == request.user:
+        return redirect(found.club)
+    try:
+        place = guests.check_token(found, token)
+        if request.method == "POST":
+            guests.claim(place, token, player_or_guest(request))
+            return redirect(place.club)
+    except RefusalError as refusal:
+        raise PermissionDenied(str(refusal)) from None
+    text = f"A leader of {place.club.name} is handing you this place, with its results and points."
+    if isinstance(request.user, Player) and not request.user.is_guest:
+        text += (
+            f" It will belong to the account {request.user}. If that is not yours, log out first."
+        )
+    asked = Confirmation(f"Go on as {place.name}?", text, "Go on here", "/", is_dangerous=False)
+    return render(request, "clubs/confirm.html", {"asked": asked})
 
 
 class MemberStep(NamedTuple):

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ("allows_chat", models.BooleanField(default=False)),
                 ("allows_public_tables", models.BooleanField(default=False)),
                 ("allows_side_bets", models.BooleanField(default=False)),
+                ("allows_other_clubs", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("archived_at", models.DateTimeField(blank=True, null=True)),
             ],

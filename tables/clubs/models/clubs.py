@@ -36,6 +36,7 @@ class Club(models.Model):
     allows_chat = models.BooleanField(default=False)
     allows_public_tables = models.BooleanField(default=False)
     allows_side_bets = models.BooleanField(default=False)
+    allows_other_clubs = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
 

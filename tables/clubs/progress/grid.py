@@ -75,7 +75,7 @@ def read_grid(club: Club, *, newest_first: bool) -> Grid:
     columns = []
     for place, assignment in enumerate(assignments):
         states = [row.marks[place].state for row in rows]
-        expected = len(states) - states.count(MarkState.NOT_SET)
+        expected = len(states) - states.count(MarkState.EXCUSED)
         columns.append(GridColumn(assignment, sum(state.is_done for state in states), expected))
     return Grid(columns, rows)
 

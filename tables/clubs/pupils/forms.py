@@ -76,11 +76,11 @@ class ClassListForm(forms.Form):
 
 
 class InviteForm(forms.Form):
-    """Login names, on lines of their own or between commas."""
+    """Usernames, on lines of their own or between commas."""
 
     logins = PastedField(
         rows=6,
-        label="Login names",
+        label="Usernames",
         help_text=f"One on each line, and up to {limits.MOST_INVITED_AT_ONCE} at a time.",
     )
 
@@ -90,7 +90,7 @@ class InviteForm(forms.Form):
         logins = {name_key(name): name for each in typed if (name := tidy_name(each).lstrip("@"))}
         if not 0 < len(logins) <= limits.MOST_INVITED_AT_ONCE:
             raise ValidationError(
-                f"Give 1 to {limits.MOST_INVITED_AT_ONCE} login names. That is {len(logins)}."
+                f"Give 1 to {limits.MOST_INVITED_AT_ONCE} usernames. That is {len(logins)}."
             )
         return list(logins.values())
 
@@ -119,7 +119,7 @@ class AccountsFateForm(forms.Form):
         if count := accounts_of(club.pk).count():
             self.fields["accounts"] = forms.ChoiceField(
                 label=f"The {count} accounts that it manages" if count > 1 else "Its one account",
-                required=False,
+                error_messages={"required": "This class now manages accounts. Choose, and go on."},
                 choices={"release": "Release to the pupils", "delete": "Delete for good"},
                 help_text="A released account keeps its password, and may chat and play anywhere.",
             )

@@ -1,4 +1,4 @@
-"""Inviting accounts to a club by their login names. Each accepts, or not, at the club's door."""
+"""Inviting accounts to a club by their usernames. Each accepts, or not, at the club's door."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -28,7 +28,7 @@ class InviteAnswer(StrEnum):
     REMOVED = "They were removed. You can let them in again on the Members page."
     ASKED_BEFORE = "They can't be invited again. They can still join by the link."
     # One answer for all of these, so that nobody can find out which accounts are pupils'.
-    UNKNOWN = "No account that takes invitations has this login name."
+    UNKNOWN = "No account that takes invitations has this username."
 
 
 class InviteResult(NamedTuple):

@@ -1,4 +1,4 @@
-"""Login names for pupils, such as comet4725: easy to type, and with nothing of the real name."""
+"""Usernames for pupils, such as comet4725: easy to type, and with nothing of the real name."""
 
 import secrets
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _FEWEST_DIGITS = 4
 
 
 def login_names_for(names: Sequence[str]) -> list[str]:
-    """A free login name for each pupil."""
+    """A free username for each pupil."""
     drawn: list[str] = []
     for name in names:
         # The number grows longer as the short ones fill up.

@@ -110,7 +110,7 @@ def _enrol(club: Club, pupil: Player, name: str) -> Member:
         accounts.store(pupil)
     except RefusalError:
         raise RefusalError(
-            "Someone took a login name just then, so no account was made. Try again.",
+            "Someone took a username just then, so no account was made. Try again.",
             Cause.NOT_SAVED,
         ) from None
     member = Member(club=club, player=pupil, name=name)

@@ -126,19 +126,23 @@ def move(leader: Member, member_ids: Collection[int], to_club_id: int) -> list[M
                 _tell(member.player, NoticeCode.MOVED, target)
     members_admitted.send(Club, club=target, members=arrived)
     for member in chosen:
-        members.leave(member)
+        # Had they only left, the old link would let them undo the move.
+        members.remove(leader, member.pk)
     _redraw(member.player for member in chosen)
     return chosen
 
 
-def put_in(club: Club, player: Player, name: str) -> Member | None:
-    """Admit a player to a locked club without asking them. None means that they were in it."""
+def put_in(club: Club, player: Player, name: str = "") -> Member | None:
+    """Admit a player to a locked club without asking them. None means that they were in it.
+
+    With no name they get the one that they had there, or else their username.
+    """
     need_open(club)
     member = club.members.filter(player=player).first() or Member(club=club, player=player)
     if member.belongs:
         return None
     members.check_may_join_more(player)
-    member.name = member.name if member.joined_at else name
+    member.name = name or (member.name if member.joined_at else player.username)
     members.admit(club, member)
     return member
 

@@ -21,7 +21,7 @@ def put_in_class(club_id: int, player: Player, *, is_managed: bool, administrato
         with changing(club_id) as club:
             if not (pupil := Player.objects.filter(pk=player.pk, is_guest=False).first()):
                 raise RefusalError("Only an account can be in a class.", Cause.ACCOUNT_NEEDED)
-            member = put_in(club, pupil, pupil.username)
+            member = put_in(club, pupil)
             takes_over = is_managed and pupil.managed_by_id != club.pk
             if takes_over:
                 _take_over(club, pupil)

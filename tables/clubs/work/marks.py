@@ -21,7 +21,7 @@ class MarkState(StrEnum):
     LATE = "done late"
     MISSING = "missing"
     UNFINISHED = "unfinished"
-    NOT_SET = "joined later"
+    EXCUSED = "excused"
 
     @property
     def style(self) -> str:
@@ -53,12 +53,13 @@ class WorkMark(NamedTuple):
 
 
 class _Work(NamedTuple):
-    """What a member has done, from their record or their entry."""
+    """What a member has done, from their record or entry. A leader's try is no attempt."""
 
     done: int = 0
     finished_at: datetime | None = None
     right: int | None = None
     entry_id: int | None = None
+    was_tried: bool = False
 
 
 class Marks:
@@ -77,11 +78,20 @@ class Marks:
         entries = Entry.objects.filter(
             tournament__in=[each.tournament_id for each in assignments if each.tournament_id],
             player__in=[member.player_id for member in members],
-            is_practice=False,
-        ).values_list("tournament", "player", "hands_played", "finished_at", "hands_right", "pk")
+        ).values_list(
+            "tournament",
+            "player",
+            "hands_played",
+            "finished_at",
+            "hands_right",
+            "pk",
+            "is_practice",
+        )
         self._entries = {
-            (tournament, player): _Work(done, finished_at, right if finished_at else None, pk)
-            for tournament, player, done, finished_at, right, pk in entries
+            (tournament, player): _Work(was_tried=True)
+            if is_practice
+            else _Work(done, finished_at, right if finished_at else None, pk)
+            for tournament, player, done, finished_at, right, pk, is_practice in entries
         }
 
     def of(self, assignment: Assignment, member: Member) -> WorkMark:
@@ -108,6 +118,8 @@ class Marks:
     ) -> MarkState:
         """Where the work stands. Homework can't be played late, though its grades may come late."""
         joined_later = member.joined_at is not None and member.joined_at > due_at
+        if work.was_tried:
+            return MarkState.EXCUSED
         if work.entry_id and work.done >= assignment.total:
             return MarkState.DONE
         if work.finished_at:
@@ -117,5 +129,5 @@ class Marks:
         if self.now < due_at:
             return MarkState.BEGUN if has_begun else MarkState.NOT_BEGUN
         if joined_later:
-            return MarkState.NOT_SET
+            return MarkState.EXCUSED
         return MarkState.UNFINISHED if has_begun else MarkState.MISSING

@@ -40,7 +40,7 @@ class Turnout(NamedTuple):
     def of(marks: Sequence[WorkMark]) -> "Turnout":
         """Count some marks."""
         states = [mark.state for mark in marks]
-        expected = len(states) - states.count(MarkState.NOT_SET)
+        expected = len(states) - states.count(MarkState.EXCUSED)
         return Turnout(sum(state.is_done for state in states), expected)
 
 
@@ -82,8 +82,13 @@ class Task(NamedTuple):
     @property
     def is_to_do(self) -> bool:
         """Whether a member can work on it now. All but homework can be done late."""
-        is_shut = self.is_past and self.assignment.kind == AssignmentKind.HOMEWORK
-        return bool(self.mark) and not (self.is_done or is_shut or self.assignment.club.archived_at)
+        if self.mark is None or self.is_done:
+            return False
+        is_open = self.assignment.club.archived_at is None
+        if self.assignment.kind != AssignmentKind.HOMEWORK:
+            return is_open
+        is_shut = self.is_past or self.mark.state is MarkState.EXCUSED
+        return (is_open or self.has_begun) and not is_shut
 
     @property
     def has_begun(self) -> bool:
@@ -164,7 +169,7 @@ def tasks_of(members: Sequence[Member]) -> list[Task]:
     )
     tasks = [task for task in _tasks(list(current), members) if not task.is_done]
     coming, past = _split(tasks)
-    past = [task for task in past if not (task.mark and task.mark.state is MarkState.NOT_SET)]
+    past = [task for task in past if not (task.mark and task.mark.state is MarkState.EXCUSED)]
     # The latest miss has a line however much else is open, or it might never be told.
     missed = [task for task in past if task.mark][:1]
     ordered = [*coming[: ON_THE_HOME_SCREEN - len(missed)], *missed]

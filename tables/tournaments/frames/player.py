@@ -60,7 +60,7 @@ def warning_for(tournament: Tournament, entry: Entry, play: PlayedHand | None) -
     if entry.is_let_back and tournament.is_playing(entry) and not is_overtaken:
         return LET_BACK
     if tournament.offers_rebuy(entry) and not entry.is_removed:
-        return f"A rebuy gives {tournament.stack:,} chips, which are subtracted for your place."
+        return f"A rebuy gives you {tournament.stack:,} chips. They come off your final score."
     if not tournament.is_live or not tournament.is_playing(entry) or tournament.is_out(entry):
         return ""
     if entry.is_away:

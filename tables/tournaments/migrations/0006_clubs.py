@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 choices=[
                     ("organiser_deleted", "Its organiser deleted their account."),
-                    ("club_archived", "Its club was archived."),
+                    ("club_archived", "Its club was archived or deleted."),
                     ("no_rebuy", "Everyone was out of chips, and nobody took a rebuy."),
                 ],
                 max_length=20,

@@ -1,9 +1,11 @@
-"""What a change to a club does to its tournaments. Call these outside the club's lock."""
+"""What a change to a club does to its tournaments."""
 
 from contextlib import suppress
 
+from tables.accounts.models import Player
 from tables.common.case_folding import name_key
 from tables.tournaments.models import EndReason, Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.services import weak_spots
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin, set_removed
 
@@ -29,6 +31,19 @@ def rename(club_id: int, player_id: int, name: str) -> None:
         with suppress(Tournament.DoesNotExist), changing(code) as change:
             change.is_for_everyone = bool(entries.filter(tournament__code=code).update(**named))
     entries.exclude(typed_name=name).update(**named)
+
+
+def hand_over(club_id: int, guest_id: int, player: Player) -> None:
+    """Give a locked guest's entries in a club to a locked player, except where they have one."""
+    entries = Entry.objects.filter(tournament__club=club_id, player=guest_id)
+    for code in list(
+        entries.order_by("tournament__code").values_list("tournament__code", flat=True)
+    ):
+        with changing(code) as change:
+            entry = change.tournament.entry_of(guest_id)
+            if entry and not change.tournament.entry_of(player.pk):
+                weak_spots.add([(player.pk, weak_spots.take_from_holder(entry))])
+                change.hand_over(entry, player)
 
 
 def end_live(club_id: int) -> None:

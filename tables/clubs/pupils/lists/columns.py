@@ -56,6 +56,7 @@ def by_headings(columns: list[ListColumn]) -> ListLayout | None:
         for role in ColumnRole
     }
     given, family, whole = (places[ColumnRole[name]] for name in ("GIVEN", "FAMILY", "WHOLE"))
+    given = given or ([] if whole else places[ColumnRole.NICKNAME])
     if len({column.heading for column in columns if column.place in whole}) < len(whole):
         return ListLayout(tuple(whole), is_pupil_per_cell=True)
     # Beside Surname, a column called Name holds the given names, or else the whole ones.
@@ -66,7 +67,15 @@ def by_headings(columns: list[ListColumn]) -> ListLayout | None:
         if not parts or 2 * repeated > len(parts):
             return ListLayout((whole[0],))
         given, family = (given, whole) if given else (whole, family)
-    return ListLayout((*given[:1], *family[:1])) if given or family else None
+    # A Spanish name has two surnames, and a Dutch one may have a column for its van der.
+    surnames = {column.heading: column.place for column in columns[::-1] if column.place in family}
+    parts_of_name = (*given[:1], *places[ColumnRole.PARTICLE], *sorted(surnames.values()))
+    return ListLayout(parts_of_name) if given or family else None
+
+
+def may_hold_names(column: ListColumn) -> bool:
+    """Whether neither its heading nor its contents say what a column is."""
+    return role_of(column.heading) is None and not column.is_category
 
 
 def by_contents(columns: list[ListColumn], rows: int, *, is_surname_first: bool) -> ListLayout:

@@ -12,15 +12,20 @@ from tables.clubs.pupils.lists.columns import (
     by_contents,
     by_headings,
     columns_of,
+    may_hold_names,
 )
 from tables.clubs.pupils.lists.headings import is_heading_row, is_title
 from tables.clubs.pupils.lists.rows import SUFFIX, PastedRow, PastedTable, split_rows
 
 WHICH_COLUMNS = "No heading says which columns hold the names, or in what order. Check them."
+WHETHER_MORE = (
+    "A column that was left out has a heading that is not known. Is it a part of the name?"
+)
 WHICH_ORDER = "A name with a comma was read as surname, then first name. Check the order."
 WHETHER_PUPILS = "Several names on a line were read as a pupil each. Check that they are."
 _HEADING_WITHIN = 6
 _MOST_WORDS = 5
+_IN_NAMES = " '-.·・\u200c\u200d"
 _INITIAL_OR_LETTER = re.compile(r"[A-Z]\. ?\w{2,} \w|[a-z]\.")
 _AND = re.compile(r"(?:^| )(?:and|&) ")
 
@@ -161,7 +166,8 @@ def _names_in(
             changes = []
     else:
         listed = _name_of(row, texts, layout, changes)
-        is_short = len(places) < len(layout.places)
+        # The van der between a first name and a surname is mostly blank.
+        is_short = bool(layout.places) and not {layout.places[0], layout.places[-1]} <= set(places)
         yield _doubted(listed, "A part of this name may be missing.") if is_short else listed
 
 
@@ -186,12 +192,12 @@ def _name_of(
 
 def _doubts_of(name: str) -> Iterator[str]:
     """What is odd about a name in itself."""
-    odd = (ch for ch in name if unicodedata.category(ch)[0] not in "LMN" and ch not in " '-.·・")
+    odd = (ch for ch in name if unicodedata.category(ch)[0] not in "LMN" and ch not in _IN_NAMES)
     if character := next(odd, None):
         yield f"This holds “{character}”. Is it one pupil's name, and no more?"
     elif any(map(str.isdigit, name)):
         yield "This holds a number. Is it a pupil's name?"
-    elif len(name.split()) > _MOST_WORDS or _AND.search(name):
+    elif len(name.split()) > _MOST_WORDS or " - " in name or _AND.search(name):
         yield "Is this one pupil's name, and no more?"
     elif len(name.rstrip(".")) == 1 and name.isascii():
         yield "This is only one letter."
@@ -210,6 +216,9 @@ def _with_doubts_from_neighbours(
     plain = [line for line in kept if not line.changes]
     is_odd_one = len(kept) > 2 and 0 < len(plain) <= min(2, len(kept) // 3)
     odd = [line for line in plain if is_odd_one and line in (kept[0], kept[-1])]
+    # A heading in a language that is not known is mostly one word, above names of several.
+    if len(kept) > 2 and [line for line in kept if " " not in line.name] == kept[:1]:
+        odd.append(kept[0])
     doubt = "This is written unlike the other lines. Is it a title?"
     return [_doubted(line, doubt) if line in odd else line for line in lines]
 
@@ -220,6 +229,10 @@ def _question(columns: list[ListColumn], layout: ListLayout, *, is_headed: bool)
         return WHETHER_PUPILS
     if len(columns) > 1 and not is_headed:
         return WHICH_COLUMNS
+    if len(layout.places) == 1 and any(
+        may_hold_names(column) for column in columns if column.place not in layout.places
+    ):
+        return WHETHER_MORE
     used = (text for column in columns if column.place in layout.places for text in column.texts)
     return WHICH_ORDER if not layout.is_swapped and any("," in text for text in used) else ""
 

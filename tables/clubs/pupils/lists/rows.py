@@ -14,6 +14,8 @@ _PLAIN = str.maketrans(
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 SUFFIX = re.compile(r"(?:jn?r|sn?r|ii|iii|iv)\.?", re.IGNORECASE)
 _AFTER_NAME = re.compile(rf", {SUFFIX.pattern}(?=,|\s*$)", re.IGNORECASE)
+_BETWEEN_ADDRESSES = re.compile(r"(?<=>)[,;] (?=[^<>\t]*<[^<>]*@)")
+_GAP = re.compile(r"(?<=[^\s,;|]) {3,}(?=[^\s,;|])")
 _QUOTED = re.compile(r'"[^"]*"')
 # A quote that is never closed must not swallow the pupils below it.
 _MOST_LINES_IN_A_ROW = 4
@@ -37,6 +39,7 @@ class PastedTable(NamedTuple):
 def split_rows(text: str) -> PastedTable:
     """The rows of a text. One separator holds for them all."""
     lines = [_CONTROL.sub(" ", line) for line in text.translate(_PLAIN).splitlines()]
+    lines = _with_tabs(lines)
     separator = _separator([line for line in lines if tidy_name(line)])
     rows, at = [], 0
     while at < len(lines):
@@ -46,6 +49,14 @@ def split_rows(text: str) -> PastedTable:
             rows.append(PastedRow(at + 1, line.strip(), cells))
         at += height
     return PastedTable(rows, separator)
+
+
+def _with_tabs(lines: list[str]) -> list[str]:
+    """Lines with a tab between a mail program's addresses, and for spaces that align columns."""
+    lines = [_BETWEEN_ADDRESSES.sub("\t", line) for line in lines]
+    filled = [line for line in lines if line.strip()]
+    is_aligned = len(filled) > 1 and all(_GAP.search(line) and "\t" not in line for line in filled)
+    return [_GAP.sub("\t", line) for line in lines] if is_aligned else lines
 
 
 def _separator(lines: list[str]) -> str:
@@ -78,4 +89,4 @@ def _cells(line: str, separator: str) -> tuple[str, ...]:
         [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
     except csv.Error:
         cells = line.split(delimiter)
-    return tuple(map(tidy_name, cells))
+    return tuple(tidy_name(cell, keeps_joiners=True) for cell in cells)

@@ -104,8 +104,9 @@ def delete_page(request: HttpRequest, reader: Member, chosen: ChosenPupils) -> H
         messages.success(request, f"You have deleted {done.accounts}.")
         return redirect(_list_of(reader))
     text = (
-        "Their login, work, marks and statistics are erased, and this can't be undone. To mend a "
-        "name, rename the pupil instead."
+        "Their login, names and statistics are erased, and this can't be undone. Hands that they "
+        "played in homework and tournaments stay, under “Deleted player”. To mend a name, rename "
+        "the pupil instead."
     )
     asked = Confirmation(f"Delete {chosen.accounts}?", text, "Delete", _list_of(reader))
     return show(request, reader, "pupils/confirm.html", asked=asked, chosen=chosen)

@@ -13,7 +13,7 @@ from tables.engine.errors import RefusalError
 
 @for_leaders
 def invite_page(request: HttpRequest, reader: Member) -> HttpResponse:
-    """Take login names. Those that could not be invited stay in the box, each with its reason."""
+    """Take usernames. Those that could not be invited stay in the box, each with its reason."""
     form = InviteForm(request.POST if request.method == "POST" else None)
     failed = []
     if form.is_valid():

@@ -10,8 +10,10 @@ import { witness } from "./witness.js";
 const CHASED = 4;
 const { code, kind } = embedded("first-frame").tournament;
 const play = livePlay(`/ws/tournaments/${code}/`, {
-  // A member's own due time passes with no frame. The page at this address says how far they came.
-  refusal: (refusal) => refusal.code === "closed" && kind === "homework" && location.reload(),
+  // No frame follows a member's due time, or their removal from the club. The page at this address says why.
+  refusal({ code: cause, command }) {
+    if ((cause === "closed" && kind === "homework") || (cause === "not_allowed" && !command)) location.reload();
+  },
 });
 let isLeaving = false;
 
