@@ -14,6 +14,7 @@ EVERYTHING = [
     ["charts"],
     ["results"],
     ["tournament"],
+    ["clubs"],
     ["simulator"],
     ["solver"],
     ["rating"],

@@ -59,6 +59,19 @@ def close_daily():
     return events.close_daily()
 
 
+def a_class(pupils, assignments):
+    """Make a class in which everyone has begun all its work, and return its address and login."""
+    from tables.accounts.models import Player
+    from tests.clubs.marking import fill
+    from tests.clubs.people import new_club
+    from tests.helpers.sockets import session_of
+
+    teacher = Player.objects.create_user("teacher")
+    club = new_club(teacher)
+    fill(club, pupils, assignments)
+    return {"address": club.get_absolute_url(), "session": session_of(teacher)}
+
+
 if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)

@@ -5,9 +5,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from tables.accounts.models import Player
-from tables.clubs.models.assignments import Assignment, AssignmentKind
+from tables.clubs.models.assignments import Assignment, AssignmentKind, WorkRecord
 from tables.clubs.models.clubs import Member, MemberStatus
 from tables.engine.rules import STRIP
+from tables.tournaments.models import Entry
 from tables.tournaments.services import organising
 from tests.clubs.people import leader_of
 from tests.tournaments.playing import homework
@@ -44,3 +45,18 @@ def stored_members(club, names):
         )
         for player, name in zip(players, names, strict=True)
     )
+
+
+def fill(club, pupils, assignments):
+    """Add pupils, and work of which half is homework and half is overdue. All have begun it."""
+    stored_members(club, [f"Pupil {n}" for n in range(pupils)])
+    for n in range(assignments):
+        work = stored_assignment(club, f"Work {n}", days=n - 20, is_homework=n % 2)
+        everyone = club.members.learners()
+        WorkRecord.objects.bulk_create(
+            WorkRecord(assignment=work, member=each, done=1 + each.pk % 5) for each in everyone
+        )
+        Entry.objects.bulk_create(
+            Entry(tournament=work.tournament, player_id=each.player_id, stack=1)
+            for each in (everyone if work.tournament else [])
+        )

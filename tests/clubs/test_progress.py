@@ -11,9 +11,8 @@ from tables.clubs.progress.grid import read_grid
 from tables.clubs.progress.weeks import Week, accuracy_by_week, weeks_of
 from tables.history.models.grades import AccuracySum, WeakSpot
 from tables.history.models.summaries import ALL_TIME, week_of
-from tables.tournaments.models import Entry
 from tables.tournaments.queries.profile import Decisions
-from tests.clubs.marking import DAY, stored_assignment, stored_members
+from tests.clubs.marking import DAY, fill, stored_assignment, stored_members
 from tests.clubs.people import leader_of, member_of
 from tests.helpers.ratings import rate
 from tests.helpers.sockets import log_in
@@ -100,15 +99,7 @@ def test_two_assignments_of_one_title_and_day_have_columns_of_their_own(room):
 def test_a_grid_of_200_by_40_takes_as_many_statements_as_one_of_2_by_2(room, olga):
     teacher, counts = log_in(olga), []
     for pupils, assignments in ((0, 2), (198, 38)):
-        stored_members(room, [f"Pupil {n}" for n in range(pupils)])
-        for n in range(assignments):
-            work = stored_assignment(room, f"Work {n}", days=n - 20, is_homework=n % 2)
-            everyone = room.members.learners()
-            WorkRecord.objects.bulk_create(WorkRecord(assignment=work, member=m) for m in everyone)
-            Entry.objects.bulk_create(
-                Entry(tournament=work.tournament, player_id=m.player_id, stack=1)
-                for m in (everyone if work.tournament else [])
-            )
+        fill(room, pupils, assignments)
         with counted_statements() as statements:
             page = teacher.get(f"{room.get_absolute_url()}progress/").text
             assert teacher.get(f"{room.get_absolute_url()}progress.csv").status_code == 200
