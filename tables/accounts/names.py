@@ -37,8 +37,7 @@ def validate_name(name: str) -> None:
         raise ValidationError(f"A name can't hold {shown}. Use letters, digits, spaces and ' _ . -")
     if not name[:1].isalnum():
         raise ValidationError("Begin the name with a letter or a digit.")
-    if "M" * 5 in "".join(unicodedata.category(ch)[0] for ch in name):
-        raise ValidationError("That is too many accents on one letter.")
+    check_accents(name)
     scripts = categories.unique_aliases(name) - {"COMMON", "INHERITED"}
     if len(scripts) > 1 and not any(scripts <= together for together in _WRITTEN_TOGETHER):
         mixed = " and ".join(sorted(script.replace("_", " ").title() for script in scripts))
@@ -47,6 +46,12 @@ def validate_name(name: str) -> None:
         )
     if _SITES_OWN.fullmatch(name_key(latin_look_alike(name))):
         raise ValidationError(KEPT_BY_SITE)
+
+
+def check_accents(name: str) -> None:
+    """Refuse a pile of accents, which would spill over the lines around a name."""
+    if "M" * 5 in "".join(unicodedata.category(ch)[0] for ch in name):
+        raise ValidationError("That is too many accents on one letter.")
 
 
 class NameKeyField(models.CharField[str, str]):

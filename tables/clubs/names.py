@@ -9,6 +9,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from tables.accounts.forms import NameField
+from tables.accounts.names import check_accents
 from tables.clubs.limits import LONGEST_NAME
 from tables.clubs.models.clubs import Member
 from tables.common.case_folding import name_key, tidy_name
@@ -20,8 +21,7 @@ def validate_club_name(name: str) -> None:
         raise ValidationError("A name can't hold a control character.")
     if not any(character.isalnum() for character in name):
         raise ValidationError("A name needs a letter or a digit.")
-    if "M" * 5 in "".join(unicodedata.category(character)[0] for character in name):
-        raise ValidationError("That is too many accents on one letter.")
+    check_accents(name)
 
 
 class ClubNameField(NameField):

@@ -1,16 +1,24 @@
-"""Forms that save only what their reader changed, however old the page is."""
+"""Forms that save only what their reader changed, and the ids that a form sends."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from django import forms
 from django.core import signing
 from django.db import models, transaction
+from django.http import QueryDict
 
 M = TypeVar("M", bound=models.Model)
 # Signatures outlast an upgrade, so this stays the same wherever the code moves.
 _SALT = "tables.forms.edits"
+_NUMBER = re.compile(r"[0-9]{1,18}")
+
+
+def numbers_in(sent: QueryDict, name: str) -> list[int]:
+    """The different whole numbers sent under a name, in their order."""
+    return list(dict.fromkeys(map(int, filter(_NUMBER.fullmatch, sent.getlist(name)))))
 
 
 class ShownField(forms.CharField):

@@ -83,6 +83,11 @@ def rules_query(rules: Rules, base: Rules | None = None) -> dict[str, str]:
     return {"rules": base.key, **{name: values[name] for name in differences(rules, base)}}
 
 
+def query_without_limits(rules: Rules) -> dict[str, str]:
+    """The query for some rules, less their bet limits, since a tournament has its own."""
+    return {name: text for name, text in rules_query(rules).items() if name not in BET_FIELDS}
+
+
 class RulesForm(forms.Form):
     """A rule set and any changes to it. A field that is not sent keeps the rule set's value."""
 

@@ -3,17 +3,17 @@
 import re
 import unicodedata
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.utils import timezone
 
 from tables.accounts.forms import NameField
 from tables.accounts.names import LONGEST, validate_name
+from tables.common.due_times import TIME_PICKER, check_is_coming, end_of_day, zone_help
 from tables.common.fields import AmountField
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.money import Currency
@@ -44,12 +44,6 @@ def _clock(label: str, initial: int, **options: Any) -> forms.IntegerField:
         max_value=limits.LONGEST_CLOCK,
         **{"help_text": _CLOCK_HELP, **options},
     )
-
-
-def _in_a_week() -> datetime:
-    """The last minute of the day a week from now, in the reader's time zone."""
-    day = timezone.localtime() + timedelta(days=7)
-    return day.replace(hour=23, minute=59, second=0, microsecond=0)
 
 
 def _validate_typed_name(name: str) -> None:
@@ -151,25 +145,18 @@ class HomeworkForm(TournamentForm):
         "or look at the hands under another name first.",
     )
     closes = forms.DateTimeField(
-        label="Closing time",
-        initial=_in_a_week,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        label="Closing time", initial=lambda: end_of_day(7), widget=TIME_PICKER
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         """Say which zone the closing time is in."""
         super().__init__(*args, **kwargs)
-        zone = timezone.get_current_timezone_name().replace("_", " ")
-        now = f"<time>{timezone.localtime():%H:%M}</time>"
-        self.fields["closes"].help_text = f"In {zone} time, where it is {now}."
+        self.fields["closes"].help_text = zone_help()
 
     def clean_closes(self) -> datetime:
         """A time in the future, within the limit."""
         closes: datetime = self.cleaned_data["closes"]
-        if closes <= timezone.now():
-            raise ValidationError("That time has passed. Choose a later one.")
-        if closes > timezone.now() + timedelta(days=limits.LONGEST_HOMEWORK_DAYS):
-            raise ValidationError(f"Choose a time within {limits.LONGEST_HOMEWORK_DAYS} days.")
+        check_is_coming(closes, limits.LONGEST_HOMEWORK_DAYS)
         return closes
 
     def _build(self, rules: Rules, **settings: Any) -> Tournament:

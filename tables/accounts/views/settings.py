@@ -1,7 +1,5 @@
 """A player's own account: its settings, notices, password and data, and deleting it."""
 
-import re
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
@@ -23,10 +21,9 @@ from tables.accounts.views.logins import too_many
 from tables.accounts.visitors import player_of
 from tables.common import hourly_limits
 from tables.common.downloads import download
+from tables.common.forms import numbers_in
 from tables.common.hourly_limits import LimitError
 from tables.engine.errors import RefusalError
-
-_ID = re.compile(r"[0-9]{1,18}")
 
 
 @sensitive_post_parameters()
@@ -101,7 +98,6 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 def dismiss(request: HttpRequest) -> HttpResponse:
     """Mark the notices that a page showed as seen, and go back to that page."""
     if isinstance(request.user, Player):
-        ids = filter(_ID.fullmatch, request.POST.getlist("notice"))
-        accounts.dismiss_notices(request.user, list(map(int, ids)))
+        accounts.dismiss_notices(request.user, numbers_in(request.POST, "notice"))
     page = request.POST.get("next", "")
     return HttpResponseRedirect(page if url_has_allowed_host_and_scheme(page, None) else "/")

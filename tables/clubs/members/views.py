@@ -27,6 +27,7 @@ from tables.clubs.forms import MemberNameForm
 from tables.clubs.members import guests, services
 from tables.clubs.models.clubs import Club, Member, MemberStatus
 from tables.clubs.names import by_name
+from tables.common.forms import numbers_in
 from tables.common.links import link_for_others
 from tables.common.previews import Preview
 from tables.engine.errors import RefusalError
@@ -102,9 +103,7 @@ def leave_page(request: HttpRequest, code: str) -> HttpResponse:
 @for_leaders
 def let_in(request: HttpRequest, reader: Member) -> HttpResponse:
     """Let in the people whom the page named. Any who have asked since then still wait."""
-    ids = [
-        int(each) for each in request.POST.getlist("member") if each.isdecimal() and len(each) < 19
-    ]
+    ids = numbers_in(request.POST, "member")
     with telling_refusal(request):
         if members := services.let_in(reader, ids[: limits.MOST_MEMBERS]):
             who = f"{members[0].name} is" if len(members) == 1 else f"{len(members)} people are"

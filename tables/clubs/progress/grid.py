@@ -13,6 +13,7 @@ from tables.clubs.models.assignments import Assignment
 from tables.clubs.models.clubs import Club, Member
 from tables.clubs.names import by_name, free_name
 from tables.clubs.work.marks import Marks, MarkState, WorkMark
+from tables.clubs.work.queries import Turnout
 from tables.common.reading import snapshot
 from tables.common.spreadsheets import BYTE_ORDER_MARK, as_csv, as_text
 
@@ -72,11 +73,10 @@ def read_grid(club: Club, *, newest_first: bool) -> Grid:
         members = by_name(club.members.learners())
         marks = Marks(assignments, members)
     rows = [GridRow(each, [marks.of(work, each) for work in assignments]) for each in members]
-    columns = []
-    for place, assignment in enumerate(assignments):
-        states = [row.marks[place].state for row in rows]
-        expected = len(states) - states.count(MarkState.EXCUSED)
-        columns.append(GridColumn(assignment, sum(state.is_done for state in states), expected))
+    columns = [
+        GridColumn(assignment, *Turnout.of([row.marks[place] for row in rows]))
+        for place, assignment in enumerate(assignments)
+    ]
     return Grid(columns, rows)
 
 

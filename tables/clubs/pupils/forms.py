@@ -13,13 +13,7 @@ from tables.clubs.pupils.lists.columns import ListLayout
 from tables.clubs.pupils.lists.reader import ClassList, read_list
 from tables.clubs.pupils.managing import accounts_of, other_classes
 from tables.common.case_folding import name_key, tidy_name
-
-_NUMBER = re.compile(r"[0-9]{1,18}")
-
-
-def numbers_in(sent: QueryDict, name: str) -> list[int]:
-    """The different whole numbers sent under a name, in their order."""
-    return list(dict.fromkeys(map(int, filter(_NUMBER.fullmatch, sent.getlist(name)))))
+from tables.common.forms import numbers_in
 
 
 class PastedField(forms.CharField):

@@ -1,11 +1,10 @@
 """The forms of work: setting it, changing it, and giving a member more time."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 
 from tables.clubs.models.assignments import Assignment, AssignmentKind
 from tables.clubs.models.clubs import Club
@@ -16,6 +15,7 @@ from tables.clubs.work.picker import PickerTable, picker_tables
 from tables.clubs.work.tracking import blank_table
 from tables.coach.cells import Cell, Section
 from tables.coach.sheet import TITLES
+from tables.common.due_times import TIME_PICKER, check_is_coming, end_of_day, zone_help
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 from tables.learning.counting.steps import STEPS
@@ -33,12 +33,6 @@ _FIELDS = {
 }
 
 
-def end_of_day(days: int, after: datetime | None = None) -> datetime:
-    """The last minute of a later day, by the reader's own calendar and clock."""
-    day = timezone.localtime(after) + timedelta(days=days)
-    return day.replace(hour=23, minute=59, second=0, microsecond=0)
-
-
 class DueField(forms.DateTimeField):
     """A time to come, in the reader's zone."""
 
@@ -46,8 +40,7 @@ class DueField(forms.DateTimeField):
 
     def __init__(self, **options: Any) -> None:
         """Use the browser's own picker."""
-        widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-        super().__init__(widget=widget, **options)
+        super().__init__(widget=TIME_PICKER, **options)
 
     def to_python(self, value: Any) -> datetime | None:
         """The time, unless a change of the clocks skips it or has it twice."""
@@ -69,17 +62,12 @@ class DueForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         """Say which zone the time is in."""
         super().__init__(*args, **kwargs)
-        zone = timezone.get_current_timezone_name().replace("_", " ")
-        now = f"<time>{timezone.localtime():%H:%M}</time>"
-        self.fields["due"].help_text = f"In {zone} time, where it is {now}."
+        self.fields["due"].help_text = zone_help()
 
     def clean_due(self) -> datetime | None:
         """A time in the future, within the limit. In UTC, days added to it are all as long."""
         due: datetime = self.cleaned_data["due"]
-        if due <= timezone.now():
-            raise ValidationError("That time has passed. Choose a later one.")
-        if due > timezone.now() + timedelta(days=limits.FURTHEST_DUE_DAYS):
-            raise ValidationError(f"Choose a time within {limits.FURTHEST_DUE_DAYS} days.")
+        check_is_coming(due, limits.FURTHEST_DUE_DAYS)
         return due.astimezone(UTC)
 
 

@@ -16,14 +16,15 @@ from tables.clubs.access import Confirmation, for_leaders, for_members, show, te
 from tables.clubs.models.assignments import Assignment
 from tables.clubs.models.clubs import Member
 from tables.clubs.work import limits, queries, services
-from tables.clubs.work.forms import AssignmentForm, DueForm, EditAssignmentForm, end_of_day
+from tables.clubs.work.forms import AssignmentForm, DueForm, EditAssignmentForm
 from tables.clubs.work.homework import HomeworkTopic, weak_squares
 from tables.clubs.work.queries import Task, Turnout
+from tables.common.due_times import end_of_day
 from tables.engine.describe import highlights
 from tables.engine.errors import RefusalError
 from tables.strategy.links import drill_address
 from tables.strategy.my_game import my_game
-from tables.strategy.rules_form import BET_FIELDS, RulesForm, rules_query
+from tables.strategy.rules_form import RulesForm, query_without_limits
 from tables.tournaments.models import Tournament
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.topics import square_of
@@ -55,8 +56,7 @@ def new_page(request: HttpRequest, reader: Member) -> HttpResponse:
     # A class keeps to its game, whatever its teacher last played.
     earlier = like or club.assignments.filter(kind__in=["homework", "chart"]).order_by("pk").last()
     usual = earlier.rules if earlier else my_game(request)
-    without_limits = {n: text for n, text in rules_query(usual).items() if n not in BET_FIELDS}
-    rules_form = RulesForm(sent if sent and form.needs_rules else without_limits)
+    rules_form = RulesForm(sent if sent and form.needs_rules else query_without_limits(usual))
     if all([form.is_valid(), rules_form.is_valid()]):
         try:
             services.check_may_set(reader)

@@ -13,9 +13,8 @@ from tables.accounts.memberships import MEMBERS_ONLY, check_may_read, membership
 from tables.accounts.models import Player
 from tables.accounts.visitors import player_of
 from tables.engine.errors import RefusalError
-from tables.engine.rules import Rules
 from tables.strategy.my_game import my_game
-from tables.strategy.rules_form import BET_FIELDS, RulesForm, rules_query
+from tables.strategy.rules_form import RulesForm, query_without_limits
 from tables.tournaments import limits
 from tables.tournaments.forms import ClubLiveForm, HomeworkForm, LiveForm, TournamentForm
 from tables.tournaments.models import Kind, Tournament
@@ -43,10 +42,10 @@ def new_tournament(request: HttpRequest) -> HttpResponse:
     is_live = like.is_live if like else request.GET.get("kind") != Kind.HOMEWORK
     club = _club_for(request, after, like)
     if club and not is_live:
-        return redirect(f"{club.get_absolute_url()}work/new/")
+        return redirect("club_new_assignment", club.code)
     initial = TournamentForm.settings_of(like) if like else {"name": _name(player, club, is_live)}
     form = (ClubLiveForm if club else LiveForm if is_live else HomeworkForm)(sent, initial=initial)
-    rules_form = RulesForm(sent or _without_limits(like.rules if like else my_game(request)))
+    rules_form = RulesForm(sent or query_without_limits(like.rules if like else my_game(request)))
     if all([form.is_valid(), rules_form.is_valid()]):
         try:
             tournament = form.tournament(rules_form.chosen)
@@ -100,8 +99,3 @@ def _name(organiser: Player, club: Any, is_live: bool) -> str:
         return "Class tournament" if club.is_class else "Club night"
     whose = "Blackjack" if organiser.is_private else f"{organiser.username}'s"
     return f"{whose} {'tournament' if is_live else 'homework'}"
-
-
-def _without_limits(rules: Rules) -> dict[str, str]:
-    """The query for some rules, less their bet limits, since a tournament has its own."""
-    return {name: text for name, text in rules_query(rules).items() if name not in BET_FIELDS}

@@ -11,8 +11,9 @@ from django.urls import reverse
 from tables.clubs.access import Confirmation, View, for_leaders, show, telling_refusal
 from tables.clubs.models.clubs import Member
 from tables.clubs.pupils import limits, managing, slips
-from tables.clubs.pupils.forms import MovePupilsForm, numbers_in
+from tables.clubs.pupils.forms import MovePupilsForm
 from tables.clubs.pupils.views.slips import go_to_sheet
+from tables.common.forms import numbers_in
 
 
 class ChosenPupils(list[Member]):

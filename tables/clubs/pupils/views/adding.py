@@ -7,9 +7,10 @@ from tables.accounts.visitors import network
 from tables.clubs.access import for_leaders, show
 from tables.clubs.models.clubs import Member
 from tables.clubs.pupils import checking, making
-from tables.clubs.pupils.forms import ClassListForm, numbers_in
+from tables.clubs.pupils.forms import ClassListForm
 from tables.clubs.pupils.lists.reader import ClassList
 from tables.clubs.pupils.views.slips import go_to_sheet
+from tables.common.forms import numbers_in
 from tables.engine.errors import Cause, RefusalError
 
 
