@@ -23,6 +23,13 @@ class ClubData(PersonalData):
     def export(self, player: Player) -> Iterator[ExportSection]:
         """Each club that they are or were in, with their own marks and nobody else's."""
         yield ExportSection("clubs", map(_exported, _rows_of(player)))
+        invited = player.sent_invites.order_by("pk")
+        yield ExportSection("invitations_sent", invited.values("sent_at", to=F("player__username")))
+        made = player.made_accounts.order_by("pk")
+        yield ExportSection(
+            "accounts_made",
+            made.values(username=F("player__username"), made_at=F("player__date_joined")),
+        )
 
     def before_deleting(self, player: Player) -> Iterator[str]:
         """The clubs that would lose their only leader."""

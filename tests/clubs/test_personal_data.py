@@ -9,8 +9,10 @@ from tables.accounts.idle_guests import remove_idle
 from tables.accounts.models import Player
 from tables.clubs.members import services as members
 from tables.clubs.models.clubs import ClubKind
+from tables.clubs.pupils.inviting import invite
 from tests.clubs.marking import stored_assignment
 from tests.clubs.people import leader_of, member_of, new_club
+from tests.clubs.pupils import new_pupils
 from tests.helpers.guests import log_in_as, stay_away
 from tests.helpers.sockets import log_in
 from tests.tournaments.playing import Event
@@ -92,3 +94,13 @@ def test_a_guest_in_a_club_is_not_removed_for_being_idle(olga):
     stay_away(400)
     remove_idle()
     assert list(Player.objects.filter(is_guest=True)) == [stays]
+
+
+def test_a_teachers_download_has_whom_they_invited_and_made_but_no_club_name(room, olga, cat):
+    invite(leader_of(room), ["cat"])
+    [sam] = new_pupils(room, "Sam Stone")
+    text = "".join(own_data_lines(olga))
+    data = json.loads(text)
+    assert [each["to"] for each in data["invitations_sent"]] == ["cat"]
+    assert [each["username"] for each in data["accounts_made"]] == [sam.player.username]
+    assert "Stone" not in text

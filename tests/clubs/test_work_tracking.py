@@ -95,6 +95,15 @@ def test_a_step_is_done_by_a_pass_in_any_system(room, ann):
     assert mark_of(work, ann).state is MarkState.DONE
 
 
+def test_a_failed_try_at_a_step_counts_as_begun(room, ann, bob):
+    work = set_work(room, kind="counting", course_part="decks", due=in_days(1))
+    for player, step in ((ann, "decks"), (bob, "tags")):
+        BEST_SCORES.offer(request_of(player), ("hi-lo", step), CourseScore(False, 1, 10, None))
+    assert [mark_of(work, each).state for each in (ann, bob)] == ["begun", "not begun"]
+    with days_later(2):
+        assert [mark_of(work, each).state for each in (ann, bob)] == ["unfinished", "missing"]
+
+
 def test_a_part_of_the_chart_is_done_by_its_last_square_and_then_stays_done(room, ann):
     work, client = set_work(room, kind="chart", chart_part="pair"), log_in(ann)
     RUNS.update(request_of(ann), lambda held: full_runs("pair"))

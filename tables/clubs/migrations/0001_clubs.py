@@ -409,6 +409,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("done", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "has_begun",
+                    models.BooleanField(default=False, help_text="Also with nothing done yet."),
+                ),
                 ("finished_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "due_at",

@@ -61,6 +61,7 @@ class WorkRecord(models.Model):
     )
     member = models.ForeignKey(Member, models.CASCADE, related_name="records")
     done = models.PositiveSmallIntegerField(default=0)
+    has_begun = models.BooleanField(default=False, help_text="Also with nothing done yet.")
     finished_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True, help_text="If given more time.")
 

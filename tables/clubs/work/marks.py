@@ -60,6 +60,7 @@ class _Work(NamedTuple):
     right: int | None = None
     entry_id: int | None = None
     was_tried: bool = False
+    has_begun: bool = False
 
 
 class Marks:
@@ -69,12 +70,12 @@ class Marks:
         """Read their records, and their entries in homework."""
         self.now = timezone.now()
         records = WorkRecord.objects.filter(assignment__in=assignments, member__in=members)
-        columns = ("assignment", "member", "due_at", "done", "finished_at")
+        columns = ("assignment", "member", "due_at", "done", "finished_at", "has_begun")
         self._extensions: dict[tuple[int, int], datetime | None] = {}
         self._records: dict[tuple[int, int], _Work] = {}
-        for assignment, member, due_at, done, finished_at in records.values_list(*columns):
+        for assignment, member, due_at, done, finished_at, begun in records.values_list(*columns):
             self._extensions[assignment, member] = due_at
-            self._records[assignment, member] = _Work(done, finished_at)
+            self._records[assignment, member] = _Work(done, finished_at, has_begun=begun)
         entries = Entry.objects.filter(
             tournament__in=[each.tournament_id for each in assignments if each.tournament_id],
             player__in=[member.player_id for member in members],
@@ -125,7 +126,7 @@ class Marks:
         if work.finished_at:
             is_late = work.finished_at > due_at and not joined_later
             return MarkState.LATE if is_late else MarkState.DONE
-        has_begun = bool(work.done or work.entry_id)
+        has_begun = bool(work.done or work.entry_id or work.has_begun)
         if self.now < due_at:
             return MarkState.BEGUN if has_begun else MarkState.NOT_BEGUN
         if joined_later:

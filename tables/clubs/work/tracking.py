@@ -40,7 +40,7 @@ class _SavedProgress:
         if assignment.kind == AssignmentKind.LESSON:
             return self._lesson_hands
         if assignment.kind == AssignmentKind.COUNTING:
-            return {player: 1 for player, step in self._passes if step == assignment.part}
+            return {player: won for player, step, won in self._tries if step == assignment.part}
         # Whoever drills these rules has their chart at hand, so nobody need wait for the solver.
         chart = CHARTS.ready(assignment.rules) if self._runs else None
         if chart is None:
@@ -58,10 +58,11 @@ class _SavedProgress:
         return {row.pk: row.hands_done + len(row.later_hands) for row in rows}
 
     @cached_property
-    def _passes(self) -> set[tuple[int, str]]:
-        """Each player with each step that they have passed, in any system."""
-        rows = CourseResult.objects.filter(player__in=self._players, passed=True)
-        return set(rows.values_list("player", "step"))
+    def _tries(self) -> list[tuple[int, str, int]]:
+        """Each player's steps in any system, with 1 for a pass. Those come last, and so count."""
+        rows = CourseResult.objects.filter(player__in=self._players).order_by("passed")
+        found = rows.values_list("player", "step", "passed")
+        return [(player, step, int(passed)) for player, step, passed in found]
 
     @cached_property
     def _runs(self) -> dict[int, dict[str, int]]:
@@ -90,15 +91,16 @@ def track(assignments: Sequence[Assignment], members: Sequence[Member]) -> None:
         for member in (each for each in members if each.club_id == assignment.club_id):
             old = held.get((assignment.pk, member.pk)) or WorkRecord()
             done = min(done_by.get(member.player_id, old.done), assignment.total)
-            if done != old.done and not old.finished_at:
-                at = now if done == assignment.total else None
-                changed.append(
-                    WorkRecord(assignment=assignment, member=member, done=done, finished_at=at)
-                )
+            # A step is all or nothing, so only a failed try shows that it was begun.
+            has_begun = assignment.kind == AssignmentKind.COUNTING and member.player_id in done_by
+            if (done, has_begun) != (old.done, old.has_begun) and not old.finished_at:
+                record = WorkRecord(assignment=assignment, member=member, has_begun=has_begun)
+                record.done, record.finished_at = done, now if done == assignment.total else None
+                changed.append(record)
     WorkRecord.objects.bulk_create(
         changed,
         update_conflicts=True,
-        update_fields=["done", "finished_at"],
+        update_fields=["done", "has_begun", "finished_at"],
         unique_fields=["assignment", "member"],
     )
     roll.tell_players({record.member.player_id for record in changed})
