@@ -1,3 +1,6 @@
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
@@ -10,13 +13,17 @@ from tables.clubs.members import services as members
 from tables.clubs.models.assignments import Assignment, WorkRecord
 from tables.clubs.services import set_archived
 from tables.clubs.work import limits, services
+from tables.clubs.work.homework import new_homework
 from tables.clubs.work.marks import MarkState
+from tables.coach.cells import Section
+from tables.common.child_processes import Child
 from tables.engine.errors import RefusalError
+from tables.engine.rules import STRIP
 from tables.history.models.grades import WeakSpot
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Entry, PlayedHand, Tournament
 from tables.tournaments.services import organising, play
-from tables.tournaments.topics import square_of
+from tables.tournaments.topics import deciding_squares, square_of
 from tests.clubs.people import leader_of, member_of, new_club, outsiders
 from tests.clubs.work import days_later, in_days, mark_of, more_time, new_form, set_work, start
 from tests.helpers.forms import form_on
@@ -156,6 +163,48 @@ def test_a_search_is_refused_at_once_while_others_fill_its_places(room):
         places.acquire.return_value = False
         assert "too busy" in new_form(room).send(topic="hard").text
     assert not Assignment.objects.exists()
+
+
+def test_a_search_gets_its_share_of_a_busy_machine(room):
+    priorities, listen = [], Child.listen
+
+    def note_priority(child, seconds):
+        shoes = listen(child, seconds)
+        priorities.append(os.getpriority(os.PRIO_PROCESS, child.process.pid))
+        return shoes
+
+    with patch.object(Child, "listen", note_priority):
+        set_work(room, topic="hard")
+    assert priorities == [os.nice(0)]
+
+
+def test_two_searches_at_once_take_turns_and_both_find_their_shoes():
+    together, running, most_running = threading.Barrier(2), set(), []
+    listen = Child.listen
+
+    def count_running(child, seconds):
+        running.add(child)
+        shoes = listen(child, seconds)
+        most_running.append(len(running))
+        running.remove(child)
+        return shoes
+
+    def find(hands):
+        together.wait()
+        return new_homework(STRIP, hands, deciding_squares(Section.HARD), timezone.now())
+
+    with patch.object(Child, "listen", count_running), ThreadPoolExecutor(2) as pool:
+        found = list(pool.map(find, (10, 12)))
+    assert [len(each.shoes_text.split()) for each in found] == [10, 12]
+    assert most_running == [1, 1]
+
+
+def test_a_search_that_runs_out_of_time_sets_nothing_and_frees_its_place(room):
+    with patch.object(limits, "LONGEST_SEARCH_SECONDS", 0):
+        for _ in range(limits.SEARCHES_AT_ONCE):
+            assert "too busy" in new_form(room).send(topic="hard").text
+    assert not Assignment.objects.exists()
+    assert set_work(room, topic="hard").tournament.shoes_text
 
 
 def test_a_member_starts_goes_on_and_reviews_one_attempt(homework, ann):

@@ -1,6 +1,7 @@
 """What homework can be on, and making its tournament."""
 
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -22,6 +23,8 @@ WEAK_SPOTS_SET = 8
 BUSY = "The site is too busy to find those hands just now. Try again in a moment."
 
 _searches = threading.BoundedSemaphore(limits.SEARCHES_AT_ONCE)
+# They take turns, since two running together slow the tables of a machine with two cores.
+_searching = threading.Lock()
 
 
 class HomeworkTopic(models.TextChoices):
@@ -77,12 +80,14 @@ def new_homework(rules: Rules, hands: int, squares: Sequence[Cell], due_at: date
 def _find(search: topics.ShoeSearch) -> tuple[int, ...]:
     """A search's shoes, from a process of its own, since shuffling here would slow every table."""
     search.check_size()
+    deadline = time.monotonic() + limits.LONGEST_SEARCH_SECONDS
     if not _searches.acquire(blocking=False):
         raise RefusalError(BUSY, Cause.BUSY)
     try:
-        with Child("homework", topics.__name__, is_low_priority=True) as child:
+        # At low priority, a busy machine would starve it past its deadline.
+        with _searching, Child("homework", topics.__name__, is_low_priority=False) as child:
             child.ask(search)
-            shoes: tuple[int, ...] | None = child.listen(limits.LONGEST_SEARCH_SECONDS)
+            shoes: tuple[int, ...] | None = child.listen(max(0, deadline - time.monotonic()))
     except ChildEndedError:
         shoes = None
     finally:
