@@ -20,6 +20,8 @@ _ACCOUNT = (
     "coaching",
     "my_game_json",
     "adjusted_game_json",
+    "count_system",
+    "my_systems_json",
     "date_joined",
     "last_login",
 )

@@ -67,12 +67,18 @@ class Player(AbstractUser):
         default=False, editable=False, help_text="Until then, UTC gives way to the browser's zone."
     )
     is_private = models.BooleanField("private page", default=False)
-    shows_count = models.BooleanField("shows the Hi-Lo count", default=False)
+    shows_count = models.BooleanField("shows the count", default=False)
     is_guest = models.BooleanField("guest", default=False, editable=False)
     coaching = models.CharField("coach", max_length=5, choices=Coaching, default=Coaching.AFTER)
     my_game_json = models.TextField(blank=True, editable=False, help_text="The last rules.")
     adjusted_game_json = models.TextField(
         blank=True, default="", editable=False, help_text="The last rules that were adjusted."
+    )
+    my_systems_json = models.TextField(
+        blank=True, default="", editable=False, help_text="Each count's ramp and edited indices."
+    )
+    count_system = models.CharField(
+        max_length=80, blank=True, default="", editable=False, help_text="The count in use."
     )
     online_until = models.DateTimeField(
         null=True, blank=True, editable=False, help_text="Kept in the future by an open socket."

@@ -90,12 +90,16 @@ class SavedState(ABC, Generic[Key, Value]):
         """The value to keep for each key that is offered."""
         return {key: self.better(held.get(key, value), value) for key, value in offered.items()}
 
+    def _refresh(self, player: Player) -> None:
+        """Read again whatever `load` takes from the row of a player who has just been locked."""
+
     @transaction.atomic
     def _update_rows(
         self, player: Player, change: Callable[[dict[Key, Value]], dict[Key, Value]]
     ) -> None:
         """Change a player's entries, one request at a time."""
         lock_players([player.pk])
+        self._refresh(player)
         held = self.load(player)
         changed = change(held)
         self.store(player, _with_last(held, changed), changed)

@@ -17,8 +17,9 @@ from tables.coach.grade import Grade
 from tables.coach.indices import Index, Indices
 from tables.coach.ramps import Ramp
 from tables.coach.situation import Situation, seat_situation
-from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding, at_true_count
+from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding
 from tables.coach.typed import typed_situation
+from tables.coach.typical_shoes import at_true_count
 from tables.coach.verdicts import grade_round
 
 if TYPE_CHECKING:

@@ -1,41 +1,54 @@
 """Computing indices: solve the chart at several true counts, and find where two moves cross.
 
 Each chart is solved for a whole shoe whose cards are shifted by their tags, which is what the
-unseen cards are on average at that true count, at any depth.
+unseen cards are on average at that true count, at any depth. A running count is worth the average
+of the true counts at which it is met.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
-from math import sqrt
-from statistics import NormalDist, fmean
+from itertools import product
+from statistics import fmean
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tables.coach.cells import CELLS, INSURANCE, UP_CARDS, Cell, Section
 from tables.coach.chart_builder import compute_chart
+from tables.coach.count_range import (
+    CountScale,
+    Sighting,
+    chance_of,
+    running_counts,
+    sightings,
+    swing,
+)
 from tables.coach.counts import ACE, POINTS, TEN, Counts, blackjack_partner, full_shoe, total_of
 from tables.coach.indices import (
     ASKING_ORDER,
     HIT_OR_STAND,
+    EdgeCurve,
     Index,
     IndexQuestion,
     Indices,
     counted_move,
+    crossing,
     insurance_index,
     total_cell,
 )
 from tables.coach.ramps import starter_ramp
-from tables.coach.systems import HI_LO, CountSystem, tilted
+from tables.coach.systems import TRUE_COUNT_LIMIT, CountSystem
+from tables.coach.typical_shoes import tilted
 from tables.engine.cards import TWENTY_ONE
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 
 # The true counts that are solved, on Hi-Lo's scale. No index is sought beyond them.
 SOLVED = (-12, -6, 0, 6, 12)
-# Gains are averaged over a shoe that is dealt this far.
-PENETRATION = 0.75
+# No shoe that is solved gains or loses more than this share of a point value's cards, so even
+# one deck keeps more than two of each: a pair against its own rank must still have a chance.
+LARGEST_SHIFT = 0.45
 
 
 def compute_indices(rules: Rules, system: CountSystem) -> Indices:
@@ -46,29 +59,33 @@ def compute_indices(rules: Rules, system: CountSystem) -> Indices:
         for indices in (search.indices(cell) for cell in CELLS if cell != INSURANCE)
         for index in indices
     ]
-    if rules.insurance:
-        found.append(search.insurance())
+    if rules.insurance and (insurance := insurance_index(rules, system)):
+        found.append(search.with_insurance_gain(insurance))
     ranked = sorted((index for index in found if index.gain > 0), key=lambda index: -index.gain)
-    return Indices(IndexQuestion(rules, system).key, tuple(ranked))
+    return Indices(IndexQuestion(rules, system).key, tuple(ranked), search.edge())
 
 
 class _Search:
-    """The value of every move at every true count, for one rule set and one system."""
+    """The value of every move at every count, for one rule set and one system."""
 
     def __init__(self, rules: Rules, system: CountSystem) -> None:
-        """Solve the charts, and work out how often each cell comes up at each true count."""
+        """Solve the charts, and work out how often each cell comes up at each count."""
         self.rules, self.system = rules, system
-        scale = sqrt(system.mean_square / HI_LO.mean_square)
-        self.solved = [true * scale for true in SOLVED]
+        ramp = starter_ramp(CountScale.of(system, rules.decks))
+        furthest = LARGEST_SHIFT * 52 * system.variance / max(map(abs, system.centred_tags))
+        self.solved = [true * min(swing(system), furthest / SOLVED[-1]) for true in SOLVED]
         shoes = [tilted(system, full_shoe(rules.decks), true) for true in self.solved]
         # The solver's arithmetic holds for fractions of a card too.
         self.charts = [compute_chart(rules, cast(Counts, shoe)) for shoe in shoes]
         self.basic = self.charts[SOLVED.index(0)].plays
-        reach = int(self.solved[-1])
-        self.counts = range(-reach, reach)
-        ramp = starter_ramp(system.level)
-        self.staked = {count: self._chance(count) * ramp.bet(count) for count in self.counts}
-        self.shares = {count: self._shares(count + 0.5) for count in self.counts}
+        seen = self._sightings()
+        self.counts = list(seen)
+        self.staked = {count: chance_of(seen[count]) * ramp.bet(count) for count in seen}
+        trues, chances = np.array(list(seen.values())).transpose(2, 0, 1)
+        self.trues = trues.clip(self.solved[0], self.solved[-1])
+        # A true count may be too rare to have a chance at all, and is the same at every depth.
+        self.weights = np.ones_like(chances) if system.is_balanced else chances
+        self.shares = dict(zip(seen, map(self._shares, self._averaged(self.trues)), strict=True))
         self.met = {count: self._decisions(self.shares[count]) for count in self.counts}
 
     def indices(self, cell: Cell) -> list[Index]:
@@ -107,50 +124,58 @@ class _Search:
         )
         return index._replace(surrender_first=overruled)
 
-    def insurance(self) -> Index:
+    def with_insurance_gain(self, index: Index) -> Index:
         """The index for insurance, with its gain."""
-        index = insurance_index(self.rules, self.system)
         gain = sum(
             self.staked[count] * shares[ACE] * (3 * shares[TEN] - 1) / 2
             for count, shares in self.shares.items()
-            if count >= index.true_count
+            if index.move(count) is Move.INSURE
         )
         return index._replace(gain=100 * gain)
 
+    def edge(self) -> EdgeCurve:
+        """The curve through the edges of the charts that were solved."""
+        edges = [-chart.house_edge for chart in self.charts]
+        powers = np.polyfit(self.solved, edges, len(SOLVED) - 1)
+        return EdgeCurve(tuple(powers.tolist()), self.solved[-1])
+
+    def _sightings(self) -> dict[int, list[Sighting]]:
+        """The counts that may have an index, and where each is met."""
+        system, decks = self.system, self.rules.decks
+        if not system.is_balanced:
+            return running_counts(system, decks)
+        reach = min(max(int(self.solved[-1]), 1), TRUE_COUNT_LIMIT)
+        return {count: sightings(system, decks, count) for count in range(-reach, reach)}
+
+    def _averaged(self, figures: NDArray[np.float64]) -> list[float]:
+        """Each count's average of a figure that is given for each of its sightings."""
+        averages: list[float] = np.average(figures, axis=1, weights=self.weights).tolist()
+        return averages
+
     def _values(self, cell: Cell, move: Move) -> dict[int, float]:
-        """What a move is worth halfway from each whole true count to the next."""
+        """What a move is worth on average at each whole count."""
         plays = [chart.plays[cell] for chart in self.charts]
         values = [play.values[play.moves.index(move)] for play in plays]
         # The player counts the hand and the up card too, which the solver took from the shoe.
         out = [(*hand, cell.up) for hand in cell.hands]
-        decks = self.rules.decks
-        seen = fmean(map(self.system.count, out))
+        decks, tags = self.rules.decks, self.system.centred_tags
+        seen = fmean(sum(tags[points - 1] for points in cards) for cards in out)
         counts = [(true * decks + seen) / (decks - len(out[0]) / 52) for true in self.solved]
         curve = np.polyfit(counts, values, 3)
-        halfway = np.polyval(curve, np.array(self.counts) + 0.5)
-        return dict(zip(self.counts, halfway.tolist(), strict=True))
+        return dict(zip(self.counts, self._averaged(np.polyval(curve, self.trues)), strict=True))
 
     def _crossing(self, cell: Cell, values: dict[Move, dict[int, float]]) -> Index | None:
-        """Where the first of these moves and the best of the rest change places, nearest zero."""
+        """Where the first of these moves and the best of the rest change places."""
         asked, *rest = values
         rival = {count: max(rest, key=lambda move: values[move][count]) for count in self.counts}
         lead = {n: values[asked][n] - values[rival[n]][n] for n in self.counts}
-        changes = [(low, high) for low, high in pairwise(self.counts) if lead[low] * lead[high] < 0]
-        if not changes:
+        if (exact := crossing(lead, self.staked)) is None:
             return None
-        low, high = min(changes, key=lambda change: abs(change[1]))
-        exact = low + 0.5 + lead[low] / (lead[low] - lead[high])
-        above, below = (asked, rival[low]) if lead[high] > 0 else (rival[high], asked)
+        high = round(exact)
+        above, below = (asked, rival[high - 1]) if lead[high] > 0 else (rival[high], asked)
         in_chart = next(move for move in self.basic[cell].moves if move in values) is asked
         deviation = (below if above is asked else above) if in_chart else asked
         return Index(cell, high, above, below, deviation, exact)
-
-    def _chance(self, count: int) -> float:
-        """How often the true count is from this one up to the next, at any depth of the shoe."""
-        depths = (PENETRATION * (step + 0.5) / 20 for step in range(20))
-        scale = 52 * self.system.mean_square / self.rules.decks
-        spreads = [NormalDist(0, sqrt(scale * dealt / (1 - dealt))) for dealt in depths]
-        return fmean(spread.cdf(count + 1) - spread.cdf(count) for spread in spreads)
 
     def _shares(self, true: float) -> dict[int, float]:
         """The share of each point value among the cards at this true count."""

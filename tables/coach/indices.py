@@ -1,19 +1,20 @@
-"""Indices: the true counts at which a counter leaves the chart. `index_search` computes them."""
+"""Indices: the counts at which a counter leaves the chart. `index_search` computes them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from tables.coach.cells import INSURANCE, Cell, Section
 from tables.coach.chart import Chart, chart_key
+from tables.coach.count_range import chance_of, mean_true, running_counts
 from tables.coach.counts import ACE, TEN, full_shoe, total_of, without
 from tables.coach.situation import Situation
-from tables.coach.systems import CountSystem, signed
+from tables.coach.systems import TRUE_COUNT_LIMIT, CountSystem, signed
 from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 
 # Raise this when the method or the stored form changes, so that cached indices are made again.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 HIT_OR_STAND = (Move.HIT, Move.STAND)
 # A counter asks of each move in turn whether to make it, rather than any that comes after it.
 ASKING_ORDER = (
@@ -37,16 +38,18 @@ class IndexQuestion(NamedTuple):
     def key(self) -> str:
         """A cache key made of just what can change the indices."""
         insurance = "insurance" if self.rules.insurance else "noinsurance"
-        return f"i{INDEX_VERSION}-{self.system.key}-{insurance}-{chart_key(self.rules)}"
+        count = CountSystem.of(self.system.tags).key
+        return f"i{INDEX_VERSION}-{count}-{insurance}-{chart_key(self.rules)}"
 
 
 class Index(NamedTuple):
     """In this cell make the move `above` at `true_count` or more, and the move `below` under it.
 
-    `deviation` is whichever of the two the chart does not make. `exact` is the true count at which
-    they are worth the same. `gain` is what the deviation wins in 100 rounds, in units, when
-    betting by the starter ramp. With `surrender_first`, a hand that may surrender does so at counts
-    where this index calls for its deviation.
+    For an unbalanced system, each count here is a running count. `deviation` is whichever of the
+    two moves the chart does not make, and `exact` is the count at which they are worth the same.
+    `gain` is what the deviation wins in 100 rounds, in units, when betting by the starter ramp.
+    With `surrender_first`, a hand that may surrender does so at counts where this index calls for
+    its deviation. `computed` is set only where a player has edited the index, and is what it was.
     """
 
     cell: Cell
@@ -57,6 +60,7 @@ class Index(NamedTuple):
     exact: float
     gain: float = 0.0
     surrender_first: bool = False
+    computed: int | None = None
 
     def __str__(self) -> str:
         """The index as an instruction: Stand at +4 or above, else hit."""
@@ -75,16 +79,29 @@ class Index(NamedTuple):
         return f"{self.cell.key}-{self.asked}"
 
     def move(self, true_count: float) -> Move:
-        """Which of the two moves to make at this true count."""
+        """Which of the two moves to make at this count."""
         return self.above if true_count >= self.true_count else self.below
+
+
+class EdgeCurve(NamedTuple):
+    """The player's edge by the true count: a polynomial, highest power first, out to `reach`."""
+
+    powers: tuple[float, ...] = ()
+    reach: float = 0.0
+
+    def at(self, true_count: float) -> float:
+        """What a bet of 1 wins with best play, insurance apart. See `CountSystem.true`."""
+        true = min(max(true_count, -self.reach), self.reach)
+        return sum(factor * true**power for power, factor in enumerate(reversed(self.powers)))
 
 
 @dataclass(frozen=True, slots=True)
 class Indices:
-    """The indices for the question with this key, the greatest gain first."""
+    """The indices for the question with this key, the greatest gain first, and the count's edge."""
 
     key: str
     ranked: tuple[Index, ...]
+    edge: EdgeCurve = field(default_factory=EdgeCurve)
 
     @property
     def insurance(self) -> Index | None:
@@ -97,7 +114,7 @@ class Indices:
 
     def top(self, how_many: int) -> "Indices":
         """Only the indices that gain the most."""
-        return Indices(self.key, self.ranked[:how_many])
+        return replace(self, ranked=self.ranked[:how_many])
 
     def move(self, chart: Chart, cell: Cell, moves: Collection[Move], true_count: float) -> Move:
         """A counter's choice among the allowed moves: the chart's, unless an index says not."""
@@ -116,7 +133,8 @@ class Indices:
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
-        return {"key": self.key, "ranked": [[each.cell.key, *each[1:]] for each in self.ranked]}
+        ranked = [[each.cell.key, *each[1:]] for each in self.ranked]
+        return {"key": self.key, "ranked": ranked, "edge": self.edge}
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Indices":
@@ -125,7 +143,8 @@ class Indices:
             Index(Cell.from_key(cell), count, Move(above), Move(below), Move(other), *rest)
             for cell, count, above, below, other, *rest in stored["ranked"]
         )
-        return Indices(stored["key"], ranked)
+        powers, reach = stored.get("edge", EdgeCurve())
+        return Indices(stored["key"], ranked, EdgeCurve(tuple(powers), reach))
 
 
 def counted_move(
@@ -146,10 +165,44 @@ def total_cell(points: int, soft: bool, up: int) -> Cell:
     return Cell(Section.SOFT if soft else Section.HARD, points, up)
 
 
-def insurance_index(rules: Rules, system: CountSystem) -> Index:
-    """Insure once a third of the unseen cards are tens. It takes no solving."""
+def insurance_index(rules: Rules, system: CountSystem) -> Index | None:
+    """Insure once a third of the unseen cards are tens. It takes no solving.
+
+    A count that says too little about the tens has no such index.
+    """
     unseen = without(full_shoe(rules.decks), [ACE])
     tens = unseen[TEN - 1] / sum(unseen)
-    per_point = -system.tag(TEN) * tens / 52 / system.mean_square
-    exact = system.true(unseen) + (1 / 3 - tens) / per_point
-    return Index(INSURANCE, round(exact), Move.INSURE, Move.DECLINE, Move.INSURE, exact)
+    per_point = -system.centred_tags[TEN - 1] * tens / 52 / system.variance
+    if not per_point:
+        return None
+    true = system.true(unseen) + (1 / 3 - tens) / per_point
+    exact = true if system.is_balanced else _running_at(system, rules.decks, true)
+    if exact is None or abs(exact) > TRUE_COUNT_LIMIT:
+        return None
+    above, below = (Move.INSURE, Move.DECLINE) if per_point > 0 else (Move.DECLINE, Move.INSURE)
+    return Index(INSURANCE, round(exact), above, below, Move.INSURE, exact)
+
+
+def _running_at(system: CountSystem, decks: int, true: float) -> float | None:
+    """The running count, plus a half, from which the true count averages more than this."""
+    met = running_counts(system, decks)
+    lead = {count: mean_true(seen) - true for count, seen in met.items()}
+    return crossing(lead, {count: chance_of(seen) for count, seen in met.items()})
+
+
+def crossing(lead: Mapping[int, float], weights: Mapping[int, float]) -> float | None:
+    """Where one move's lead over another changes sign, with each count taken at its middle.
+
+    Of several such places, it is the one where changing moves gains the most.
+    """
+    changes = [n for n in lead if n - 1 in lead and lead[n - 1] * lead[n] < 0]
+
+    def gain(high: int) -> float:
+        """What the move that leads at `high` wins by being made from there up, and not below."""
+        total = sum(weights[n] * lead[n] * (1 if n >= high else -1) for n in lead)
+        return total if lead[high] > 0 else -total
+
+    if not changes:
+        return None
+    high = max(changes, key=gain)
+    return high - 0.5 + lead[high - 1] / (lead[high - 1] - lead[high])

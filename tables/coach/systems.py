@@ -1,23 +1,18 @@
-"""Card counting systems as data, and the true count."""
+"""Card counting systems as data, and the counts that a player keeps by them."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from tables.coach.counts import POINTS, Counts, full_shoe, without
-from tables.coach.situation import Situation
-from tables.engine.cards import DECK
-from tables.engine.errors import Cause, RefusalError
-from tables.engine.parsing import quoted, tidy
+from tables.coach.counts import ACE, TEN, full_shoe
+from tables.engine.cards import DECK, Rank
 
-# True counts are followed this far each way. One that is further out counts as the limit.
+# Counts are followed this far each way. One that is further out counts as the limit.
 TRUE_COUNT_LIMIT = 50
-_MINUS_SIGNS = dict.fromkeys(map(ord, "−–—‐‑"), "-")
-_TRUE_COUNT = re.compile(r"([-+]?) ?([0-9]{1,6}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2})")
+# Follows a system's key where aces are counted on the side.
+WITH_ACES = "+aces"
+_ONE_DECK = full_shoe(1)
 
 
 class Rounding(StrEnum):
@@ -45,49 +40,138 @@ class Rounding(StrEnum):
 
 
 class CountSystem(NamedTuple):
-    """A balanced count: a tag for each point value, aces first and tens last."""
+    """A tag for each point value, aces first and tens last, and perhaps a side count of aces.
+
+    A balanced system bets and plays by the true count, and an unbalanced one by the running count.
+
+    >>> ko = SYSTEMS["ko"]
+    >>> ko.is_balanced, ko.start(decks=6)
+    (False, -20)
+    """
 
     key: str
     name: str
-    tags: tuple[int, ...]
+    tags: tuple[float, ...]
+    counts_aces: bool = False
+
+    def __str__(self) -> str:
+        """The text that `parse_system` reads back: hilo, hiopt2+aces, or ten tags."""
+        return self.key + WITH_ACES * self.counts_aces
+
+    @staticmethod
+    def of(tags: Sequence[float]) -> "CountSystem":
+        """The system with these tags: a named one, or else one whose key is the tags."""
+        exact = tuple(int(tag) if tag == int(tag) else tag for tag in tags)
+        custom = CountSystem(",".join(f"{tag:g}" for tag in exact), "Custom", exact)
+        return next((named for named in SYSTEMS.values() if named.tags == exact), custom)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is one of `SYSTEMS`, with or without a side count."""
+        return self.key in SYSTEMS
+
+    @property
+    def title(self) -> str:
+        """The name, with any side count."""
+        return self.name + " with an ace side count" * self.counts_aces
+
+    @property
+    def imbalance(self) -> float:
+        """What the tags of one deck add up to."""
+        return _whole(sum(tag * held for tag, held in zip(self.tags, _ONE_DECK, strict=True)))
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether a whole deck counts to zero."""
+        return not self.imbalance
+
+    @property
+    def count_name(self) -> str:
+        """The count that its ramp and its indices are given in."""
+        return "true count" if self.is_balanced else "running count"
+
+    @property
+    def has_halves(self) -> bool:
+        """Whether the running count can end in a half."""
+        return any(tag % 1 for tag in self.tags)
 
     @property
     def level(self) -> int:
-        """The largest tag, whatever its sign."""
-        return max(map(abs, self.tags))
+        """The largest tag, whatever its sign, once any halves are doubled away."""
+        return int(max(map(abs, self.tags)) * (1 + self.has_halves))
 
     @property
-    def mean_square(self) -> float:
-        """The mean of the squared tags over a deck, which sets how far the count swings."""
-        return sum(t * t * held for t, held in zip(self.tags, full_shoe(1), strict=True)) / 52
+    def runs_backward(self) -> bool:
+        """Whether the two to the six count for less than the tens and aces, as no usual tags do."""
+        return self.count(range(2, 7)) < self.count([ACE, TEN, TEN, TEN, TEN])
 
-    def tag(self, points: int) -> int:
+    @property
+    def centred_tags(self) -> tuple[float, ...]:
+        """The tags less their mean, which balances them."""
+        return tuple(tag - self.imbalance / len(DECK) for tag in self.tags)
+
+    @property
+    def variance(self) -> float:
+        """The variance of one card's tag, which sets how far the count swings."""
+        tags = zip(self.centred_tags, _ONE_DECK, strict=True)
+        return sum(tag * tag * held for tag, held in tags) / len(DECK)
+
+    @property
+    def ace_adjustment(self) -> float:
+        """What a side count adds for each extra ace that is left: an ace is then bet as a ten."""
+        return self.tag(ACE) - self.tag(TEN) if self.counts_aces else 0
+
+    def tag(self, points: int) -> float:
         """What a card of these points adds to the running count. An ace is 1."""
         return self.tags[points - 1]
 
-    def count(self, seen: Iterable[int]) -> int:
-        """The running count of cards that are given by their points."""
-        return sum(map(self.tag, seen))
+    def count(self, seen: Iterable[int]) -> float:  # type: ignore[override]
+        """What cards that are given by their points add to the running count."""
+        return _whole(sum(map(self.tag, seen)))
 
-    def running(self, unseen: Sequence[int]) -> int:
-        """The running count when these cards are unseen: a whole shoe counts to zero."""
-        return -sum(tag * held for tag, held in zip(self.tags, unseen, strict=True))
+    def start(self, decks: int) -> float:
+        """The running count of a new shoe. A shoe of any size then ends on the `imbalance`."""
+        return self.imbalance * (1 - decks)
+
+    def running(self, unseen: Sequence[int]) -> float:
+        """The running count when these cards are unseen."""
+        to_come = sum(tag * held for tag, held in zip(self.tags, unseen, strict=True))
+        return _whole(self.imbalance - to_come)
 
     def true(self, unseen: Sequence[int]) -> float:
-        """The exact true count when these cards are unseen."""
-        return true_count(self.running(unseen), sum(unseen))
+        """The exact true count when these cards are unseen: see `true_at`."""
+        return self.true_at(self.running(unseen), max(sum(unseen), 1))
+
+    def true_at(self, running: float, cards_unseen: float) -> float:
+        """The true count. An unbalanced system's is that of its centred tags, and nobody keeps it.
+
+        It measures the shoe, as when an index is computed.
+        """
+        return self.imbalance + (running - self.imbalance) * len(DECK) / cards_unseen
+
+    def playing_count(self, unseen: Sequence[int]) -> float:
+        """The count that the indices are read at, before it is rounded."""
+        return self.true(unseen) if self.is_balanced else self.running(unseen)
+
+    def betting_count(self, unseen: Sequence[int]) -> float:
+        """The count that the ramp is read at, before it is rounded. It takes in any side count."""
+        ranks, cards = len(Rank), sum(unseen)
+        # In thirteenths, with one division, so that a whole count never comes out a hair under.
+        extra_aces = ranks * unseen[ACE - 1] - cards
+        adjusted = ranks * self.running(unseen) + self.ace_adjustment * extra_aces
+        if self.is_balanced:
+            return adjusted * len(DECK) / (ranks * max(cards, 1))
+        return adjusted / ranks
 
 
 HI_LO = CountSystem("hilo", "Hi-Lo", (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1))
+KO = CountSystem("ko", "KO", (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1))
+HI_OPT_I = CountSystem("hiopt1", "Hi-Opt I", (0, 0, 1, 1, 1, 1, 0, 0, 0, -1))
 HI_OPT_II = CountSystem("hiopt2", "Hi-Opt II", (0, 1, 1, 2, 2, 1, 1, 0, 0, -2))
 OMEGA_II = CountSystem("omega2", "Omega II", (0, 1, 1, 2, 2, 2, 1, 0, -1, -2))
 ZEN = CountSystem("zen", "Zen", (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2))
-SYSTEMS = {system.key: system for system in (HI_LO, HI_OPT_II, OMEGA_II, ZEN)}
-
-
-def true_count(running: int, cards_unseen: int) -> float:
-    """The running count for each deck not yet seen."""
-    return running * len(DECK) / max(cards_unseen, 1)
+HALVES = CountSystem("halves", "Halves", (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1))
+SYSTEMS = {each.key: each for each in (HI_LO, KO, HI_OPT_I, HI_OPT_II, OMEGA_II, ZEN, HALVES)}
 
 
 def signed(count: float) -> str:
@@ -95,97 +179,6 @@ def signed(count: float) -> str:
     return f"{count:+g}".replace("-", "−") if count else "0"
 
 
-def plain_signs(text: str) -> str:
-    """Typed text with plain digits, spaces and signs in place of their look-alikes."""
-    return unicodedata.normalize("NFKC", tidy(text)).translate(_MINUS_SIGNS)
-
-
-def parse_system(text: str) -> CountSystem:
-    """Read a system's key or name, however it is spaced: hilo, Hi-Lo, hi opt 2."""
-    key = re.sub(r"[-_\s]", "", plain_signs(text).lower()).replace("ii", "2")
-    if key not in SYSTEMS:
-        raise RefusalError(
-            f"{quoted(text)} is not a count. Choose {', '.join(SYSTEMS)}.", Cause.BAD_STRATEGY
-        )
-    return SYSTEMS[key]
-
-
-def parse_true_count(text: str) -> float:
-    """Read a true count, such as +3, −1 or 2.5."""
-    match = _TRUE_COUNT.fullmatch(plain_signs(text))
-    if not match:
-        raise RefusalError(
-            f"{quoted(text)} is not a true count. Type one such as +3, 0 or -1.", Cause.BAD_STRATEGY
-        )
-    count = float(match[1] + match[2].replace(",", "."))
-    if abs(count) > TRUE_COUNT_LIMIT:
-        limits = f"{signed(-TRUE_COUNT_LIMIT)} to {signed(TRUE_COUNT_LIMIT)}"
-        raise RefusalError(
-            f"A true count must be from {limits}, not {signed(count)}.", Cause.BAD_STRATEGY
-        )
-    return count
-
-
-def parse_whole_true_count(text: str) -> int:
-    """Read a true count that has been rounded, as a ramp's are."""
-    count = parse_true_count(text)
-    if not count.is_integer():
-        raise RefusalError(f"Use a whole true count here, not {signed(count)}.", Cause.BAD_STRATEGY)
-    return int(count)
-
-
-def tilted(system: CountSystem, shoe: Sequence[float], true: float) -> tuple[float, ...]:
-    """A balanced shoe as it is on average at this true count: its cards shift by their tags."""
-    shift = true / len(DECK) / system.mean_square
-    return tuple(held * (1 - shift * tag) for tag, held in zip(system.tags, shoe, strict=True))
-
-
-def shoe_at(system: CountSystem, decks: int, true: float, out: Sequence[int] = ()) -> Counts:
-    """The unseen cards of a typical half-dealt shoe at this true count.
-
-    `out` lists, by their points, cards that are known to be seen and counted.
-    """
-    most = without(full_shoe(decks), out)
-    half = [held * min(26 * decks / sum(most), 1) for held in most]
-    ideal = tilted(system, half, true + system.count(out) * -52 / sum(most))
-    if min(ideal) < 0:
-        raise RefusalError(
-            f"A half-dealt shoe hardly ever reaches a true count of {signed(true)}.",
-            Cause.BAD_STRATEGY,
-        )
-
-    def distance(counts: Counts) -> float:
-        """How far whole cards are from the ideal. The true count matters most."""
-        shares = zip(counts, ideal, half, strict=True)
-        apart = sum((held - aim) ** 2 / max(usual, 1) for held, aim, usual in shares)
-        return apart + 100 * (system.true(counts) - true) ** 2
-
-    best = tuple(min(round(aim), limit) for aim, limit in zip(ideal, most, strict=True))
-    while (closer := min(_neighbours(best, most), key=distance)) != best:
-        best = closer
-    if abs(system.true(best) - true) > 1:
-        raise RefusalError(
-            f"The cards that are left can't make a true count of {signed(true)}.",
-            Cause.BAD_STRATEGY,
-        )
-    return best
-
-
-def at_true_count(situation: Situation, system: CountSystem, true: float) -> Situation:
-    """The same decision from a typical half-dealt shoe, whose count takes in the cards shown."""
-    decks = situation.rules.decks
-    held = zip(POINTS, full_shoe(decks), situation.unseen, strict=True)
-    out = [points for points, full, unseen in held for _ in range(full - unseen)]
-    return replace(situation, unseen=shoe_at(system, decks, true, out))
-
-
-def _neighbours(counts: Counts, most: Counts) -> list[Counts]:
-    """These counts, then all that are one card more, one card less, or both."""
-    changes = [(0, 0), *((more, less) for more in (0, *POINTS) for less in (0, *POINTS))]
-    changed = (
-        tuple(held + (p == more) - (p == less) for p, held in zip(POINTS, counts, strict=True))
-        for more, less in changes
-    )
-    return [
-        each for each in changed if all(0 <= n <= top for n, top in zip(each, most, strict=True))
-    ]
+def _whole(count: float) -> float:
+    """A count as an int where it is one, so that it is written and stored without a point."""
+    return int(count) if count == int(count) else count

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from tables.coach.systems import parse_system, parse_true_count
+from tables.coach.count_text import parse_system, parse_true_count
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import parse_amount, parse_cards, tidy
 
@@ -33,7 +33,7 @@ class AmountField(ParsedField):
 
 
 class SystemField(ParsedField):
-    """A counting system, by its key or name."""
+    """A counting system, by its key, its name or its tags."""
 
     parse = staticmethod(parse_system)
 

@@ -10,9 +10,11 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from tables.coach.count_range import CountScale
+from tables.coach.count_text import parse_system, parse_whole_true_count
 from tables.coach.ramp_text import parse_spread
 from tables.coach.ramps import FLAT, Ramp, starter_ramp
-from tables.coach.systems import HI_LO, SYSTEMS, Rounding, parse_system, parse_whole_true_count
+from tables.coach.systems import HI_LO, SYSTEMS, Rounding
 from tables.common.fields import ParsedField
 from tables.engine.declaring import NO_LIMIT
 from tables.engine.errors import RefusalError
@@ -47,7 +49,7 @@ class Method(StrEnum):
 # The fields that only a counter's plan reads.
 COUNT_FIELDS = ("count", "rounding", "ramp", "sit_out_below", "deviations")
 USUAL_DEVIATIONS = (0, 5, 10, 20, ALL_DEVIATIONS)
-STARTERS = {key: str(starter_ramp(SYSTEMS[key].level)).replace(",", ", ") for key in SYSTEMS}
+STARTERS = {key: starter_ramp(CountScale.of(SYSTEMS[key], STRIP.decks)).spaced for key in SYSTEMS}
 USUAL = {
     "hours": "10",
     "pace": str(USUAL_PACE),
@@ -223,8 +225,8 @@ class OrderForm(forms.Form):
         """The ramp, whose money is in betting units and whose shape may follow the count."""
         chosen = self.cleaned_data
         try:
-            level = chosen.get("count", HI_LO).level
-            return Ramp.typed(chosen["ramp"], unit=chosen.get("unit"), level=level)
+            scale = CountScale.of(chosen.get("count", HI_LO), self._rules.decks)
+            return Ramp.typed(chosen["ramp"], unit=chosen.get("unit"), scale=scale)
         except RefusalError as refusal:
             raise ValidationError(str(refusal)) from None
 

@@ -8,7 +8,13 @@ from math import ceil, floor
 from tables.coach.ramps import Ramp
 from tables.simulator.plan import TableLimits
 from tables.simulator.results import Result
-from tables.simulator.risk import bankroll_for, risk_of_ruin, trip_bankroll_for
+from tables.simulator.risk import (
+    bankroll_for,
+    goal_chance,
+    risk_of_ruin,
+    rounds_to_be_ahead,
+    trip_bankroll_for,
+)
 from tables.simulator.trips import DealtTrips, Trip
 
 # Fewer ruined trips than this say too little about the bankroll for so small a risk.
@@ -61,6 +67,24 @@ class Forecast:
         """The bankroll at which the lifetime risk is the one that the player accepts."""
         ever = bankroll_for(self.result.mean, self.result.standard_deviation, self.trip.risk)
         return ever and max(ever, self.trip_bankroll)
+
+    @property
+    def goal(self) -> float:
+        """The win that the player aims for."""
+        return self.trip.goal or self.trip.bankroll
+
+    @property
+    def goal_chance(self) -> float:
+        """The chance of reaching the goal before ruin, for a player who plays on until either."""
+        result = self.result
+        return goal_chance(result.mean, result.standard_deviation, self.trip.bankroll, self.goal)
+
+    @property
+    def hours_to_be_ahead(self) -> float | None:
+        """The hours after which the player is ahead with the trip's `confidence`, if ever."""
+        result, trip = self.result, self.trip
+        rounds = rounds_to_be_ahead(result.mean, result.standard_deviation, trip.confidence)
+        return rounds and rounds / trip.pace
 
     @cached_property
     def suggested(self) -> "Forecast | None":

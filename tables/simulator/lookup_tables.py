@@ -111,8 +111,8 @@ def _fill_count(game: Any, plan: Plan) -> None:
     game["per_deck"][1:] = len(DECK) * one // np.arange(1, kernel.ROOM)
     game["tags"][ACE : TEN + 1] = plan.system.tags
     game["insure_at"] = kernel.BY_CHART + 1
-    if plan.count and plan.rules.insurance:
-        game["insure_at"] = kernel.ZERO + insurance_index(plan.rules, plan.count).true_count
+    if plan.count and plan.rules.insurance and (index := insurance_index(plan.rules, plan.count)):
+        game["insure_at"] = kernel.ZERO + index.true_count
 
 
 def _fill_hands(game: Any) -> None:

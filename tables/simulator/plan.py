@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from tables.coach.count_text import parse_system
+from tables.coach.own_system import NO_EDITS, IndexEdits
 from tables.coach.ramps import FLAT, MOST_UNITS, Ramp, in_units
-from tables.coach.systems import HI_LO, SYSTEMS, TRUE_COUNT_LIMIT, CountSystem, Rounding
+from tables.coach.systems import HI_LO, TRUE_COUNT_LIMIT, CountSystem, Rounding
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_whole, plain
 from tables.engine.rules import MAX_SEATS, STRIP, Rules
@@ -82,7 +84,8 @@ class Plan:
     """One player, in the last seat, who follows the chart. So do the other players.
 
     With a `count` the player insures by its index, bets by a ramp, and makes as many `deviations`
-    as are asked for, those that gain the most first. A ramp's bets are held to the `limits`.
+    as are asked for, those that gain the most first. A ramp's bets are held to the `limits`,
+    and `edits` are the player's changes to the computed indices.
     """
 
     rules: Rules = STRIP
@@ -93,6 +96,7 @@ class Plan:
     sit_out_below: int | None = None
     deviations: int = 0
     limits: TableLimits = NO_LIMITS
+    edits: IndexEdits = NO_EDITS
 
     def __post_init__(self) -> None:
         """Refuse a plan that makes no sense."""
@@ -167,6 +171,23 @@ class Plan:
         sits_out = self.sit_out_below is not None and true_count < self.sit_out_below
         return 0 if sits_out else self.limits.hold(self.betting.bet(true_count))
 
+    def boxes_at(self, count: int) -> int:
+        """The boxes that are dealt at a count. They are dealt in a round that is sat out too."""
+        return self.betting.boxes(count) if isinstance(self.betting, Ramp) else 1
+
+    def needs_new_deal(self, dealt: "Plan") -> list[str]:
+        """How this plan differs from one that was dealt, in ways that change the cards or plays."""
+        is_martingale = any(isinstance(plan.betting, Martingale) for plan in (self, dealt))
+        differs = {
+            "the rules": self.rules != dealt.rules,
+            "the other players": self.other_players != dealt.other_players,
+            "the count": (self.count, self.rounding) != (dealt.count, dealt.rounding),
+            "the deviations": (self.deviations, self.edits) != (dealt.deviations, dealt.edits),
+            "the boxes": any(self.boxes_at(n) != dealt.boxes_at(n) for n in EVERY_COUNT),
+            "the Martingale's bets": is_martingale and self.betting != dealt.betting,
+        }
+        return [what for what, applies in differs.items() if applies]
+
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
         betting = self.betting
@@ -175,11 +196,12 @@ class Plan:
             "other_players": self.other_players,
             "ramp": str(betting) if isinstance(betting, Ramp) else None,
             "martingale_limit": betting.limit if isinstance(betting, Martingale) else None,
-            "count": self.count and self.count.key,
+            "count": self.count and str(self.count),
             "rounding": self.rounding,
             "sit_out_below": self.sit_out_below,
             "deviations": self.deviations,
             "limits": asdict(self.limits),
+            "indices": str(self.edits),
         }
 
     @staticmethod
@@ -190,9 +212,10 @@ class Plan:
             rules=Rules.from_json(stored["rules"]),
             other_players=stored["other_players"],
             betting=Martingale(limit) if limit else Ramp.parse(stored["ramp"]),
-            count=SYSTEMS.get(stored["count"]),
+            count=stored["count"] and parse_system(stored["count"]),
             rounding=Rounding(stored["rounding"]),
             sit_out_below=stored["sit_out_below"],
             deviations=stored["deviations"],
             limits=TableLimits(**stored.get("limits", {})),
+            edits=IndexEdits.parse(stored.get("indices", "")),
         )

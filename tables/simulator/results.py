@@ -7,6 +7,7 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from tables.coach.ramps import Ramp
+from tables.engine.errors import Cause, RefusalError
 from tables.simulator.plan import Martingale, Plan
 
 # A margin of error is this many standard errors, and so holds 95 times in 100.
@@ -103,9 +104,32 @@ class Result:
         return (self.standard_deviation / self.mean) ** 2 if self.mean else None
 
     @property
+    def desirability(self) -> float:
+        """1,000 times the mean over the standard deviation. A losing game's is below zero."""
+        return self.standard_deviation and 1000 * self.mean / self.standard_deviation
+
+    @property
+    def desirability_margin(self) -> float:
+        """The margin of error of the desirability index."""
+        return 1000 * MARGIN_ERRORS / sqrt(self.rounds)
+
+    @property
+    def score(self) -> float | None:
+        """SCORE, the desirability index squared. A losing game has none, or it would rank high."""
+        return self.desirability**2 if self.mean > 0 else None
+
+    @property
     def rounds_a_second(self) -> float:
         """How fast the rounds were dealt."""
         return self.rounds / self.seconds
+
+    def repriced(self, plan: Plan) -> "Result":
+        """The same rounds under a plan that differs only in its bets. Any other is refused."""
+        if changed := plan.needs_new_deal(self.plan):
+            raise RefusalError(
+                f"A change to {' and '.join(changed)} needs a new deal.", Cause.BAD_STRATEGY
+            )
+        return replace(self, plan=plan)
 
     def with_ramp(self, ramp: Ramp) -> "Result":
         """The same rounds, bet by another ramp. Bets never change the cards."""

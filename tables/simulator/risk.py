@@ -1,6 +1,7 @@
 """Risk of ruin, with the bankroll taken as a Brownian motion that drifts by the mean."""
 
-from math import erfc, exp, inf, log, pi, sqrt
+from math import erfc, exp, expm1, inf, log, pi, sqrt
+from statistics import NormalDist
 
 # Below this, the normal tail is too small for a float, and its leading term stands in for it.
 _FAR_TAIL = -30
@@ -52,6 +53,31 @@ def trip_bankroll_for(mean: float, deviation: float, risk: float, rounds: int) -
         is_short = risk_of_ruin(mean, deviation, middle, rounds) > risk
         low, high = (middle, high) if is_short else (low, middle)
     return high
+
+
+def goal_chance(mean: float, deviation: float, bankroll: float, goal: float) -> float:
+    """The chance of winning `goal` before losing the whole bankroll, however long that takes.
+
+    >>> [round(goal_chance(mean, 4.0, bankroll=1000, goal=1000), 3) for mean in (0.02, 0, -0.02)]
+    [0.924, 0.5, 0.076]
+    """
+    if not mean:
+        return bankroll / (bankroll + goal) if deviation else 0.0
+    if not deviation:
+        return float(mean > 0)
+    power = -2 * abs(mean) / deviation**2
+    # A losing game is written as a winning one's mirror, whose powers can't overflow.
+    handicap = 1 if mean > 0 else exp(power * goal)
+    return handicap * expm1(power * bankroll) / expm1(power * (bankroll + goal))
+
+
+def rounds_to_be_ahead(mean: float, deviation: float, chance: float) -> float | None:
+    """The rounds after which a player is ahead with a chance above a half. A loser never is.
+
+    >>> round(rounds_to_be_ahead(0.02, 4.0, chance=0.95))
+    108222
+    """
+    return (NormalDist().inv_cdf(chance) * deviation / mean) ** 2 if mean > 0 else None
 
 
 def _normal_below(z: float) -> float:

@@ -16,7 +16,8 @@ class Trip:
     """A bankroll in units, and some hours of play at `pace` rounds an hour.
 
     The bankrolls needed and the suggested ramp are for this `risk` of ruin. That ramp bets 1 to
-    `spread` units.
+    `spread` units. `goal` is a win to aim for, by default as much again as the bankroll, and
+    `confidence` is the chance with which the player wants to be ahead.
     """
 
     bankroll: float
@@ -24,6 +25,8 @@ class Trip:
     pace: int = USUAL_PACE
     risk: float = 0.05
     spread: int = 12
+    goal: float | None = None
+    confidence: float = 0.9
 
     def __post_init__(self) -> None:
         """Refuse a trip that makes no sense."""
@@ -37,6 +40,12 @@ class Trip:
             )
         if not 0 < self.risk < 1:
             raise RefusalError("The risk of ruin must be above 0% and below 100%.", Cause.INVALID)
+        if self.goal is not None and not self.goal > 0:
+            raise RefusalError("The goal must be a win above 0.", Cause.INVALID)
+        if not 0.5 < self.confidence < 1:
+            raise RefusalError(
+                "The chance of being ahead must be above 50% and below 100%.", Cause.INVALID
+            )
         if not 1 <= self.spread <= MOST_UNITS:
             raise RefusalError(
                 f"A suggested ramp's largest bet must be 1 to {MOST_UNITS} units.", Cause.INVALID

@@ -7,8 +7,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from tables.coach.situation import MOST_SPARE_BETS, Situation
-from tables.coach.systems import HI_LO, CountSystem, at_true_count
+from tables.coach.systems import HI_LO, CountSystem
 from tables.coach.typed import typed_situation
+from tables.coach.typical_shoes import at_true_count
 from tables.common.fields import CardsField, SystemField, TrueCountField
 from tables.engine.errors import RefusalError
 from tables.engine.rules import Rules

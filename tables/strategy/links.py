@@ -1,8 +1,10 @@
-"""The address of a drill of chosen hands."""
+"""The address of a drill of chosen hands, and of the page to go back to."""
 
 from collections.abc import Iterable
 
+from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from tables.coach.cells import Cell
 from tables.engine.errors import Cause, RefusalError
@@ -10,6 +12,12 @@ from tables.engine.rules import Rules
 from tables.strategy.rules_form import rules_query
 
 MOST_CELLS = 20
+
+
+def next_path(request: HttpRequest) -> str:
+    """The query's `next`, if it is a path of this site."""
+    path = request.GET.get("next", "")
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else ""
 
 
 def drill_address(rules: Rules, cells: Iterable[Cell]) -> str:

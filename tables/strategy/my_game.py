@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -16,6 +15,7 @@ from tables.bank.services import check_can_afford_minimum
 from tables.common.rows import Rows, marks
 from tables.engine.errors import RefusalError
 from tables.engine.rules import CUSTOM, NAMED_RULES, STRIP, Rules
+from tables.strategy.links import next_path
 from tables.strategy.rules_form import RulesForm
 
 GAME, ADJUSTED = "rules", "adjusted"
@@ -127,7 +127,5 @@ def my_game_page(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             remember(request, form.chosen)
-            after = request.GET.get("next", "")
-            is_ours = after.startswith("/") and url_has_allowed_host_and_scheme(after, None)
-            return redirect(after if is_ours else "/")
+            return redirect(next_path(request) or "/")
     return render(request, "strategy/my_game.html", {"form": form})

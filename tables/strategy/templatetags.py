@@ -10,6 +10,7 @@ from tables.coach.chart import edge_percent
 from tables.coach.drills import DrillAnswer
 from tables.coach.explanations import correction
 from tables.coach.grade import Grade
+from tables.coach.own_system import OwnSystem
 from tables.coach.sheet import index_code
 from tables.coach.systems import signed
 from tables.engine.money import Currency
@@ -18,6 +19,7 @@ from tables.strategy.charts import known_edge
 from tables.strategy.games import GAMES
 from tables.strategy.links import write_cells
 from tables.strategy.my_game import adjusted_game
+from tables.strategy.my_system import system_address
 from tables.strategy.rules_form import BET_FIELDS, GROUPS, RulesForm, form_values, rules_query
 
 register = template.Library()
@@ -89,6 +91,19 @@ def study_rules(
         "tabs": tabs,
         "kept": kept,
     }
+
+
+@register.inclusion_tag("strategy/system_line.html", takes_context=True)
+def system_line(context: template.Context, own: OwnSystem, rules: Rules) -> dict[str, Any]:
+    """A counting system in a few words, with a link to change it and come back."""
+    ramp, edited = own.ramp, len(own.edits)
+    bets = f"{ramp.smallest:g} to " * (ramp.smallest < ramp.largest) + f"{ramp.largest:g}"
+    about = f"Bets of {bets} unit{'s' * (ramp.largest != 1)}"
+    about += f" on up to {ramp.most_boxes} boxes" * (ramp.most_boxes > 1)
+    about += f", {edited} {'index' if edited == 1 else 'indices'} edited" * bool(edited)
+    # Without the query, the page opens on whatever has been saved by then.
+    back = f"{context['request'].path}?{urlencode(rules_query(rules))}"
+    return {"own": own, "about": about, "address": system_address(rules, own.count, back)}
 
 
 register.filter("count", signed)

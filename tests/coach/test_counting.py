@@ -1,20 +1,14 @@
 import pytest
 
 from tables.coach.cells import CELLS, INSURANCE, Cell
+from tables.coach.count_text import parse_system, parse_true_count
 from tables.coach.counts import full_shoe
 from tables.coach.indices import IndexQuestion, Indices, insurance_index
 from tables.coach.ramps import Ramp
 from tables.coach.solver import advise
-from tables.coach.systems import (
-    HI_LO,
-    SYSTEMS,
-    ZEN,
-    Rounding,
-    at_true_count,
-    parse_system,
-    parse_true_count,
-)
+from tables.coach.systems import HI_LO, SYSTEMS, ZEN, Rounding
 from tables.coach.typed import typed_situation
+from tables.coach.typical_shoes import at_true_count
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Move
 from tables.engine.rules import CLASSIC, EUROPEAN, STRIP

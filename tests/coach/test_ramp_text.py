@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tables.coach import ramp_text
+from tables.coach.count_range import CountScale
 from tables.coach.ramp_text import parse_spread
 from tables.coach.ramps import Ramp, starter_ramp
+from tables.coach.systems import SYSTEMS
 from tables.engine.errors import RefusalError
 
 
@@ -44,8 +46,9 @@ def test_a_ramp_is_read_in_each_form(text, steps):
 
 
 def test_a_spread_of_1_to_8_is_the_starter_of_any_count():
-    for level in (1, 2):
-        assert Ramp.typed("1-8", level=level) == starter_ramp(level)
+    for system in SYSTEMS.values():
+        scale = CountScale.of(system, 6)
+        assert Ramp.typed("1-8", scale=scale) == starter_ramp(scale)
 
 
 def test_money_with_no_unit_is_counted_in_its_smallest_bet():

@@ -4,6 +4,7 @@ import json
 
 from tables.accounts.export import own_data_lines
 from tables.coach.cells import INSURANCE, Cell, Section
+from tables.coach.count_range import CountScale
 from tables.coach.counts import total_of
 from tables.coach.ramps import starter_ramp
 from tables.engine.cards import Card
@@ -47,7 +48,7 @@ class Counter:
         if you["commands"] == ["count"]:
             return {"type": "count", "amount": f"{running:+}"}
         if you["commands"] == ["bet"]:
-            units = starter_ramp(self.system.level).bet(true)
+            units = starter_ramp(CountScale.of(self.system, 6)).bet(true)
             return {"type": "bet", "amount": units * self.rules.min_bet}
         return {"type": self.move(you, true).value}
 

@@ -7,7 +7,8 @@ from random import Random
 from tables.coach.mastery import Mastery
 from tables.coach.rated.dealing import DrillState
 from tables.coach.solver import advise
-from tables.coach.systems import HI_LO, at_true_count
+from tables.coach.systems import HI_LO
+from tables.coach.typical_shoes import at_true_count
 from tables.engine.rules import STRIP
 from tests.solved import chart_for, indices_for
 

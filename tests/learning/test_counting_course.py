@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tables.coach.count_range import CountScale
 from tables.coach.ramps import STARTER, starter_ramp
 from tables.coach.systems import HI_LO, SYSTEMS
 from tables.engine.rules import CASINO, CLASSIC, STRIP
@@ -49,7 +50,12 @@ def take(client, key, misses=0, **query):
 
 
 def dealt(deal, rules=STRIP, system=HI_LO, many=60):
-    return list(islice(deal(Random(1), Study(rules, system, starter_ramp(system.level))), many))
+    return list(
+        islice(
+            deal(Random(1), Study(rules, system, starter_ramp(CountScale.of(system, rules.decks)))),
+            many,
+        )
+    )
 
 
 def figure(question, label):

@@ -19,7 +19,7 @@ from tests.learning.counters import cache_strategy
 from tests.solved import chart_for, indices_for
 
 SIXTEEN = Cell.from_key("hard-16-10")
-STUDY = Study(STRIP, HI_LO, starter_ramp(1))
+STUDY = Study(STRIP, HI_LO, starter_ramp())
 SAID = "Stand at +1 or above, else hit, but surrender comes first"
 
 

@@ -21,8 +21,9 @@ from tables.coach.rated.bank import BANK_FILE
 from tables.coach.rated.evidence import evidence
 from tables.coach.rated.questions import CLEAR_MARGIN, QuestionKind, RatedQuestion
 from tables.coach.solver import advise
-from tables.coach.systems import HI_LO, at_true_count, signed
+from tables.coach.systems import HI_LO, signed
 from tables.coach.typed import typed_situation
+from tables.coach.typical_shoes import at_true_count
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import CASINO, STRIP, VEGAS

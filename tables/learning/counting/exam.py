@@ -12,7 +12,7 @@ from tables.coach.counts import unseen_cards
 from tables.coach.indices import Indices
 from tables.coach.sheet import TOP_INDICES
 from tables.coach.situation import seat_situation
-from tables.coach.systems import Rounding, signed, true_count
+from tables.coach.systems import Rounding, signed
 from tables.engine.cards import DECK, Card, CardChoice
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.feeding import next_input
@@ -143,7 +143,9 @@ class ExamShoe:
         study = self._study
         watched = cards[: min(CARDS_WATCHED, len(cards) * 2 // 3)]
         running = accumulate(study.system.tag(card.points) for card in watched)
-        true = (true_count(count, len(cards) - seen) for seen, count in enumerate(running, 1))
+        true = (
+            study.system.true_at(count, len(cards) - seen) for seen, count in enumerate(running, 1)
+        )
         return sum(study.ramp.bet(Rounding.FLOOR.apply(each)) > study.ramp.bet(0) for each in true)
 
 

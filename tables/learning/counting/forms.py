@@ -2,6 +2,7 @@
 
 from django import forms
 
+from tables.coach.count_range import CountScale
 from tables.coach.ramps import Ramp, starter_ramp
 from tables.coach.systems import HI_LO, CountSystem
 from tables.engine.errors import RefusalError
@@ -31,5 +32,7 @@ class CourseForm(CountingForm):
     def ramp_for(self, system: CountSystem) -> Ramp:
         """The ramp that was typed, or else the count's starter."""
         if not (text := tidy(self.cleaned_data["ramp"])):
-            return starter_ramp(system.level)
-        return Ramp.typed(text, unit=self.chosen.min_bet, level=system.level)
+            return starter_ramp(CountScale.of(system, self.chosen.decks))
+        return Ramp.typed(
+            text, unit=self.chosen.min_bet, scale=CountScale.of(system, self.chosen.decks)
+        )

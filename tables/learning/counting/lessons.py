@@ -18,7 +18,7 @@ class CountedCards(NamedTuple):
     """Some cards, and the count that goes with them."""
 
     cards: tuple[Card, ...]
-    total: int
+    total: float
 
 
 class RampRow(NamedTuple):
@@ -83,6 +83,6 @@ def _span(start: int | None, end: int | None) -> str:
     return signed(start) if start == end else f"{signed(start)} to {signed(end)}"
 
 
-def _count(system: CountSystem, cards: tuple[Card, ...]) -> int:
+def _count(system: CountSystem, cards: tuple[Card, ...]) -> float:
     """The running count of some cards."""
     return system.count(card.points for card in cards)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from tables.coach.cells import INSURANCE
 from tables.coach.chart import Chart
+from tables.coach.count_text import plain_signs
 from tables.coach.indices import Index, Indices
 from tables.coach.sheet import TOP_INDICES
-from tables.coach.systems import Rounding, plain_signs, signed
+from tables.coach.systems import Rounding, signed
 from tables.coach.typed import typed_situation
 from tables.engine.cards import DECK, Card, Rank, Suit, write_cards
 from tables.engine.errors import Cause, RefusalError
@@ -21,7 +22,13 @@ from tables.learning.counting.study import Study, Tray, decks_figure
 from tables.strategy.charts import chart_and_indices
 
 # The keys that answer with each tag.
-_TAG_KEYS = {-2: "ArrowDown", -1: "ArrowLeft -", 0: "0", 1: "ArrowRight + =", 2: "ArrowUp"}
+_TAG_KEYS: dict[float, str] = {
+    -2: "ArrowDown",
+    -1: "ArrowLeft -",
+    0: "0",
+    1: "ArrowRight + =",
+    2: "ArrowUp",
+}
 
 
 def parse_count(text: str) -> int:
@@ -102,7 +109,9 @@ class CourseScore(NamedTuple):
 def tags(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Every rank in turn, shuffled, for its tag."""
     system = study.system
-    choices = tuple(AnswerButton(str(n), signed(n), _TAG_KEYS[n]) for n in sorted(set(system.tags)))
+    choices = tuple(
+        AnswerButton(str(n), signed(n), _TAG_KEYS.get(n, "")) for n in sorted(set(system.tags))
+    )
     while True:
         for rank in rng.sample(list(Rank), len(Rank)):
             tag = system.tag(rank.points)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from math import isclose
 from typing import Any, NamedTuple
 
-from tables.coach.ramps import Ramp, starter_ramp
+from tables.coach.count_range import CountScale
+from tables.coach.ramps import Ramp, starter_ramp, table_bet
 from tables.coach.systems import SYSTEMS, CountSystem, Rounding
 from tables.engine.cards import DECK
 from tables.engine.rules import Rules
@@ -26,7 +27,8 @@ class Study(NamedTuple):
     @property
     def query(self) -> dict[str, str]:
         """The query that opens a page of the course on this study."""
-        own_ramp = {} if self.ramp == starter_ramp(self.system.level) else {"ramp": str(self.ramp)}
+        starter = starter_ramp(CountScale.of(self.system, self.rules.decks))
+        own_ramp = {} if self.ramp == starter else {"ramp": str(self.ramp)}
         return {**rules_query(self.rules), "count": self.system.key, **own_ramp}
 
     @property
@@ -40,7 +42,7 @@ class Study(NamedTuple):
         decks = self.rules.decks
         return 0.25 if decks <= 2 else 0.5 if decks <= 8 else float(round(decks / 10))
 
-    def fair_true_counts(self, running: int, unseen: int) -> list[int]:
+    def fair_true_counts(self, running: float, unseen: int) -> list[int]:
         """The floored true count, then the others that a fair judgement of the decks could give."""
         decks = max(unseen, 1) / len(DECK)
         guesses = (decks, max(decks - self.precision, decks / 2), decks + self.precision)
@@ -49,15 +51,13 @@ class Study(NamedTuple):
 
     def bet(self, true_count: int) -> int:
         """The ramp's bet in money, within the table's limits. A unit is the smallest bet."""
-        rules = self.rules
-        wanted = round(self.ramp.bet(true_count) * rules.min_bet / rules.bet_step) * rules.bet_step
-        return max(rules.min_bet, min(wanted, rules.max_bet or wanted))
+        return table_bet(self.rules, self.ramp.bet(true_count))
 
     @property
     def changes_bets(self) -> bool:
         """Whether the table's limits or steps change any bet of the ramp."""
         unit = self.rules.min_bet
-        return not all(isclose(self.bet(true), units * unit) for true, units in self.ramp.steps)
+        return not all(isclose(self.bet(true), units * unit) for true, units, _ in self.ramp.steps)
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

@@ -14,9 +14,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from tables.coach.count_range import CountScale
+from tables.coach.count_text import parse_system, parse_whole_true_count
 from tables.coach.ramp_text import parse_bets, parse_spread
 from tables.coach.ramps import FLAT, Ramp
-from tables.coach.systems import SYSTEMS, Rounding, parse_system, parse_whole_true_count
+from tables.coach.systems import HI_LO, SYSTEMS, Rounding
 from tables.engine.describe import in_words, shuffle_in_words, summary
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import has_money_sign, parse_money, parse_number, parse_whole, tidy
@@ -146,8 +148,8 @@ def _plan(options: dict[str, Any], unit: float | None) -> Plan:
     if options["ramp"] is not None:
         if options["martingale"]:
             raise RefusalError("Give --martingale or --ramp, not both.", Cause.INVALID)
-        level = options["count"].level if options["count"] else 1
-        ramp = Ramp.typed(options["ramp"], unit=unit, level=level)
+        scale = CountScale.of(options["count"] or HI_LO, rules.decks)
+        ramp = Ramp.typed(options["ramp"], unit=unit, scale=scale)
     limits = TableLimits.above(rules, ramp.smallest)
     if unit:
         limits = TableLimits.of_money(rules.min_bet, rules.max_bet, unit)

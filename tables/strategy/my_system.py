@@ -1,0 +1,152 @@
+"""The counting systems that someone has saved. Their pages use the one that they saved last."""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from tables.accounts.models import Player
+from tables.accounts.saved_state import SavedState
+from tables.coach.count_range import CountScale
+from tables.coach.own_system import OwnSystem
+from tables.coach.systems import HI_LO, CountSystem
+from tables.engine.rules import Rules
+from tables.strategy.rules_form import rules_query
+
+MOST_SYSTEMS = 20
+
+
+class SavedSystem(NamedTuple):
+    """A system, and the decks of the game that it was saved under."""
+
+    own: OwnSystem
+    decks: int
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it has the starter ramp and the computed indices."""
+        return self.own == OwnSystem.starter(self.own.count, self.decks)
+
+
+Systems = dict[str, SavedSystem]
+
+
+class SavedSystems(SavedState[str, SavedSystem]):
+    """A ramp and edited indices for each count, so that a look at another count loses nothing."""
+
+    session_key = "my_systems"
+
+    def load(self, player: Player) -> Systems:
+        """Read the player's own row."""
+        return _read(json.loads(player.my_systems_json or "[]"))
+
+    def store(self, player: Player, entries: Systems, changed: Collection[str]) -> None:
+        """Write the player's own row. Tables read only the count, so it has its own column."""
+        stored = _written(entries)
+        player.my_systems_json, player.count_system = json.dumps(stored), stored[-1]["count"]
+        player.save(update_fields=["my_systems_json", "count_system"])
+
+    def better(self, held: SavedSystem, offered: SavedSystem) -> SavedSystem:
+        """The account's own, unless it never had more than the count."""
+        return offered if held.is_untouched else held
+
+    def from_session(self, session: Mapping[str, Any]) -> Systems:
+        """Read a session's list."""
+        return _read(session.get(self.session_key, []))
+
+    def to_session(self, entries: Systems) -> dict[str, Any]:
+        """A list, in the order of saving."""
+        return {self.session_key: _written(entries)}
+
+    def bring_along(self, guest: Player, account: Player) -> None:
+        """Add a guest's systems. Their choice may be old, so the account's stays in use."""
+
+        def joined(held: Systems) -> Systems:
+            """Both, with the account's last."""
+            both = self._best_of(held, offered)
+            added = {slot: both[slot] for slot in both if slot not in held}
+            return added | {slot: both.get(slot, held[slot]) for slot in held}
+
+        if offered := self.load(guest):
+            self._update_rows(account, joined)
+
+    def _refresh(self, player: Player) -> None:
+        """Another request may have saved since this one read the player's row."""
+        player.refresh_from_db(fields=["my_systems_json"])
+
+
+SAVED_SYSTEMS = SavedSystems()
+
+
+def saved_counts(request: HttpRequest) -> list[CountSystem]:
+    """Each count that someone has saved, the one in use first."""
+    latest: dict[str, CountSystem] = {}
+    for saved in reversed(SAVED_SYSTEMS.read(request).values()):
+        latest.setdefault(saved.own.count.key, saved.own.count)
+    return list(latest.values())
+
+
+def chosen_count(request: HttpRequest) -> CountSystem | None:
+    """The count that someone uses, if they have saved one."""
+    return next(iter(saved_counts(request)), None)
+
+
+def my_system(request: HttpRequest, rules: Rules, count: CountSystem | None = None) -> OwnSystem:
+    """Someone's ramp and indices for a count: by default their own, or else Hi-Lo.
+
+    A count that they never saved has its starter ramp. One that this shoe is too large for is
+    refused.
+    """
+    return _own(SAVED_SYSTEMS.read(request), rules, count or chosen_count(request) or HI_LO)
+
+
+def save_system(
+    request: HttpRequest,
+    rules: Rules,
+    count: CountSystem,
+    change: Callable[[OwnSystem], OwnSystem] = lambda own: own,
+) -> None:
+    """Make a count the one in use, with any change to its ramp or indices. Only a POST may."""
+
+    def saved(held: Systems) -> Systems:
+        """The changed entry."""
+        return {
+            _slot(count, rules.decks): SavedSystem(change(_own(held, rules, count)), rules.decks)
+        }
+
+    SAVED_SYSTEMS.update(request, saved)
+
+
+def system_address(rules: Rules, count: CountSystem | None = None, back: str = "") -> str:
+    """The page on which a system is entered. It offers a way `back` to a path."""
+    more = {"count": str(count or ""), "next": back}
+    return reverse("my_system", query=rules_query(rules) | {k: v for k, v in more.items() if v})
+
+
+def _own(held: Systems, rules: Rules, count: CountSystem) -> OwnSystem:
+    """What is held for a count under some rules, or else its starter."""
+    CountScale.of(count, rules.decks)
+    saved = held.get(_slot(count, rules.decks))
+    return replace(saved.own, count=count) if saved else OwnSystem.starter(count, rules.decks)
+
+
+def _slot(count: CountSystem, decks: int) -> str:
+    """Where a count's ramp and indices are kept. Running counts suit one size of shoe only."""
+    return count.key if count.is_balanced else f"{count.key}/{decks}"
+
+
+def _read(stored: list[dict[str, Any]]) -> Systems:
+    """Read back the stored form."""
+    systems = (SavedSystem(OwnSystem.from_json(each), each["decks"]) for each in stored)
+    return {_slot(each.own.count, each.decks): each for each in systems}
+
+
+def _written(systems: Systems) -> list[dict[str, Any]]:
+    """The stored form. Past the limit, those that hold no work are the first to go."""
+    kept = list(systems.values())
+    while len(kept) > MOST_SYSTEMS:
+        kept.remove(next((each for each in kept[:-1] if each.is_untouched), kept[0]))
+    return [each.own.to_json() | {"decks": each.decks} for each in kept]
