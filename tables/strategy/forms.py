@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from tables.coach.count_range import CountScale
 from tables.coach.situation import MOST_SPARE_BETS, Situation
 from tables.coach.systems import HI_LO, CountSystem
 from tables.coach.typed import typed_situation
@@ -20,6 +21,15 @@ class CountingForm(RulesForm):
     """Rules to study, and perhaps a count to study them with."""
 
     count = SystemField(label="Count", required=False)
+
+    def clean(self) -> None:
+        """Refuse a count that the shoe is too large for."""
+        super().clean()
+        if not self.errors and (count := self.cleaned_data["count"]):
+            try:
+                CountScale.of(count, self.chosen.decks)
+            except RefusalError as refusal:
+                self.add_error("count", str(refusal))
 
 
 def first_error(form: forms.Form) -> str:

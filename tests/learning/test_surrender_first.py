@@ -12,8 +12,8 @@ from tables.coach.systems import HI_LO, ZEN
 from tables.engine.inputs import Move
 from tables.engine.rules import LONDON, STRIP
 from tables.learning.counting import questions
-from tables.learning.counting.exam import BET, Exam, ExamCommand
 from tables.learning.counting.study import Study
+from tables.learning.practice.exam import BET, Exam, ExamCommand
 from tests.coach import play
 from tests.learning.counters import cache_strategy
 from tests.solved import chart_for, indices_for

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from tables.coach.sheet import TOP_INDICES
 from tables.coach.systems import CountSystem, signed
 from tables.engine.cards import Card, Rank, Suit, read_cards
-from tables.learning.counting import exam
 from tables.learning.counting.steps import CourseStep
 from tables.learning.counting.study import Study, Tray, decks_figure
+from tables.learning.practice import exam
 from tables.strategy.charts import indices_for
 
 _RUN = read_cards("5H KS 3D 8C 6S AD")

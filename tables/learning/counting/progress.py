@@ -149,6 +149,11 @@ class BestScores(SavedState[tuple[str, str], CourseScore]):
 BEST_SCORES = BestScores()
 
 
+def record_try(request: HttpRequest, study: Study, step: str, score: CourseScore) -> None:
+    """Keep a finished try at the step with this key."""
+    BEST_SCORES.offer(request, (study.system.key, step), score)
+
+
 def course_progress(request: HttpRequest, system: CountSystem | None = None) -> CourseProgress:
     """Someone's progress in a system: by default the one that they last tried, or else Hi-Lo."""
     bests = BEST_SCORES.read(request)

@@ -6,9 +6,9 @@ from random import Random
 
 from tables.coach.systems import CountSystem
 from tables.learning.counting import questions
-from tables.learning.counting.exam import ExamPart
 from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.study import Study
+from tables.learning.practice.exam import ExamPart
 
 # A count of level two takes longer to add up.
 SECONDS_FOR_A_LEVEL = 15

@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from math import isclose
 from typing import Any, NamedTuple
 
+from tables.coach.chart import Chart
 from tables.coach.count_range import CountScale
+from tables.coach.count_text import parse_system
+from tables.coach.indices import Indices
+from tables.coach.own_system import NO_EDITS, IndexEdits, OwnSystem
 from tables.coach.ramps import Ramp, starter_ramp, table_bet
-from tables.coach.systems import SYSTEMS, CountSystem, Rounding
+from tables.coach.systems import CountSystem, Rounding
 from tables.engine.cards import DECK
 from tables.engine.rules import Rules
+from tables.strategy.charts import chart_and_indices
 from tables.strategy.rules_form import rules_query
 
 # The picture's units. A whole shoe fills the tray from FLOOR up to FLOOR - HEIGHT.
@@ -18,18 +23,29 @@ MOST_MARKS = 8
 
 
 class Study(NamedTuple):
-    """The rules, the counting system and the bet ramp."""
+    """The rules, the count, the bet ramp and the edits to the indices."""
 
     rules: Rules
     system: CountSystem
     ramp: Ramp
+    edits: IndexEdits = NO_EDITS
+
+    @property
+    def own(self) -> OwnSystem:
+        """All but the rules."""
+        return OwnSystem(self.system, self.ramp, self.edits)
+
+    def strategy(self) -> tuple[Chart, Indices]:
+        """The chart, and the indices as edited. If they are new, the calling thread waits."""
+        chart, indices = chart_and_indices(self.rules, self.system)
+        return chart, self.edits.apply(indices)
 
     @property
     def query(self) -> dict[str, str]:
         """The query that opens a page of the course on this study."""
         starter = starter_ramp(CountScale.of(self.system, self.rules.decks))
         own_ramp = {} if self.ramp == starter else {"ramp": str(self.ramp)}
-        return {**rules_query(self.rules), "count": self.system.key, **own_ramp}
+        return {**rules_query(self.rules), "count": str(self.system), **own_ramp}
 
     @property
     def cards(self) -> int:
@@ -61,13 +77,15 @@ class Study(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
-        return {"rules": self.rules.to_json(), "system": self.system.key, "ramp": str(self.ramp)}
+        texts = {"system": self.system, "ramp": self.ramp, "indices": self.edits}
+        return {"rules": self.rules.to_json(), **{name: str(texts[name]) for name in texts}}
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Study":
         """Read back the stored form."""
         rules = Rules.from_json(stored["rules"])
-        return Study(rules, SYSTEMS[stored["system"]], Ramp.parse(stored["ramp"]))
+        edits = IndexEdits.parse(stored.get("indices", ""))
+        return Study(rules, parse_system(stored["system"]), Ramp.parse(stored["ramp"]), edits)
 
 
 def decks_figure(decks: float) -> str:

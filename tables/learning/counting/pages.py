@@ -1,0 +1,82 @@
+"""What the pages of the course and of the practice table share."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from tables.engine.errors import RefusalError
+from tables.engine.rules import ShufflePoint
+from tables.learning.counting.forms import CourseForm
+from tables.learning.counting.progress import Attempt, course_progress, record_try
+from tables.learning.counting.questions import CourseScore
+from tables.learning.counting.steps import STEPS, CourseStep
+from tables.learning.counting.study import Study
+from tables.learning.quiz import Quiz
+from tables.strategy.forms import first_error
+from tables.strategy.my_system import chosen_count, my_system
+
+
+def study_context(study: Study) -> dict[str, Any]:
+    """What every page of the course says of the rules and the count."""
+    return {
+        "study": study,
+        "query": urlencode(study.query),
+        "never_counts": study.rules.shuffle_point is ShufflePoint.EVERY_ROUND,
+    }
+
+
+def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
+    """What every page of a step says of it."""
+    order = list(STEPS.values())
+    number = order.index(step) + 1
+    return study_context(study) | {
+        "step": step,
+        "number": number,
+        "total": len(order),
+        "goal": step.goal(study.system),
+        "following": next(iter(order[number:]), None),
+    }
+
+
+def refused_page(request: HttpRequest, refusal: RefusalError, status: int) -> HttpResponse:
+    """Say why a request came to nothing, as when the solver is busy."""
+    return render(request, "learning/counting/refusal.html", {"error": refusal}, status=status)
+
+
+def study_of(request: HttpRequest, form: CourseForm) -> Study:
+    """What the query asks for, and for the rest the reader's own system."""
+    count = form.cleaned_data["count"] or chosen_count(request) or course_progress(request).system
+    own = my_system(request, form.chosen, count)
+    ramp = form.ramp_for(count) if form.cleaned_data["ramp"] else own.ramp
+    return Study(form.chosen, count, ramp, own.edits)
+
+
+def refused_query(request: HttpRequest, form: CourseForm) -> HttpResponse:
+    """Say what is wrong with the query, and keep what was typed."""
+    kept = {name: text for name, text in request.GET.items() if name != "ramp"}
+    context = {"form": form, "error": first_error(form), "kept": kept}
+    return render(request, "learning/counting/refusal.html", context, status=400)
+
+
+class AttemptQuiz(Quiz):
+    """A try at a step, which is dealt again from its seed and its answers for each request."""
+
+    attempt: Attempt
+
+    def is_open(self, turn: str) -> bool:
+        """Only the latest turn of the latest try is."""
+        return turn == str(self.attempt.turn) and not self.attempt.is_over
+
+    def refusal_page(self, refusal: RefusalError, status: int) -> HttpResponse:
+        """The reason, and the way back to the course."""
+        return refused_page(self.request, refusal, status)
+
+    def save(self, final_score: CourseScore | None) -> None:
+        """Keep the try, and if it has come to its end the score."""
+        attempt = self.attempt
+        attempt.is_over = final_score is not None
+        attempt.save(self.request.session)
+        if final_score:
+            record_try(self.request, attempt.study, attempt.step.key, final_score)

@@ -1,0 +1,1 @@
+"""The practice table, of which the course's exam is one setting."""
