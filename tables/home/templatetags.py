@@ -7,7 +7,15 @@ from django.utils.encoding import escape_uri_path
 
 register = template.Library()
 
-LEARNING = ("/learn/", "/strategy/", "/drill/", "/counting/", "/simulator/", "/rules/")
+LEARNING = (
+    "/learn/",
+    "/strategy/",
+    "/drill/",
+    "/counting/",
+    "/simulator/",
+    "/rules/",
+    "/my-system/",
+)
 
 
 class NavLink(NamedTuple):

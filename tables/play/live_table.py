@@ -27,7 +27,7 @@ from tables.play.models.tables import STAKED, Seat, Table
 from tables.play.pupils import SWITCHES, Allowed
 
 TABLES_KEPT = 1000
-_OF_PLAYER = ("username", "shows_count", "is_guest", "coaching", *SWITCHES)
+_OF_PLAYER = ("username", "shows_count", "count_system", "is_guest", "coaching", *SWITCHES)
 
 
 @dataclass(slots=True)
@@ -42,6 +42,7 @@ class Sitter:
     bankroll: Bankroll
     name: str
     shows_count: bool
+    count_system: str
     is_guest: bool
     coaching: str
     allowed: Allowed
@@ -51,9 +52,9 @@ class Sitter:
     @staticmethod
     def read(seat: Seat, bankroll: Bankroll, of_player: list[Any]) -> "Sitter":
         """A sitter, given the columns that `_OF_PLAYER` names."""
-        name, count, guest, coaching, *switches = of_player
+        name, count, system, guest, coaching, *switches = of_player
         allowed = Allowed.read(switches)
-        return Sitter(seat, bankroll, name, bool(count), bool(guest), coaching, allowed)
+        return Sitter(seat, bankroll, name, bool(count), system, bool(guest), coaching, allowed)
 
     def has_stake_in_play(self) -> bool:
         """Whether any of their money is on this table or another."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 
 from tables.coach.count_range import CountScale
 from tables.coach.situation import MOST_SPARE_BETS, Situation
@@ -13,8 +14,11 @@ from tables.coach.typed import typed_situation
 from tables.coach.typical_shoes import at_true_count
 from tables.common.fields import CardsField, SystemField, TrueCountField
 from tables.engine.errors import RefusalError
+from tables.engine.parsing import folded
 from tables.engine.rules import Rules
 from tables.strategy.rules_form import RulesForm
+
+NO_COUNT = "none"
 
 
 class CountingForm(RulesForm):
@@ -30,6 +34,18 @@ class CountingForm(RulesForm):
                 CountScale.of(count, self.chosen.decks)
             except RefusalError as refusal:
                 self.add_error("count", str(refusal))
+
+
+class ChartForm(CountingForm):
+    """The chart's query, in which `count=none` asks for no count, whatever the reader's own."""
+
+    def __init__(self, data: QueryDict, default: Rules) -> None:
+        """Bind to the query."""
+        self.is_plain = folded(data.get("count", "own")) in ("", NO_COUNT)
+        query = data.copy()
+        if self.is_plain:
+            del query["count"]
+        super().__init__(query, default)
 
 
 def first_error(form: forms.Form) -> str:
@@ -62,9 +78,9 @@ class CalculatorForm(forms.Form):
     situation: Situation
 
     def __init__(self, data: Mapping[str, Any], rules: Rules, system: CountSystem = HI_LO) -> None:
-        """Bind to the query, if it asks about a hand. A true count is in this system."""
+        """Bind to the query, if it asks about a hand. A count is in this system."""
         super().__init__(data if "hand" in data or "dealer" in data else None)
-        self.fields["true_count"].label = f"True count ({system.name})"
+        self.fields["true_count"].label = f"{system.count_name.capitalize()} ({system.name})"
         self._rules, self._system = rules, system
 
     def clean(self) -> None:

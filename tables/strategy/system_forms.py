@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from tables.coach.count_range import CountScale
 from tables.coach.count_text import parse_tags, with_side_count
@@ -21,8 +20,8 @@ OWN_TAGS = "tags"
 _TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
 
 
-class TagsForm(forms.Form):
-    """A named count or ten tags, and whether aces are counted on the side."""
+class SystemForm(forms.Form):
+    """A named count or ten tags, whether aces are counted on the side, and a ramp."""
 
     system = forms.ChoiceField(label="Count")
     tags = forms.CharField(
@@ -36,6 +35,14 @@ class TagsForm(forms.Form):
         required=False,
         help_text="For a count that tags an ace less than a ten, such as Hi-Opt I.",
     )
+    ramp = forms.CharField(
+        label="Your ramp",
+        required=False,
+        help_text="Counts with their bets, as 0:1, 2:3 or 0:$10, 2:$30. Or 1,2,4,8, or 1-12. "
+        "2:3x2 is two boxes of 3 units from +2. Blank gives the starter ramp.",
+        show_hidden_initial=True,
+        widget=forms.TextInput(_TYPED),
+    )
 
     chosen: CountSystem
 
@@ -44,12 +51,15 @@ class TagsForm(forms.Form):
         data: Mapping[str, Any] | None,
         rules: Rules,
         shown: CountSystem,
+        ramp: Ramp | None,
         saved: Iterable[CountSystem],
     ) -> None:
         """Open on the count that is `shown`. Tags that were `saved` before are in the menu."""
         tags = " ".join(f"{tag:g}" for tag in shown.tags)
         system = shown.key if shown.is_named else OWN_TAGS
-        super().__init__(data, initial={"system": system, "tags": tags, "aces": shown.counts_aces})
+        initial = {"system": system, "tags": tags, "aces": shown.counts_aces}
+        super().__init__(data, initial=initial | {"ramp": ramp.spaced if ramp else ""})
+        self._typed_ramp: Ramp | None = None
         earlier = {each.key: each for each in saved if not each.is_named}
         self._rules, self._offered = rules, SYSTEMS | earlier
         self.fields["system"].choices = [  # type: ignore[attr-defined]
@@ -67,41 +77,24 @@ class TagsForm(forms.Form):
             offered = self._offered.get(typed["system"])
             self.chosen = (offered or parse_tags(typed["tags"]))._replace(counts_aces=False)
             field = "system"
-            CountScale.of(self.chosen, self._rules.decks)
+            scale = CountScale.of(self.chosen, self._rules.decks)
             field = "aces"
             self.chosen = with_side_count(self.chosen) if typed["aces"] else self.chosen
+            field = "ramp"
+            # A ramp that was left as it was shown belongs to the count that was shown.
+            if "ramp" in self.changed_data:
+                self._typed_ramp = self._ramp(typed["ramp"], scale)
         except RefusalError as refusal:
             self.add_error(field, str(refusal))
 
-
-class RampForm(forms.Form):
-    """A ramp, whose money is counted in the table's smallest bets."""
-
-    ramp = forms.CharField(
-        label="Your ramp",
-        required=False,
-        help_text="Counts with their bets, as 0:1, 2:3 or 0:$10, 2:$30. Or 1,2,4,8, or 1-12. "
-        "2:3x2 is two boxes of 3 units from +2. Blank gives the starter ramp.",
-        widget=forms.TextInput(_TYPED),
-    )
-
-    def __init__(self, data: Mapping[str, Any] | None, rules: Rules, own: OwnSystem) -> None:
-        """Open on the ramp in use."""
-        super().__init__(data, initial={"ramp": own.ramp.spaced})
-        self._unit, self._scale = rules.min_bet, CountScale.of(own.count, rules.decks)
-
-    def clean_ramp(self) -> Ramp:
-        """The ramp that was typed, or else the count's starter."""
-        if not (text := self.cleaned_data["ramp"]):
-            return starter_ramp(self._scale)
-        try:
-            return Ramp.typed(text, unit=self._unit, scale=self._scale)
-        except RefusalError as refusal:
-            raise ValidationError(str(refusal)) from None
-
     def change(self, own: OwnSystem) -> OwnSystem:
-        """A system with this ramp."""
-        return replace(own, ramp=self.cleaned_data["ramp"])
+        """A system with the ramp that was typed, if one was."""
+        return replace(own, ramp=self._typed_ramp or own.ramp)
+
+    def _ramp(self, text: str, scale: CountScale) -> Ramp:
+        """A typed ramp, whose money is counted in the table's smallest bets, or the starter."""
+        unit = self._rules.min_bet
+        return Ramp.typed(text, unit=unit, scale=scale) if text else starter_ramp(scale)
 
 
 class IndexField(ParsedField):

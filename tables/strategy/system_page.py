@@ -29,16 +29,13 @@ from tables.strategy.my_system import (
     system_address,
 )
 from tables.strategy.rules_form import rules_query
-from tables.strategy.system_forms import IndicesForm, RampForm, TagsForm
-
-# What each of the page's buttons saves.
-TAGS, RAMP, INDICES, RESET = "tags", "ramp", "indices", "reset"
+from tables.strategy.system_forms import IndicesForm, SystemForm
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def my_system_page(request: HttpRequest) -> HttpResponse:
-    """Show the count in the query, or else the reader's own, or save one part of it."""
+    """Show the count in the query, or else the reader's own, or save it."""
     form = CountingForm(request.GET, my_game(request))
     if not form.is_valid():
         context = {"form": form, "error": first_error(form)}
@@ -50,44 +47,47 @@ def my_system_page(request: HttpRequest) -> HttpResponse:
 
 
 class _SystemPage:
-    """The three forms. Each posts to an address that names its count, so none can go stale."""
+    """The count, the ramp and the indices. They are sent together, so nothing typed is lost."""
 
     def __init__(self, request: HttpRequest, rules: Rules, count: CountSystem | None) -> None:
-        """Bind the form that was sent. A count that the shoe is too large for has only its tags."""
+        """Bind to what was sent. The shoe may be too large for the count, or the solver busy."""
         self.request, self.rules, self.status, self.error = request, rules, 200, ""
         self.count = count or chosen_count(request) or HI_LO
-        self.tags = TagsForm(self._sent(TAGS), rules, self.count, saved_counts(request))
+        sent = request.POST if request.method == "POST" else None
         self.own: OwnSystem | None = None
-        self.ramp: RampForm | None = None
         self.indices: IndicesForm | None = None
+        self._has_indices = "has_indices" in request.POST
         try:
             self.own = my_system(request, rules, self.count)
-            self.ramp = RampForm(self._sent(RAMP), rules, self.own)
+            computed = indices_for(rules, self.count).ranked
+            self.indices = IndicesForm(
+                sent if self._has_indices else None, computed, self.own.edits
+            )
         except RefusalError as refusal:
-            self.error = str(refusal)
+            self.error, self.status = str(refusal), 503 if refusal.code is Cause.BUSY else 200
+        ramp = self.own.ramp if self.own else None
+        self.system = SystemForm(sent, rules, self.count, ramp, saved_counts(request))
 
     def save(self) -> HttpResponse | None:
-        """Save the form that was sent, if it is valid, and return to the page."""
-        request, rules, count = self.request, self.rules, self.count
-        if self.tags.is_valid():
-            save_system(request, rules, self.tags.chosen)
-            return self._saved(self.tags.chosen, f"Your count is {self.tags.chosen.title}.")
-        if self.ramp and self.ramp.is_valid():
-            save_system(request, rules, count, self.ramp.change)
-            return self._saved(count, "Your ramp is saved.")
-        if self.own and self._sent(RESET):
-            save_system(request, rules, count, lambda own: replace(own, edits=NO_EDITS))
-            return self._saved(count, "Your indices are the computed ones again.")
+        """Save all that was sent and return to the page, or else save none of it."""
+        request, system = self.request, self.system
+        indices = self.indices if self._has_indices else None
+        if not system.is_valid() or (self._has_indices and not (indices and indices.is_valid())):
+            return None
+
+        def change(own: OwnSystem) -> OwnSystem:
+            """The system with all that was typed."""
+            if "reset" in request.POST:
+                return replace(system.change(own), edits=NO_EDITS)
+            return system.change(indices.change(own) if indices else own)
+
         try:
-            if self.own:
-                computed = indices_for(rules, count).ranked
-                self.indices = IndicesForm(self._sent(INDICES), computed, self.own.edits)
-            if self.indices and self.indices.is_valid():
-                save_system(request, rules, count, self.indices.change)
-                return self._saved(count, "Your indices are saved.")
+            save_system(request, self.rules, system.chosen, change)
         except RefusalError as refusal:
-            self.error, self.status = str(refusal), 503 if refusal.code is Cause.BUSY else 400
-        return None
+            system.add_error(None, str(refusal))
+            return None
+        messages.success(request, f"Saved. You count {system.chosen.title}.")
+        return redirect(system_address(self.rules, system.chosen, next_path(request)))
 
     def context(self) -> dict[str, Any]:
         """What the page shows."""
@@ -109,19 +109,9 @@ class _SystemPage:
             "query": urlencode(rules_query(rules) | {"count": str(count)}),
             "tags": zip(map(card_name, POINTS), count.tags, strict=True),
             "start": count.start(rules.decks),
-            "tags_form": self.tags,
-            "ramp_form": self.ramp,
+            "system_form": self.system,
             "spans": [(*span, money(table_bet(rules, span.step.units))) for span in spans],
             "indices_form": self.indices,
             "first_indices": shown,
             "other_indices": [field for field in fields if field not in shown],
         }
-
-    def _sent(self, part: str) -> Any:
-        """What was posted, if it was this part's button that sent it."""
-        return self.request.POST if self.request.POST.get("part") == part else None
-
-    def _saved(self, count: CountSystem, news: str) -> HttpResponse:
-        """Say what was saved, on the page of that count."""
-        messages.success(self.request, news)
-        return redirect(system_address(self.rules, count, next_path(self.request)))

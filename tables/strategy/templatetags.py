@@ -12,14 +12,14 @@ from tables.coach.explanations import correction
 from tables.coach.grade import Grade
 from tables.coach.own_system import OwnSystem
 from tables.coach.sheet import index_code
-from tables.coach.systems import signed
+from tables.coach.systems import HI_LO, signed
 from tables.engine.money import Currency
 from tables.engine.rules import CUSTOM, NAMED_RULES, Rules
 from tables.strategy.charts import known_edge
 from tables.strategy.games import GAMES
 from tables.strategy.links import write_cells
 from tables.strategy.my_game import adjusted_game
-from tables.strategy.my_system import system_address
+from tables.strategy.my_system import chosen_count, system_address
 from tables.strategy.rules_form import BET_FIELDS, GROUPS, RulesForm, form_values, rules_query
 
 register = template.Library()
@@ -104,6 +104,12 @@ def system_line(context: template.Context, own: OwnSystem, rules: Rules) -> dict
     # Without the query, the page opens on whatever has been saved by then.
     back = f"{context['request'].path}?{urlencode(rules_query(rules))}"
     return {"own": own, "about": about, "address": system_address(rules, own.count, back)}
+
+
+@register.simple_tag(takes_context=True)
+def my_count_name(context: template.Context) -> str:
+    """The name of the reader's count."""
+    return (chosen_count(context["request"]) or HI_LO).name
 
 
 register.filter("count", signed)

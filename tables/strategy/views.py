@@ -1,6 +1,8 @@
 """The rules, the strategy chart, the house edge and the calculator."""
 
+from contextlib import suppress
 from dataclasses import replace
+from math import floor
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,22 +12,25 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tables.coach.cells import INSURANCE, UP_CARDS, hand_name
-from tables.coach.chart import edge_change, edge_percent, edge_sentence
+from tables.coach.chart import Chart, edge_change, edge_percent, edge_sentence
 from tables.coach.counts import card_name
+from tables.coach.indices import Indices
+from tables.coach.own_system import OwnSystem
 from tables.coach.sheet import TOP_INDICES, Sheet
 from tables.coach.side_bets import cards_left, side_edge
 from tables.coach.situation import Situation
-from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
+from tables.coach.systems import HI_LO, CountSystem
 from tables.coach.typed import after_insurance, offers_insurance, split_note, values_note
 from tables.engine.describe import describe, play_rules
-from tables.engine.errors import Cause
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.rules import MAX_SEATS, STRIP, Rules
 from tables.engine.side_bets import SIDE_BETS
 from tables.strategy.charts import chart_and_indices, chart_for, edge_changes, edge_for
-from tables.strategy.forms import CalculatorForm, CountingForm, first_error
+from tables.strategy.forms import NO_COUNT, CalculatorForm, ChartForm, first_error
 from tables.strategy.games import GAMES
 from tables.strategy.my_game import my_game
+from tables.strategy.my_system import chosen_count, my_system, system_address
 from tables.strategy.rules_form import BET_FIELDS, SHORTHAND, RulesForm, form_values
 from tables.strategy.solver_client import PAGES, CoachUnavailableError
 
@@ -33,28 +38,37 @@ from tables.strategy.solver_client import PAGES, CoachUnavailableError
 @require_safe
 def strategy(request: HttpRequest) -> HttpResponse:
     """The chart and edge of the rules in the query, and the value of a hand if it names one."""
-    form = CountingForm(request.GET, my_game(request))
+    form = ChartForm(request.GET, my_game(request))
     context: dict[str, Any] = {"form": form}
     if not form.is_valid():
         return render(
             request, "strategy/strategy.html", context | {"error": first_error(form)}, status=400
         )
-    rules, system = form.chosen, form.cleaned_data["count"]
-    calculator = CalculatorForm(request.GET, rules, system or HI_LO)
-    query = form.query | ({"count": system.key} if system else {})
+    rules, mine = form.chosen, _usable_count(request, form.chosen)
+    system = None if form.is_plain else form.cleaned_data["count"] or mine
+    own = my_system(request, rules, system) if system else None
+    calculator = CalculatorForm(request.GET, rules, system or mine or HI_LO)
+    count = str(system) if system else NO_COUNT * form.is_plain
+    query = form.query | ({"count": count} if count else {})
     context |= {
         "rules": rules,
         "system": system,
-        "systems": SYSTEMS.values(),
+        "count": count,
+        "start": system and system.start(rules.decks),
+        "systems": list(dict.fromkeys(filter(None, [mine or HI_LO, system]))),
+        "system_address": system_address(rules, system, f"{request.path}?{urlencode(form.query)}"),
         "rules_query": urlencode(form.query),
         "query": query,
         "query_text": urlencode(query),
         "calculator": calculator,
     }
     try:
-        context |= _chart_part(rules, system)
+        chart, indices = _strategy(rules, own)
+        context |= _chart_part(rules, chart, indices)
         if calculator.is_valid():
             context |= _calculator_part(calculator.situation)
+            if system and indices:
+                context |= _counter_part(calculator, system, chart, indices)
     except CoachUnavailableError as refusal:
         return render(request, "strategy/strategy.html", context | {"error": refusal}, status=503)
     return render(request, "strategy/strategy.html", context)
@@ -111,13 +125,28 @@ def changes(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _chart_part(rules: Rules, system: CountSystem | None) -> dict[str, Any]:
+def _usable_count(request: HttpRequest, rules: Rules) -> CountSystem | None:
+    """The reader's own count, unless they have none or this shoe is too large for it."""
+    with suppress(RefusalError):
+        return chosen_count(request) and my_system(request, rules).count
+    return None
+
+
+def _strategy(rules: Rules, own: OwnSystem | None) -> tuple[Chart, Indices | None]:
+    """The chart, with a counter's indices as they have edited them."""
+    if not own:
+        return chart_for(rules), None
+    chart, indices = chart_and_indices(rules, own.count)
+    return chart, own.edits.apply(indices)
+
+
+def _chart_part(rules: Rules, chart: Chart, indices: Indices | None) -> dict[str, Any]:
     """What the page shows of a rule set, with a count's indices if one is chosen."""
-    chart, indices = chart_and_indices(rules, system) if system else (chart_for(rules), None)
     return {
         "sheet": Sheet.of(chart, indices),
         "indices": indices,
         "top_indices": indices.top(TOP_INDICES).ranked if indices else (),
+        "has_edits": indices and any(index.computed is not None for index in indices.ranked),
         "up_cards": [card_name(up) for up in UP_CARDS],
         "house_edge": chart.house_edge,
         "edge_sentence": edge_sentence(chart.house_edge),
@@ -142,6 +171,21 @@ def _calculator_part(situation: Situation) -> dict[str, Any]:
         "values_note": values_note(situation),
         "endings": endings,
         "likeliest": max(chance for _, chance in endings),
+    }
+
+
+def _counter_part(
+    calculator: CalculatorForm, system: CountSystem, chart: Chart, indices: Indices
+) -> dict[str, Any]:
+    """What a counter would make of one hand: their count, and the move by their indices."""
+    situation, typed = calculator.situation, calculator.cleaned_data["true_count"]
+    # Whole cards can only come near a count that was typed.
+    count = system.playing_count(situation.unseen) if typed is None else typed
+    insurance = indices.insurance if offers_insurance(situation) else None
+    return {
+        "hand_count": floor(round(count * 100, 6)) / 100,
+        "counted_move": indices.choose(chart, situation, count),
+        "counted_insurance": insurance and insurance.move(count),
     }
 
 

@@ -106,14 +106,15 @@ def test_the_indices_and_the_solver_agree_at_a_true_count(hand, dealer, true, mo
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
-def test_every_system_is_balanced_and_insures_where_the_solver_does(system):
+def test_every_system_insures_where_the_solver_does(system):
     assert system.running(full_shoe(1)) == 0
+    assert system.is_balanced is (system.key != "ko")
     index = insurance_index(STRIP, system)
     asked = typed_situation(STRIP, hand="9 8", dealer="A", insurance=True)
     assert index.cell == Cell.of(asked) == INSURANCE
     for true in (index.true_count - 2, index.true_count + 2):
         situation = at_true_count(asked, system, true)
-        assert system.true(situation.unseen) == pytest.approx(true, abs=0.2)
+        assert system.playing_count(situation.unseen) == pytest.approx(true, abs=0.2)
         assert advise(situation).best is index.move(true)
 
 
@@ -151,7 +152,7 @@ def test_a_ramp_is_read_as_people_type_it_and_extends_outward(text):
         ("", "never bets"),
         ("1:2,1:3", "two bets"),
         ("1:-2", "not -2"),
-        ("1.5:2", "whole true count"),
+        ("1.5:2", "whole count"),
         ("1:2,4", "not a step"),
         ("99:2", "must be from"),
     ],

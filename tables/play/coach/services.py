@@ -98,7 +98,7 @@ def allow_hints(*, code: str, player_id: int, allowed: bool) -> None:
 
 
 def show_count(*, code: str, player_id: int, shown: bool) -> None:
-    """Show a player the Hi-Lo count from now on, at every table that allows hints, or stop."""
+    """Show a player their count from now on, at every table that allows hints, or stop."""
     with changing(code) as live:
         seated(live, player_id).shows_count = shown
     # After the table's lock is let go, since opening a table locks the player first.

@@ -1,9 +1,11 @@
 """The part of a frame that is for one person: their money, their moves and their result."""
 
+from functools import lru_cache
 from typing import Any
 
-from tables.coach.counts import unseen_cards
-from tables.coach.systems import HI_LO
+from tables.coach.count_text import parse_system
+from tables.coach.counts import ACE, unseen_cards
+from tables.coach.systems import HI_LO, CountSystem
 from tables.engine.boxes import BoxBet
 from tables.engine.inputs import Move
 from tables.engine.rules import MAX_SEATS
@@ -76,7 +78,7 @@ def seat_part(
         part["cards_ahead"] = live.table.cards_ahead
         part["card_orders"] = card_orders(live, sitter)
     if sitter.shows_count and live.table.allows_hints and not live.is_damaged:
-        part["count"] = _count(live, view)
+        part["count"] = _count(live, view, _system(sitter.count_system))
     return part
 
 
@@ -147,10 +149,24 @@ def _letters(live: LiveTable, sitter: Sitter, commands: list[str]) -> str:
     return ", ".join([*letters, "?"] if live.has_hand(sitter) else [*letters, "i", "q", "?"])
 
 
-def _count(live: LiveTable, view: RoundView | None) -> dict[str, float]:
-    """The Hi-Lo count of the cards that have been shown."""
+@lru_cache(maxsize=256)
+def _system(saved: str) -> CountSystem:
+    """The count that a player has saved, or else Hi-Lo."""
+    return parse_system(saved) if saved else HI_LO
+
+
+def _count(live: LiveTable, view: RoundView | None, system: CountSystem) -> dict[str, Any]:
+    """A system's count of the cards that have been shown."""
     if view and live.record and live.in_play:
         unseen = unseen_cards(live.record.rules, view, live.record.counts)
     else:
         unseen = live.shoe.shoe().counts()
-    return {"running": HI_LO.running(unseen), "true": HI_LO.true(unseen)}
+    count: dict[str, Any] = {
+        "running": system.running(unseen),
+        "true": system.true(unseen) if system.is_balanced else None,
+    }
+    if system != HI_LO:
+        count["system"] = system.name
+    if system.counts_aces:
+        count |= {"aces_left": unseen[ACE - 1], "betting": system.betting_count(unseen)}
+    return count

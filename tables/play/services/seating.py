@@ -145,7 +145,8 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
         turn=table.version,
         last_bet=bet,
     )
-    choices = player.shows_count, player.is_guest, player.coaching, Allowed.of(player)
+    count = player.shows_count, player.count_system
+    choices = *count, player.is_guest, player.coaching, Allowed.of(player)
     return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
 
 

@@ -125,10 +125,7 @@ function showFelt({ phase, clock, shoe, you }) {
   const felt = byId("felt");
   felt.classList.toggle("taking-bets", phase === "betting" && Boolean(clock) && you.status_code === "bet");
   felt.dataset.asking = you.boxes?.length > 1 ? you.status_code : "";
-  showText(
-    byId("count"),
-    you.count ? `Running ${signed(you.count.running, 0)}\nTrue ${signed(you.count.true, 1)}` : "",
-  );
+  showText(byId("count"), you.count ? countLines(you.count) : "");
   byId("cards-left").textContent = shoe?.cards_left ?? "";
   byId("cards-left").parentElement.hidden = !byId("cards-left").textContent;
 }
@@ -156,6 +153,14 @@ function wasShuffled(before, after) {
   const isAsItWas = before.round === after.round && String(before.you.commands) === String(after.you.commands);
   const hostActed = isAsItWas && after.you.commands.includes("shuffle") && before.you.turn !== after.you.turn;
   return hostActed || before.shoe?.id !== after.shoe?.id;
+}
+
+/** The player's count, with only the lines that their system has. */
+function countLines(count) {
+  const running = signed(count.running, Number.isInteger(count.running) ? 0 : 1);
+  const lines = [count.system, `Running ${running}`, count.true !== null && `True ${signed(count.true, 1)}`];
+  if ("betting" in count) lines.push(`Aces left ${count.aces_left}`, `Betting ${signed(count.betting, 1)}`);
+  return lines.filter(Boolean).join("\n");
 }
 
 /** A count with its sign. One that rounds to zero has none. */
