@@ -1,10 +1,23 @@
 """Compiled loops that place bets on rounds which the kernel has dealt."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from tables.simulator.compiling import compiled
+
+
+class Stakes(NamedTuple):
+    """Each box's `bets`, with a row for each count and a column for each run of losses.
+
+    `shares` is 1 over the boxes at each count. A player with less than the `smallest` bet stops.
+    """
+
+    bets: NDArray[np.float64]
+    shares: NDArray[np.float64]
+    smallest: float
 
 
 @compiled
@@ -22,15 +35,13 @@ def tally_losses(results: NDArray[np.int16], sums: NDArray[np.int64]) -> None:
 def follow_bankrolls(
     counts: NDArray[np.uint8],
     results: NDArray[np.int16],
-    bets: NDArray[np.float64],
+    stakes: Stakes,
     bankroll: float,
-    smallest: float,
     courses: NDArray[np.float64],
 ) -> None:
     """Fill each row of `courses` with a trip's bankroll at even steps. The trips share the rounds.
 
-    `bets` has a row for each true count, and a column for each run of losses. Nobody bets or loses
-    more than they have, and a player with less than the `smallest` bet stops.
+    Nobody bets or loses more than they have: what is left is spread evenly over the boxes.
     """
     trips, steps = len(courses), courses.shape[1] - 1
     rounds = len(results) // trips
@@ -40,7 +51,7 @@ def follow_bankrolls(
         for step in range(steps):
             first, last = rounds * step // steps, rounds * (step + 1) // steps
             for at in range(trip * rounds + first, trip * rounds + last):
-                left, losses = _bet(counts[at], results[at], bets, smallest, left, losses)
+                left, losses = _bet(counts[at], results[at], stakes, left, losses)
             courses[trip, step + 1] = left
 
 
@@ -48,12 +59,11 @@ def follow_bankrolls(
 def find_needs(
     counts: NDArray[np.uint8],
     results: NDArray[np.int16],
-    bets: NDArray[np.float64],
-    smallest: float,
+    stakes: Stakes,
     known: int,
     needs: NDArray[np.int64],
 ) -> None:
-    """Fill `needs` with the fewest `smallest` bets that last each trip, or `known` if that is more.
+    """Fill `needs` with the fewest smallest bets that last each trip, or `known` if that is more.
 
     More money never ruins a trip that less would have lasted, so bisection finds the fewest.
     """
@@ -61,11 +71,11 @@ def find_needs(
     for trip in range(len(needs)):
         mine = slice(trip * rounds, (trip + 1) * rounds)
         short, enough = known - 1, known
-        while not _lasts(counts[mine], results[mine], bets, smallest, enough):
+        while not _lasts(counts[mine], results[mine], stakes, enough):
             short, enough = enough, 2 * enough
         while enough - short > 1:
             middle = (short + enough) // 2
-            if _lasts(counts[mine], results[mine], bets, smallest, middle):
+            if _lasts(counts[mine], results[mine], stakes, middle):
                 enough = middle
             else:
                 short = middle
@@ -74,25 +84,19 @@ def find_needs(
 
 @register_jitable
 def _lasts(
-    counts: NDArray[np.uint8],
-    results: NDArray[np.int16],
-    bets: NDArray[np.float64],
-    smallest: float,
-    held: int,
+    counts: NDArray[np.uint8], results: NDArray[np.int16], stakes: Stakes, held: int
 ) -> bool:
     """Whether a bankroll of so many smallest bets can still make one after these rounds."""
-    left, losses, at = held * smallest, 0, 0
-    while at < len(results) and left >= smallest:
-        left, losses = _bet(counts[at], results[at], bets, smallest, left, losses)
+    left, losses, at = held * stakes.smallest, 0, 0
+    while at < len(results) and left >= stakes.smallest:
+        left, losses = _bet(counts[at], results[at], stakes, left, losses)
         at += 1
-    return left >= smallest
+    return left >= stakes.smallest
 
 
 @register_jitable(forceinline=True)
-def _bet(
-    count: int, result: int, bets: NDArray[np.float64], smallest: float, left: float, losses: int
-) -> tuple[float, int]:
+def _bet(count: int, result: int, stakes: Stakes, left: float, losses: int) -> tuple[float, int]:
     """The bankroll, and the losses in a row, after one more round."""
-    bet = min(bets[count, losses], left) * (left >= smallest)
-    losses = min(losses + (result < 0), bets.shape[1] - 1) * (result <= 0)
+    bet = min(stakes.bets[count, losses], left * stakes.shares[count]) * (left >= stakes.smallest)
+    losses = min(losses + (result < 0), stakes.bets.shape[1] - 1) * (result <= 0)
     return max(left + bet * result / 10, 0.0), losses

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from tables.coach.ramps import Ramp
 from tables.engine.cards import DECK, Card
 from tables.simulator import betting, kernel
 from tables.simulator.lookup_tables import build_game
-from tables.simulator.plan import Martingale, Plan
+from tables.simulator.plan import EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, RoundSums
 from tables.simulator.trips import DealtTrips, Trip
 
@@ -42,6 +42,7 @@ class KernelRunner:
         """Solve the strategy, which may take some seconds."""
         self.plan = plan
         self._game = build_game(plan)
+        self._deal = kernel.deal_boxes if plan.most_boxes > 1 else kernel.deal
         self._new_shoe = np.array([card.points for card in DECK] * plan.rules.decks, np.uint8)
 
     def deal(self, rounds: int, seed: Sequence[int], shoes: Sequence[Sequence[Card]] = ()) -> Batch:
@@ -53,7 +54,7 @@ class KernelRunner:
         tables["cards"][0, kernel.START : kernel.START + size] = self._new_shoe
         sums = np.zeros((kernel.COUNTS, 3), np.int64)
         batch = Batch(np.empty(rounds, np.uint8), np.empty(rounds, np.int16), sums)
-        kernel.deal(self._game, tables, given.reshape(len(shoes), size), *batch)
+        self._deal(self._game, tables, given.reshape(len(shoes), size), *batch)
         return batch
 
     def estimates(self, rounds: int, seed: int, threads: int) -> Iterator[Result]:
@@ -71,8 +72,8 @@ class KernelRunner:
                 sums += waiting.popleft().result()
                 waiting.extend(islice(batches, 1))
                 if (now := time.perf_counter()) > reported + ESTIMATE_SECONDS or not waiting:
-                    by_count = _groups(sums[: kernel.COUNTS], -kernel.ZERO)
-                    by_losses = _groups(sums[kernel.COUNTS :], 0)
+                    by_count = _groups(sums[: kernel.COUNTS], -kernel.ZERO, self.plan.boxes_at)
+                    by_losses = _groups(sums[kernel.COUNTS :], 0, lambda _: self.plan.most_boxes)
                     yield Result(self.plan, seed, by_count, by_losses, now - began)
                     reported = now
 
@@ -80,6 +81,7 @@ class KernelRunner:
         """Play a trip many times over, each with the whole bankroll."""
         bets, bankroll = self._bets(), float(trip.bankroll)
         smallest = float(bets[bets > 0].min())
+        stakes = betting.Stakes(bets, 1 / self._game["boxes"][0], smallest)
         courses = np.empty((how_many, min(TRIP_STEPS, trip.rounds) + 1))
         # The trip's bankroll is what the trip at this rank needs, counted from the neediest.
         needs, rank = np.ones(how_many, np.int64), int(trip.risk * how_many) + 1
@@ -87,12 +89,10 @@ class KernelRunner:
         for first in range(0, how_many, at_once):
             some = courses[first : first + at_once]
             counts, results, _ = self.deal(len(some) * trip.rounds, [_TRIPS, first, seed])
-            betting.follow_bankrolls(counts, results, bets, bankroll, smallest, some)
+            betting.follow_bankrolls(counts, results, stakes, bankroll, some)
             # A trip that needs less than the one at that rank so far can't change the answer.
             known = int(np.sort(needs)[-rank])
-            betting.find_needs(
-                counts, results, bets, smallest, known, needs[first : first + at_once]
-            )
+            betting.find_needs(counts, results, stakes, known, needs[first : first + at_once])
         wins = np.round(courses - bankroll, 3)
         low, middle, high = np.quantile(wins, [0.05, 0.5, 0.95], axis=0).round(3).tolist()
         return DealtTrips(
@@ -108,7 +108,7 @@ class KernelRunner:
         )
 
     def _tally(self, rounds: int, seed: Sequence[int]) -> NDArray[np.int64]:
-        """A batch's sums by true count, and below them the Martingale's by losses in a row."""
+        """A batch's sums by count, and below them the Martingale's by losses in a row."""
         batch = self.deal(rounds, seed)
         if isinstance(self.plan.betting, Ramp):
             return batch.sums
@@ -117,13 +117,18 @@ class KernelRunner:
         return np.concatenate([batch.sums, by_losses])
 
     def _bets(self) -> NDArray[np.float64]:
-        """The bet at each true count, after each run of losses."""
+        """Each box's bet at each count, after each run of losses."""
         if isinstance(self.plan.betting, Martingale):
             return np.array([self.plan.betting.bets] * kernel.COUNTS, np.float64)
-        counts = range(-kernel.ZERO, kernel.ZERO + 1)
-        return np.array([[self.plan.bet_at(true)] for true in counts], np.float64)
+        return np.array([[self.plan.bet_at(count)] for count in EVERY_COUNT], np.float64)
 
 
-def _groups(sums: NDArray[np.int64], first: int) -> dict[int, RoundSums]:
-    """The rows that hold any rounds, numbered from `first`."""
-    return {key: RoundSums(*row) for key, row in enumerate(sums.tolist(), first) if row[0]}
+def _groups(
+    sums: NDArray[np.int64], first: int, boxes_at: Callable[[int], int]
+) -> dict[int, RoundSums]:
+    """The rows that hold any rounds, numbered from `first`, with the boxes that each was dealt."""
+    return {
+        key: RoundSums(rounds, tenths, squares, rounds * (boxes_at(key) - 1))
+        for key, (rounds, tenths, squares) in enumerate(sums.tolist(), first)
+        if rounds
+    }

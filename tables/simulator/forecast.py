@@ -1,12 +1,13 @@
 """What a result means for one bankroll and one trip, and the ramp that would suit them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from math import ceil, floor
 
-from tables.coach.ramps import Ramp
-from tables.simulator.plan import TableLimits
+from tables.coach.ramps import FLAT, Ramp
+from tables.simulator.plan import Plan, TableLimits
 from tables.simulator.results import Result
 from tables.simulator.risk import (
     bankroll_for,
@@ -19,7 +20,7 @@ from tables.simulator.trips import DealtTrips, Trip
 
 # Fewer ruined trips than this say too little about the bankroll for so small a risk.
 FEWEST_RUINED = 10
-# The edge at a rarer true count is too uncertain to size a bet by.
+# The edge at a rarer count is too uncertain to size a bet by.
 FEWEST_ROUNDS = 10_000
 # Each ramp that is tried is this much steeper than the last.
 STEEPER = 1.15
@@ -124,16 +125,43 @@ def _ramps(result: Result, least: float, most: float) -> list[Ramp]:
 
     That shape is Kelly's, and gives the most win for a given swing.
     """
-    groups = result.by_count
-    counts = [true for true in groups if groups[true].rounds >= FEWEST_ROUNDS]
-    # The low end of each edge's margin keeps luck at one count from raising its bet.
-    sure = [(groups[n].edge - groups[n].margin / 2) / groups[n].mean_square for n in counts]
-    shares = list(accumulate(sure, max))
-    ramps, scale = [], 1.0
-    while counts and scale < 1000 * most:
-        bets = [min(max(round(scale * share), least), most) for share in shares]
-        rises = [place for place, (low, high) in enumerate(pairwise(bets), 1) if high > low]
-        places = [rises[0] - 1, *rises] if rises else []
-        ramps.append(Ramp.of({counts[place]: bets[place] for place in places} or {0: bets[0]}))
+    shares = _kelly_shares(result)
+    tried, scale = [], 1.0
+    while shares and scale < 1000 * most:
+        tried.append(
+            tuple(min(max(round(scale * share), least), most) for share in shares.values())
+        )
         scale *= STEEPER
-    return list(dict.fromkeys(ramps))
+    return [_ramp_like(result.plan, list(shares), bets) for bets in dict.fromkeys(tried)]
+
+
+def _kelly_shares(result: Result) -> dict[int, float]:
+    """The share of a bankroll to bet on each box, at each count that came up often enough."""
+    groups, plan = result.by_count, result.plan
+    usual = [count for count in groups if groups[count].rounds >= FEWEST_ROUNDS]
+    shares: dict[int, float] = {}
+    # A better count never bets less on as many boxes.
+    for boxes, alike in groupby(sorted(usual, reverse=plan.system.runs_backward), plan.boxes_at):
+        sums = {count: groups[count] for count in alike}
+        # The low end of each edge's margin keeps luck at one count from raising its bet.
+        sure = (boxes * (each.edge - each.margin / 2) / each.mean_square for each in sums.values())
+        shares |= zip(sums, accumulate(sure, max), strict=True)
+    return dict(sorted(shares.items()))
+
+
+def _ramp_like(plan: Plan, counts: list[int], bets: tuple[float, ...]) -> Ramp:
+    """The ramp with these bets from these counts up, that plays and sits out as a plan's does.
+
+    It keeps the boxes at every count, so the rounds that were dealt can price it.
+    """
+    own = plan.betting if isinstance(plan.betting, Ramp) else FLAT
+
+    def step(count: int) -> tuple[float, int]:
+        """The bet and the boxes at a count."""
+        bet = bets[max(bisect_right(counts, count) - 1, 0)]
+        return own.bet(count) and bet, plan.boxes_at(count)
+
+    may_change = sorted({*counts, *(each.true_count for each in own.steps)})
+    changes = [high for low, high in pairwise(may_change) if step(low) != step(high)]
+    steps = {count: step(count) for count in ([changes[0] - 1, *changes] if changes else [0])}
+    return Ramp.of({n: steps[n][0] for n in steps}, {n: steps[n][1] for n in steps})

@@ -1,4 +1,4 @@
-"""The compiled loop that shuffles, deals and tallies. `game` fills the tables that it reads.
+"""The compiled loop that shuffles, deals and tallies. `lookup_tables` fills what it reads.
 
 A mispredicted branch costs as much as half a round, so the common paths look their next step up
 instead of testing for it. All that the compiled code depends on is in this file, because numba's
@@ -23,33 +23,41 @@ DEALT, AFTER_SPLIT, SPLIT_ACE, BEFORE_CHECK, DRAWN, NO_CHOICE = 0, 2, 4, 6, 8, 1
 SECOND_CARD, WHOLE_HAND = 1, 2
 # The dealer's hand is a number: an up card alone is its points, and from here on it is finished.
 DEALER_DONE, DEALER_BUST, DEALER_BLACKJACK = 32, 37, 38
-# True counts are numbered from 0 upward, with a count of zero in the middle. The next number is
+# Whole counts are numbered from 0 upward, with a count of zero in the middle. The next number is
 # the chart's, for a player who ignores the count.
 ZERO, COUNTS = 50, 101
 BY_CHART = COUNTS
-# A true count is worked out with this many binary places, which is exact for any shoe.
+# A count is worked out with this many binary places, which is exact for any shoe and any tags.
 PLACES = 40
+# One number holds two tags, or two running counts: for play, and this many bits up for betting.
+BETTING = 32
 # A shoe starts here. Before it lie the last cards of the old shoe, if that ran out in this round.
 START = 2048
 ROOM = START + 5200 + START
-MOST_HANDS = 1000
+MOST_HANDS, MOST_BOXES = 1000, 3
 
+# `cuts` has the cut card's place for each number of boxes. `per_card` turns a running count into
+# the count that is used, for each number of unseen cards.
 GAME = np.dtype(
     [
-        ("seats", "i8"),
+        ("others", "i8"),
         ("end", "i8"),
-        ("cut", "i8"),
+        ("cuts", "i8", MOST_BOXES + 1),
+        ("margin", "i8"),
         ("most_hands", "i8"),
-        ("insure_at", "i8"),
+        ("start", "i8"),
+        ("tags", "i8", 16),
         ("rounding", "i8", 2),
-        ("per_deck", "i8", ROOM),
+        ("per_card", "i8", ROOM),
         ("left", "u2", ROOM),
         ("hole_card", "?"),
         ("reshuffles", "?"),
+        ("counts", "?"),
         ("deviates", "?"),
         ("hides_doubles", "?"),
         ("early_surrender", "?"),
-        ("tags", "i1", 16),
+        ("boxes", "u1", COUNTS),
+        ("insures", "u1", COUNTS + 1),
         ("two_cards", "u1", (2, 16, 16)),
         ("after", "u1", (4, 64, 16)),
         ("needs", "u1", 64),
@@ -59,7 +67,7 @@ GAME = np.dtype(
     ],
     align=True,
 )
-# `running` is the running count before each card. `hidden` is the face-down cards: how many,
+# `running` is the running counts before each card. `hidden` is the face-down cards: how many,
 # their count, and the place of the last.
 TABLE = np.dtype(
     [
@@ -68,9 +76,9 @@ TABLE = np.dtype(
         ("hidden_cards", "i8"),
         ("hidden_count", "i8"),
         ("hidden_at", "i8"),
-        ("running", "i2", ROOM),
+        ("running", "i8", ROOM),
         ("cards", "u1", ROOM),
-        ("hands", "u1", MOST_HANDS),
+        ("hands", "u1", MOST_BOXES * MOST_HANDS),
     ],
     align=True,
 )
@@ -90,27 +98,56 @@ def deal(
     results: NDArray[np.int16],
     sums: NDArray[np.int64],
 ) -> None:
-    """Play as many rounds as `results` holds, from the `given` shoes if there are any.
+    """Play one box for as many rounds as `results` holds, from the `given` shoes if there are any.
 
-    Each round's true count goes in `counts`, and the last seat's result, in tenths of its bet, in
-    `results`. A row of `sums` gains a count's rounds, their results and the squares of those.
+    Each round's betting count goes in `counts`, and the player's result, in tenths of a box's bet,
+    in `results`. A row of `sums` gains a count's rounds, their results and the squares of those.
     """
-    game, table = games[0], tables[0]
+    _deal(games[0], tables[0], given, counts, results, sums, False)
+
+
+@compiled
+def deal_boxes(
+    games: NDArray[np.void],
+    tables: NDArray[np.void],
+    given: NDArray[np.uint8],
+    counts: NDArray[np.uint8],
+    results: NDArray[np.int16],
+    sums: NDArray[np.int64],
+) -> None:
+    """Do as `deal` does, with the game's boxes at each count. One box pays nothing for this."""
+    _deal(games[0], tables[0], given, counts, results, sums, True)
+
+
+@inlined
+def _deal(
+    game: Record,
+    table: Record,
+    given: NDArray[np.uint8],
+    counts: NDArray[np.uint8],
+    results: NDArray[np.int16],
+    sums: NDArray[np.int64],
+    has_boxes: bool,
+) -> None:
+    """The loop of both, which is compiled with `has_boxes` as a constant."""
     done, at, ready = 0, START, START
+    table.running[START] = game.start
+    count = _betting_count(game, table, at)
     while done < len(results):
-        end, result = _play_round(game, table, at)
+        boxes = int(game.boxes[count]) if has_boxes else 1
+        end, result = _play_round(game, table, at, boxes, has_boxes)
         if end <= ready or (ready == game.end and not game.reshuffles):
-            count = unsigned(
-                _true_count(game, table.running[unsigned(at)], game.left[unsigned(at)])
-            )
             counts[unsigned(done)], results[unsigned(done)] = count, result
             sums[count, 0] += 1
             sums[count, 1] += result
             sums[count, 2] += result * result
             done, at = done + 1, end
-            if at >= game.cut:
-                table.shoes += 1
-                at, ready = START, _shuffle(game, table, given, START)
+            if at >= game.cuts[unsigned(boxes)]:
+                at, ready = START, _new_shoe(game, table, given)
+            count = _betting_count(game, table, at)
+            # As at a table, more boxes may bring on a shuffle once their bets are placed.
+            if has_boxes and at >= game.cuts[game.boxes[count]]:
+                at, ready = START, _new_shoe(game, table, given)
         # Otherwise the round reached cards that are not shuffled yet, and is played again.
         elif ready < game.end:
             ready = _shuffle(game, table, given, ready)
@@ -118,11 +155,21 @@ def deal(
             at, ready = _carry_over(game, table, at), START
 
 
+@inlined
+def _new_shoe(game: Record, table: Record, given: NDArray[np.uint8]) -> int:
+    """Shuffle between rounds, and return how far the new shoe is ready."""
+    table.shoes += 1
+    table.running[START] = game.start
+    return int(_shuffle(game, table, given, START))
+
+
 @register_jitable
 def _shuffle(game: Record, table: Record, given: NDArray[np.uint8], ready: int) -> int:
     """Shuffle on from `ready` to a little past the cut card, and return how far that is."""
-    end, random, running = game.end, table.random, table.running[ready]
-    stop = min(max(ready, game.cut) + 4 * game.seats + 8, end)
+    end, random = game.end, table.random
+    # In mid-round, the count before a new shoe's first card is still the old shoe's last.
+    running = game.start if ready == START else table.running[ready]
+    stop = min(max(ready, game.cuts[1]) + game.margin, end)
     for at in range(ready, stop):
         if len(given):
             card = given[table.shoes % len(given), at - START]
@@ -150,14 +197,18 @@ def _carry_over(game: Record, table: Record, at: int) -> int:
     for place in range(at, game.end):
         table.cards[place - size] = table.cards[place]
         table.running[place - size] = table.running[place]
+    table.running[START] = table.running[game.end]
     table.shoes += 1
     return int(at - size)
 
 
 @inlined
-def _play_round(game: Record, table: Record, start: int) -> tuple[int, int]:
-    """Deal from `start`. Return where the next round starts, and the last seat's result."""
-    seats = game.seats
+def _play_round(
+    game: Record, table: Record, start: int, boxes: int, has_boxes: bool
+) -> tuple[int, int]:
+    """Deal from `start`. Return where the next round starts, and the last `boxes` seats' result."""
+    others = game.others
+    seats = others + boxes
     dealt = start + 2 * seats + 1 + game.hole_card
     up = dealer = _card(table, start + seats)
     table.hidden_cards = table.hidden_count = 0
@@ -167,29 +218,32 @@ def _play_round(game: Record, table: Record, start: int) -> tuple[int, int]:
         table.hidden_at = start + seats
         dealer = game.dealer[up, dealer]
     count = BY_CHART
-    if game.deviates or game.insure_at < COUNTS:
+    if game.counts:
         count = _count_seen(game, table, dealt)
-    insured = (up == ACE) & (count >= game.insure_at) & (dealt <= game.end)
+    insures = (up == ACE) & (game.insures[unsigned(count)] > 0) & (dealt <= game.end)
 
-    at, needs, held = dealt, 0, 1
+    at, needs, held, insured = dealt, 0, 0, boxes
     for seat in range(seats):
         first, second = _card(table, start + seat), _card(table, start + seats + 1 + seat)
-        deviates = game.deviates and seat == seats - 1
+        deviates = game.deviates and seat >= others
+        # Only the player's own hands are kept. The next seat's are written over any others.
+        held = held if has_boxes and seat > others else 0
         early = STAND
         if game.early_surrender and dealt <= game.end:
             hand, stage = game.two_cards[0, first, second], BEFORE_CHECK + (first == second)
             early = _move(game, count if deviates else BY_CHART, stage, up, hand)
         if early == SURRENDER:
-            table.hands[0], held = game.after[SURRENDER, hand, NO_CARD], 1
-            insured &= seat < seats - 1
+            table.hands[unsigned(held)] = game.after[SURRENDER, hand, NO_CARD]
+            held, insured = held + 1, insured - (seat >= others)
         else:
             over = (dealer == DEALER_BLACKJACK) | (at > game.end)
-            at, held, need = _play_seat(game, table, at, first, second, up, over, deviates)
+            at, held, need = _play_seat(game, table, at, held, first, second, up, over, deviates)
             needs |= need
 
+    insured *= insures
     dealer, drawn = _play_dealer(game, table, at, dealer)
     if not game.hole_card:
-        checks = ((needs & SECOND_CARD) | insured) & ((up == ACE) | (up == TEN))
+        checks = ((needs & SECOND_CARD) | (insured > 0)) & ((up == ACE) | (up == TEN))
         at += checks & (needs < WHOLE_HAND)
     at += drawn * (needs >> 1)
     if at > game.end and dealer != DEALER_BLACKJACK:
@@ -207,19 +261,21 @@ def _play_seat(
     game: Record,
     table: Record,
     at: int,
+    kept: int,
     first: int,
     second: int,
     up: int,
     over: bool,
     deviates: bool,
 ) -> tuple[int, int, int]:
-    """Play a seat into `table.hands`. Return the next card's place, the hands and their needs.
+    """Play a seat into `table.hands`, after the hands that are `kept` there.
 
-    A seat has no choice once the round is `over`.
+    Return the next card's place, how many hands are now there, and what the seat's need of the
+    dealer. A seat has no choice once the round is `over`.
     """
     hand = game.two_cards[0, first, second]
     stage = DEALT + (first == second) + over * NO_CHOICE
-    held, done, needs = 1, 0, 0
+    held, done, needs = kept + 1, kept, 0
     while done < held:
         move = _choose(game, table, at, stage, up, hand, deviates)
         if move == SPLIT:
@@ -243,7 +299,7 @@ def _play_seat(
             at += 1
             hand = game.two_cards[1, first, second]
             stage = SPLIT_ACE if first == ACE else AFTER_SPLIT
-            stage += first == second and held < game.most_hands
+            stage += first == second and held - kept < game.most_hands
     return at, held, needs
 
 
@@ -273,23 +329,32 @@ def _choose(
 
 @inlined
 def _move(game: Record, count: int, stage: int, up: int, hand: int) -> Any:
-    """The move for a hand at a true count."""
+    """The move for a hand at a count."""
     return game.moves[unsigned(count), unsigned(stage), up, hand]
 
 
 @inlined
 def _count_seen(game: Record, table: Record, at: int) -> int:
-    """The true count of the face-up cards before `at`."""
+    """The playing count of the face-up cards before `at`."""
     running, unseen = table.running[unsigned(at)], game.left[unsigned(at)]
     if _in_this_shoe(game, table.hidden_at, at):
-        return _true_count(game, running - table.hidden_count, unseen + table.hidden_cards)
-    return _true_count(game, running, unseen)
+        running -= table.hidden_count
+        return _whole_count(game, np.int32(running), unseen + table.hidden_cards)
+    return _whole_count(game, np.int32(running), unseen)
 
 
 @inlined
-def _true_count(game: Record, running: int, unseen: int) -> int:
-    """The number of a true count, rounded as the player rounds it."""
-    exact = running * game.per_deck[unsigned(unseen)] + game.rounding[unsigned(running < 0)]
+def _betting_count(game: Record, table: Record, at: int) -> Any:
+    """The betting count of the cards before `at`, between two rounds."""
+    # The half makes up for what a playing count below zero has borrowed.
+    running = (table.running[unsigned(at)] + (1 << BETTING - 1)) >> BETTING
+    return unsigned(_whole_count(game, running, game.left[unsigned(at)]))
+
+
+@inlined
+def _whole_count(game: Record, running: Any, unseen: int) -> int:
+    """The number of the count that a running count makes, rounded as the player rounds it."""
+    exact = running * game.per_card[unsigned(unseen)] + game.rounding[unsigned(running < 0)]
     return int(min(max(exact >> PLACES, 0), COUNTS - 1))
 
 

@@ -13,18 +13,20 @@ from tables.coach.chart import Chart
 from tables.coach.chart_builder import compute_chart
 from tables.coach.counts import ACE, POINTS, TEN, total_of
 from tables.coach.index_search import compute_indices
-from tables.coach.indices import Indices, insurance_index, total_cell
-from tables.coach.systems import Rounding
+from tables.coach.indices import Index, Indices, insurance_index, total_cell
+from tables.coach.systems import CountSystem, Rounding
 from tables.engine import legal
-from tables.engine.cards import DECK, TWENTY_ONE, Total
+from tables.engine.cards import DECK, TWENTY_ONE, Rank, Total
 from tables.engine.hand import Hand
 from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import Rules, RunOut
 from tables.simulator import kernel
-from tables.simulator.plan import Plan
+from tables.simulator.plan import EVERY_COUNT, Plan
 
 BUST = TWENTY_ONE + 1
+# Tags are whole in these parts of a point: halves, and the thirteenths of a side count of aces.
+PARTS = 2 * len(Rank)
 MOVE_NUMBERS = {
     Move.STAND: kernel.STAND,
     Move.HIT: kernel.HIT,
@@ -63,13 +65,14 @@ def build_game(plan: Plan) -> NDArray[np.void]:
     """The kernel's tables for a plan, as an array of one record. The bets play no part."""
     games = np.zeros(1, kernel.GAME)
     game, rules = games[0], plan.rules
-    game["seats"] = plan.other_players + 1
+    game["others"] = plan.other_players
+    game["boxes"] = [plan.boxes_at(count) for count in EVERY_COUNT]
     game["most_hands"] = rules.max_hands or kernel.MOST_HANDS
     game["hole_card"] = rules.hole_card
     game["deviates"] = bool(plan.deviations)
     game["hides_doubles"] = rules.double_face_down and bool(plan.deviations)
     game["early_surrender"] = any(map(rules.asks_early_surrender, POINTS))
-    _fill_shoe(game, rules)
+    _fill_shoe(game, plan)
     _fill_count(game, plan)
     _fill_hands(game)
     _fill_dealer(game, rules)
@@ -79,40 +82,65 @@ def build_game(plan: Plan) -> NDArray[np.void]:
 
 
 def deviations_of(plan: Plan) -> Indices:
-    """The indices that a plan's player plays hands by. Insurance is not one of them."""
+    """The indices that a plan's player plays hands by, as edited. Insurance is not one of them."""
     if not plan.deviations:
         return Indices("", ())
-    found = cached_indices(plan.rules, plan.system)
+    # A side count of aces changes no index.
+    found = cached_indices(plan.rules, CountSystem.of(plan.system.tags))
     plays = tuple(index for index in found.ranked if index != found.insurance)
-    return Indices(found.key, plays).top(plan.deviations)
+    return plan.edits.apply(Indices(found.key, plays)).top(plan.deviations)
 
 
-def _fill_shoe(game: Any, rules: Rules) -> None:
-    """The size of the shoe, and when it is shuffled."""
-    size, seats = rules.decks * len(DECK), int(game["seats"])
-    due = (dealt for dealt in range(1, size) if rules.needs_shuffle(size - dealt, seats))
+def insurance_of(plan: Plan) -> Index | None:
+    """The index that a plan's player insures by, as edited, if they ever insure."""
+    if not (plan.count and plan.rules.insurance):
+        return None
+    return plan.edits.edited(insurance_index(plan.rules, plan.count))
+
+
+def _fill_shoe(game: Any, plan: Plan) -> None:
+    """The size of the shoe, and when it is shuffled for each number of boxes."""
+    rules, size = plan.rules, plan.rules.decks * len(DECK)
+    for boxes in range(1, plan.most_boxes + 1):
+        seats = plan.other_players + boxes
+        due = (dealt for dealt in range(1, size) if rules.needs_shuffle(size - dealt, seats))
+        game["cuts"][boxes] = kernel.START + next(due, size)
+    # So many cards past the cut card are shuffled at once, and few rounds need more.
+    game["margin"] = 4 * (plan.other_players + plan.most_boxes) + 8
     game["end"] = end = kernel.START + size
-    game["cut"] = kernel.START + next(due, size)
     game["reshuffles"] = rules.run_out is RunOut.RESHUFFLE
     game["left"][:end] = (end - np.arange(end)) % size
 
 
 def _fill_count(game: Any, plan: Plan) -> None:
-    """The tags, the index for insurance, and the fixed-point figures behind a true count."""
-    one = 1 << kernel.PLACES
-    # Far more than the error in `per_deck`, and far less than the gap between two true counts.
-    hair = 1 << kernel.PLACES // 2
+    """The tags, the index for insurance, and the fixed-point figures behind a count."""
+    system, one = plan.system, 1 << kernel.PLACES
+    # More than 2²¹, the most that `per_card` can add up to be out by, and less than 2²⁶, the least
+    # gap between a count and a whole or half number.
+    hair = 1 << 23
     at_or_above_zero, below_zero = {
         Rounding.FLOOR: (hair, hair),
         Rounding.NEAREST: (one // 2 + hair, one // 2 - hair),
         Rounding.TRUNCATE: (hair, one - hair),
     }[plan.rounding]
     game["rounding"] = kernel.ZERO * one + np.array([at_or_above_zero, below_zero])
-    game["per_deck"][1:] = len(DECK) * one // np.arange(1, kernel.ROOM)
-    game["tags"][ACE : TEN + 1] = plan.system.tags
-    game["insure_at"] = kernel.BY_CHART + 1
-    if plan.count and plan.rules.insurance and (index := insurance_index(plan.rules, plan.count)):
-        game["insure_at"] = kernel.ZERO + index.true_count
+    if system.is_balanced:
+        game["per_card"][1:] = len(DECK) * one // PARTS // np.arange(1, kernel.ROOM)
+    else:
+        game["per_card"] = one // PARTS
+    game["start"] = _packed(*[system.start(plan.rules.decks)] * 2)
+    for points in POINTS:
+        # Each card that is dealt leaves a thirteenth of an ace fewer to be expected.
+        on_the_side = system.ace_adjustment * (1 / len(Rank) - (points == ACE))
+        game["tags"][points] = _packed(system.tag(points), system.tag(points) + on_the_side)
+    if index := insurance_of(plan):
+        game["insures"][: kernel.COUNTS] = [index.move(n) is Move.INSURE for n in EVERY_COUNT]
+    game["counts"] = bool(index or plan.deviations)
+
+
+def _packed(playing: float, betting: float) -> int:
+    """Two tags, or two running counts, as the kernel's one number."""
+    return round(playing * PARTS) + (round(betting * PARTS) << kernel.BETTING)
 
 
 def _fill_hands(game: Any) -> None:
@@ -169,7 +197,7 @@ def _fill_results(game: Any, rules: Rules) -> None:
 
 
 def _fill_moves(game: Any, rules: Rules, chart: Chart, indices: Indices) -> None:
-    """The move for each hand at each true count, and by the chart alone."""
+    """The move for each hand at each count, and by the chart alone."""
     no_indices = Indices("", ())
     for up in POINTS:
         column = Indices("", tuple(index for index in indices.ranked if index.cell.up == up))

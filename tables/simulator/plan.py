@@ -10,7 +10,7 @@ from tables.coach.ramps import FLAT, MOST_UNITS, Ramp, in_units
 from tables.coach.systems import HI_LO, TRUE_COUNT_LIMIT, CountSystem, Rounding
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import parse_whole, plain
-from tables.engine.rules import MAX_SEATS, STRIP, Rules
+from tables.engine.rules import MAX_BOXES, MAX_SEATS, STRIP, Rules
 
 # More than any rules have, so that a plan with this many uses them all.
 ALL_DEVIATIONS = 1000
@@ -58,9 +58,13 @@ def parse_deviations(text: str) -> int:
 
 
 class Martingale(NamedTuple):
-    """Bet one unit, double it after each loss up to `limit` units, and start again after a win."""
+    """Bet one unit, double it after each loss up to `limit` units, and start again after a win.
+
+    On several `boxes`, each has that bet, and a round is won or lost by their sum.
+    """
 
     limit: float
+    boxes: int = 1
 
     @staticmethod
     def at_table(rules: Rules) -> "Martingale":
@@ -68,9 +72,9 @@ class Martingale(NamedTuple):
         return Martingale.within(TableLimits.above(rules, 1))
 
     @staticmethod
-    def within(limits: TableLimits) -> "Martingale":
+    def within(limits: TableLimits, boxes: int = 1) -> "Martingale":
         """The Martingale from one unit up to the largest bet that these limits allow."""
-        return Martingale(min(max(limits.largest or MOST_UNITS, 1), MOST_UNITS))
+        return Martingale(min(max(limits.largest or MOST_UNITS, 1), MOST_UNITS), boxes)
 
     @property
     def bets(self) -> list[float]:
@@ -81,7 +85,7 @@ class Martingale(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """One player, in the last seat, who follows the chart. So do the other players.
+    """One player, on the last boxes, who follows the chart. So do the other players.
 
     With a `count` the player insures by its index, bets by a ramp, and makes as many `deviations`
     as are asked for, those that gain the most first. A ramp's bets are held to the `limits`,
@@ -120,12 +124,14 @@ class Plan:
                 raise RefusalError(
                     f"The Martingale's largest bet is 1 to {MOST_UNITS} units.", Cause.BAD_STRATEGY
                 )
+        self._check_boxes()
         self._check_limits()
         varies = isinstance(self.betting, Ramp) and len(self.betting.steps) > 1
         counted = {
             "A ramp needs a count, such as {}.": varies,
             "Sitting out needs a count, such as {}.": self.sit_out_below is not None,
             "Deviations need a count, such as {}.": self.deviations,
+            "Edited indices need a count, such as {}.": self.edits,
         }
         for refusal, applies in counted.items():
             if applies and not self.count:
@@ -133,6 +139,22 @@ class Plan:
         if isinstance(self.betting, Ramp) and not self.ramp_bets:
             raise RefusalError(
                 "That ramp bets only at counts that you sit out.", Cause.BAD_STRATEGY
+            )
+
+    def _check_boxes(self) -> None:
+        """Refuse more boxes than the rules allow, or than there are seats for."""
+        boxes, others = self.most_boxes, self.other_players
+        if not 1 <= boxes <= MAX_BOXES:
+            raise RefusalError(f"Play 1 to {MAX_BOXES} boxes, not {boxes}.", Cause.BAD_STRATEGY)
+        if boxes > self.rules.max_boxes:
+            raise RefusalError(
+                f"{self.rules.title} rules let you bet on one box, not {boxes}.", Cause.NOT_ALLOWED
+            )
+        if boxes + others > MAX_SEATS:
+            raise RefusalError(
+                f"A table has {MAX_SEATS} seats, so {boxes} boxes leave room for "
+                f"{MAX_SEATS - boxes} other players, not {others}.",
+                Cause.INVALID,
             )
 
     def _check_limits(self) -> None:
@@ -151,6 +173,11 @@ class Plan:
             )
 
     @property
+    def most_boxes(self) -> int:
+        """The most boxes that are dealt to the player at once."""
+        return self.betting.most_boxes if isinstance(self.betting, Ramp) else self.betting.boxes
+
+    @property
     def ramp_bets(self) -> set[float]:
         """The bets that the ramp places, within the limits."""
         return set(map(self.bet_at, EVERY_COUNT)) - {0}
@@ -166,14 +193,14 @@ class Plan:
         return self.count or HI_LO
 
     def bet_at(self, true_count: int) -> float:
-        """The ramp's bet at a true count, within the limits, or 0 for a round that is sat out."""
+        """Each box's bet at a count, within the limits, or 0 for a round that is sat out."""
         assert isinstance(self.betting, Ramp)
         sits_out = self.sit_out_below is not None and true_count < self.sit_out_below
         return 0 if sits_out else self.limits.hold(self.betting.bet(true_count))
 
     def boxes_at(self, count: int) -> int:
         """The boxes that are dealt at a count. They are dealt in a round that is sat out too."""
-        return self.betting.boxes(count) if isinstance(self.betting, Ramp) else 1
+        return self.betting.boxes(count) if isinstance(self.betting, Ramp) else self.most_boxes
 
     def needs_new_deal(self, dealt: "Plan") -> list[str]:
         """How this plan differs from one that was dealt, in ways that change the cards or plays."""
@@ -196,6 +223,7 @@ class Plan:
             "other_players": self.other_players,
             "ramp": str(betting) if isinstance(betting, Ramp) else None,
             "martingale_limit": betting.limit if isinstance(betting, Martingale) else None,
+            "boxes": self.most_boxes,
             "count": self.count and str(self.count),
             "rounding": self.rounding,
             "sit_out_below": self.sit_out_below,
@@ -207,11 +235,11 @@ class Plan:
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Plan":
         """Read back the stored form. One that has no limits was dealt without any."""
-        limit = stored["martingale_limit"]
+        limit, boxes = stored["martingale_limit"], stored.get("boxes", 1)
         return Plan(
             rules=Rules.from_json(stored["rules"]),
             other_players=stored["other_players"],
-            betting=Martingale(limit) if limit else Ramp.parse(stored["ramp"]),
+            betting=Martingale(limit, boxes) if limit else Ramp.parse(stored["ramp"]),
             count=stored["count"] and parse_system(stored["count"]),
             rounding=Rounding(stored["rounding"]),
             sit_out_below=stored["sit_out_below"],

@@ -8,41 +8,51 @@ from typing import Any, NamedTuple
 
 from tables.coach.ramps import Ramp
 from tables.engine.errors import Cause, RefusalError
-from tables.simulator.plan import Martingale, Plan
+from tables.simulator.plan import EVERY_COUNT, Martingale, Plan
 
 # A margin of error is this many standard errors, and so holds 95 times in 100.
 MARGIN_ERRORS = 1.96
 
 
 class RoundSums(NamedTuple):
-    """Some rounds, their results in tenths of the first bet, and the squares of those results."""
+    """Some rounds, their results in tenths of a box's bet, and the squares of those results.
+
+    A result is that of all the player's boxes. `extra_boxes` adds up those beside the first.
+    """
 
     rounds: int
     tenths: int
     squares: int
+    extra_boxes: int = 0
+
+    @property
+    def boxes(self) -> int:
+        """The boxes that were played in all these rounds."""
+        return self.rounds + self.extra_boxes
 
     @property
     def edge(self) -> float:
         """The player's average win for each unit bet."""
-        return self.tenths / 10 / self.rounds
+        return self.tenths / 10 / self.boxes
 
     @property
     def mean_square(self) -> float:
-        """The average squared result for a bet of one unit."""
+        """The average squared result of a round with one unit on each box."""
         return self.squares / 100 / self.rounds
 
     @property
     def margin(self) -> float:
         """The margin of error of the edge."""
-        return MARGIN_ERRORS * sqrt(max(self.mean_square - self.edge**2, 0) / self.rounds)
+        variance = max(self.mean_square - (self.tenths / 10 / self.rounds) ** 2, 0)
+        return MARGIN_ERRORS * sqrt(variance / self.rounds) * (self.rounds / self.boxes)
 
 
 @dataclass(frozen=True)
 class Result:
     """The rounds dealt under a plan, those sat out included. Amounts are units for a round.
 
-    `by_count` groups them by the true count before the deal. For the Martingale, `by_losses` groups
-    them by the losses in a row before it. `seconds` leaves out solving and compiling.
+    `by_count` groups them by the betting count before the deal. For the Martingale, `by_losses`
+    groups them by the losses in a row before it. `seconds` leaves out solving and compiling.
     """
 
     plan: Plan
@@ -89,8 +99,8 @@ class Result:
 
     @property
     def average_bet(self) -> float:
-        """The average first bet, in the rounds that were played."""
-        staked = sum(bet * sums.rounds for bet, sums in self._bets())
+        """The average first bet, on all the boxes together, in the rounds that were played."""
+        staked = sum(bet * sums.boxes for bet, sums in self._bets())
         return staked and staked / self.rounds / self.share_played
 
     @property
@@ -132,7 +142,9 @@ class Result:
         return replace(self, plan=plan)
 
     def with_ramp(self, ramp: Ramp) -> "Result":
-        """The same rounds, bet by another ramp. Bets never change the cards."""
+        """The same rounds, bet by another ramp. One with other boxes is refused."""
+        if any(ramp.boxes(count) != self.plan.boxes_at(count) for count in EVERY_COUNT):
+            raise RefusalError("A change to the boxes needs a new deal.", Cause.BAD_STRATEGY)
         return replace(self, plan=replace(self.plan, betting=ramp, count=self.plan.system))
 
     def to_json(self) -> dict[str, Any]:
@@ -151,7 +163,7 @@ class Result:
         return Result(plan, stored["seed"], by_count, by_losses, stored["seconds"])
 
     def _bets(self) -> Iterator[tuple[float, RoundSums]]:
-        """Each group of rounds with the bet that was placed on them."""
+        """Each group of rounds with the bet that was placed on each of their boxes."""
         betting = self.plan.betting
         if isinstance(betting, Martingale):
             return ((betting.bets[losses], sums) for losses, sums in self.by_losses.items())

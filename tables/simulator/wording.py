@@ -5,14 +5,14 @@ from itertools import groupby
 from math import sqrt
 from typing import NamedTuple
 
-from tables.coach.ramps import Ramp
+from tables.coach.ramps import Ramp, count_span
 from tables.coach.systems import TRUE_COUNT_LIMIT, signed
 from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, RoundSums
 from tables.simulator.trips import DealtTrips
 
-# True counts rarer than this share one line, at each end of the table.
+# Counts rarer than this share one line, at each end of the table.
 RARE = 0.002
 HONESTY = (
     "Most players lose. These figures assume that you never make a mistake, and that the casino "
@@ -32,9 +32,9 @@ class Units(NamedTuple):
         digits = f"{size:,.{0 if size >= 100 or round(size, 6) % 1 == 0 else places}f}"
         return f"${digits}" if self.dollars else f"{digits} {'unit' if size == 1 else 'units'}"
 
-    def bet(self, units: float) -> str:
-        """A bet, or that there is none."""
-        return self.amount(units) if units else "Sit out"
+    def bet(self, units: float, boxes: int = 1) -> str:
+        """A bet on each of some boxes, or that there is none."""
+        return f"{f'{boxes} boxes of ' * (boxes > 1)}{self.amount(units)}" if units else "Sit out"
 
     def win(self, units: float) -> str:
         """An amount won or lost, with its sign."""
@@ -50,7 +50,7 @@ class Figure(NamedTuple):
 
 
 class CountLine(NamedTuple):
-    """A line of the table of true counts."""
+    """A line of the table of counts."""
 
     label: str
     share: float
@@ -180,15 +180,21 @@ def suggestion(forecast: Forecast, units: Units) -> str:
 
 
 def ramp_steps(plan: Plan, units: Units) -> Iterator[Figure]:
-    """Each bet of a plan's ramp, or sitting out, under the true counts that it is for."""
-    for bet, group in groupby(EVERY_COUNT, plan.bet_at):
+    """Each bet of a plan's ramp, or sitting out, under the counts that it is for."""
+    for bet, group in groupby(EVERY_COUNT, lambda count: _placed(plan, count)):
         counts = list(group)
-        ends = [true if abs(true) < TRUE_COUNT_LIMIT else None for true in (counts[0], counts[-1])]
-        yield Figure(_span(*ends), units.bet(bet))
+        first, last = (n if abs(n) < TRUE_COUNT_LIMIT else None for n in (counts[0], counts[-1]))
+        yield Figure(count_span(first, last), units.bet(*bet))
+
+
+def count_heading(plan: Plan) -> str:
+    """The count that a plan's bets and its table of counts go by: KO running count."""
+    system = plan.system
+    return f"{system.name} {system.count_name}{', adjusted for aces' * system.counts_aces}"
 
 
 def ramp_in_words(plan: Plan, units: Units) -> str:
-    """A plan's bet at each true count, to show how its ramp was read."""
+    """A plan's bet at each count, to show how its ramp was read."""
     return "; ".join(f"{step.name}: {step.value}" for step in ramp_steps(plan, units))
 
 
@@ -211,18 +217,18 @@ def limits_note(plan: Plan, units: Units) -> str:
 
 
 def count_lines(result: Result, units: Units) -> Iterator[CountLine]:
-    """The frequency, edge and bet of each true count, with the rare ones at each end together."""
+    """The frequency, edge and bet of each count, with the rare ones at each end together."""
     groups, plan = result.by_count, result.plan
     usual = [true for true in groups if groups[true].rounds >= RARE * result.rounds]
     low, high = min(usual), max(usual)
     for line in (true for true in groups if low <= true <= high):
         counts = [true for true in groups if min(max(true, low), high) == line]
         sums = RoundSums(*map(sum, zip(*(groups[true] for true in counts), strict=True)))
-        label = _span(line if counts[0] == line else None, line if counts[-1] == line else None)
+        label = count_span(*(line if end == line else None for end in (counts[0], counts[-1])))
         bet = ""
         if isinstance(plan.betting, Ramp):
-            bets = dict.fromkeys(map(plan.bet_at, (counts[0], counts[-1])))
-            bet = " to ".join(map(units.bet, bets))
+            bets = dict.fromkeys(_placed(plan, end) for end in (counts[0], counts[-1]))
+            bet = " to ".join(units.bet(*each) for each in bets)
         yield CountLine(label, sums.rounds / result.rounds, sums, bet)
 
 
@@ -235,8 +241,13 @@ def play_in_words(plan: Plan, units: Units) -> str:
         parts = [f"Flat bets of {units.amount(max(bets))}"]
     else:
         parts = [f"Bets of {units.amount(min(bets))} to {units.amount(max(bets))}"]
-    if plan.count:
-        parts.append(f"counting {plan.count.name} ({plan.rounding})")
+    if plan.most_boxes > 1:
+        fewest, most = min(map(plan.boxes_at, EVERY_COUNT)), plan.most_boxes
+        parts[0] += f" on each of {f'{fewest} to ' * (fewest < most)}{most} boxes"
+    if count := plan.count:
+        name = count.title if count.is_named else count._replace(name=f"by {count.key}").title
+        is_rounded = count.is_balanced or count.has_halves or count.counts_aces
+        parts.append(f"counting {name}{f' ({plan.rounding})' * is_rounded}")
     if plan.sit_out_below is not None:
         parts.append(f"sitting out below {signed(plan.sit_out_below)}")
     if plan.deviations >= ALL_DEVIATIONS:
@@ -244,6 +255,10 @@ def play_in_words(plan: Plan, units: Units) -> str:
     else:
         top = counted(plan.deviations, "deviation")
         parts.append(f"with the top {top}" if plan.deviations else "playing by the chart")
+    if plan.edits:
+        parts.append(
+            f"with {len(plan.edits)} {'indices' if len(plan.edits) > 1 else 'index'} edited"
+        )
     if plan.other_players:
         parts.append(f"beside {counted(plan.other_players, 'other player')}")
     if plan.sits_out:
@@ -253,10 +268,7 @@ def play_in_words(plan: Plan, units: Units) -> str:
     return ", ".join(parts)
 
 
-def _span(first: int | None, last: int | None) -> str:
-    """The true counts from one to another. A missing end is open."""
-    if first is None:
-        return "Any count" if last is None else f"{signed(last)} or less"
-    if last is None:
-        return f"{signed(first)} or more"
-    return signed(first) if first == last else f"{signed(first)} to {signed(last)}"
+def _placed(plan: Plan, count: int) -> tuple[float, int]:
+    """Each box's bet at a count, and the boxes that it is placed on."""
+    bet = plan.bet_at(count)
+    return bet, plan.boxes_at(count) if bet else 0

@@ -42,28 +42,36 @@ class Shoes:
 
 
 def engine_rounds(plan, indices, shoes, rounds):
-    """The true count before each round, and the round. The plan's player has the last seat."""
-    rules, last = plan.rules, plan.other_players
-    chart, supply = chart_for(rules), Shoes(shoes)
-    insurance = insurance_index(rules, plan.system)
+    """The betting count before each round, and the round. The plan's player has the last boxes.
 
-    def true_count(unseen):
-        true = plan.rounding.apply(plan.system.true(unseen))
-        return min(max(true, -TRUE_COUNT_LIMIT), TRUE_COUNT_LIMIT)
+    As at a real table, a shuffle is due after a round, and again once the next bets are placed.
+    """
+    rules, own, system = plan.rules, plan.other_players, plan.system
+    chart, supply = chart_for(rules), Shoes(shoes)
+    insurance = plan.edits.edited(insurance_index(rules, system))
+
+    def whole(count):
+        return min(max(plan.rounding.apply(count), -TRUE_COUNT_LIMIT), TRUE_COUNT_LIMIT)
 
     def move(situation, seat, unseen):
-        if seat != last or not plan.count:
-            return chart.move(situation)
-        true = true_count(unseen)
+        if seat < own or not plan.count:
+            return Move.DECLINE if situation.is_insurance else chart.move(situation)
+        count = whole(system.playing_count(unseen))
         if situation.is_insurance:
-            return insurance.move(true)
-        return indices.choose(chart, situation, true)
+            return insurance.move(count) if insurance else Move.DECLINE
+        return indices.choose(chart, situation, count)
+
+    def shuffle_if_due(seats):
+        if not supply.cards_left or rules.needs_shuffle(supply.cards_left, seats):
+            supply.reshuffle()
 
     for _ in range(rounds):
-        if not supply.cards_left or rules.needs_shuffle(supply.cards_left, last + 1):
-            supply.reshuffle()
+        count = whole(system.betting_count(supply.counts()))
+        seats = own + plan.boxes_at(count)
+        shuffle_if_due(seats)
         before = supply.counts()
-        game = Round(rules, [Bet(seat, BET, FUNDS) for seat in range(last + 1)])
+        bets = [Bet(seat, BET, FUNDS, held_by=own if seat > own else None) for seat in range(seats)]
+        game = Round(rules, bets)
         while game.need:
             if isinstance(game.need, CardNeed):
                 game.apply(next_input(rules, supply).entry)
@@ -72,4 +80,5 @@ def engine_rounds(plan, indices, shoes, rounds):
                 situation = seat_situation(rules, game.view(), before, seat=seat, funds=FUNDS)
                 made = move(situation, seat, unseen_cards(rules, game.view(), before))
                 game.apply(Decision(seat, made, FUNDS, BET // 2 * (made is Move.INSURE)))
-        yield true_count(before), game
+        shuffle_if_due(seats)
+        yield count, game

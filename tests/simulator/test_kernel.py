@@ -1,14 +1,18 @@
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
-from tables.coach.systems import HI_LO, OMEGA_II, TRUE_COUNT_LIMIT, ZEN, Rounding
+from tables.coach.count_text import parse_system
+from tables.coach.indices import insurance_index
+from tables.coach.own_system import IndexEdits
+from tables.coach.systems import HI_LO, KO, OMEGA_II, TRUE_COUNT_LIMIT, ZEN, Rounding
 from tables.engine.inputs import Decision, Move, ShoeEvent
-from tables.engine.rules import CASINO, CLASSIC, NAMED_RULES, STRIP, VARIATIONS
+from tables.engine.rules import CASINO, CLASSIC, MAX_BOXES, NAMED_RULES, STRIP, VARIATIONS
 from tables.engine.variations import vary
-from tables.simulator import ALL_DEVIATIONS, Plan, kernel
+from tables.simulator import ALL_DEVIATIONS, Martingale, Plan, Ramp, kernel
 from tables.simulator.dealing import KernelRunner
 from tables.simulator.lookup_tables import deviations_of
 from tests.simulator.engine_table import engine_rounds, shuffled_shoes
@@ -22,18 +26,24 @@ VARIED = [
     "decks=100 split_aces_one_card=no dealer_hits_soft_17=yes",
 ]
 GAMES = NAMED_RULES | {changes: vary(STRIP, changes.split()) for changes in VARIED}
+# Classic and Casino allow one box, and any change to them allows three.
+BOX_GAMES = {name: rules.adjusted(max_bet=5000) for name, rules in GAMES.items()}
+BACKWARD, NO_TENS = "1,-1,-1,-1,-1,-1,0,0,0,1", "-1,0,0,0,1,0,0,0,0,0"
+HUGE = "12,12,12,12,12,11.5,-12,-12,-11.5,-9+aces"
+COUNTS = ["ko", "halves", "hiopt1+aces", "0,1,1,1,1,1,0.5,0,0,-1+aces", BACKWARD, NO_TENS, HUGE]
 
 
 def play_both(plan, seat_rounds):
-    """Check each round's true count and result, and return what happened in the engine's."""
-    rounds, last = seat_rounds // (plan.other_players + 1), plan.other_players
-    shoes = shuffled_shoes(plan.rules, Random(last), 120 // plan.rules.decks + 1)
+    """Check each round's count and result, and return what happened in the engine's."""
+    rounds, own = seat_rounds // (plan.other_players + plan.most_boxes), plan.other_players
+    shoes = shuffled_shoes(plan.rules, Random(own), 120 // plan.rules.decks + 1)
     batch = KernelRunner(plan).deal(rounds, [0], shoes)
     events = Counter()
-    for at, (true, game) in enumerate(engine_rounds(plan, deviations_of(plan), shoes, rounds)):
-        engine = true, game.view().seat(last).net
+    for at, (count, game) in enumerate(engine_rounds(plan, deviations_of(plan), shoes, rounds)):
+        engine = count, sum(box.net for box in game.view().boxes(own))
         assert (int(batch.counts[at]) - kernel.ZERO, batch.results[at]) == engine, (at, game.log)
         events.update(entry.move if isinstance(entry, Decision) else entry for entry in game.log)
+        events[len(game.bets) - own] += 1
     assert batch.sums.sum(axis=0).tolist() == [
         rounds,
         batch.results.sum(),
@@ -69,8 +79,78 @@ def test_they_agree_on_deviations_made_by_the_cards_in_view(rules, system, seen)
     assert all(events[event] for event in seen)
 
 
-def test_the_kernel_follows_the_same_true_counts_as_the_coach():
-    assert kernel.ZERO == TRUE_COUNT_LIMIT
+@pytest.mark.parametrize("rules", BOX_GAMES.values(), ids=BOX_GAMES)
+def test_they_agree_on_boxes_and_on_boxes_by_count(rules):
+    assert play_both(Plan(rules=rules, other_players=4, betting=Ramp.parse("0:1x3")), 500)[3]
+    assert play_both(Plan(rules=rules, betting=Martingale(8, boxes=2)), 300)[2]
+    by_count = Plan(rules=rules, count=HI_LO, betting=Ramp.parse("-1:1,0:1x2,2:3x3"))
+    events = play_both(by_count, 1200)
+    is_never_dealt_deep = rules.decks == 100 or rules.needs_shuffle(rules.decks * 52 - 1)
+    assert all(events[boxes] for boxes in (1, 2, 3)) or is_never_dealt_deep
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_they_agree_on_every_kind_of_count(rules):
+    for count, rounding in zip(COUNTS, [*Rounding] * 3, strict=False):
+        plan = Plan(rules=rules, count=parse_system(count), rounding=rounding, other_players=1)
+        assert play_both(plan, 400)[Move.HIT]
+
+
+@pytest.mark.parametrize(
+    ("game", "count", "ramp", "seen"),
+    [
+        ("casino", "ko", "1:1x2,3:2x3", [ShoeEvent.RESHUFFLE, Move.INSURE]),
+        ("classic", "hiopt1+aces", "0:1,1:2x3", [ShoeEvent.RUN_OUT, 1, 3]),
+        (VARIED[0], "halves", "0:1x3,2:2x2", [Move.PLAY_ON, Move.INSURE]),
+        (VARIED[2], "0,1,1,1,1,1,0.5,0,0,-1+aces", "2:1,3:2x2", [ShoeEvent.RESHUFFLE]),
+        ("strip", BACKWARD, "-2:4x2,0:1", [Move.INSURE]),
+    ],
+)
+def test_they_agree_on_each_boxs_deviations_by_any_count(game, count, ramp, seen):
+    rules = BOX_GAMES[game].adjusted(decks=1) if game == "classic" else BOX_GAMES[game]
+    plan = Plan(
+        rules=rules,
+        other_players=1,
+        betting=Ramp.parse(ramp),
+        count=parse_system(count),
+        deviations=ALL_DEVIATIONS,
+    )
+    events = play_both(plan, 4000)
+    assert all(events[event] for event in seen)
+
+
+def test_a_running_count_starts_again_when_the_shoe_runs_out_in_mid_round():
+    plan = Plan(rules=vary(CASINO, ["decks=2"]), count=KO, deviations=ALL_DEVIATIONS)
+    assert play_both(plan, 3000)[ShoeEvent.RESHUFFLE] > 50
+
+
+@pytest.mark.parametrize("count", [HUGE, "12,12,12,12,12,12,12,12,-12,-12+aces"])
+def test_the_largest_tags_are_counted_to_the_end_of_the_largest_shoe(count):
+    rules = vary(STRIP, ["decks=100", "shuffle_point=when_empty"])
+    plan = Plan(rules=rules, other_players=6, count=parse_system(count))
+    assert play_both(plan, 4200)[Move.HIT]
+
+
+def test_edited_indices_are_played_as_edited():
+    plain = Plan(count=HI_LO, deviations=ALL_DEVIATIONS)
+    edits = IndexEdits.parse("insurance-0-1-insure:-50,hard-12-4-stand:off,pair-10-6-split:-3")
+    edited = {index.key: index for index in deviations_of(replace(plain, edits=edits)).ranked}
+    assert "hard-12-4-stand" not in edited
+    assert edited["pair-10-6-split"].true_count == -3
+    events = play_both(replace(plain, edits=edits), 1500)
+    assert events[Move.INSURE] > 50 > events[Move.DECLINE] == 0
+    never = play_both(replace(plain, edits=IndexEdits.parse("insurance-0-1-insure:off")), 1500)
+    assert never[Move.DECLINE] > 50 > never[Move.INSURE] == 0
+
+
+def test_the_counts_that_are_compared_have_a_missing_and_a_reversed_index_for_insurance():
+    assert insurance_index(STRIP, parse_system(NO_TENS)) is None
+    assert insurance_index(STRIP, parse_system(BACKWARD)).below is Move.INSURE
+    assert parse_system(HUGE).is_balanced
+
+
+def test_the_kernel_has_the_coachs_counts_and_the_engines_boxes():
+    assert (kernel.ZERO, kernel.MOST_BOXES) == (TRUE_COUNT_LIMIT, MAX_BOXES)
 
 
 def test_the_shuffle_deals_each_count_as_often_as_a_library_shuffle():
