@@ -1,5 +1,6 @@
 """The `blackjack` command, which `manage.py` runs too."""
 
+import gc
 import os
 import signal
 import sys
@@ -9,19 +10,16 @@ from importlib import import_module
 import django
 from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
-from django.db import DatabaseError
-from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
 from blackjack_site import __version__
-from blackjack_site.environment import SettingError, data_path
-from blackjack_site.hosting.heap import share_one_heap
-from blackjack_site.hosting.ownership import check_root_named_the_site, keeping_owner
 
 # These run with no settings, so they never touch a database or the data folder.
 OFFLINE_COMMANDS = ("advise", "play", "simulate", "verify")
 # Either may be the first thing run in a new installation.
 MIGRATING_COMMANDS = ("createsuperuser", "runserver")
 HUNG_UP, INTERRUPTED = 129, 130
+# Objects to make before garbage is looked for. Loading NumPy and numba makes fewer.
+OFFLINE_GARBAGE = 500_000
 
 
 def main() -> None:
@@ -31,9 +29,11 @@ def main() -> None:
         print(f"Blackjack {__version__} (Django {django.get_version()})")
         return
     if name in OFFLINE_COMMANDS:
-        settings.configure()
-        load_command_class("tables", name).run_from_argv(sys.argv)
+        _run_offline(name)
         return
+    from blackjack_site.environment import SettingError, data_path
+    from blackjack_site.hosting.ownership import check_root_named_the_site, keeping_owner
+
     # Leaving this way closes the database, and removes a half-made backup.
     on_hangup(lambda: sys.exit(HUNG_UP))
     try:
@@ -64,8 +64,26 @@ def on_hangup(stop: Callable[[], object]) -> None:
         signal.signal(signal.SIGHUP, hang_up)
 
 
+def _run_offline(name: str) -> None:
+    """Run a command that needs no settings. Most are over in moments, so start-up matters."""
+    gc.set_threshold(OFFLINE_GARBAGE)
+    # No array here is large enough for NumPy's own threads, which spin as they start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    settings.configure()
+    try:
+        load_command_class("tables", name).run_from_argv(sys.argv)
+    finally:
+        # Otherwise Python would sift all that was imported for garbage as it exits.
+        gc.freeze()
+
+
 def _run_on_site(name: str) -> None:
     """Run a command that needs the site's settings."""
+    from django.db import DatabaseError
+    from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
+
+    from blackjack_site.hosting.heap import share_one_heap
+
     if name == "serve":
         share_one_heap()
     if name == "runserver":

@@ -11,6 +11,8 @@ It never imports Django, and importing it loads neither NumPy nor numba. Amounts
 True
 """
 
+from tables.coach.count_text import parse_system
+from tables.coach.own_system import IndexEdits
 from tables.coach.ramps import Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding
 from tables.simulator.forecast import Forecast
@@ -18,7 +20,7 @@ from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan, TableLimits
 from tables.simulator.results import Result
 from tables.simulator.risk import bankroll_for, risk_of_ruin
 from tables.simulator.running import SimulatorUnavailableError, deal_trips, estimates, simulate
-from tables.simulator.trips import DealtTrips, Trip
+from tables.simulator.trips import DealtTrips, Trip, TripEnding
 
 __all__ = [
     "ALL_DEVIATIONS",
@@ -27,6 +29,7 @@ __all__ = [
     "CountSystem",
     "DealtTrips",
     "Forecast",
+    "IndexEdits",
     "Martingale",
     "Plan",
     "Ramp",
@@ -35,9 +38,11 @@ __all__ = [
     "SimulatorUnavailableError",
     "TableLimits",
     "Trip",
+    "TripEnding",
     "bankroll_for",
     "deal_trips",
     "estimates",
+    "parse_system",
     "risk_of_ruin",
     "simulate",
 ]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -17,7 +19,9 @@ class ForgivingCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         """The stored machine code, or None. Unpickling a damaged file can raise anything."""
         try:
-            return super().load_overload(signature, context)  # type: ignore[no-untyped-call]
+            # numba would first import its whole compiler, but machine code needs only its runtime.
+            rtsys.initialize(context)  # type: ignore[no-untyped-call]
+            return self._load_overload(signature, context)  # type: ignore[no-untyped-call]
         except Exception:
             # Saving reads the index too, so it has to be emptied.
             with suppress(OSError):
@@ -41,3 +45,9 @@ def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
         # This is what `cache=True` does, which has no way to name another class.
         fast._cache = ForgivingCache(function)  # type: ignore[no-untyped-call]
     return cast(Callable[Arguments, Returned], fast)
+
+
+def cache_folder(function: Any) -> Path | None:
+    """Where a compiled function's machine code is kept, if anywhere."""
+    path = function.stats.cache_path
+    return Path(path) if path else None

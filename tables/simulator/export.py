@@ -20,13 +20,18 @@ def result_json(result: Result) -> dict[str, Any]:
         "share_played": result.share_played,
         "edge": result.edge,
         "n0": result.n0,
+        "score": result.score,
+        "score_margin": result.score and result.score_margin,
+        "desirability": result.desirability,
+        "desirability_margin": result.desirability_margin,
+        "count_name": result.plan.system.count_name,
         "true_counts": count_rows(result),
         "plan": result.plan.to_json(),
     }
 
 
 def count_rows(result: Result) -> list[dict[str, float]]:
-    """How often each true count came up, and the player's edge at it."""
+    """How often each count came up, and the player's edge at it. `count_name` says which kind."""
     return [
         {
             "true_count": true,
@@ -47,16 +52,21 @@ def forecast_json(forecast: Forecast) -> dict[str, Any]:
         "trip": asdict(forecast.trip),
         **_risks_json(forecast),
         "suggested": better and {"ramp": str(better.result.plan.betting), **_risks_json(better)},
+        "trip_ending": forecast.ending and forecast.ending._asdict(),
+        "goal": forecast.goal,
         "dealt_trips": forecast.dealt and forecast.dealt.to_json(),
     }
 
 
 def _risks_json(forecast: Forecast) -> dict[str, Any]:
-    """The win an hour, the risks of ruin, and the bankrolls for the accepted risk."""
+    """The win an hour, the risks of ruin, the bankrolls for the accepted risk, and the long run."""
     return {
         "win_an_hour": forecast.result.mean * forecast.trip.pace,
+        "score": forecast.result.score,
         "trip_risk": forecast.trip_risk,
         "lifetime_risk": forecast.lifetime_risk,
         "trip_bankroll": forecast.trip_bankroll,
         "bankroll_needed": forecast.bankroll_needed,
+        "goal_chance": forecast.goal_chance,
+        "hours_to_be_ahead": forecast.hours_to_be_ahead,
     }

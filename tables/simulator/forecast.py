@@ -9,14 +9,9 @@ from math import ceil, floor
 from tables.coach.ramps import FLAT, Ramp
 from tables.simulator.plan import Plan, TableLimits
 from tables.simulator.results import Result
-from tables.simulator.risk import (
-    bankroll_for,
-    goal_chance,
-    risk_of_ruin,
-    rounds_to_be_ahead,
-    trip_bankroll_for,
-)
-from tables.simulator.trips import DealtTrips, Trip
+from tables.simulator.risk import bankroll_for, goal_chance, risk_of_ruin
+from tables.simulator.trip_model import TripModel
+from tables.simulator.trips import DealtTrips, Trip, TripEnding
 
 # Fewer ruined trips than this say too little about the bankroll for so small a risk.
 FEWEST_RUINED = 10
@@ -30,8 +25,8 @@ STEEPER = 1.15
 class Forecast:
     """A result, a trip, and the trips that were `dealt` in full, if any were.
 
-    `dealt_suggested` holds the same trips, bet by the suggested ramp. The formula stands in for
-    trips that were not dealt.
+    `dealt_suggested` holds the same trips, bet by the suggested ramp. A model stands in for
+    trips that were not dealt. No formula fits the Martingale, so a figure that needs one is None.
     """
 
     result: Result
@@ -39,35 +34,47 @@ class Forecast:
     dealt: DealtTrips | None = None
     dealt_suggested: DealtTrips | None = None
 
+    @cached_property
+    def model(self) -> TripModel | None:
+        """The model of the trip, where the bets don't depend on past results."""
+        is_ramp = isinstance(self.result.plan.betting, Ramp)
+        return TripModel.of(self.result, self.trip.rounds) if is_ramp else None
+
+    @cached_property
+    def ending(self) -> TripEnding | None:
+        """How the trip ends: as the dealt trips did, or else by the model."""
+        if self.dealt:
+            return self.dealt.ending
+        return self.model.ending(self.trip.bankroll) if self.model else None
+
     @property
-    def trip_risk(self) -> float:
+    def trip_risk(self) -> float | None:
         """The chance of losing the whole bankroll during the trip."""
         if self.dealt:
             return self.dealt.ruined
-        result, trip = self.result, self.trip
-        return risk_of_ruin(result.mean, result.standard_deviation, trip.bankroll, trip.rounds)
+        return self.model.risk(self.trip.bankroll) if self.model else None
 
-    @property
-    def trip_bankroll(self) -> float:
+    @cached_property
+    def trip_bankroll(self) -> float | None:
         """The bankroll at which the trip's risk is the one that the player accepts."""
-        result, trip, dealt = self.result, self.trip, self.dealt
-        formula = trip_bankroll_for(result.mean, result.standard_deviation, trip.risk, trip.rounds)
-        if not (dealt and dealt.bankroll_needed):
-            return formula
-        is_sure = trip.risk * dealt.trips >= FEWEST_RUINED
-        return dealt.bankroll_needed if is_sure else max(dealt.bankroll_needed, formula)
+        risk, dealt = self.trip.risk, self.dealt
+        needed = (dealt and dealt.bankroll_needed) or 0
+        if dealt and needed and risk * dealt.trips >= FEWEST_RUINED:
+            return needed
+        return max(needed, self.model.bankroll_for(risk)) if self.model else None
 
     @property
-    def lifetime_risk(self) -> float:
+    def lifetime_risk(self) -> float | None:
         """The chance of losing the whole bankroll, for a player who never stops or resizes bets."""
-        ever = risk_of_ruin(self.result.mean, self.result.standard_deviation, self.trip.bankroll)
-        return max(ever, self.trip_risk)
+        result = self.result
+        ever = risk_of_ruin(result.mean, result.standard_deviation, self.trip.bankroll)
+        return max(ever, self.trip_risk or 0) if self.model or result.mean < 0 else None
 
     @property
     def bankroll_needed(self) -> float | None:
         """The bankroll at which the lifetime risk is the one that the player accepts."""
         ever = bankroll_for(self.result.mean, self.result.standard_deviation, self.trip.risk)
-        return ever and max(ever, self.trip_bankroll)
+        return max(ever, self.trip_bankroll or 0) if ever and self.model else None
 
     @property
     def goal(self) -> float:
@@ -75,17 +82,20 @@ class Forecast:
         return self.trip.goal or self.trip.bankroll
 
     @property
-    def goal_chance(self) -> float:
+    def goal_chance(self) -> float | None:
         """The chance of reaching the goal before ruin, for a player who plays on until either."""
         result = self.result
-        return goal_chance(result.mean, result.standard_deviation, self.trip.bankroll, self.goal)
+        if not self.model:
+            return None
+        # Play passes the goal by more than it passes zero, where the last bets are cut short.
+        bankroll, goal = self.trip.bankroll + self.model.cushion, self.goal + 2 * self.model.cushion
+        return goal_chance(result.mean, result.standard_deviation, bankroll, goal)
 
     @property
     def hours_to_be_ahead(self) -> float | None:
-        """The hours after which the player is ahead with the trip's `confidence`, if ever."""
-        result, trip = self.result, self.trip
-        rounds = rounds_to_be_ahead(result.mean, result.standard_deviation, trip.confidence)
-        return rounds and rounds / trip.pace
+        """The hours after which the player is ahead with the trip's `confidence`, if known."""
+        rounds = self.result.rounds_to_be_ahead(self.trip.confidence)
+        return rounds and rounds / self.trip.pace
 
     @cached_property
     def suggested(self) -> "Forecast | None":

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tables.coach.cells import Cell, Section
-from tables.coach.chart import Chart
+from tables.coach.chart import Chart, chart_key
 from tables.coach.chart_builder import compute_chart
 from tables.coach.counts import ACE, POINTS, TEN, total_of
 from tables.coach.index_search import compute_indices
-from tables.coach.indices import Index, Indices, insurance_index, total_cell
+from tables.coach.indices import Index, IndexQuestion, Indices, insurance_index, total_cell
 from tables.coach.systems import CountSystem, Rounding
 from tables.engine import legal
 from tables.engine.cards import DECK, TWENTY_ONE, Rank, Total
@@ -22,7 +22,9 @@ from tables.engine.inputs import Move
 from tables.engine.round import DEALER_STANDS
 from tables.engine.rules import Rules, RunOut
 from tables.simulator import kernel
+from tables.simulator.compiling import cache_folder
 from tables.simulator.plan import EVERY_COUNT, Plan
+from tables.simulator.solved_cache import SolvedCache
 
 BUST = TWENTY_ONE + 1
 # Tags are whole in these parts of a point: halves, and the thirteenths of a side count of aces.
@@ -35,8 +37,7 @@ MOVE_NUMBERS = {
     Move.SPLIT: kernel.SPLIT,
 }
 _CARDS = {card.points: card for card in DECK}
-cached_chart = lru_cache(16)(compute_chart)
-cached_indices = lru_cache(16)(compute_indices)
+_SOLVED = SolvedCache(cache_folder(kernel.deal))
 
 
 class Finished(NamedTuple):
@@ -79,6 +80,19 @@ def build_game(plan: Plan) -> NDArray[np.void]:
     _fill_results(game, rules)
     _fill_moves(game, rules, cached_chart(rules), deviations_of(plan))
     return games
+
+
+@lru_cache(16)
+def cached_chart(rules: Rules) -> Chart:
+    """The chart of some rules."""
+    return Chart.from_json(_SOLVED.answer(chart_key(rules), lambda: compute_chart(rules).to_json()))
+
+
+@lru_cache(16)
+def cached_indices(rules: Rules, system: CountSystem) -> Indices:
+    """The computed indices of a count."""
+    key = IndexQuestion(rules, system).key
+    return Indices.from_json(_SOLVED.answer(key, lambda: compute_indices(rules, system).to_json()))
 
 
 def deviations_of(plan: Plan) -> Indices:
@@ -201,11 +215,13 @@ def _fill_moves(game: Any, rules: Rules, chart: Chart, indices: Indices) -> None
     no_indices = Indices("", ())
     for up in POINTS:
         column = Indices("", tuple(index for index in indices.ranked if index.cell.up == up))
-        changes = sorted({-kernel.ZERO, *(index.true_count for index in column.ranked)})
         for stage, total, cell, allowed in set(_decisions(rules, up)):
             moves = game["moves"][:, stage, up, _TOTAL_NUMBERS[total]]
-            for true in changes:
-                moves[kernel.ZERO + true :] = MOVE_NUMBERS[column.move(chart, cell, allowed, true)]
+            # A pair that is not split is played by the indices of its total.
+            own = (*column.of(cell), *column.of(total_cell(*total, up)))
+            for count in sorted({-kernel.ZERO, *(index.true_count for index in own)}):
+                move = column.move(chart, cell, allowed, count)
+                moves[kernel.ZERO + count :] = MOVE_NUMBERS[move]
             moves[kernel.BY_CHART] = MOVE_NUMBERS[no_indices.move(chart, cell, allowed, 0)]
 
 

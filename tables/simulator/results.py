@@ -1,6 +1,6 @@
 """What a simulation found. Only whole numbers are added up, so their order never matters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tables.coach.ramps import Ramp
 from tables.engine.errors import Cause, RefusalError
 from tables.simulator.plan import EVERY_COUNT, Martingale, Plan
+from tables.simulator.risk import rounds_to_be_ahead
 
 # A margin of error is this many standard errors, and so holds 95 times in 100.
 MARGIN_ERRORS = 1.96
@@ -36,6 +37,11 @@ class RoundSums(NamedTuple):
         return self.tenths / 10 / self.boxes
 
     @property
+    def mean(self) -> float:
+        """The average result of a round with one unit on each box."""
+        return self.tenths / 10 / self.rounds
+
+    @property
     def mean_square(self) -> float:
         """The average squared result of a round with one unit on each box."""
         return self.squares / 100 / self.rounds
@@ -43,7 +49,7 @@ class RoundSums(NamedTuple):
     @property
     def margin(self) -> float:
         """The margin of error of the edge."""
-        variance = max(self.mean_square - (self.tenths / 10 / self.rounds) ** 2, 0)
+        variance = max(self.mean_square - self.mean**2, 0)
         return MARGIN_ERRORS * sqrt(variance / self.rounds) * (self.rounds / self.boxes)
 
 
@@ -69,12 +75,12 @@ class Result:
     @cached_property
     def mean(self) -> float:
         """The average win, which is negative for a loss."""
-        return sum(bet * sums.tenths for bet, sums in self._bets()) / 10 / self.rounds
+        return sum(bet * sums.tenths for bet, sums in self.bet_groups) / 10 / self.rounds
 
     @cached_property
     def standard_deviation(self) -> float:
         """How far one round's result strays from the mean."""
-        squares = sum(bet * bet * sums.squares for bet, sums in self._bets())
+        squares = sum(bet * bet * sums.squares for bet, sums in self.bet_groups)
         return sqrt(max(squares / 100 / self.rounds - self.mean**2, 0))
 
     @property
@@ -95,12 +101,12 @@ class Result:
     @property
     def share_played(self) -> float:
         """The share of the rounds that the player bet on."""
-        return sum(sums.rounds for bet, sums in self._bets() if bet) / self.rounds
+        return sum(sums.rounds for bet, sums in self.bet_groups if bet) / self.rounds
 
     @property
     def average_bet(self) -> float:
         """The average first bet, on all the boxes together, in the rounds that were played."""
-        staked = sum(bet * sums.boxes for bet, sums in self._bets())
+        staked = sum(bet * sums.boxes for bet, sums in self.bet_groups)
         return staked and staked / self.rounds / self.share_played
 
     @property
@@ -127,6 +133,20 @@ class Result:
     def score(self) -> float | None:
         """SCORE, the desirability index squared. A losing game has none, or it would rank high."""
         return self.desirability**2 if self.mean > 0 else None
+
+    @property
+    def score_margin(self) -> float:
+        """The margin of error of SCORE."""
+        return 2 * abs(self.desirability) * self.desirability_margin
+
+    def rounds_to_be_ahead(self, chance: float) -> float | None:
+        """The rounds after which a player who can't go broke is ahead with a chance above a half.
+
+        There is no such figure for a game that is not a clear win, or for the Martingale.
+        """
+        if not (self.is_clear and isinstance(self.plan.betting, Ramp)):
+            return None
+        return rounds_to_be_ahead(self.mean, self.standard_deviation, chance)
 
     @property
     def rounds_a_second(self) -> float:
@@ -162,9 +182,10 @@ class Result:
         )
         return Result(plan, stored["seed"], by_count, by_losses, stored["seconds"])
 
-    def _bets(self) -> Iterator[tuple[float, RoundSums]]:
+    @cached_property
+    def bet_groups(self) -> list[tuple[float, RoundSums]]:
         """Each group of rounds with the bet that was placed on each of their boxes."""
         betting = self.plan.betting
         if isinstance(betting, Martingale):
-            return ((betting.bets[losses], sums) for losses, sums in self.by_losses.items())
-        return ((self.plan.bet_at(true), sums) for true, sums in self.by_count.items())
+            return [(betting.bets[losses], sums) for losses, sums in self.by_losses.items()]
+        return [(self.plan.bet_at(count), sums) for count, sums in self.by_count.items()]

@@ -19,16 +19,24 @@ def risk_of_ruin(mean: float, deviation: float, bankroll: float, rounds: float =
     """
     if not deviation:
         return float(mean < 0 and -mean * rounds >= bankroll)
-    power = -2 * mean * bankroll / deviation**2
     if rounds == inf:
-        return exp(min(power, 0.0))
-    spread = deviation * sqrt(rounds)
-    ends_broke = _normal_below((-bankroll - mean * rounds) / spread)
-    # By reflection: the paths that touch zero, and would have climbed back.
-    z = (mean * rounds - bankroll) / spread
-    if z > _FAR_TAIL:
-        return min(ends_broke + exp(power) * _normal_below(z), 1.0)
-    return min(ends_broke + exp(power - z * z / 2) / (-z * sqrt(2 * pi)), 1.0)
+        return exp(min(-2 * mean * bankroll / deviation**2, 0.0))
+    ends_broke = _normal_below((-bankroll - mean * rounds) / (deviation * sqrt(rounds)))
+    return min(ends_broke + _climbs_back(mean, deviation, bankroll, rounds, -bankroll), 1.0)
+
+
+def lasting_chance(
+    mean: float, deviation: float, bankroll: float, rounds: int, win: float
+) -> float:
+    """The chance that a bankroll lasts so many rounds, and ends with more than this win.
+
+    >>> round(lasting_chance(0.02, 4.0, bankroll=100, rounds=1600, win=0), 3)
+    0.466
+    """
+    if not deviation:
+        return float(mean * rounds > win)
+    ends_above = _normal_below((mean * rounds - win) / (deviation * sqrt(rounds)))
+    return max(ends_above - _climbs_back(mean, deviation, bankroll, rounds, win), 0.0)
 
 
 def bankroll_for(mean: float, deviation: float, risk: float) -> float | None:
@@ -38,21 +46,6 @@ def bankroll_for(mean: float, deviation: float, risk: float) -> float | None:
     1198
     """
     return -log(risk) * deviation**2 / (2 * mean) if mean > 0 else None
-
-
-def trip_bankroll_for(mean: float, deviation: float, risk: float, rounds: int) -> float:
-    """The bankroll whose risk of ruin within so many rounds is `risk`. Every game has one.
-
-    >>> round(trip_bankroll_for(0.02, 4.0, risk=0.05, rounds=1600))
-    287
-    """
-    # Forty standard deviations are beyond any risk that a float can hold.
-    low, high = 0.0, abs(mean) * rounds + 40 * deviation * sqrt(rounds)
-    for _ in range(60):
-        middle = (low + high) / 2
-        is_short = risk_of_ruin(mean, deviation, middle, rounds) > risk
-        low, high = (middle, high) if is_short else (low, middle)
-    return high
 
 
 def goal_chance(mean: float, deviation: float, bankroll: float, goal: float) -> float:
@@ -78,6 +71,17 @@ def rounds_to_be_ahead(mean: float, deviation: float, chance: float) -> float | 
     108222
     """
     return (NormalDist().inv_cdf(chance) * deviation / mean) ** 2 if mean > 0 else None
+
+
+def _climbs_back(
+    mean: float, deviation: float, bankroll: float, rounds: float, win: float
+) -> float:
+    """By reflection, the share of paths that touch zero, and would have ended above a win."""
+    power = -2 * mean * bankroll / deviation**2
+    z = (mean * rounds - 2 * bankroll - win) / (deviation * sqrt(rounds))
+    if z > _FAR_TAIL:
+        return exp(power) * _normal_below(z)
+    return exp(power - z * z / 2) / (-z * sqrt(2 * pi))
 
 
 def _normal_below(z: float) -> float:

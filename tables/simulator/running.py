@@ -3,9 +3,11 @@
 import secrets
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from tables.coach.own_system import NO_EDITS
 from tables.engine.errors import Cause, RefusalError
 from tables.simulator.forecast import Forecast
 from tables.simulator.plan import Plan
@@ -71,6 +73,16 @@ def deal_trips(
     how_many = how_many or min(max(TRIP_BUDGET // trip.rounds, FEWEST_TRIPS), MOST_TRIPS)
     seed = _checked(seed)
     return _kernel_runner(plan).trips(trip, how_many, seed)
+
+
+def idle_edits(plan: Plan) -> list[str]:
+    """The keys of the edited indices that change nothing, since the plan's player lacks them."""
+    check_available()
+    from tables.simulator.lookup_tables import deviations_of, insurance_of
+
+    plans = (plan, replace(plan, edits=NO_EDITS))
+    indices = (each for one in plans for each in (*deviations_of(one).ranked, insurance_of(one)))
+    return sorted(plan.edits.counts.keys() - {index.key for index in indices if index})
 
 
 def deal_suggested(result: Result, trip: Trip) -> DealtTrips | None:

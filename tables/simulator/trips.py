@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tables.coach.ramps import MOST_UNITS
 from tables.engine.errors import Cause, RefusalError
 
-USUAL_PACE = 100
+USUAL_PACE, USUAL_CONFIDENCE = 100, 0.9
 MOST_TRIP_ROUNDS = 100_000
 
 
@@ -26,7 +26,7 @@ class Trip:
     risk: float = 0.05
     spread: int = 12
     goal: float | None = None
-    confidence: float = 0.9
+    confidence: float = USUAL_CONFIDENCE
 
     def __post_init__(self) -> None:
         """Refuse a trip that makes no sense."""
@@ -42,10 +42,7 @@ class Trip:
             raise RefusalError("The risk of ruin must be above 0% and below 100%.", Cause.INVALID)
         if self.goal is not None and not self.goal > 0:
             raise RefusalError("The goal must be a win above 0.", Cause.INVALID)
-        if not 0.5 < self.confidence < 1:
-            raise RefusalError(
-                "The chance of being ahead must be above 50% and below 100%.", Cause.INVALID
-            )
+        check_confidence(self.confidence)
         if not 1 <= self.spread <= MOST_UNITS:
             raise RefusalError(
                 f"A suggested ramp's largest bet must be 1 to {MOST_UNITS} units.", Cause.INVALID
@@ -55,6 +52,24 @@ class Trip:
     def rounds(self) -> int:
         """How many rounds are dealt in the trip."""
         return round(self.hours * self.pace)
+
+
+def check_confidence(confidence: float) -> None:
+    """Refuse a chance of being ahead that needs no time, or that no time would bring."""
+    if not 0.5 < confidence < 1:
+        raise RefusalError(
+            "The chance of being ahead must be above 50% and below 100%.", Cause.INVALID
+        )
+
+
+class TripEnding(NamedTuple):
+    """The shares of trips that end ahead, behind and ruined. Nine in ten win `low` to `high`."""
+
+    ahead: float
+    behind: float
+    ruined: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,6 +91,11 @@ class DealtTrips:
     high: list[float]
     samples: list[list[float]]
     bankroll_needed: float | None = None
+
+    @property
+    def ending(self) -> TripEnding:
+        """How the trips ended."""
+        return TripEnding(self.ahead, self.behind, self.ruined, self.low[-1], self.high[-1])
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

@@ -10,10 +10,12 @@ from tables.coach.systems import TRUE_COUNT_LIMIT, signed
 from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, RoundSums
-from tables.simulator.trips import DealtTrips
+from tables.simulator.trips import DealtTrips, TripEnding
 
 # Counts rarer than this share one line, at each end of the table.
 RARE = 0.002
+UNKNOWN, TOO_CLOSE = "Unknown", "until more rounds tell a win from a loss"
+NO_FORMULA = "since no formula fits the Martingale"
 HONESTY = (
     "Most players lose. These figures assume that you never make a mistake, and that the casino "
     "lets you play on. No way of betting on past results changes the house edge."
@@ -58,8 +60,10 @@ class CountLine(NamedTuple):
     bet: str
 
 
-def verdict(result: Result, pace: int, units: Units, dealt: DealtTrips | None = None) -> str:
-    """The one sentence that a report leads with."""
+def verdict(
+    result: Result, pace: int, units: Units, dealt: DealtTrips | TripEnding | None = None
+) -> str:
+    """The one sentence that a report leads with. A forecast's `ending` stands for dealt trips."""
     hour, margin = result.mean * pace, result.margin * pace
     if not result.is_clear:
         if not margin:
@@ -113,45 +117,99 @@ def figures(result: Result, pace: int, units: Units) -> Iterator[Figure]:
     yield Figure("Win a round", units.win(result.mean), f"± {amount(result.margin)}")
     an_hour = f"a round, and {amount(deviation * sqrt(pace))} an hour"
     yield Figure("Standard deviation", amount(deviation), an_hour)
-    played = f"on {chance(result.share_played)} of rounds"
-    yield Figure("Average bet", amount(result.average_bet), played * (result.share_played < 1))
+    boxes = ["on all boxes together"] * (result.plan.most_boxes > 1)
+    played = [f"on {chance(result.share_played)} of rounds"] * (result.share_played < 1)
+    yield Figure("Average bet", amount(result.average_bet), ", ".join(boxes + played))
     yield Figure("Your edge", percent(result.edge), "of what you bet")
     if result.n0 and result.is_clear:
         rounds = float(f"{result.n0:.3g}")
         hours = counted(round(float(f"{rounds / pace:.3g}")), "hour")
         until = f"the average {'win' if result.mean > 0 else 'loss'} equals one standard deviation"
         yield Figure("N0", f"{rounds:,.0f}", f"rounds, or {hours}, until {until}")
+    yield from rankings(result)
+
+
+def rankings(result: Result) -> Iterator[Figure]:
+    """The two figures that rank games and ramps, whatever the unit and the bankroll."""
+    if not result.is_clear:
+        yield Figure("SCORE", UNKNOWN, TOO_CLOSE)
+    elif result.score:
+        hundred = "dollars in 100 rounds, with $10,000 at a risk of ruin of 13.5%"
+        meaning = f" {hundred}" * isinstance(result.plan.betting, Ramp)
+        yield Figure("SCORE", f"{result.score:,.1f}", f"± {result.score_margin:,.1f}{meaning}")
+    else:
+        yield Figure("SCORE", "None", "for a losing game")
+    yield Figure(
+        "Desirability index",
+        f"{result.desirability:z,.2f}".replace("-", "−"),
+        f"± {result.desirability_margin:,.2f}, the win for each 1,000 of standard deviation",
+    )
 
 
 def risks(forecast: Forecast, units: Units) -> Iterator[Figure]:
     """The figures of a bankroll and a trip."""
-    trip, dealt = forecast.trip, forecast.dealt
-    if dealt:
-        ends = f"{units.win(dealt.low[-1])} to {units.win(dealt.high[-1])}"
-        yield Figure("Likely range", ends, "for 9 trips in 10")
-        yield Figure("Trips that end ahead", chance(dealt.ahead))
-    ruin = chance(forecast.trip_risk)
+    trip, dealt, ending = forecast.trip, forecast.dealt, forecast.ending
+    if not ending:
+        yield Figure("Trip risk of ruin", UNKNOWN, NO_FORMULA)
+        yield Figure("Trip bankroll", UNKNOWN)
+        return
+    ends = f"{units.win(ending.low)} to {units.win(ending.high)}"
+    yield Figure("Likely range", ends, "for 9 trips in 10")
+    yield Figure("Trips that end ahead", chance(ending.ahead))
+    ruin = chance(ending.ruined)
     if dealt and not dealt.ruined:
         # When none of n trips is ruined, the risk is under 3 in n, 95 times in 100.
         ruin = f"under {max(3 / dealt.trips, 0.001):.1%}"
     yield Figure("Trip risk of ruin", ruin, f"of losing all {units.amount(trip.bankroll)}")
     lasts = f"to last {counted(trip.hours, 'hour')}, at a risk of {trip.risk * 100:g}%"
-    yield Figure("Trip bankroll", units.amount(forecast.trip_bankroll), lasts)
+    if needed := forecast.trip_bankroll:
+        yield Figure("Trip bankroll", units.amount(needed), lasts)
+    else:
+        yield Figure("Trip bankroll", UNKNOWN, "since too few trips were dealt for so small a risk")
 
 
 def lifetime(forecast: Forecast, units: Units) -> Iterator[Figure]:
     """The figures of a player who never stops."""
-    if not forecast.result.is_clear:
-        yield Figure("Lifetime risk of ruin", "Unknown", "until more rounds tell a win from a loss")
-        yield Figure("Lifetime bankroll", "Unknown")
-        return
-    losing = f"of losing all {units.amount(forecast.trip.bankroll)}"
-    yield Figure("Lifetime risk of ruin", chance(forecast.lifetime_risk), losing)
-    if needed := forecast.bankroll_needed:
-        lasts = f"to play for ever, at a risk of {forecast.trip.risk * 100:g}%"
-        yield Figure("Lifetime bankroll", units.amount(needed), lasts)
+    result, trip, risk = forecast.result, forecast.trip, forecast.lifetime_risk
+    if risk is None or not result.is_clear:
+        yield Figure("Lifetime risk of ruin", UNKNOWN, NO_FORMULA if result.is_clear else TOO_CLOSE)
+        yield Figure("Lifetime bankroll", UNKNOWN)
     else:
-        yield Figure("Lifetime bankroll", "None", "is enough for a losing game")
+        losing = f"of losing all {units.amount(trip.bankroll)}"
+        yield Figure("Lifetime risk of ruin", chance(risk), losing)
+        if needed := forecast.bankroll_needed:
+            lasts = f"to play for ever, at a risk of {trip.risk * 100:g}%"
+            yield Figure("Lifetime bankroll", units.amount(needed), lasts)
+        else:
+            yield Figure("Lifetime bankroll", "None", "is enough for a losing game")
+    yield goal(forecast, units)
+    yield time_to_be_ahead(result, trip.pace, trip.confidence)
+
+
+def goal(forecast: Forecast, units: Units) -> Figure:
+    """The chance of reaching the goal before ruin."""
+    name, reached = "Chance of the goal", forecast.goal_chance
+    if reached is None or not forecast.result.is_clear:
+        return Figure(name, UNKNOWN, NO_FORMULA if reached is None else TOO_CLOSE)
+    win, bankroll = units.amount(forecast.goal), units.amount(forecast.trip.bankroll)
+    # Nothing is certain, though a float may say so.
+    return Figure(name, chance(min(reached, 0.999)), f"of winning {win} before losing {bankroll}")
+
+
+def time_to_be_ahead(result: Result, pace: int, confidence: float) -> Figure:
+    """The hours after which a player is ahead with a chance, and what the run's margin allows."""
+    name, wanted = "Hours to be ahead", f"with a chance of {confidence * 100:g}%"
+    if not result.is_clear:
+        return Figure(name, UNKNOWN, TOO_CLOSE)
+    if result.mean < 0:
+        return Figure(name, "Never", f"{wanted}, in the long run of a losing game")
+    if not (rounds := result.rounds_to_be_ahead(confidence)):
+        return Figure(name, UNKNOWN, NO_FORMULA)
+    hours, fewest, most = (
+        _roughly(rounds / pace * (result.mean / (result.mean + error)) ** 2)
+        for error in (0, result.margin, -result.margin)
+    )
+    return Figure(name, hours, f"{wanted}, if the money lasts ({fewest} to {most})")
 
 
 def suggestion(forecast: Forecast, units: Units) -> str:
@@ -160,12 +218,14 @@ def suggestion(forecast: Forecast, units: Units) -> str:
     # The ramp was chosen by the lifetime formula, so that is what says whether it fits.
     better = chosen and Forecast(chosen.result, trip)
     least, most = bet_range(forecast.result.plan.limits, trip.spread)
-    bets = f"from {units.amount(least)} to {units.amount(most)}"
-    if not better or not better.bankroll_needed:
+    each = " a box" * (forecast.result.plan.most_boxes > 1)
+    bets = f"from {units.amount(least)} to {units.amount(most)}{each}"
+    if not (better and better.bankroll_needed):
         return f"In this run, no ramp with bets {bets} clearly beats the game."
-    count = f"With a perfect {better.result.plan.system.name} count"
+    system = better.result.plan.system
+    count = f"With a perfect {f'{system.name} ' * system.is_named}count"
     wins = f"about {units.amount(better.result.mean * trip.pace)} an hour"
-    risk = f"a lifetime risk of ruin of {chance(better.lifetime_risk)}"
+    risk = f"a lifetime risk of ruin of {chance(better.lifetime_risk or 0)}"
     if better.bankroll_needed <= trip.bankroll:
         return f"{count}, the best ramp with bets {bets} wins {wins}, at {risk}."
     share = trip.bankroll / better.bankroll_needed
@@ -266,6 +326,11 @@ def play_in_words(plan: Plan, units: Units) -> str:
     elif not plan.other_players:
         parts.append("alone at the table")
     return ", ".join(parts)
+
+
+def _roughly(number: float) -> str:
+    """A number above zero, to three figures at the most."""
+    return f"{float(f'{number:.{3 if number >= 10 else 2}g}'):,.15g}"
 
 
 def _placed(plan: Plan, count: int) -> tuple[float, int]:
