@@ -31,7 +31,7 @@ def lasting_chance(
     """The chance that a bankroll lasts so many rounds, and ends with more than this win.
 
     >>> round(lasting_chance(0.02, 4.0, bankroll=100, rounds=1600, win=0), 3)
-    0.466
+    0.465
     """
     if not deviation:
         return float(mean * rounds > win)

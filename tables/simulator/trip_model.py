@@ -5,12 +5,13 @@ mixture of Brownian motions, whose variances differ as those of dealt trips do.
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import exp, expm1, sqrt
 from typing import NamedTuple
 
 from tables.engine.cards import DECK
 from tables.simulator.results import Result
-from tables.simulator.risk import lasting_chance, risk_of_ruin
+from tables.simulator.risk import goal_chance, lasting_chance, risk_of_ruin
 from tables.simulator.trips import TripEnding
 
 CARDS_A_HAND = 2.7
@@ -18,10 +19,10 @@ CARDS_A_HAND = 2.7
 USUAL = 0.01
 # The standard deviation of a bet of 1 on one box.
 ONE_SWING = 1.15
-# These two are fitted to dealt trips. A bunch of bets lasts for this share of a shoe's rounds.
+# These three are fitted to dealt play. A bunch of bets lasts for this share of a shoe's rounds.
 BUNCH = 0.3
-# A last bet that is larger than the smallest acts as this much of its swing in extra bankroll.
-OVERSHOOT = 0.1
+# A last bet may lose more than is left, and win more than the goal, by these shares of its swing.
+PAST_RUIN, PAST_GOAL = 0.1, 0.45
 # The mixture has a motion at each of these normal scores.
 _SCORES = [step * 0.6 for step in range(-6, 7)]
 
@@ -35,11 +36,11 @@ class Motion(NamedTuple):
 
 
 class TripModel(NamedTuple):
-    """Trips of so many `rounds`. Each motion starts with a `cushion` beside the bankroll."""
+    """Trips of so many `rounds`. `last_swing` is the size of a round that crosses a line."""
 
     motions: list[Motion]
     rounds: int
-    cushion: float
+    last_swing: float
     smallest: float
 
     @staticmethod
@@ -54,19 +55,30 @@ class TripModel(NamedTuple):
         square = sum(share * swing**2 for share, _, swing in groups)
         scatter = sum(share * (swing**2 - square) ** 2 for share, _, swing in groups)
         least = min((swing**2 for share, _, swing in groups if share >= USUAL), default=0)
+        last_swing = square and sum(share * swing**3 for share, _, swing in groups) / square
         if not (scatter and least < variance):
-            return TripModel([Motion(1, mean, sqrt(variance))], rounds, 0, smallest)
+            return TripModel([Motion(1, mean, sqrt(variance))], rounds, last_swing, smallest)
         # The rounds that swing the most are also those that win the most.
         slope = sum(share * win * (swing**2 - square) for share, win, swing in groups) / scatter
         shape = (variance - least) ** 2 * rounds / scatter / _bunch(result, rounds)
         variances = [(share, least + size * (variance - least)) for share, size in _gamma(shape)]
         motions = [Motion(n, mean + slope * (v - variance), sqrt(v)) for n, v in variances]
-        last_swing = sum(share * swing**3 for share, _, swing in groups) / square
-        cushion = OVERSHOOT * max(last_swing - ONE_SWING * smallest, 0)
-        return TripModel(motions, rounds, cushion, smallest)
+        return TripModel(motions, rounds, last_swing, smallest)
+
+    @property
+    def cushion(self) -> float:
+        """What a large last bet is worth as extra bankroll, since nobody loses more than all."""
+        return PAST_RUIN * max(self.last_swing - ONE_SWING * self.smallest, 0)
+
+    def goal_chance(self, result: Result, bankroll: float, goal: float) -> float:
+        """The chance of winning a goal before ruin, in as many rounds as that takes."""
+        beyond = goal + PAST_GOAL * min(self.last_swing, bankroll / 2)
+        return goal_chance(result.mean, result.standard_deviation, bankroll + self.cushion, beyond)
 
     def risk(self, bankroll: float) -> float:
         """The chance of losing a whole bankroll during the trip."""
+        if bankroll < self.smallest:
+            return 1.0
         held = bankroll + self.cushion
         ruined = sum(n * risk_of_ruin(*motion, held, self.rounds) for n, *motion in self.motions)
         return min(ruined, 1.0)
@@ -77,16 +89,24 @@ class TripModel(NamedTuple):
 
     def ending(self, bankroll: float) -> TripEnding:
         """How trips with a bankroll end."""
-        held, rounds = bankroll + self.cushion, self.rounds
-
-        def above(win: float) -> float:
-            """The chance of lasting the trip, and ending with more than this win."""
-            return sum(n * lasting_chance(*each, held, rounds, win) for n, *each in self.motions)
-
+        if bankroll < self.smallest:
+            return TripEnding(0, 0, 1, 0, 0)
         # Results come in half bets, and a trip that ends level is neither ahead nor behind.
-        level = self.smallest / 4
-        low, high = (_falls_to(above, share, -bankroll, self._reach) for share in (0.95, 0.05))
-        return TripEnding(above(level), 1 - above(-level), self.risk(bankroll), low, high)
+        ahead, level = (self._above(bankroll, side * self.smallest / 4) for side in (1, -1))
+        low, high = (self.percentile(bankroll, share) for share in (0.05, 0.95))
+        return TripEnding(ahead, 1 - level, self.risk(bankroll), low, high)
+
+    def percentile(self, bankroll: float, share: float) -> float:
+        """The win that a share of the trips end at or below. Ruin is final."""
+        if bankroll < self.smallest:
+            return 0
+        lowest = -min(bankroll, self._reach)
+        return _falls_to(partial(self._above, bankroll), 1 - share, lowest, self._reach)
+
+    def _above(self, bankroll: float, win: float) -> float:
+        """The chance of lasting the trip, and ending with more than a win."""
+        held, rounds = bankroll + self.cushion, self.rounds
+        return sum(n * lasting_chance(*motion, held, rounds, win) for n, *motion in self.motions)
 
     @property
     def _reach(self) -> float:
@@ -122,7 +142,7 @@ def _falls_to(chance: Callable[[float], float], target: float, low: float, high:
     """The least amount, from `low` up, at which a falling chance is no more than a target."""
     if chance(low) <= target:
         return low
-    for _ in range(32):
+    for _ in range(20):
         middle = (low + high) / 2
         low, high = (middle, high) if chance(middle) > target else (low, middle)
     return high

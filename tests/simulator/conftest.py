@@ -6,5 +6,7 @@ NEED_NUMBA = [
     "test_results.py",
     "test_command.py",
     "test_trips.py",
+    "test_boxes.py",
+    "test_formulas.py",
 ]
 collect_ignore = [] if find_spec("numba") else NEED_NUMBA

@@ -9,7 +9,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from tables.simulator import compiling
+from tables.simulator import SYSTEMS, compiling
 from tests.server import ROOT
 
 
@@ -42,7 +42,9 @@ def test_the_report_leads_with_a_sentence_and_covers_the_bankroll():
         assert words in report
 
 
-@pytest.mark.parametrize("flags", ["", "--martingale", "--count zen --sit-out-below 9"])
+@pytest.mark.parametrize(
+    "flags", ["", "--martingale", "--count zen --sit-out-below 9", "--boxes 3", "--count ko"]
+)
 def test_a_single_round_is_reported_without_a_claim(flags):
     assert simulate(f"--rounds 1 --bankroll 1 --hours 0.01 {flags}").startswith("Too few rounds")
     assert figures(f"--rounds 1 --bankroll 1 --hours 0.01 {flags}")["rounds"] == 1
@@ -58,7 +60,26 @@ def test_a_single_round_is_reported_without_a_claim(flags):
         ("--threads 0", "1 to 256 threads"),
         ("--rules reno", "classic, casino, strip"),
         ("--with hole=no", "hole_card"),
-        ("--count ko", "hilo, hiopt2, omega2, zen"),
+        ("--count red7", "hilo, ko, hiopt1, hiopt2, omega2, zen, halves"),
+        ("--count hilo --tags=-1,1,1,1,1,1,0,0,0,-1", "--count or --tags, not both"),
+        ("--tags=-1,1,1", "That is 3 tags"),
+        ("--tags=13,1,1,1,1,1,0,0,0,-1", "from −12 to"),
+        ("--aces", "--aces needs a count"),
+        ("--count hilo --aces", "would add nothing"),
+        ("--count ko --with decks=100", "fewer decks"),
+        ("--indices hard-16-10-stand:1", "Edited indices need a count"),
+        ("--count hilo --indices hard-16-10-stand:1", "needs --deviations"),
+        ("--count hilo --indices 16v10:1", "is not an index"),
+        ("--boxes 0", "1 to 3 boxes, not 0"),
+        ("--boxes 4 --martingale", "1 to 3 boxes, not 4"),
+        ("--boxes 3 --others 5", "room for 4 other players, not 5"),
+        ("--count hilo --ramp 1:1,2:2x2 --others 6", "room for 5 other players"),
+        ("--boxes 2 --rules casino", "Casino rules let you bet on one box"),
+        ("--boxes 3 --ramp 0:1x2", "other boxes than --boxes 3"),
+        ("--goal 50", "--goal needs --bankroll"),
+        ("--bankroll 9 --goal $50", "--goal in money needs --unit"),
+        ("--bankroll 9 --goal 0", "above 0"),
+        ("--confidence 50", "above 50%"),
         ("--ramp 0:1,2:4", "A ramp needs a count"),
         ("--deviations", "Deviations need a count"),
         ("--count hilo --ramp 0:1,2", "not a step"),
@@ -112,6 +133,75 @@ def test_a_unit_puts_the_martingale_and_the_bankroll_in_money():
     found = figures("--martingale --unit €50 --bankroll €10k --hours 0.1 --rounds 1000")
     assert (found["unit"], found["trip"]["bankroll"]) == (50, 200)
     assert found["plan"]["martingale_limit"] == 20
+
+
+def test_a_seed_with_one_box_gives_the_result_of_earlier_releases():
+    found = figures("--count zen --ramp 1-12 --deviations 18 --others 2 --rounds 600k --seed 4")
+    assert (found["mean"], found["standard_deviation"]) == pytest.approx(
+        (0.013321666666666667, 2.891489961916501), rel=1e-12
+    )
+
+
+@pytest.mark.parametrize("key", SYSTEMS)
+def test_a_counts_tags_give_the_same_result_as_its_name(key):
+    tags, rest = ",".join(map(str, SYSTEMS[key].tags)), "--ramp 1-8 --rounds 100k --seed 2"
+    named = figures(f"--count {key} {rest}")
+    assert figures(f"--tags={tags} {rest}") == figures(f"--tags {tags} {rest}") == named
+    assert named["average_bet"] > 1.2
+
+
+def test_boxes_are_for_flat_bets_and_for_the_steps_that_name_none():
+    flat = figures("--boxes 2 --rounds 100k")
+    assert (flat["average_bet"], flat["plan"]["boxes"], flat["plan"]["count"]) == (2, 2, None)
+    plan = figures("--boxes 2 --count hilo --ramp 0:1x1,2:3,4:5x3 --rounds 1")["plan"]
+    assert plan["ramp"] == "0:1,2:3x2,4:5x3"
+
+
+def test_the_json_ranks_a_game_with_or_without_a_bankroll():
+    losing = figures("--rounds 5M --seed 1 --confidence 90")
+    assert (losing["score"], losing["hours_to_be_ahead"]) == (None, None)
+    assert losing["desirability"] == 1000 * losing["mean"] / losing["standard_deviation"] < 0
+    counting = "--count halves --ramp 1-12 --rounds 5M --seed 1 --confidence 97.72% --pace 50"
+    plain, funded = figures(counting), figures(f"{counting} --unit 10 --bankroll $9k --goal $2k")
+    assert plain["score"] == funded["score"] == pytest.approx(plain["desirability"] ** 2)
+    assert plain["hours_to_be_ahead"] == funded["hours_to_be_ahead"]
+    assert plain["hours_to_be_ahead"] == pytest.approx(4 * plain["n0"] / 50, rel=2e-3)
+    assert funded["goal"] == 200
+    assert 1 - funded["lifetime_risk"] < funded["goal_chance"] < 1
+
+
+def test_the_report_names_the_count_that_is_bet_by_and_the_boxes():
+    report = " ".join(simulate("--count ko --ramp=-5:1,-4:3x2 --rounds 100k --bankroll 99").split())
+    assert "by running count. −5 or less: 1 unit; −4 or more: 2 boxes of 3 units." in report
+    assert "KO running count Frequency" in report
+    assert "true count" not in report
+    for words in ("SCORE", "Desirability index", "Chance of the goal", "Hours to be ahead"):
+        assert words in report
+    aces = " ".join(simulate("--tags=0,1,1,1,1,0,0,0,0,-1 --aces --rounds 1000").split())
+    assert "counting by 0,1,1,1,1,0,0,0,0,-1 with an ace side count" in aces
+
+
+def test_an_edited_index_is_played_and_one_that_the_player_lacks_is_named():
+    counting, errors = "--count hilo --rounds 500k --seed 1 --deviations 18", StringIO()
+    always = figures(f"{counting} --indices insurance-0-1-insure:-50")
+    assert always["mean"] < figures(counting)["mean"] - 0.002
+    edits = "--indices=hard-16-10-stand:off,hard-5-5-stand:2"
+    call_command("simulate", *counting.split(), edits, stdout=StringIO(), stderr=errors)
+    assert errors.getvalue() == "Not among this player's indices, so left out: hard-5-5-stand.\n"
+
+
+def test_a_later_run_neither_solves_nor_compiles(tmp_path):
+    script = (
+        "import sys; from tables.simulator import *; from tables.simulator import lookup_tables\n"
+        "if sys.argv[1:]: lookup_tables.compute_chart = None\n"
+        "print(simulate(Plan(), 1000, seed=1).mean, 'numba.np.linalg' in sys.modules)"
+    )
+    env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    first, later = (
+        subprocess.check_output([sys.executable, "-c", script, *more], cwd=ROOT, env=env).split()
+        for more in ([], ["later"])
+    )
+    assert (first[1], later) == (b"True", [first[0], b"False"])
 
 
 def test_shorthand_and_a_spread_are_shown_as_they_were_read():
