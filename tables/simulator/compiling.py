@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

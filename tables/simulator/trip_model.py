@@ -79,9 +79,9 @@ class TripModel(NamedTuple):
         """The chance of losing a whole bankroll during the trip."""
         if bankroll < self.smallest:
             return 1.0
-        held = bankroll + self.cushion
-        ruined = sum(n * risk_of_ruin(*motion, held, self.rounds) for n, *motion in self.motions)
-        return min(ruined, 1.0)
+        held, rounds = bankroll + self.cushion, self.rounds
+        ruined = (n * risk_of_ruin(mean, swing, held, rounds) for n, mean, swing in self.motions)
+        return min(sum(ruined), 1.0)
 
     def bankroll_for(self, risk: float) -> float:
         """The bankroll that lasts the trip at a risk. It covers a bet at the least."""
@@ -106,7 +106,9 @@ class TripModel(NamedTuple):
     def _above(self, bankroll: float, win: float) -> float:
         """The chance of lasting the trip, and ending with more than a win."""
         held, rounds = bankroll + self.cushion, self.rounds
-        return sum(n * lasting_chance(*motion, held, rounds, win) for n, *motion in self.motions)
+        return sum(
+            n * lasting_chance(mean, swing, held, rounds, win) for n, mean, swing in self.motions
+        )
 
     @property
     def _reach(self) -> float:

@@ -230,19 +230,19 @@ def _trip(options: dict[str, Any], unit: float | None) -> Trip | None:
         given["confidence"] = options["confidence"]
     if "bankroll" not in given:
         return None
-    amounts = {
-        name: _units(name, given[name], unit) for name in ("bankroll", "goal") if name in given
-    }
-    return Trip(pace=options["pace"], **given | amounts)
+    for name in ("bankroll", "goal"):
+        if name in given:
+            given[name] = _units(name, str(given[name]), unit)
+    return Trip(pace=options["pace"], **given)
 
 
 def _units(flag: str, text: str, unit: float | None) -> float:
     """An amount that was typed in units, or in money with its sign."""
-    if has_money_sign(str(text)) and not unit:
+    if has_money_sign(text) and not unit:
         raise RefusalError(
             f"A --{flag} in money needs --unit. Without a sign it is in units.", Cause.INVALID
         )
-    return parse_money(str(text)) / (unit if unit and has_money_sign(str(text)) else 1)
+    return parse_money(text) / (unit if unit and has_money_sign(text) else 1)
 
 
 def _last_estimate(run: partial[Iterator[Result]], rounds: int) -> Result:
