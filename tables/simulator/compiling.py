@@ -20,7 +20,7 @@ class ForgivingCache(FunctionCache):
         """The stored machine code, or None. Unpickling a damaged file can raise anything."""
         try:
             # numba would first import its whole compiler, but machine code needs only its runtime.
-            rtsys.initialize(context)  # type: ignore[no-untyped-call]
+            rtsys.initialize(context)
             return self._load_overload(signature, context)  # type: ignore[no-untyped-call]
         except Exception:
             # Saving reads the index too, so it has to be emptied.

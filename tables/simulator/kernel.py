@@ -36,8 +36,9 @@ START = 2048
 ROOM = START + 5200 + START
 MOST_HANDS, MOST_BOXES = 1000, 3
 
-# `cuts` has the cut card's place for each number of boxes. `per_card` turns a running count into
-# the count that is used, for each number of unseen cards.
+# `cuts` has the cut card's place for each number of boxes. `factors` turn a running count into
+# the count that is used, once the cards before each place are seen. The sizes of `moves` are no
+# powers of two, or one hand's moves at each count would compete for one place in the CPU's cache.
 GAME = np.dtype(
     [
         ("others", "i8"),
@@ -48,7 +49,7 @@ GAME = np.dtype(
         ("start", "i8"),
         ("tags", "i8", 16),
         ("rounding", "i8", 2),
-        ("per_card", "i8", ROOM),
+        ("factors", "i8", ROOM),
         ("left", "u2", ROOM),
         ("hole_card", "?"),
         ("reshuffles", "?"),
@@ -63,7 +64,7 @@ GAME = np.dtype(
         ("needs", "u1", 64),
         ("dealer", "u1", (64, 16)),
         ("pays", "i1", (64, 64)),
-        ("moves", "u1", (COUNTS + 1, 16, 16, 64)),
+        ("moves", "u1", (COUNTS + 1, NO_CHOICE + 2, TEN + 1, 64)),
     ],
     align=True,
 )
@@ -336,11 +337,11 @@ def _move(game: Record, count: int, stage: int, up: int, hand: int) -> Any:
 @inlined
 def _count_seen(game: Record, table: Record, at: int) -> int:
     """The playing count of the face-up cards before `at`."""
-    running, unseen = table.running[unsigned(at)], game.left[unsigned(at)]
-    if _in_this_shoe(game, table.hidden_at, at):
-        running -= table.hidden_count
-        return _whole_count(game, np.int32(running), unseen + table.hidden_cards)
-    return _whole_count(game, np.int32(running), unseen)
+    running = table.running[unsigned(at)]
+    # Only a round that spans two shoes needs the second test.
+    if table.hidden_at >= START or _in_this_shoe(game, table.hidden_at, at):
+        return _whole_count(game, np.int32(running - table.hidden_count), at - table.hidden_cards)
+    return _whole_count(game, np.int32(running), at)
 
 
 @inlined
@@ -348,13 +349,13 @@ def _betting_count(game: Record, table: Record, at: int) -> Any:
     """The betting count of the cards before `at`, between two rounds."""
     # The half makes up for what a playing count below zero has borrowed.
     running = (table.running[unsigned(at)] + (1 << BETTING - 1)) >> BETTING
-    return unsigned(_whole_count(game, running, game.left[unsigned(at)]))
+    return unsigned(_whole_count(game, running, at))
 
 
 @inlined
-def _whole_count(game: Record, running: Any, unseen: int) -> int:
+def _whole_count(game: Record, running: Any, seen: int) -> int:
     """The number of the count that a running count makes, rounded as the player rounds it."""
-    exact = running * game.per_card[unsigned(unseen)] + game.rounding[unsigned(running < 0)]
+    exact = running * game.factors[unsigned(seen)] + game.rounding[unsigned(running < 0)]
     return int(min(max(exact >> PLACES, 0), COUNTS - 1))
 
 

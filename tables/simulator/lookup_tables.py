@@ -129,7 +129,7 @@ def _fill_shoe(game: Any, plan: Plan) -> None:
 def _fill_count(game: Any, plan: Plan) -> None:
     """The tags, the index for insurance, and the fixed-point figures behind a count."""
     system, one = plan.system, 1 << kernel.PLACES
-    # More than 2²¹, the most that `per_card` can add up to be out by, and less than 2²⁶, the least
+    # More than 2²¹, the most that `factors` can add up to be out by, and less than 2²⁶, the least
     # gap between a count and a whole or half number.
     hair = 1 << 23
     at_or_above_zero, below_zero = {
@@ -139,9 +139,10 @@ def _fill_count(game: Any, plan: Plan) -> None:
     }[plan.rounding]
     game["rounding"] = kernel.ZERO * one + np.array([at_or_above_zero, below_zero])
     if system.is_balanced:
-        game["per_card"][1:] = len(DECK) * one // PARTS // np.arange(1, kernel.ROOM)
+        # With no card left, or none dealt, the running count is zero.
+        game["factors"] = len(DECK) * one // PARTS // game["left"].clip(1).astype(np.int64)
     else:
-        game["per_card"] = one // PARTS
+        game["factors"] = one // PARTS
     game["start"] = _packed(*[system.start(plan.rules.decks)] * 2)
     for points in POINTS:
         # Each card that is dealt leaves a thirteenth of an ace fewer to be expected.
