@@ -219,7 +219,7 @@ def _play_round(
         table.hidden_at = start + seats
         dealer = game.dealer[up, dealer]
     count = BY_CHART
-    if game.counts:
+    if game.counts and (up == ACE or game.early_surrender):
         count = _count_seen(game, table, dealt)
     insures = (up == ACE) & (game.insures[unsigned(count)] > 0) & (dealt <= game.end)
 
@@ -285,9 +285,10 @@ def _play_seat(
             if game.hides_doubles and move == DOUBLE:
                 _hide(game, table, at)
             hand = game.after[move, hand, _card(table, at)]
-            at += move & 1
-            # One more card is looked up, wanted or not, so that few hands enter the loop.
-            move = _choose(game, table, at, DRAWN, up, hand, deviates)
+            # One more card is looked up, wanted or not, so that few hands enter the loop. Only a
+            # hit leaves a choice, so the count after one need not wait for the first move.
+            after_hit, at = at + 1, at + (move & 1)
+            move = _choose(game, table, after_hit, DRAWN, up, hand, deviates)
             hand = game.after[move, hand, _card(table, at)]
             at += move
             while _choose(game, table, at, DRAWN, up, hand, deviates) == HIT:
