@@ -69,7 +69,7 @@ GAME = np.dtype(
     align=True,
 )
 # `running` is the running counts before each card. `hidden` is the face-down cards: how many,
-# their count, and the place of the last.
+# their count, and the place of the last. `picks` is where the shuffle takes each card from.
 TABLE = np.dtype(
     [
         ("random", "u8"),
@@ -79,6 +79,7 @@ TABLE = np.dtype(
         ("hidden_at", "i8"),
         ("running", "i8", ROOM),
         ("cards", "u1", ROOM),
+        ("picks", "u2", ROOM),
         ("hands", "u1", MOST_BOXES * MOST_HANDS),
     ],
     align=True,
@@ -171,15 +172,18 @@ def _shuffle(game: Record, table: Record, given: NDArray[np.uint8], ready: int) 
     # In mid-round, the count before a new shoe's first card is still the old shoe's last.
     running = game.start if ready == START else table.running[ready]
     stop = min(max(ready, game.cuts[1]) + game.margin, end)
+    # Fisher-Yates, driven by SplitMix64. In a loop of their own, many picks are made at once.
+    for at in range(ready, stop):
+        random += unsigned(0x9E3779B97F4A7C15)
+        bits = (random ^ (random >> unsigned(30))) * unsigned(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> unsigned(27))) * unsigned(0x94D049BB133111EB)
+        ahead = (bits >> unsigned(16)) * unsigned(end - at) >> unsigned(48)
+        table.picks[unsigned(at)] = unsigned(at) + ahead
     for at in range(ready, stop):
         if len(given):
             card = given[table.shoes % len(given), at - START]
         else:
-            # Fisher-Yates, driven by SplitMix64.
-            random += unsigned(0x9E3779B97F4A7C15)
-            bits = (random ^ (random >> unsigned(30))) * unsigned(0xBF58476D1CE4E5B9)
-            bits = (bits ^ (bits >> unsigned(27))) * unsigned(0x94D049BB133111EB)
-            other = unsigned(at) + ((bits >> unsigned(16)) * unsigned(end - at) >> unsigned(48))
+            other = table.picks[unsigned(at)]
             card = table.cards[other]
             table.cards[other] = table.cards[unsigned(at)]
         table.cards[unsigned(at)] = card
