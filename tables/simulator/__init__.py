@@ -20,7 +20,7 @@ from tables.simulator.plan import ALL_DEVIATIONS, Martingale, Plan, TableLimits
 from tables.simulator.results import Result
 from tables.simulator.risk import bankroll_for, risk_of_ruin
 from tables.simulator.running import SimulatorUnavailableError, deal_trips, estimates, simulate
-from tables.simulator.trips import DealtTrips, Trip, TripBand, TripEnding
+from tables.simulator.trips import DealtTrips, Trip, TripEnding
 
 __all__ = [
     "ALL_DEVIATIONS",
@@ -38,7 +38,6 @@ __all__ = [
     "SimulatorUnavailableError",
     "TableLimits",
     "Trip",
-    "TripBand",
     "TripEnding",
     "bankroll_for",
     "deal_trips",

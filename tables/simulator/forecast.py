@@ -11,7 +11,7 @@ from tables.simulator.plan import Plan, TableLimits
 from tables.simulator.results import Result
 from tables.simulator.risk import bankroll_for, risk_of_ruin
 from tables.simulator.trip_model import TripModel
-from tables.simulator.trips import DealtTrips, Trip, TripBand, TripEnding
+from tables.simulator.trips import DealtTrips, Trip, TripEnding
 
 # Fewer ruined trips than this say too little about the bankroll for so small a risk.
 FEWEST_RUINED = 10
@@ -19,7 +19,6 @@ FEWEST_RUINED = 10
 FEWEST_ROUNDS = 10_000
 # Each ramp that is tried is this much steeper than the last.
 STEEPER = 1.15
-BAND_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -47,19 +46,6 @@ class Forecast:
         if self.dealt:
             return self.dealt.ending
         return self.model.ending(self.trip.bankroll) if self.model else None
-
-    @cached_property
-    def band(self) -> TripBand | None:
-        """How the trip goes on the way to its `ending`."""
-        if self.dealt:
-            return TripBand(self.dealt.low, self.dealt.middle, self.dealt.high)
-        if not self.model:
-            return None
-        rounds, bankroll = self.trip.rounds, self.trip.bankroll
-        steps = min(BAND_STEPS, rounds)
-        parts = [TripModel.of(self.result, rounds * step // steps) for step in range(1, steps + 1)]
-        shares = (0.05, 0.5, 0.95)
-        return TripBand(*([0, *(part.percentile(bankroll, n) for part in parts)] for n in shares))
 
     @property
     def trip_risk(self) -> float | None:

@@ -72,14 +72,6 @@ class TripEnding(NamedTuple):
     high: float
 
 
-class TripBand(NamedTuple):
-    """The win so far, at even steps of a trip: its 5th, 50th and 95th percentiles."""
-
-    low: list[float]
-    middle: list[float]
-    high: list[float]
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DealtTrips:
     """Of so many `trips`, the shares that ended ahead, ended behind, and lost the whole bankroll.

@@ -93,10 +93,8 @@ def test_the_model_of_a_trip_stands_in_for_dealt_trips(plan, hours, swings):
     assert model.ending[:3] == pytest.approx(dealt.ending[:3], abs=0.035)
     assert model.ending[3:] == pytest.approx(dealt.ending[3:], abs=0.2 * swing)
     assert model.trip_bankroll == pytest.approx(dealt.trip_bankroll, rel=0.07)
-    for modelled, found in zip(model.band, dealt.band, strict=True):
-        halfway = [wins[len(wins) // 2] for wins in (modelled, found)]
-        assert halfway[0] == pytest.approx(halfway[1], abs=0.2 * swing)
-    assert (model.band.low[-1], model.band.high[-1]) == model.ending[3:]
+    median = model.model.percentile(trip.bankroll, 0.5)
+    assert median == pytest.approx(dealt.dealt.middle[-1], abs=0.25 * swing)
 
 
 def test_a_repriced_run_is_worded_from_the_model():
