@@ -47,7 +47,6 @@ class Run(models.Model):
     token = models.CharField(max_length=16, unique=True, default=new_token)
     created_at = models.DateTimeField(auto_now_add=True)
     order_json = models.JSONField()
-    query = models.TextField(help_text="Opens the form as it was filled in.")
     status = models.CharField(max_length=9, choices=RunStatus, default=RunStatus.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     heard_at = models.DateTimeField(null=True, help_text="When its server last reported.")

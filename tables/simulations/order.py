@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from tables.simulator.plan import Plan
 from tables.simulator.trips import Trip
+
+
+class Method(StrEnum):
+    """A way of betting."""
+
+    FLAT = "flat"
+    COUNT = "count"
+    MARTINGALE = "martingale"
 
 
 class Order(NamedTuple):

@@ -1,29 +1,37 @@
 """What the page says of a run."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from django.http import QueryDict
+from django.forms import BoundField
 
 from tables.coach.ramps import Ramp
-from tables.common.line_chart import Level, Line, LineChart, Point, evenly_spaced, round_levels
 from tables.engine.describe import in_words, shuffle_in_words, summary
-from tables.engine.rules import CUSTOM
+from tables.engine.rules import CUSTOM, Rules
 from tables.simulations import queue
-from tables.simulations.forms import Method
+from tables.simulations.forms.prices import FOLDED_FIELDS, MAIN_FIELDS, PricesForm
 from tables.simulations.models import Problem, Run, RunStatus
+from tables.simulations.order import Order
+from tables.simulations.pricing import Pricing
+from tables.simulations.ramp_rows import RampRow, field_names
+from tables.simulations.trip_chart import trip_chart
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
-from tables.simulator.trips import DealtTrips, Trip
+from tables.strategy.forms import first_error
 
 
 class CountRow(NamedTuple):
-    """A true count on the page. `bar` is its frequency as a percentage of the commonest one's."""
+    """A line of the table of counts. `bar` is its frequency in percent of the commonest one's."""
 
-    line: wording.CountLine
+    first: int
+    label: str
     frequency: str
+    bar: str
     edge: str
     margin: str
-    bar: str
+    is_gain: bool
+    placed: str
+    fields: list[BoundField]
 
 
 def rounds_dealt(run: Run) -> int:
@@ -50,9 +58,9 @@ def status_words(run: Run) -> str:
     return f"Stopped before any rounds were dealt. {why}"
 
 
-def player_words(run: Run) -> str:
-    """How a run's player bets and plays, and for how long."""
-    plan, trip, units = run.order.plan, run.order.trip, wording.Units(run.order.unit)
+def player_words(order: Order) -> str:
+    """How a player bets and plays, and for how long."""
+    plan, trip, units = order.plan, order.trip, wording.Units(order.unit)
     hours, pace = wording.counted(trip.hours, "hour"), wording.counted(trip.pace, "round")
     return (
         f"{wording.play_in_words(plan, units)}. "
@@ -60,98 +68,125 @@ def player_words(run: Run) -> str:
     )
 
 
-def game_words(run: Run) -> str:
-    """A run's rules and shuffle."""
-    rules = run.order.plan.rules
+def game_words(rules: Rules) -> str:
+    """Some rules and their shuffle."""
     if rules.key == CUSTOM:
         return f"{rules.title} rules: {in_words(rules)}"
     return f"{rules.title} rules: {summary(rules)}. {shuffle_in_words(rules)}."
 
 
-def own_ramp(run: Run) -> dict[str, Any]:
-    """The context of the bets that a counter's run places."""
-    plan, units = run.order.plan, wording.Units(run.order.unit)
-    steps = list(wording.ramp_steps(plan, units)) if plan.count else []
-    return {"own_steps": steps, "limits_note": wording.limits_note(plan, units)}
+def new_deal_words(pricing: Pricing) -> str:
+    """Why some prices need a new deal, if they do."""
+    changed = " and ".join(pricing.needs_new_deal)
+    return changed and f"A change to {changed} needs a new deal."
 
 
-def findings(run: Run) -> dict[str, Any]:
-    """The context of a run's findings. A ramp is suggested only once it is over."""
-    forecast, units = run.forecast, wording.Units(run.order.unit)
-    if not (forecast and forecast.dealt):
-        return {}
-    result, trip, risks = forecast.result, forecast.trip, list(wording.risks(forecast, units))
-    return {
-        "verdict": wording.verdict(result, trip.pace, units, forecast.dealt),
-        "forecast": forecast,
-        "figures": list(wording.figures(result, trip.pace, units)),
-        "risks": risks,
-        "lifetime": list(wording.lifetime(forecast, units)),
-        "chart": _trip_chart(forecast.dealt, trip, run.order.unit, risks[0]),
-        "has_ramp": isinstance(result.plan.betting, Ramp),
-        "counts": _count_rows(list(wording.count_lines(result, units))),
-        **(_suggestion(run, forecast, units) if run.is_finished else {}),
+def priced_run(form: PricesForm) -> dict[str, Any]:
+    """The context of a run at the form's prices. Prices that are not valid have no figures."""
+    run, pricing = form.run, form.pricing
+    context = {
+        "run": run,
+        "form": form,
+        "pricing": pricing,
+        "game_words": game_words(run.order.plan.rules),
+        "is_editable": run.is_finished and bool(run.forecast),
+        "has_ramp": isinstance(run.order.plan.betting, Ramp),
+        "main_fields": [form[name] for name in MAIN_FIELDS],
+        "folded_fields": [form[name] for name in FOLDED_FIELDS],
+        "is_unfolded": bool((form.errors.keys() | form.sent.keys()) & set(FOLDED_FIELDS)),
+        "count_heading": wording.count_heading(run.order.plan),
+        "counts": _count_rows(form) if run.forecast else [],
+    }
+    if not pricing:
+        return context | {"fault": first_error(form)}
+    plan, units = pricing.order.plan, wording.Units(pricing.order.unit)
+    return context | {
+        "player_words": player_words(pricing.order),
+        "own_steps": list(wording.ramp_steps(plan, units)) if plan.count else [],
+        "limits_note": wording.limits_note(plan, units),
+        "new_deal": new_deal_words(pricing),
+        **(_findings(pricing, pricing.forecast) if pricing.forecast else {}),
     }
 
 
-def _trip_chart(dealt: DealtTrips, trip: Trip, unit: float, spread: wording.Figure) -> LineChart:
-    """The win so far in dollars, from the start of a trip to its end."""
-    hours = wording.counted(trip.hours, "hour")
-
-    def points(wins: list[float]) -> list[Point]:
-        """Wins in units, as dollars."""
-        return evenly_spaced(win * unit for win in wins)
-
-    outline = [*points(dealt.high), *reversed(points(dealt.low))]
-    band = Line(outline, "band", f"9 in 10 of {dealt.trips:,} simulated trips")
-    median = Line(points(dealt.middle), name="The median")
-    samples = [Line(points(sample), "sample") for sample in dealt.samples]
-    # Even a trip that only wins, or only loses, is drawn with room on both sides of the baseline.
-    wins = [-0.01, 0.01, *(point.y for line in (band, *samples) for point in line.points)]
-    return LineChart(
-        description=f"The win or loss over {hours}. {spread.name} at the end: {spread.value}.",
-        lines=[band, *samples, median],
-        grid=round_levels(min(wins), max(wins), _axis_dollars, finest=0.01, gaps=6),
-        x_labels=["Start", hours],
-        baseline=0,
-        limit=Level(-trip.bankroll * unit, "Bankroll gone"),
-        legend=[band, median, Line([], "sample", f"{len(samples)} of those trips")],
-    )
-
-
-def _axis_dollars(dollars: float) -> str:
-    """A round amount on the axis, such as +$500 or −$2.5k."""
-    suffixes = ((10**9, "B"), (10**6, "M"), (10**3, "k"))
-    size, suffix = next((each for each in suffixes if abs(dollars) >= each[0]), (1, ""))
-    return f"{'+' if dollars > 0 else '−' if dollars else ''}${abs(dollars) / size:g}{suffix}"
-
-
-def _count_rows(lines: list[wording.CountLine]) -> list[CountRow]:
-    """The table of true counts."""
-    most = max(line.share for line in lines)
-    return [
-        CountRow(
-            line,
-            f"{line.share:.1%}",
-            wording.percent(line.sums.edge),
-            f"{line.sums.margin:.2%}",
-            f"{100 * line.share / most:.1f}",
-        )
-        for line in lines
+def _findings(pricing: Pricing, forecast: Forecast) -> dict[str, Any]:
+    """The context of a run's findings. A ramp is suggested only once it is over."""
+    result, trip, units = forecast.result, forecast.trip, wording.Units(pricing.order.unit)
+    lifetime = list(wording.lifetime(forecast, units))
+    brief = [
+        wording.Figure("An hour", units.win(result.mean * trip.pace)),
+        wording.Figure("Trip risk", figure_named("Trip risk of ruin", forecast, units)),
+        wording.Figure("Lifetime risk", figure_named("Lifetime risk of ruin", forecast, units)),
     ]
+    if result.score and result.is_clear:
+        brief.append(wording.Figure("SCORE", f"{result.score:,.1f}"))
+    return {
+        "verdict": wording.verdict(result, trip.pace, units, forecast.dealt),
+        "forecast": forecast,
+        "brief": brief,
+        "figures": list(wording.figures(result, trip.pace, units)),
+        "risks": list(wording.risks(forecast, units)),
+        "lifetime": lifetime,
+        "chart": trip_chart(forecast, pricing.order.unit),
+        **(_suggestion(pricing, forecast, units) if pricing.run.is_finished else {}),
+    }
 
 
-def _suggestion(run: Run, forecast: Forecast, units: wording.Units) -> dict[str, Any]:
-    """The suggested ramp, and the query that opens the form on it."""
+def figure_named(name: str, forecast: Forecast, units: wording.Units) -> str:
+    """One of the risks or bankrolls, as the run's page writes it."""
+    figures = (*wording.risks(forecast, units), *wording.lifetime(forecast, units))
+    return next(figure.value for figure in figures if figure.name == name)
+
+
+def _suggestion(pricing: Pricing, forecast: Forecast, units: wording.Units) -> dict[str, Any]:
+    """The suggested ramp, and the run repriced by it."""
     words = {"suggestion": wording.suggestion(forecast, units)}
     if not forecast.suggested:
         return words
     plan = forecast.suggested.result.plan
-    query = QueryDict(run.query, mutable=True)
-    query["method"], query["ramp"] = Method.COUNT, str(plan.betting).replace(",", ", ")
-    if not forecast.result.plan.count:
-        # The form may hold counting choices that this run did not use.
-        query["count"], query["rounding"] = plan.system.key, plan.rounding
-        query["sit_out_below"], query["deviations"] = "", "0"
     steps = list(wording.ramp_steps(plan, units))
-    return {**words, "steps": steps, "suggested_query": query.urlencode()}
+    own = pricing.order.plan
+    is_in_use = own.count and steps == list(wording.ramp_steps(own, units))
+    suggested = replace(pricing, order=pricing.order._replace(plan=plan))
+    return {**words, "steps": steps, "suggested": None if is_in_use else suggested}
+
+
+def placed_bets(form: PricesForm) -> dict[int, str]:
+    """What each row puts on the table, within the limits."""
+    pricing = form.pricing
+    if not (pricing and isinstance(pricing.order.plan.betting, Ramp)):
+        return {}
+    plan, units = pricing.order.plan, wording.Units(pricing.order.unit)
+
+    def placed(count: int) -> str:
+        """The money at one count."""
+        bet, boxes = plan.bet_at(count), plan.boxes_at(count)
+        return f"{boxes} × {units.bet(bet)}" if bet and boxes > 1 else units.bet(bet)
+
+    # Sitting out can end in the middle of a row of rare counts.
+    return {row.first: " or ".join(dict.fromkeys(map(placed, row.counts))) for row in form.rows}
+
+
+def _count_rows(form: PricesForm) -> list[CountRow]:
+    """The table of counts, with the fields of each row's bet."""
+    assert form.run.forecast
+    result, placed = form.run.forecast.result, placed_bets(form)
+    most = max(sums.rounds for row in form.rows if (sums := row.sums(result)))
+
+    def line(row: RampRow) -> CountRow:
+        """One row. A ramp may have a step at counts that never came up."""
+        sums = row.sums(result)
+        share = sums.rounds / result.rounds if sums else 0
+        return CountRow(
+            first=row.first,
+            label=row.label,
+            frequency=f"{share:.1%}" if share >= 0.0005 else "<0.1%",
+            bar=f"{100 * share * result.rounds / most:.1f}",
+            edge=wording.percent(sums.edge) if sums else "",
+            margin=f"{sums.margin:.2%}" if sums else "",
+            is_gain=bool(sums and sums.tenths > 0),
+            placed=placed.get(row.first, ""),
+            fields=[form[name] for name in field_names(row.first) if name in form.fields],
+        )
+
+    return list(map(line, form.rows))

@@ -26,7 +26,7 @@ MOST_ATTEMPTS = 3
 
 
 @transaction.atomic
-def add(order: Order, *, query: str, address: str, own: Collection[str]) -> Run:
+def add(order: Order, *, address: str, own: Collection[str]) -> Run:
     """Queue a run for a visitor whose other runs have the tokens `own`, or refuse it."""
     check_available()
     # This locks the site's one counter, so two servers can't both take the last place.
@@ -42,7 +42,7 @@ def add(order: Order, *, query: str, address: str, own: Collection[str]) -> Run:
         raise RefusalError(
             f"The queue is full, with {MOST_QUEUED} runs. Try again in a minute.", Cause.BUSY
         )
-    return Run.objects.create(order_json=order.to_json(), query=query)
+    return Run.objects.create(order_json=order.to_json())
 
 
 def runs_ahead(run: Run) -> int:

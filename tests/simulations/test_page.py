@@ -1,8 +1,5 @@
-import json
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -14,16 +11,11 @@ from tables.engine.rules import LONDON
 from tables.simulations import queue
 from tables.simulations.models import Run, RunStatus
 from tables.simulator import Martingale, running
-from tests.cases import CASES
+from tests.helpers.forms import form_on
 from tests.server import ROOT
+from tests.simulations.stored import of_release_2
 
-pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def numba(monkeypatch):
-    """Nothing here deals a round, so these tests hold whether or not numba is installed."""
-    monkeypatch.setattr(running, "find_spec", lambda name: True)
+pytestmark = pytest.mark.usefixtures("no_dealing")
 
 
 def start(client, **fields):
@@ -66,7 +58,8 @@ def test_an_order_is_read_as_people_type_it_and_its_link_fills_the_form_again(cl
     assert (plan.rules.penetration, plan.rules.dealer_hits_soft_17) == (83, True)
     assert (plan.other_players, plan.deviations) == (3, 20)
     assert (trip.bankroll, trip.rounds, unit, rounds, seed) == (400, 150, 2.5, 2_000_000, 7)
-    again = client.post("/simulator/", run.query, "application/x-www-form-urlencoded")
+    change = client.get(run.get_absolute_url()).context["change"]
+    again = form_on(client, change, "Simulate").send()
     assert Run.objects.latest("id").get_absolute_url() == again.url != run.get_absolute_url()
     assert Run.objects.latest("id").order == run.order
 
@@ -94,7 +87,16 @@ def test_the_martingale_stops_doubling_at_the_tables_limit(client):
         ({"method": "martingale", "unit": "2k", "bankroll": "1m"}, "unit of $2,000 is above this"),
         ({"method": "count", "unit": "1"}, "bets are below the table&#x27;s smallest"),
         ({"method": "count", "ramp": "1:12"}, "1-12 for a spread"),
-        ({"method": "count", "count": "KO"}, "is not a count"),
+        ({"method": "count", "count": "Red 7"}, "is not a count"),
+        ({"tags": "1 2 3"}, "That is 3 tags"),
+        ({"count": "hilo", "aces": "on"}, "would add nothing"),
+        ({"count": "ko", "decks": "100"}, "Use fewer decks"),
+        ({"indices": "16v10:0"}, "is not an index"),
+        ({"boxes": "4"}, "Play 1 to 3 boxes"),
+        ({"boxes": "2", "rules": "classic"}, "allow one box only"),
+        ({"ramp": "0:1,2:3x3", "others": "5"}, "leave you 2 of the table"),
+        ({"confidence": "50"}, "Choose 50.01 to 99.99"),
+        ({"goal": "0"}, "Choose 0.01 to"),
         ({"method": "luck"}, "Select a valid choice"),
     ],
 )
@@ -221,16 +223,11 @@ def test_a_player_who_sits_rounds_out_is_not_alone(client, sitting_out):
 
 
 def test_a_run_stored_without_limits_opens_with_its_own_bets(client):
-    with closing(sqlite3.connect(":memory:")) as released:
-        released.executescript((CASES / "release_2.sql").read_text(encoding="utf-8"))
-        stored = released.execute("SELECT order_json, result_json, trips_json FROM simulations_run")
-        order, result, trips = map(json.loads, stored.fetchone())
-    order["plan"] |= {"ramp": "1:200", "count": "hilo"}
-    run = Run.objects.create(order_json=order, result_json=result, trips_json=trips, status="done")
+    run = of_release_2(ramp="1:200", count="hilo")
     page = client.get(run.get_absolute_url()).text
     assert ("Flat bets of $2,000" in page, "Trip bankroll" in page) == (True, True)
     figures = client.get(f"{run.get_absolute_url()}results.json").json()
-    assert (figures["average_bet"], figures["trip_risk"]) == (200, trips["ruined"])
+    assert (figures["average_bet"], figures["trip_risk"]) == (200, run.trips_json["ruined"])
     assert figures["trip_bankroll"] > 200 * 50
 
 

@@ -1,43 +1,98 @@
 /** The simulator's form: shows how the ramp is read, and keeps unedited fields in step with choices. */
 
-import { byId, embedded } from "./page.js";
+import { byId, embedded, givingUpAfter } from "./page.js";
 import { readWhileTyping, showReading } from "./reading.js";
+import { showError } from "./simulator-errors.js";
 
-const BETTING = ["method", "unit", "count", "ramp", "sit_out_below", "minimum", "limit"];
-const starters = embedded("starter-ramps");
+const PATIENCE = 10000;
+// The fields whose numbers are counts of one system.
+const SYSTEM = ["ramp", "indices", "sit_out_below"];
+const CHECKED = ["count", "tags", "aces", "boxes", "indices", "sit_out_below"];
 const tableLimits = embedded("table-limits");
 const reading = byId("ramp-reading");
+const notice = byId("system-changed");
+const putBack = notice.querySelector("button");
 const { form } = byId("id_ramp");
-const { ramp, minimum, limit, dealt, shown } = form.elements;
-const betting = () => String(new URLSearchParams(BETTING.map((name) => [name, form.elements[name].value])));
+const fields = form.elements;
+const { method, count, ramp, minimum, limit, dealt, shown, deviations, written_for: writtenFor } = fields;
+const systemTexts = () => Object.fromEntries(SYSTEM.map((name) => [name, fields[name].value]));
+// What those fields held for each count that was left, so that a look at another loses nothing.
+const left = new Map();
+let replaced;
 let usualLimits = tableLimits[shown.value];
+
+function typed() {
+  const sent = new URLSearchParams(new FormData(form));
+  for (const name of ["csrfmiddlewaretoken", "once", "written_for", "opened_on"]) sent.delete(name);
+  return String(sent);
+}
+
+function fillSystem(texts) {
+  for (const name of SYSTEM) fields[name].value = texts[name];
+}
+
+/** Another count has its own ramp and indices. Say so, since they may be out of sight. */
+function changeSystem({ written_for: now, own }) {
+  replaced = systemTexts();
+  left.set(writtenFor.value, replaced);
+  writtenFor.value = now;
+  fillSystem(left.get(now) ?? own);
+  if (fields.indices.value && deviations.value === "0") deviations.selectedIndex = deviations.length - 1;
+  notice.firstElementChild.textContent = `The ramp and indices are now those for ${now}.`;
+  notice.hidden = SYSTEM.every((name) => fields[name].value === replaced[name]);
+}
 
 /** Show the bets that the ramp stands for. Text that is still being typed is not called wrong. */
 async function readRamp(isFinished) {
-  const asked = betting();
-  const answer = await fetch(`${reading.dataset.address}?${asked}`)
+  if (method.value !== "count") return;
+  const asked = typed();
+  const answer = await fetch(`${reading.dataset.address}?${asked}`, { signal: givingUpAfter(PATIENCE) })
     .then((response) => response.json())
-    .catch(() => ({ reading: "", error: "" }));
-  if (asked !== betting()) return;
+    .catch(() => null);
+  if (asked !== typed()) return readRamp(false);
+  if (!answer) return showReading(ramp, reading, "");
+  if (answer.written_for && answer.written_for !== writtenFor.value) {
+    changeSystem(answer);
+    return readRamp(isFinished);
+  }
+  for (const [name, text] of Object.entries(answer.labels)) fields[name].labels[0].textContent = text;
+  for (const name of CHECKED) {
+    if (isFinished || !answer.errors[name]) showError(fields[name], answer.errors[name]);
+  }
   const error = isFinished ? answer.error : "";
   showReading(ramp, reading, error || answer.reading, Boolean(error));
 }
 
 const readNow = readWhileTyping(ramp, readRamp);
 
+function showTags() {
+  byId("own-tags").hidden = count.value !== "tags";
+}
+
 form.addEventListener("change", ({ target }) => {
-  if (target.name === "count" && Object.values(starters).includes(ramp.value)) ramp.value = starters[target.value];
-  if (BETTING.includes(target.name)) readNow();
+  // A side count suits only some tags, so it is chosen again with them.
+  if (target === count) fields.aces.checked = false;
+  if (method.value !== "count" || SYSTEM.includes(target.name)) notice.hidden = true;
+  showTags();
+  if (!target.closest("#rules-form")) readNow();
 });
 
-form.addEventListener("rules-changed", ({ detail: typed }) => {
-  const isUnedited = minimum.value === usualLimits.minimum && limit.value === usualLimits.limit;
-  usualLimits = tableLimits[shown.value];
-  if (isUnedited) [minimum.value, limit.value] = [usualLimits.minimum, usualLimits.limit];
-  minimum.value = typed.min_bet ?? minimum.value;
-  limit.value = typed.max_bet ?? limit.value;
-  if (typed.penetration || typed.shuffle_point) dealt.value = "";
+putBack.addEventListener("click", () => {
+  fillSystem(replaced);
+  notice.hidden = true;
+  ramp.focus();
   readNow();
 });
 
+form.addEventListener("rules-changed", ({ detail: named }) => {
+  const isUnedited = minimum.value === usualLimits.minimum && limit.value === usualLimits.limit;
+  usualLimits = tableLimits[shown.value];
+  if (isUnedited) [minimum.value, limit.value] = [usualLimits.minimum, usualLimits.limit];
+  minimum.value = named.min_bet ?? minimum.value;
+  limit.value = named.max_bet ?? limit.value;
+  if (named.penetration || named.shuffle_point) dealt.value = "";
+  readNow();
+});
+
+showTags();
 document.querySelector('.order [aria-invalid="true"]')?.focus();

@@ -5,14 +5,14 @@ import { byId, element, givingUpAfter, showText } from "./page.js";
 const PAUSE = 1000;
 const PATIENCE = 10000;
 const bar = byId("progress");
-let shown = "";
+const shown = {};
 
 function show(news) {
-  showText(byId("verdict"), news.verdict);
   showText(byId("status"), news.status);
-  if (news.findings !== shown) byId("findings").innerHTML = news.findings;
-  shown = news.findings;
-  byId("downloads").hidden = !news.dealt;
+  for (const [id, html] of Object.entries({ ...news.parts, report: news.findings })) {
+    if (html !== shown[id]) byId(id).innerHTML = html;
+    shown[id] = html;
+  }
   if (news.dealt) bar.value = news.dealt;
   if (news.finished) {
     // Only the last estimate is read out.
@@ -24,7 +24,7 @@ function show(news) {
 
 async function follow() {
   try {
-    const response = await fetch(bar.dataset.address, { signal: givingUpAfter(PATIENCE) });
+    const response = await fetch(bar.dataset.address + location.search, { signal: givingUpAfter(PATIENCE) });
     if (response.status === 404) return location.reload();
     const news = await response.json();
     show(news);

@@ -1,0 +1,1 @@
+"""The simulator's forms: an order for a new run, and new prices for one that was dealt."""
