@@ -10,7 +10,7 @@ from tables.engine.describe import shuffle_in_words
 from tables.engine.rules import VARIATIONS
 from tables.simulations.differences import Difference, difference, is_one_deal
 from tables.simulations.order import Order
-from tables.simulations.presenting import figure_named
+from tables.simulations.presenting import bet_steps, figure_values
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
 from tables.simulator.plan import ALL_DEVIATIONS
@@ -20,7 +20,13 @@ from tables.strategy.rules_form import BET_FIELDS
 
 # These share a row, or have the table's limits in their place.
 _WORDED_APART = ("shuffle_point", "penetration", *BET_FIELDS)
-_RISKS = ("Trip risk of ruin", "Trip bankroll", "Lifetime risk of ruin", "Lifetime bankroll")
+_ABOUT = {
+    "Standard deviation": "of an hour",
+    "Your edge": "of what you bet",
+    "SCORE": "for any unit and pace",
+    "Desirability index": "the win against the swings",
+    "N0": "rounds until the average equals the swing",
+}
 
 
 class Contender(NamedTuple):
@@ -71,7 +77,7 @@ DESIRABILITY = Measure(
 class TableCell(NamedTuple):
     """One run's entry in a row: its lines, and small print under them."""
 
-    lines: Sequence[str]
+    lines: Sequence[str | wording.Figure]
     notes: Sequence[str] = ()
     is_best: bool = False
 
@@ -95,7 +101,7 @@ def settings(orders: Sequence[Order]) -> list[TableRow]:
     return [TableRow(name, [TableCell(each[name]) for each in columns]) for name in columns[0]]
 
 
-def _settings(order: Order) -> Iterator[tuple[str, list[str]]]:
+def _settings(order: Order) -> Iterator[tuple[str, Sequence[str | wording.Figure]]]:
     """Each setting of a run in lines of words, under its name."""
     plan, trip, units = order.plan, order.trip, Units(order.unit)
     rules, count, limits, amount = plan.rules, plan.count, plan.limits, units.amount
@@ -112,9 +118,8 @@ def _settings(order: Order) -> Iterator[tuple[str, list[str]]]:
     yield "Deviations", [top if plan.deviations else "None"]
     yield "Edited indices", list(map(str, plan.edits.edits)) or ["None"]
     if isinstance(plan.betting, Ramp):
-        steps = list(wording.ramp_steps(plan, units))
-        rising = [f"{step.name}: {step.value}" for step in steps]
-        yield "Bets", rising if len(steps) > 1 else [f"Flat, {steps[0].value}"]
+        steps = bet_steps(plan, units)
+        yield "Bets", steps if len(steps) > 1 else [f"Flat, {steps[0].value}"]
     else:
         first = units.bet(1, plan.most_boxes)
         yield "Bets", [f"The Martingale, {first} up to {amount(plan.betting.limit)}"]
@@ -132,44 +137,39 @@ def _settings(order: Order) -> Iterator[tuple[str, list[str]]]:
 def figures(columns: Sequence[Contender | None]) -> list[TableRow]:
     """The figures of each run. One that has none yet keeps its column."""
     runs = [run for run in columns if run]
-
-    def row(name: str, cell: Callable[[Contender], TableCell | str], about: str = "") -> TableRow:
-        """A figure for each run that has any."""
-        cells = (cell(run) if run else "–" for run in columns)
-        return TableRow(name, [TableCell([c]) if isinstance(c, str) else c for c in cells], about)
-
-    def risk(name: str) -> TableRow:
-        """A risk or a bankroll, with where a trip's came from."""
-
-        def cell(run: Contender) -> TableCell:
-            """One run's."""
-            dealt = run.forecast.dealt
-            is_dealt = dealt and (name != "Trip bankroll" or dealt.bankroll_needed)
-            notes = ["by formula"] * (name.startswith("Trip") and not is_dealt)
-            return TableCell([figure_named(name, run.forecast, run.units)], notes)
-
-        return row(name, cell)
-
-    def desirability(run: Contender) -> TableCell:
-        """The index, which ranks runs only where one of them wins."""
-        index = f"{run.result.desirability:z.2f}".replace("-", "−")
-        return _ranked(DESIRABILITY, index, run, runs if _any_wins(runs) else [run])
-
+    cells = [dict(_figures(run, runs)) if run else {} for run in columns]
     return [
-        row(
-            "Win an hour",
-            lambda run: _ranked(HOURLY, Units(1).win(HOURLY.of(run)), run, runs),
-        ),
-        row("Standard deviation", _hourly_deviation, "of an hour"),
-        row("Your edge", lambda run: wording.percent(run.result.edge), "of what you bet"),
-        row("SCORE", _score, "for any stakes and pace"),
-        row("Desirability index", desirability, "the win against the swings"),
-        row("N0", _n0, "rounds until the average equals the swing"),
-        *map(risk, _RISKS),
-        row("Goal before ruin", _goal_chance),
-        row("Hours to be ahead", _hours_to_be_ahead),
-        row("Rounds dealt", lambda run: _short(run.result.rounds)),
+        TableRow(name, [each.get(name, TableCell(["–"])) for each in cells], _ABOUT.get(name, ""))
+        for name in next(filter(None, cells), ())
     ]
+
+
+def _figures(run: Contender, runs: Sequence[Contender]) -> Iterator[tuple[str, TableCell]]:
+    """Each figure of a run under its name, as its own page has it."""
+    result, forecast, units, trip = run.result, run.forecast, run.units, run.order.trip
+    values, dealt = figure_values(forecast, units), forecast.dealt
+
+    def plain(name: str, note: str = "") -> tuple[str, TableCell]:
+        """A figure, with any note if it is a number."""
+        value = values.get(name, wording.UNKNOWN)
+        return name, TableCell([value], [note] if note and not value.isalpha() else [])
+
+    yield "Win an hour", _ranked(HOURLY, values["Win an hour"], run, runs)
+    hour = units.amount(result.standard_deviation * sqrt(trip.pace))
+    yield "Standard deviation", TableCell([hour])
+    yield plain("Your edge")
+    yield plain("SCORE", f"± {result.score_margin:,.1f}")
+    rivals = runs if _any_wins(runs) else [run]
+    yield "Desirability index", _ranked(DESIRABILITY, values["Desirability index"], run, rivals)
+    # A loser's short N0 is no sign of a good game.
+    yield plain("N0", "for the loss" * (result.mean < 0))
+    yield plain("Trip risk of ruin", "" if dealt else "by formula")
+    yield plain("Trip bankroll", "" if dealt and dealt.bankroll_needed else "by formula")
+    yield plain("Lifetime risk of ruin")
+    yield plain("Lifetime bankroll")
+    yield plain("Chance of the goal", f"of {units.win(forecast.goal)}")
+    yield plain("Hours to be ahead", f"{100 * trip.confidence:g}% sure")
+    yield "Rounds dealt", TableCell([_short(result.rounds)])
 
 
 def _ranked(measure: Measure, value: str, run: Contender, runs: Sequence[Contender]) -> TableCell:
@@ -186,41 +186,9 @@ def _ranked(measure: Measure, value: str, run: Contender, runs: Sequence[Contend
     return TableCell([value], notes, run is first and len(runs) > 1 and not close)
 
 
-def _hourly_deviation(run: Contender) -> str:
-    """How far an hour's result strays."""
-    return run.units.amount(run.result.standard_deviation * sqrt(run.order.trip.pace))
-
-
-def _score(run: Contender) -> str:
-    """SCORE, which a losing game has none of."""
-    if not run.result.is_clear:
-        return "Unknown"
-    return f"{run.result.score:,.1f}" if run.result.score else "None"
-
-
-def _n0(run: Contender) -> str:
-    """N0 to three figures."""
-    n0 = run.result.n0
-    return f"{float(f'{n0:.3g}'):,.0f}" if n0 and run.result.is_clear else "Unknown"
-
-
-def _goal_chance(run: Contender) -> str:
-    """The chance of the goal, by a formula that does not suit the Martingale."""
-    is_known = run.result.is_clear and isinstance(run.order.plan.betting, Ramp)
-    return wording.chance(run.forecast.goal_chance) if is_known else "Unknown"
-
-
-def _hours_to_be_ahead(run: Contender) -> str:
-    """Those hours to three figures."""
-    if not run.result.is_clear:
-        return "Unknown"
-    hours = run.forecast.hours_to_be_ahead
-    return f"{float(f'{hours:.3g}'):,.15g}" if hours else "Never"
-
-
 def _short(rounds: int) -> str:
     """Rounds in few enough letters for a narrow column."""
-    return f"{rounds / 10**6:,.4g} million" if rounds >= 10**6 else f"{rounds:,}"
+    return f"{rounds / 10**6:,.4g}M" if rounds >= 10**6 else f"{rounds:,}"
 
 
 def verdict(runs: Sequence[Contender]) -> str:
@@ -242,7 +210,7 @@ def verdict(runs: Sequence[Contender]) -> str:
         rank, most = ("better", "more") if is_pair else ("the best", "the most")
         return f"{first.letter} is {rank}: it wins {most} for the risk that it takes."
     if not first.result.is_clear:
-        return f"{first.letter} is the only one that may not lose."
+        return f"{first.letter} does the best, but more rounds are needed to tell if it wins."
     loss = HOURLY.write(HOURLY.of(first))
     if is_pair:
         return f"Both lose. {first.letter} costs less, at about {loss} an hour."
@@ -256,7 +224,7 @@ def remarks(runs: Sequence[Contender]) -> Iterator[str]:
     richest, *close = HOURLY.best(runs)
     if _any_wins(runs) and not close and richest is not DESIRABILITY.best(runs)[0]:
         yield f"{richest.letter} wins more an hour, with larger swings or at a faster pace."
-    unlike = {
+    unlike: dict[str, set[float]] = {
         "units": {run.order.unit for run in runs},
         "paces": {run.order.trip.pace for run in runs},
     }

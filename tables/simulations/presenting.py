@@ -1,6 +1,8 @@
 """What the page says of a run."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.forms import BoundField
@@ -13,11 +15,20 @@ from tables.simulations.forms.prices import FOLDED_FIELDS, MAIN_FIELDS, PricesFo
 from tables.simulations.models import Problem, Run, RunStatus
 from tables.simulations.order import Order
 from tables.simulations.pricing import Pricing
-from tables.simulations.ramp_rows import RampRow, field_names
+from tables.simulations.ramp_rows import CountGroup, field_names
 from tables.simulations.trip_chart import trip_chart
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
+from tables.simulator.plan import EVERY_COUNT, Plan
 from tables.strategy.forms import first_error
+
+# The figures that stay in sight while a run is repriced, with their shorter names.
+BRIEF = {
+    "Win an hour": "An hour",
+    "Trip risk of ruin": "Trip risk",
+    "Lifetime risk of ruin": "Lifetime risk",
+    "SCORE": "SCORE",
+}
 
 
 class CountRow(NamedTuple):
@@ -75,6 +86,19 @@ def game_words(rules: Rules) -> str:
     return f"{rules.title} rules: {summary(rules)}. {shuffle_in_words(rules)}."
 
 
+def bet_steps(plan: Plan, units: wording.Units) -> list[wording.Figure]:
+    """Each bet of a ramp under its counts, in few enough letters for a narrow column."""
+    spans = groupby(EVERY_COUNT, lambda count: _placed(plan, count, units))
+    runs = ((list(counts), bet) for bet, counts in spans)
+    return [wording.Figure(CountGroup(range(n[0], n[-1] + 1)).label, bet) for n, bet in runs]
+
+
+def _placed(plan: Plan, count: int, units: wording.Units) -> str:
+    """The money on the table at a count, such as 2×$75."""
+    bet, boxes = plan.bet_at(count), plan.boxes_at(count)
+    return f"{boxes}×" * (bet > 0 and boxes > 1) + units.bet(bet)
+
+
 def new_deal_words(pricing: Pricing) -> str:
     """Why some prices need a new deal, if they do."""
     changed = " and ".join(pricing.needs_new_deal)
@@ -84,7 +108,7 @@ def new_deal_words(pricing: Pricing) -> str:
 def priced_run(form: PricesForm) -> dict[str, Any]:
     """The context of a run at the form's prices. Prices that are not valid have no figures."""
     run, pricing = form.run, form.pricing
-    context = {
+    context: dict[str, Any] = {
         "run": run,
         "form": form,
         "pricing": pricing,
@@ -102,7 +126,7 @@ def priced_run(form: PricesForm) -> dict[str, Any]:
     plan, units = pricing.order.plan, wording.Units(pricing.order.unit)
     return context | {
         "player_words": player_words(pricing.order),
-        "own_steps": list(wording.ramp_steps(plan, units)) if plan.count else [],
+        "own_steps": bet_steps(plan, units) if plan.count else [],
         "limits_note": wording.limits_note(plan, units),
         "new_deal": new_deal_words(pricing),
         **(_findings(pricing, pricing.forecast) if pricing.forecast else {}),
@@ -112,30 +136,30 @@ def priced_run(form: PricesForm) -> dict[str, Any]:
 def _findings(pricing: Pricing, forecast: Forecast) -> dict[str, Any]:
     """The context of a run's findings. A ramp is suggested only once it is over."""
     result, trip, units = forecast.result, forecast.trip, wording.Units(pricing.order.unit)
-    lifetime = list(wording.lifetime(forecast, units))
-    brief = [
-        wording.Figure("An hour", units.win(result.mean * trip.pace)),
-        wording.Figure("Trip risk", figure_named("Trip risk of ruin", forecast, units)),
-        wording.Figure("Lifetime risk", figure_named("Lifetime risk of ruin", forecast, units)),
-    ]
-    if result.score and result.is_clear:
-        brief.append(wording.Figure("SCORE", f"{result.score:,.1f}"))
+    values = figure_values(forecast, units)
+    brief = [wording.Figure(short, values[name]) for name, short in BRIEF.items()]
+    if not (result.score and result.is_clear):
+        brief.pop()
     return {
-        "verdict": wording.verdict(result, trip.pace, units, forecast.dealt),
+        "verdict": wording.verdict(result, trip.pace, units, forecast.ending),
         "forecast": forecast,
         "brief": brief,
         "figures": list(wording.figures(result, trip.pace, units)),
         "risks": list(wording.risks(forecast, units)),
-        "lifetime": lifetime,
+        "lifetime": list(wording.lifetime(forecast, units)),
         "chart": trip_chart(forecast, pricing.order.unit),
         **(_suggestion(pricing, forecast, units) if pricing.run.is_finished else {}),
     }
 
 
-def figure_named(name: str, forecast: Forecast, units: wording.Units) -> str:
-    """One of the risks or bankrolls, as the run's page writes it."""
-    figures = (*wording.risks(forecast, units), *wording.lifetime(forecast, units))
-    return next(figure.value for figure in figures if figure.name == name)
+def figure_values(forecast: Forecast, units: wording.Units) -> dict[str, str]:
+    """Each figure as the run's page writes it, by its name."""
+    figures = (
+        *wording.figures(forecast.result, forecast.trip.pace, units),
+        *wording.risks(forecast, units),
+        *wording.lifetime(forecast, units),
+    )
+    return {figure.name: figure.value for figure in figures}
 
 
 def _suggestion(pricing: Pricing, forecast: Forecast, units: wording.Units) -> dict[str, Any]:
@@ -144,9 +168,9 @@ def _suggestion(pricing: Pricing, forecast: Forecast, units: wording.Units) -> d
     if not forecast.suggested:
         return words
     plan = forecast.suggested.result.plan
-    steps = list(wording.ramp_steps(plan, units))
+    steps = bet_steps(plan, units)
     own = pricing.order.plan
-    is_in_use = own.count and steps == list(wording.ramp_steps(own, units))
+    is_in_use = own.count and steps == bet_steps(own, units)
     suggested = replace(pricing, order=pricing.order._replace(plan=plan))
     return {**words, "steps": steps, "suggested": None if is_in_use else suggested}
 
@@ -157,12 +181,7 @@ def placed_bets(form: PricesForm) -> dict[int, str]:
     if not (pricing and isinstance(pricing.order.plan.betting, Ramp)):
         return {}
     plan, units = pricing.order.plan, wording.Units(pricing.order.unit)
-
-    def placed(count: int) -> str:
-        """The money at one count."""
-        bet, boxes = plan.bet_at(count), plan.boxes_at(count)
-        return f"{boxes} × {units.bet(bet)}" if bet and boxes > 1 else units.bet(bet)
-
+    placed = partial(_placed, plan, units=units)
     # Sitting out can end in the middle of a row of rare counts.
     return {row.first: " or ".join(dict.fromkeys(map(placed, row.counts))) for row in form.rows}
 
@@ -173,7 +192,7 @@ def _count_rows(form: PricesForm) -> list[CountRow]:
     result, placed = form.run.forecast.result, placed_bets(form)
     most = max(sums.rounds for row in form.rows if (sums := row.sums(result)))
 
-    def line(row: RampRow) -> CountRow:
+    def line(row: CountGroup) -> CountRow:
         """One row. A ramp may have a step at counts that never came up."""
         sums = row.sums(result)
         share = sums.rounds / result.rounds if sums else 0

@@ -16,7 +16,7 @@ from tables.simulator.wording import RARE
 LOWEST = EVERY_COUNT[0]
 
 
-class RampRow(NamedTuple):
+class CountGroup(NamedTuple):
     """The counts that share a line."""
 
     counts: range
@@ -52,13 +52,13 @@ def changes(ramp: Ramp) -> list[int]:
     return [span.step.true_count for span in ramp.spans[1:]]
 
 
-def rows_from(starts: Iterable[int]) -> list[RampRow]:
+def rows_from(starts: Iterable[int]) -> list[CountGroup]:
     """Rows that start at these counts, and between them hold every count."""
     firsts = sorted({LOWEST, *starts})
-    return list(map(RampRow, map(range, firsts, [*firsts[1:], EVERY_COUNT.stop])))
+    return list(map(CountGroup, map(range, firsts, [*firsts[1:], EVERY_COUNT.stop])))
 
 
-def row_texts(ramp: Ramp, rows: Sequence[RampRow]) -> dict[str, str]:
+def row_texts(ramp: Ramp, rows: Sequence[CountGroup]) -> dict[str, str]:
     """What the rows' fields hold for a ramp. One that is the same as the row above is blank."""
     texts, above = {}, ("", "")
     for row in rows:

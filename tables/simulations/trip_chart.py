@@ -1,35 +1,47 @@
-"""The chart of a trip: from the trips that were dealt, or else from the formulas' model."""
+"""The chart of a trip: from the trips that were dealt, or else from the model of them."""
 
-from math import erfc, exp, log, sqrt
-from statistics import NormalDist
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from tables.common.line_chart import Level, Line, LineChart, Point, evenly_spaced, round_levels
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
+from tables.simulator.risk import lasting_chance
+from tables.simulator.trip_model import TripModel
+from tables.simulator.trips import DealtTrips, TripEnding
 
-STEPS, HALVINGS = 50, 40
+# The model is read at so many times, and its median to one part in so many of the likely range.
+STEPS, FINENESS = 16, 1024
+
+
+class TripLines(NamedTuple):
+    """The win so far in units: nine trips in ten lie between `low` and `high`."""
+
+    low: list[Point]
+    middle: list[Point]
+    high: list[Point]
+    samples: list[list[Point]]
 
 
 def trip_chart(forecast: Forecast, unit: float) -> LineChart:
     """The win so far in dollars, from the start of a trip to its end."""
     trip, dealt, units = forecast.trip, forecast.dealt, wording.Units(unit)
     hours = wording.counted(trip.hours, "hour")
+    lines = _dealt(dealt) if dealt else _modelled(forecast)
 
-    def points(wins: list[float]) -> list[Point]:
+    def dollars(points: Iterable[Point]) -> list[Point]:
         """Wins in units, as dollars."""
-        return evenly_spaced(win * unit for win in wins)
+        return [Point(x, win * unit) for x, win in points]
 
-    if dealt:
-        low, middle, high = dealt.low, dealt.middle, dealt.high
-    else:
-        low, middle, high = (_modelled(forecast, share) for share in (0.05, 0.5, 0.95))
     trips = f"of {dealt.trips:,} simulated trips" if dealt else "trips, by formula"
-    band = Line([*points(high), *reversed(points(low))], "band", f"9 in 10 {trips}")
-    median = Line(points(middle), name="The median")
-    samples = [Line(points(sample), "sample") for sample in (dealt.samples if dealt else ())]
+    band = Line(dollars([*lines.high, *reversed(lines.low)]), "band", f"9 in 10 {trips}")
+    median = Line(dollars(lines.middle), name="The median")
+    samples = [Line(dollars(sample), "sample") for sample in lines.samples]
+    sampled = [Line([], "sample", f"{len(samples)} of those trips")] if samples else []
     # Even a trip that only wins, or only loses, is drawn with room on both sides of the baseline.
     wins = [-0.01, 0.01, *(point.y for line in (band, *samples) for point in line.points)]
-    ends = f"{units.win(low[-1])} to {units.win(high[-1])}"
+    ends = f"{units.win(lines.low[-1].y)} to {units.win(lines.high[-1].y)}"
     return LineChart(
         description=f"The win or loss over {hours}. Likely range at the end: {ends}.",
         lines=[band, *samples, median],
@@ -37,40 +49,43 @@ def trip_chart(forecast: Forecast, unit: float) -> LineChart:
         x_labels=["Start", hours],
         baseline=0,
         limit=Level(-trip.bankroll * unit, "Bankroll gone"),
-        legend=[
-            band,
-            median,
-            *[Line([], "sample", f"{len(samples)} of those trips")] * bool(dealt),
-        ],
+        legend=[band, median, *sampled],
     )
 
 
-def _modelled(forecast: Forecast, share: float) -> list[float]:
-    """At even steps of the trip, the win that this share of trips stay below. Ruin is final."""
-    mean, deviation = forecast.result.mean, forecast.result.standard_deviation
-    bankroll, wins = forecast.trip.bankroll, [0.0]
-    for step in range(1, STEPS + 1):
-        rounds = forecast.trip.rounds * step / STEPS
-        low, high = -bankroll, abs(mean) * rounds + 3 * deviation * sqrt(rounds)
-        for _ in range(HALVINGS):
-            win = (low + high) / 2
-            is_under = _chance_below(mean, deviation, bankroll, rounds, win) < share
-            low, high = (win, high) if is_under else (low, win)
-        wins.append(low)
-    return wins
+def _dealt(dealt: DealtTrips) -> TripLines:
+    """The lines of trips that were dealt."""
+    low, middle, high = map(evenly_spaced, (dealt.low, dealt.middle, dealt.high))
+    return TripLines(low, middle, high, list(map(evenly_spaced, dealt.samples)))
 
 
-def _chance_below(
-    mean: float, deviation: float, bankroll: float, rounds: float, win: float
-) -> float:
-    """The chance of being at or below a win after so many rounds, as the ruined are."""
-    if not deviation:
-        return float(mean * rounds <= win)
-    luck = NormalDist(mean * rounds, deviation * sqrt(rounds))
-    # By reflection: the paths that met ruin, and would have climbed back above this win.
-    climbed = erfc((win + 2 * bankroll - luck.mean) / luck.stdev / sqrt(2)) / 2
-    power = -2 * mean * bankroll / deviation**2
-    return luck.cdf(win) + (climbed and exp(power + log(climbed)))
+def _modelled(forecast: Forecast) -> TripLines:
+    """The ends of ever longer trips. They lie closest at the start, where the lines bend most."""
+    trip, lines = forecast.trip, TripLines([Point(0, 0)], [Point(0, 0)], [Point(0, 0)], [])
+    lengths = {round(trip.rounds * (step / STEPS) ** 2) for step in range(STEPS + 1)}
+    for rounds in sorted(lengths - {0}):
+        model = TripModel.of(forecast.result, rounds)
+        ending = model.ending(trip.bankroll)
+        lines.low.append(Point(rounds, ending.low))
+        lines.middle.append(Point(rounds, _median(model, trip.bankroll, ending)))
+        lines.high.append(Point(rounds, ending.high))
+    return lines
+
+
+def _median(model: TripModel, bankroll: float, ending: TripEnding) -> float:
+    """The win that half of the model's trips end above."""
+    held, step = bankroll + model.cushion, (ending.high - ending.low) / FINENESS
+
+    def is_past(steps: int) -> bool:
+        """Whether no more than half end above this point of the likely range."""
+        win = ending.low + steps * step
+        above = (
+            share * lasting_chance(mean, deviation, held, model.rounds, win)
+            for share, mean, deviation in model.motions
+        )
+        return sum(above) <= 0.5
+
+    return ending.low + step * bisect_left(range(FINENESS), True, key=is_past)
 
 
 def _axis_dollars(dollars: float) -> str:

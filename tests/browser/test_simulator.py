@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
+from tests.server import free_port
 from tests.simulations.stored import finished, of_release_2
 
 pytest.importorskip("numba")
@@ -16,7 +17,7 @@ STALE = re.compile(r"\bstale\b")
 def test_a_visitor_on_a_phone_simulates_a_counter_and_uses_the_suggested_ramp(server, visit):
     page = visit(f"{server.url}/simulator/?rounds=10M&seed=1&hours=1&bankroll=20000", width=320)
     expect(page.get_by_label("Bet ramp")).to_be_hidden()
-    page.get_by_text("Counting, boxes and ways to bet").click()
+    page.get_by_text("Bets, boxes and counting").click()
     page.get_by_text("Count cards").click()
     page.get_by_label("Count", exact=True).select_option("Zen")
     expect(page.get_by_label("Bet ramp")).to_have_value("2:1, 4:2, 6:4, 8:6, 10:8")
@@ -70,9 +71,11 @@ def test_another_count_or_shoe_brings_its_own_ramp_and_loses_no_other(server, vi
     expect(page.locator("#id_tags_error")).to_contain_text("That is 3 tags")
 
 
-def test_typing_reprices_and_the_address_the_link_and_the_download_agree(server, visit):
+def test_typing_reprices_and_the_address_the_link_and_the_download_agree(start_server, visit):
     run = finished(**COUNTER)
-    page = visit(server.url.replace("127.0.0.1", PLAIN_HOST) + run.get_absolute_url())
+    site = f"http://{PLAIN_HOST}:{(port := free_port())}"
+    start_server(port=port, BLACKJACK_URL=site)
+    page = visit(site + run.get_absolute_url())
     page.get_by_label("Units at +3", exact=True).fill("6")
     page.get_by_label("Betting unit").fill("25")
     prices = re.compile(r"\?unit=25&ramp=1:1,2:4,3:6,4:8$")

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from math import sqrt
 
 import pytest
 from django.test import Client
@@ -164,7 +163,7 @@ def test_a_change_that_needs_a_new_deal_says_so_and_is_dealt_once_as_typed(
     assert "Win an hour" not in page.text
     pricing = page.context["pricing"]
     assert "new deal" in figures(client, run, pricing.query[1:])["error"]
-    form = pressing(client, pricing.address, "Deal a new run")
+    form = pressing(client, pricing.address, "Deal it")
     assert form.send(pace="60").url == form.send(pace="60").url
     [dealt] = Run.objects.exclude(id=run.id)
     assert (dealt.order.plan, dealt.order.seed) == (pricing.order.plan, run.order.seed)
@@ -218,18 +217,34 @@ def test_a_run_of_release_2_is_repriced(client):
     assert (found["dealt_trips"], found["average_bet"]) == (None, 2)
 
 
-def test_the_modelled_chart_is_normal_far_from_ruin_and_stops_at_it():
-    result = finished().forecast.result
+@pytest.mark.parametrize(("bankroll", "median"), [(10**6, -40), (5, -50)])
+def test_the_modelled_chart_ends_on_the_likely_range_and_stops_at_ruin(bankroll, median):
+    forecast = Forecast(finished().forecast.result, Trip(bankroll=bankroll))
+    band, middle = trip_chart(forecast, 10).lines
+    ends = sorted(point.y for point in band.points if point.x == 1000)
+    assert ends == [10 * forecast.ending.low, 10 * forecast.ending.high]
+    assert middle.points[-1].y == pytest.approx(median, abs=1.5)
+    assert min(point.y for point in band.points) >= -10 * bankroll
 
-    def band(**trip):
-        return [point.y for point in trip_chart(Forecast(result, Trip(**trip)), 1).lines[0].points]
 
-    swing = 1.6449 * result.standard_deviation * sqrt(1000)
-    ends = (1000 * result.mean - swing, 1000 * result.mean + swing)
-    assert (min(band(bankroll=10**9)), max(band(bankroll=10**9))) == pytest.approx(ends, abs=0.01)
-    for bankroll in range(60, 90):
-        is_likely = Forecast(result, Trip(bankroll=bankroll)).trip_risk > 0.05
-        assert (min(band(bankroll=bankroll)) == pytest.approx(-bankroll, abs=1e-3)) == is_likely
+@pytest.mark.parametrize(
+    "query",
+    [
+        "hours=0.01",
+        "hours=1000&bankroll=10",
+        "unit=0.01&minimum=&bankroll=1b&risk=0.01&goal=1b&confidence=99.99",
+        "unit=1b&limit=&bankroll=1b&risk=99&goal=0.01&confidence=50.01&ramp=0:1000",
+        "ramp=0:0,40:1",
+        "ramp=0:0,14:100&spread=1000",
+        "sit_out_below=50&ramp=&goal=",
+    ],
+)
+def test_the_ends_of_every_range_are_priced_and_compared(client, query):
+    run = finished(**COUNTER)
+    assert "Win an hour" in client.get(f"{run.get_absolute_url()}?{query}").text
+    assert figures(client, run, query)["rounds"] == run.forecast.result.rounds
+    keys = [run.token, f"{run.token}?{query}"]
+    assert client.get("/simulator/compare/", {"run": keys}).context["verdict"]
 
 
 def test_repricing_loads_no_numpy():

@@ -202,7 +202,8 @@ class OrderForm(StakesForm):
         with suppress(RefusalError):
             offered.add(parse_deviations(self.data["deviations"]))
         self.fields["deviations"].widget.choices = list(map(_deviation_choice, sorted(offered)))
-        saved = [each for each in counter.counts if not each.is_named and each != self.system]
+        shown = self.system and self.system.key
+        saved = [each for each in counter.counts if not each.is_named and each.key != shown]
         self.fields["count"].widget.choices = [
             *((key, each.name) for key, each in SYSTEMS.items()),
             *((each.key, " ".join(map(signed, each.tags))) for each in saved),

@@ -45,7 +45,7 @@ class PricesForm(StakesForm):
         self._order: Order | None = None
         self.rows = self._add_rows(sent_rows)
 
-    def _add_rows(self, sent: list[int]) -> list[ramp_rows.RampRow]:
+    def _add_rows(self, sent: list[int]) -> list[ramp_rows.CountGroup]:
         """Give each row its fields. Unless rows were sent, they open on the ramp's text."""
         usual = ramp_rows.usual_starts(self.run.forecast.result) if self.run.forecast else ()
         if not isinstance(self._dealt, Ramp):

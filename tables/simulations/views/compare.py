@@ -40,7 +40,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     lineup = read_lineup(request.GET.getlist("run"))
     lettered, keys = list(zip(LETTERS, lineup.pricings, strict=False)), lineup.keys
     columns = [
-        each.forecast and comparison.Contender(letter, each.order, each.forecast)
+        comparison.Contender(letter, each.order, each.forecast) if each.forecast else None
         for letter, each in lettered
     ]
     runs = [run for run in columns if run]
@@ -52,7 +52,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         "remarks": list(comparison.remarks(runs)),
         "differences": [row for row in settings if row.differs],
         "shared": [row for row in settings if not row.differs],
-        "figures": comparison.figures(columns) if runs else [],
+        "figures": comparison.figures(columns),
         "is_dealing": not all(each.run.is_finished for each in lineup.pricings),
         "keys": keys,
         "most": MOST_COMPARED,

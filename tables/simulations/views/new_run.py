@@ -51,6 +51,7 @@ def new_run(request: HttpRequest) -> HttpResponse:
         },
         "my_system": system_address(rules, back=back),
         "table_limits": {key: limit_texts(each) for key, each in NAMED_RULES.items()},
+        "with_aces": [count.key for count in saved_counts(request) if count.counts_aces],
         "lack": _lack(),
         "own": own_runs.listed(request),
         "limits": {

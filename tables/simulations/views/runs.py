@@ -155,7 +155,8 @@ def counts_csv(request: HttpRequest, token: str) -> HttpResponse:
 def _context(request: HttpRequest, form: PricesForm) -> dict[str, Any]:
     """What a run's page shows."""
     run, pricing, others = form.run, form.pricing, _others(request.GET)
-    context = presenting.priced_run(form) | {
+    context = presenting.priced_run(form)
+    context |= {
         "status": presenting.status_words(run),
         "dealt": presenting.rounds_dealt(run),
         "is_own": run.token in own_runs.own_tokens(request),

@@ -9,6 +9,7 @@ const PATIENCE = 10000;
 const SYSTEM = ["ramp", "indices", "sit_out_below"];
 const CHECKED = ["count", "tags", "aces", "boxes", "indices", "sit_out_below"];
 const tableLimits = embedded("table-limits");
+const withAces = embedded("with-aces");
 const reading = byId("ramp-reading");
 const notice = byId("system-changed");
 const putBack = notice.querySelector("button");
@@ -18,6 +19,8 @@ const { method, count, ramp, minimum, limit, dealt, shown, deviations, written_f
 const systemTexts = () => Object.fromEntries(SYSTEM.map((name) => [name, fields[name].value]));
 // What those fields held for each count that was left, so that a look at another loses nothing.
 const left = new Map();
+// Those typed in since the count last changed. They are meant for it, though its answer may be late.
+const typedSince = new Set();
 let replaced;
 let usualLimits = tableLimits[shown.value];
 
@@ -37,6 +40,7 @@ function changeSystem({ written_for: now, own }) {
   left.set(writtenFor.value, replaced);
   writtenFor.value = now;
   fillSystem(left.get(now) ?? own);
+  for (const name of typedSince) fields[name].value = replaced[name];
   if (fields.indices.value && deviations.value === "0") deviations.selectedIndex = deviations.length - 1;
   notice.firstElementChild.textContent = `The ramp and indices are now those for ${now}.`;
   notice.hidden = SYSTEM.every((name) => fields[name].value === replaced[name]);
@@ -70,12 +74,15 @@ function showTags() {
 }
 
 form.addEventListener("change", ({ target }) => {
-  // A side count suits only some tags, so it is chosen again with them.
-  if (target === count) fields.aces.checked = false;
+  // A side count suits only some tags, so it is as the reader saved it with them.
+  if (target === count) fields.aces.checked = withAces.includes(count.value);
+  if (target === count || target === fields.tags) typedSince.clear();
   if (method.value !== "count" || SYSTEM.includes(target.name)) notice.hidden = true;
   showTags();
   if (!target.closest("#rules-form")) readNow();
 });
+
+form.addEventListener("input", ({ target }) => SYSTEM.includes(target.name) && typedSince.add(target.name));
 
 putBack.addEventListener("click", () => {
   fillSystem(replaced);
@@ -85,6 +92,7 @@ putBack.addEventListener("click", () => {
 });
 
 form.addEventListener("rules-changed", ({ detail: named }) => {
+  typedSince.clear();
   const isUnedited = minimum.value === usualLimits.minimum && limit.value === usualLimits.limit;
   usualLimits = tableLimits[shown.value];
   if (isUnedited) [minimum.value, limit.value] = [usualLimits.minimum, usualLimits.limit];
