@@ -167,7 +167,7 @@ def _figures(run: Contender, runs: Sequence[Contender]) -> Iterator[tuple[str, T
     yield plain("Trip bankroll", "" if dealt and dealt.bankroll_needed else "by formula")
     yield plain("Lifetime risk of ruin")
     yield plain("Lifetime bankroll")
-    yield plain("Chance of the goal", f"of {units.win(forecast.goal)}")
+    yield plain("Chance of the goal", units.win(forecast.goal))
     yield plain("Hours to be ahead", f"{100 * trip.confidence:g}% sure")
     yield "Rounds dealt", TableCell([_short(result.rounds)])
 

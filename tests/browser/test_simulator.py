@@ -131,6 +131,11 @@ def test_a_late_answer_a_slip_and_a_lost_site_never_leave_old_figures_looking_ne
     expect(page.locator(".errorlist")).to_have_count(0)
 
 
+def test_large_bets_on_three_boxes_fit_the_narrowest_phone(server, visit):
+    run = finished(count="ko", ramp="-5:0,-4:1,3:12.5x3", unit="1k", bankroll="9m", limit="")
+    assert_well_made(visit(server.url + run.get_absolute_url(), width=320))
+
+
 def test_a_run_is_repriced_with_no_script(server, browser, transactional_db):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()

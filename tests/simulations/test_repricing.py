@@ -203,6 +203,13 @@ def test_only_a_post_with_its_token_saves_the_ramp_that_was_typed():
     assert (opened["count"], opened["ramp"]) == ("ko", "-26:0, -25:1, 0:7")
 
 
+def test_flat_bets_never_replace_a_saved_ramp(client):
+    address = finished().get_absolute_url()
+    assert "Save as my ramp" not in client.get(address).text
+    assert "keeps no count" in client.post(f"{address}save-ramp/", follow=True).text
+    assert "my_systems" not in client.session
+
+
 def test_an_unfinished_run_has_no_fields_and_a_cancelled_one_is_repriced(client):
     assert 'name="unit"' not in client.get(finished(status="running").get_absolute_url()).text
     run = finished(status="cancelled")

@@ -33,7 +33,7 @@ from tables.strategy.forms import first_error
 from tables.strategy.my_system import save_system
 
 # The parts of the page that depend on the prices. Each has a template and an element of its name.
-PRICED_PARTS = ("headline", "actions", "findings", "brief", "downloads")
+PRICED_PARTS = ("headline", "actions", "brief", "findings", "suggestion", "downloads")
 
 
 @never_cache
@@ -211,8 +211,8 @@ def _valid(form: PricesForm) -> Pricing:
 def _ramp_as_played(plan: Plan) -> Ramp:
     """A plan's ramp with its sitting out, and without one table's limits."""
     ramp = plan.betting
-    if not isinstance(ramp, Ramp):
-        raise RefusalError("The Martingale has no ramp.", Cause.BAD_STRATEGY)
+    if not (plan.count and isinstance(ramp, Ramp)):
+        raise RefusalError("This player keeps no count, and so has no ramp.", Cause.BAD_STRATEGY)
     if plan.sit_out_below is None:
         return ramp
     return ramp_of(
