@@ -88,7 +88,7 @@ def test_typing_reprices_and_the_address_the_link_and_the_download_agree(start_s
     assert f"${downloaded(page)['win_an_hour'] * 25:.2f} an hour" in verdict
     assert_well_made(page)
 
-    page.get_by_text("Change and run again").click()
+    page.get_by_role("link", name="Change and run again").click()
     expect(page.get_by_label("Bet ramp")).to_have_value("1:1, 2:4, 3:6, 4:8")
     page.go_back()
     expect(page.locator("#verdict")).to_have_text(verdict)

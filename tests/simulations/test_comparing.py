@@ -1,3 +1,4 @@
+import re
 from math import hypot
 from statistics import mean, stdev
 
@@ -126,6 +127,17 @@ def test_runs_are_added_by_a_link_or_from_their_page_and_removed(client):
     run_page = client.get(form.action, form.values | {"pace": "60"}, follow=True)
     assert "beside" not in run_page.context["link"]
     assert client.get(run_page.context["compare"]).context["keys"] == [*keys, f"{keys[0]}?pace=60"]
+
+
+def test_a_browsers_own_runs_can_be_ticked_on_the_form_and_on_a_comparison(client):
+    first, second = (client.post("/simulator/").url.split("/")[2] for _ in range(2))
+
+    def offered(reader, address):
+        return re.findall(r'type="checkbox" name="run" value="(\w+)"', reader.get(address).text)
+
+    assert offered(client, "/simulator/") == [second, first]
+    assert offered(client, f"/simulator/compare/?run={first}") == [second]
+    assert offered(Client(), f"/simulator/compare/?run={first}") == []
 
 
 def test_four_runs_take_no_more_statements_than_one():
