@@ -1,18 +1,16 @@
 """The chart of a trip: from the trips that were dealt, or else from the model of them."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tables.common.line_chart import Level, Line, LineChart, Point, evenly_spaced, round_levels
 from tables.simulator import wording
 from tables.simulator.forecast import Forecast
-from tables.simulator.risk import lasting_chance
 from tables.simulator.trip_model import TripModel
-from tables.simulator.trips import DealtTrips, TripEnding
+from tables.simulator.trips import DealtTrips
 
-# The model is read at so many times, and its median to one part in so many of the likely range.
-STEPS, FINENESS = 16, 1024
+# The model is read at so many times.
+STEPS = 16
 
 
 class TripLines(NamedTuple):
@@ -65,27 +63,9 @@ def _modelled(forecast: Forecast) -> TripLines:
     lengths = {round(trip.rounds * (step / STEPS) ** 2) for step in range(STEPS + 1)}
     for rounds in sorted(lengths - {0}):
         model = TripModel.of(forecast.result, rounds)
-        ending = model.ending(trip.bankroll)
-        lines.low.append(Point(rounds, ending.low))
-        lines.middle.append(Point(rounds, _median(model, trip.bankroll, ending)))
-        lines.high.append(Point(rounds, ending.high))
+        for line, share in ((lines.low, 0.05), (lines.middle, 0.5), (lines.high, 0.95)):
+            line.append(Point(rounds, model.percentile(trip.bankroll, share)))
     return lines
-
-
-def _median(model: TripModel, bankroll: float, ending: TripEnding) -> float:
-    """The win that half of the model's trips end above."""
-    held, step = bankroll + model.cushion, (ending.high - ending.low) / FINENESS
-
-    def is_past(steps: int) -> bool:
-        """Whether no more than half end above this point of the likely range."""
-        win = ending.low + steps * step
-        above = (
-            share * lasting_chance(mean, deviation, held, model.rounds, win)
-            for share, mean, deviation in model.motions
-        )
-        return sum(above) <= 0.5
-
-    return ending.low + step * bisect_left(range(FINENESS), True, key=is_past)
 
 
 def _axis_dollars(dollars: float) -> str:
