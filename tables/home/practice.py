@@ -10,12 +10,14 @@ from tables.accounts.models import Player
 from tables.coach.rated.rating import Rating
 from tables.engine.rules import Rules
 from tables.history.models.plays import Play
+from tables.learning.counting.progress import BEST_SCORES
+from tables.learning.counting.tries import session_tries
 from tables.learning.drill.queries import rating_of
 from tables.learning.drill.rated import state_of
 from tables.learning.drill.services import MISSES, RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
 from tables.learning.lesson.script import HANDS
-from tables.learning.models import CourseResult, DrillProgress
+from tables.learning.models import CourseResult, CourseTry, DrillProgress
 from tables.learning.next_step import NextStep, next_step
 from tables.tournaments.models import Entry
 
@@ -41,12 +43,13 @@ def practice_for(request: HttpRequest, rules: Rules, *, is_seated: bool) -> Prac
 def _has_begun(request: HttpRequest, player: Player | None) -> bool:
     """Whether someone has played at a table, in a tournament, in the drill or on the course."""
     if not player:
-        return bool(RUNS.read(request) or MISSES.read(request))
-    play, entry, drill, course = (
+        saved = (RUNS, MISSES, BEST_SCORES)
+        return any(each.read(request) for each in saved) or bool(session_tries(request))
+    play, entry, drill, course, tried = (
         Exists(model._default_manager.filter(player=OuterRef("pk")))
-        for model in (Play, Entry, DrillProgress, CourseResult)
+        for model in (Play, Entry, DrillProgress, CourseResult, CourseTry)
     )
-    return Player.objects.filter(play | entry | drill | course, pk=player.pk).exists()
+    return Player.objects.filter(play | entry | drill | course | tried, pk=player.pk).exists()
 
 
 def _lesson(done: int) -> NextStep:

@@ -1,11 +1,15 @@
 """What learners have achieved in the lesson, the drill and the counting course."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django.conf import settings
 from django.db import models
 
 from tables.coach.rated.rating import Rating
+
+# Ten tags such as -11.5, and a side count.
+LONGEST_SYSTEM = 70
 
 
 class LessonProgress(models.Model):
@@ -28,7 +32,7 @@ class CourseResult(models.Model):
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="course_results", db_index=False
     )
-    system = models.CharField(max_length=20)
+    system = models.CharField(max_length=LONGEST_SYSTEM)
     step = models.CharField(max_length=20)
     passed = models.BooleanField()
     right = models.PositiveSmallIntegerField()
@@ -44,6 +48,38 @@ class CourseResult(models.Model):
     def __str__(self) -> str:
         """The step and the system."""
         return f"{self.step} in {self.system}"
+
+
+class CourseTry(models.Model):
+    """One finished try at a step of the course, or one shoe at the practice table."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="course_tries", db_index=False
+    )
+    token = models.CharField(max_length=32, help_text="The same for each send of its last answer.")
+    second = models.BigIntegerField(help_text="When it ended, in seconds since 1970.")
+    system = models.CharField(max_length=LONGEST_SYSTEM, help_text="With any side count.")
+    step = models.CharField(max_length=20)
+    passed = models.BooleanField()
+    right = models.PositiveIntegerField()
+    asked = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True, help_text="A countdown's seconds for each deck.")
+    speed = models.FloatField(null=True, help_text="Its cards a second, or 0 if self-paced.")
+    decks = models.PositiveSmallIntegerField(null=True, help_text="The decks that it counted.")
+    at_a_time = models.PositiveSmallIntegerField(null=True, help_text="Its cards at a time.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "token"], name="one_course_try")]
+        indexes = [models.Index(fields=["player", "second"], name="course_tries_by_time")]
+
+    def __str__(self) -> str:
+        """The step and the system."""
+        return f"A try at {self.step} in {self.system}"
+
+    @property
+    def tried_at(self) -> datetime:
+        """When it ended."""
+        return datetime.fromtimestamp(self.second, UTC)
 
 
 class DrillRating(models.Model):

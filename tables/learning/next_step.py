@@ -8,6 +8,7 @@ from django.urls import reverse
 from tables.coach.drills import askable_cells, weakest_first
 from tables.coach.rated.rating import Rating
 from tables.engine.rules import Rules
+from tables.learning.counting.progress import course_progress
 from tables.learning.drill.services import misses_of
 from tables.strategy.links import drill_address
 
@@ -24,12 +25,16 @@ class NextStep(NamedTuple):
 
 
 def next_step(request: HttpRequest, rules: Rules, rating: Rating) -> NextStep:
-    """The weakest spots under these rules, or else rated questions. It never asks the solver."""
+    """Weak spots, or else a course that is begun, or rated questions. It never asks the solver."""
     if weak := weakest_first(askable_cells(rules), misses_of(request)):
         why = f"The weakest of your {len(weak)} weak spots" if weak[1:] else "Your one weak spot"
         return NextStep(
             weak[0].title, why, "Practise", drill_address(rules, weak[:WEAK_SPOTS_OFFERED])
         )
+    course = course_progress(request)
+    if course.has_begun and (step := course.next_step):
+        why = ". ".join(filter(None, [f"{course} counting steps passed", course.elsewhere]))
+        return NextStep(step.title, why, "Go on", reverse("counting_step", args=[step.key]))
     if rating.is_provisional:
         left = rating.answers_needed
         why = f"{left}{' more' * bool(rating.answered)} question{'s' * (left > 1)} in the drill"

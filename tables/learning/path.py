@@ -31,6 +31,7 @@ class PathPart(NamedTuple):
     unit: str
     action: str
     table: MasteryTable | None = None
+    note: str = ""
 
     @property
     def is_done(self) -> bool:
@@ -83,6 +84,7 @@ def _counting(request: HttpRequest) -> PathPart:
         address=reverse("counting"),
         done=course.passed,
         total=course.total,
-        unit="steps passed",
+        unit="steps passed" + f" in {course.name}" * course.has_begun,
         action="Open the course",
+        note=course.elsewhere,
     )

@@ -5,11 +5,18 @@ from collections.abc import Iterator
 from tables.accounts.models import Player
 from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.counting.progress import BEST_SCORES
+from tables.learning.counting.tries import bring_tries_along, exported_tries
 from tables.learning.drill.queries import rating_of
 from tables.learning.drill.rated import DRILL_STATE
 from tables.learning.drill.services import MISSES, RUNS
 from tables.learning.lesson.progress import FINISHED_HANDS
-from tables.learning.models import CourseResult, DrillProgress, DrillRating, LessonProgress
+from tables.learning.models import (
+    CourseResult,
+    CourseTry,
+    DrillProgress,
+    DrillRating,
+    LessonProgress,
+)
 
 
 class LearningData(PersonalData):
@@ -38,6 +45,7 @@ class LearningData(PersonalData):
         fields = ("system", "step", "passed", "right", "asked", "seconds", "tried_at")
         results = CourseResult.objects.filter(player=player).order_by("id")
         yield ExportSection("counting", results.values(*fields))
+        yield ExportSection("counting_tries", exported_tries(player))
 
     def describe(self, guest: Player) -> Iterator[str]:
         """The parts in which a guest has made progress."""
@@ -49,13 +57,14 @@ class LearningData(PersonalData):
             yield f"Your rating of {rating.value}, unless the account has its own"
         if rating.best_run:
             yield f"Your best run of {rating.best_run}"
-        if CourseResult.objects.filter(player=guest).exists():
+        if any(model.objects.filter(player=guest).exists() for model in (CourseResult, CourseTry)):
             yield "Your scores in the counting course"
 
     def bring_along(self, guest: Player, account: Player) -> list[str]:
         """Add each part to the account's."""
         for saved in (FINISHED_HANDS, MISSES, RUNS, DRILL_STATE, BEST_SCORES):
             saved.bring_along(guest, account)
+        bring_tries_along(guest, account)
         return []
 
 

@@ -8,45 +8,15 @@ from tables.coach.count_range import CountScale
 from tables.coach.ramps import STARTER, starter_ramp
 from tables.coach.systems import HI_LO, SYSTEMS
 from tables.engine.rules import CASINO, CLASSIC, STRIP
-from tables.learning.counting import questions
+from tables.learning.counting import questions, shoe_questions
 from tables.learning.counting.steps import STEPS
 from tables.learning.counting.study import Study
 from tests.helpers.playing import PASSWORD
-from tests.learning.counters import AS_SCRIPT, cache_strategy, downloaded
+from tests.learning.counters import answer, cache_strategy, downloaded, start, take
 from tests.solved import indices_for
 
 pytestmark = pytest.mark.django_db
 DRILLS = [key for key, step in STEPS.items() if step.deal]
-
-
-def start(client, key, **query):
-    return client.post(f"/counting/{key}/", query_params=query, follow=True)
-
-
-def answer(client, page, text, headers=AS_SCRIPT):
-    question = page.context["question"]
-    sent = (
-        {"type": text} if question.choices or question.moves else {"type": "count", "amount": text}
-    )
-    sent["turn"] = page.context["attempt"].turn
-    return client.post(page.request["PATH_INFO"], sent, follow=True, headers=headers)
-
-
-def wrong_answer(question):
-    offered = [*(choice.value for choice in question.choices), *question.moves, "99"]
-    return next(text for text in offered if text not in question.right)
-
-
-def take(client, key, misses=0, **query):
-    page = start(client, key, **query)
-    for number in range(STEPS[key].length):
-        question = page.context["question"]
-        page = answer(
-            client, page, wrong_answer(question) if number < misses else question.right[0]
-        )
-        if page.context["missed"]:
-            page = client.get(page.request["PATH_INFO"], headers=AS_SCRIPT)
-    return page
 
 
 def dealt(deal, rules=STRIP, system=HI_LO, many=60):
@@ -86,21 +56,23 @@ def test_a_right_count_that_comes_too_late_does_not_pass(client):
 def test_a_countdown_adds_up_the_cards_that_it_shows(system):
     (question,) = dealt(questions.countdown, system=system)
     assert len(set(question.cards)) == 48
-    assert question.right == (str(sum(system.tags[card.points - 1] for card in question.cards)),)
+    assert float(question.right[0]) == sum(system.tags[card.points - 1] for card in question.cards)
 
 
 @pytest.mark.parametrize("rules", [CASINO, CLASSIC, STRIP, STRIP.adjusted(decks=100)])
 @pytest.mark.parametrize("system", [HI_LO, SYSTEMS["omega2"]])
 def test_the_arithmetic_of_the_questions_holds_for_any_shoe(rules, system):
-    for question in dealt(questions.decks, rules, system):
+    for question in dealt(shoe_questions.decks, rules, system):
         left = rules.decks - question.tray.dealt / 52
         nearest = min(question.choices, key=lambda choice: abs(float(choice.value) - left))
         assert nearest.value in question.right
         assert len(question.right) <= 2
-    for deal in (questions.true_counts, questions.bets):
+    for deal in (shoe_questions.true_counts, shoe_questions.bets):
         for question in dealt(deal, rules, system):
             true = floor(figure(question, "Running count") / figure(question, "Decks left"))
-            right = true if deal is questions.true_counts else STARTER.bet(true // system.level)
+            right = (
+                true if deal is shoe_questions.true_counts else STARTER.bet(true // system.level)
+            )
             assert question.right == (str(right),)
 
 
@@ -157,7 +129,7 @@ def test_a_learner_can_drill_their_own_ramp(client):
     question = start(client, "betting", ramp="0:0, 1:1, 3:12").context["question"]
     assert [choice.label for choice in question.choices] == ["Sit out", "1", "12"]
     refused = client.get("/counting/betting/", {"ramp": "1:2, lots"})
-    assert (refused.status_code, 'value="1:2, lots"' in refused.text) == (400, True)
+    assert (refused.status_code, "lots" in refused.context["error"]) == (400, True)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
 """What the lesson of each step shows, worked out for the learner's rules and count."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from tables.coach.sheet import TOP_INDICES
-from tables.coach.systems import CountSystem, signed
+from tables.coach.indices import Index
+from tables.coach.ramps import RampSpan
+from tables.coach.systems import CountSystem
 from tables.engine.cards import Card, Rank, Suit, read_cards
-from tables.learning.counting.steps import CourseStep
+from tables.learning.counting.countdown import CARDS_SHOWN, HELD_BACK
+from tables.learning.counting.questions import drilled, tag_buttons
+from tables.learning.counting.steps import DEVIATIONS, CourseStep, time_limit
 from tables.learning.counting.study import Study, Tray, decks_figure
 from tables.learning.practice import exam
 from tables.strategy.charts import indices_for
@@ -22,7 +26,7 @@ class CountedCards(NamedTuple):
 
 
 class RampRow(NamedTuple):
-    """The true counts of one step of a ramp, and its bet in units and in money."""
+    """The counts of one step of a ramp, and its bet in units and in money."""
 
     counts: str
     units: str
@@ -34,22 +38,44 @@ def context_for(step: CourseStep, study: Study) -> dict[str, Any]:
     system, decks = study.system, study.rules.decks
     context: dict[str, Any] = {
         "tag_groups": tag_groups(system),
+        "has_letter_keys": bool(tag_buttons(system)[0].shown_key),
         "run": [
-            CountedCards((card,), _count(system, _RUN[:seen])) for seen, card in enumerate(_RUN, 1)
+            CountedCards((card,), study.start + _count(system, _RUN[:seen]))
+            for seen, card in enumerate(_RUN, 1)
         ],
+        "held_back": HELD_BACK,
+        "cards_shown": CARDS_SHOWN,
+        "seconds_singly": time_limit(system, 1),
+        "seconds_in_groups": time_limit(system, 2),
         "pairs": [CountedCards(pair, _count(system, pair)) for pair in _PAIRS],
         "trays": [Tray(study.cards * quarters // 4, decks) for quarters in (1, 2, 3)],
         "precision": decks_figure(study.precision),
         "ramp": ramp_rows(study),
+        "sits_out": not all(each.units for each in study.ramp.steps),
+        "ace_example": 3 + system.ace_adjustment,
         "rounds": exam.ROUNDS,
         "counts_asked": exam.COUNTS_ASKED,
     }
-    if step.key == "deviations":
-        ranked = indices_for(study.rules, system).ranked
-        top, rest = ranked[:TOP_INDICES], ranked[TOP_INDICES:]
-        share = sum(index.gain for index in top) / sum(index.gain for index in ranked)
-        context |= {"top": top, "rest": rest, "top_percent": round(100 * share)}
-    return context
+    return context | (_indices_context(study) if step is DEVIATIONS else {})
+
+
+def _indices_context(study: Study) -> dict[str, Any]:
+    """The indices that are drilled, the others in use, and those that are turned off."""
+    computed = indices_for(study.rules, study.system)
+    used, top = study.edits.apply(computed).ranked, drilled(study)
+    gain = _gain(used)
+    return {
+        "top": top,
+        "rest": [index for index in used if index not in top],
+        "turned_off": [index for index in computed.ranked if not study.edits.edited(index)],
+        "has_edited": any(index.computed is not None for index in top),
+        "top_percent": round(100 * _gain(top) / gain) if gain else 0,
+    }
+
+
+def _gain(indices: Iterable[Index]) -> float:
+    """What some indices gain together."""
+    return sum(max(index.gain, 0) for index in indices)
 
 
 def tag_groups(system: CountSystem) -> list[CountedCards]:
@@ -64,23 +90,18 @@ def tag_groups(system: CountSystem) -> list[CountedCards]:
 
 def ramp_rows(study: Study) -> list[RampRow]:
     """The ramp as a table."""
-    steps = study.ramp.steps
-    starts = [None, *(step.true_count for step in steps[1:])]
-    ends = [*(step.true_count - 1 for step in steps[1:]), None]
-    money = study.rules.currency.amount
-    return [
-        RampRow(_span(start, end), f"{step.units:g}", money(study.bet(step.true_count)))
-        for step, start, end in zip(steps, starts, ends, strict=True)
-    ]
+    return [_ramp_row(study, span) for span in study.ramp.spans]
 
 
-def _span(start: int | None, end: int | None) -> str:
-    """A run of true counts in words. None leaves that end open."""
-    if start is None:
-        return "Any" if end is None else f"{signed(end)} or below"
-    if end is None:
-        return f"{signed(start)} or above"
-    return signed(start) if start == end else f"{signed(start)} to {signed(end)}"
+def _ramp_row(study: Study, span: RampSpan) -> RampRow:
+    """One step, on as many of its boxes as the rules allow."""
+    counts, step = span
+    if not step.units:
+        return RampRow(counts, "0", "Sit out")
+    units, money = f"{step.units:g}", study.rules.currency.amount(study.bet(step.true_count))
+    if (boxes := min(step.boxes, study.rules.max_boxes)) > 1:
+        return RampRow(counts, f"{units} on {boxes} boxes", f"{money} each")
+    return RampRow(counts, units, money)
 
 
 def _count(system: CountSystem, cards: tuple[Card, ...]) -> float:

@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tables.engine.errors import RefusalError
+from tables.engine.parsing import tidy
 from tables.engine.rules import ShufflePoint
 from tables.learning.counting.forms import CourseForm
 from tables.learning.counting.progress import Attempt, course_progress, record_try
 from tables.learning.counting.questions import CourseScore
-from tables.learning.counting.steps import STEPS, CourseStep
+from tables.learning.counting.steps import STEPS, CourseStep, steps_for
 from tables.learning.counting.study import Study
 from tables.learning.quiz import Quiz
 from tables.strategy.forms import first_error
@@ -28,35 +29,37 @@ def study_context(study: Study) -> dict[str, Any]:
 
 
 def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
-    """What every page of a step says of it."""
-    order = list(STEPS.values())
-    number = order.index(step) + 1
+    """What every page of a step says of it. One that the system never uses has no number."""
+    course, order = steps_for(study.system), list(STEPS.values())
     return study_context(study) | {
         "step": step,
-        "number": number,
-        "total": len(order),
-        "goal": step.goal(study.system),
-        "following": next(iter(order[number:]), None),
+        "number": course.index(step) + 1 if step in course else None,
+        "total": len(course),
+        "goal": step.goal(study),
+        "following": next((e for e in order[order.index(step) + 1 :] if e in course), None),
     }
 
 
 def refused_page(request: HttpRequest, refusal: RefusalError, status: int) -> HttpResponse:
     """Say why a request came to nothing, as when the solver is busy."""
-    return render(request, "learning/counting/refusal.html", {"error": refusal}, status=status)
+    context = {"error": refusal, "query": request.GET.urlencode()}
+    return render(request, "learning/counting/refusal.html", context, status=status)
 
 
 def study_of(request: HttpRequest, form: CourseForm) -> Study:
-    """What the query asks for, and for the rest the reader's own system."""
+    """What the query asks for, and for the rest the reader's own system.
+
+    A ramp that can't be read is refused, and so is a count that the shoe is too large for.
+    """
     count = form.cleaned_data["count"] or chosen_count(request) or course_progress(request).system
     own = my_system(request, form.chosen, count)
-    ramp = form.ramp_for(count) if form.cleaned_data["ramp"] else own.ramp
+    ramp = form.ramp_for(count) if tidy(form.cleaned_data["ramp"]) else own.ramp
     return Study(form.chosen, count, ramp, own.edits)
 
 
 def refused_query(request: HttpRequest, form: CourseForm) -> HttpResponse:
-    """Say what is wrong with the query, and keep what was typed."""
-    kept = {name: text for name, text in request.GET.items() if name != "ramp"}
-    context = {"form": form, "error": first_error(form), "kept": kept}
+    """Say what is wrong with the query."""
+    context = {"error": first_error(form)}
     return render(request, "learning/counting/refusal.html", context, status=400)
 
 

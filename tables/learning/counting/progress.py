@@ -1,5 +1,6 @@
 """What is kept of a learner's work: the try that is under way, and the best score at each step."""
 
+import hashlib
 import secrets
 import time
 from collections.abc import Collection, Mapping
@@ -14,12 +15,17 @@ from django.utils import timezone
 
 from tables.accounts.models import Player
 from tables.accounts.saved_state import SavedState
-from tables.coach.systems import HI_LO, SYSTEMS, CountSystem
+from tables.coach.count_text import parse_system
+from tables.coach.systems import HI_LO, CountSystem
+from tables.learning.counting.countdown import ABANDONED, Countdown
 from tables.learning.counting.questions import CountingQuestion, CourseScore
-from tables.learning.counting.steps import STEPS, CourseStep
-from tables.learning.counting.study import Study
-from tables.learning.models import CourseResult
+from tables.learning.counting.steps import STEPS, CourseStep, steps_for
+from tables.learning.counting.study import Study, system_name
+from tables.learning.counting.tries import keep_try, latest_tries
+from tables.learning.models import CourseResult, CourseTry
+from tables.strategy.my_system import saved_counts
 
+OTHERS_NAMED = 2
 Scores = dict[tuple[str, str], CourseScore]
 
 
@@ -39,12 +45,13 @@ class Attempt:
     @staticmethod
     def load(session: SessionBase, step: CourseStep) -> "Attempt | None":
         """The latest try at a step, finished or not."""
-        stored = session.get(_key(step))
-        return (
-            Attempt(step, **stored | {"study": Study.from_json(stored["study"])})
-            if stored
-            else None
-        )
+        if not (stored := session.get(_key(step))):
+            return None
+        study = Study.from_json(stored["study"])
+        if "countdown" not in stored["study"]:
+            # An earlier release had one setting for each step.
+            study = study._replace(countdown=Countdown(at_a_time=step.at_a_time or 1))
+        return Attempt(step, **stored | {"study": study})
 
     def save(self, session: SessionBase) -> None:
         """Keep it, in place of any earlier try at its step."""
@@ -62,9 +69,16 @@ class Attempt:
         """The seconds since it began."""
         return round(time.time() - self.started_at, 1)
 
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether there is work in it to go back to. A countdown's clock does not wait for long."""
+        if self.step.is_timed:
+            return not self.is_over and self.elapsed < ABANDONED * self.study.countdown.decks
+        return bool(self.answers) and not self.is_over
+
     def is_under_way(self, study: Study) -> bool:
         """Whether it was begun under this study, and left unfinished."""
-        return bool(self.answers) and not self.is_over and self.study == study
+        return self.is_unfinished and self.study == study
 
     def add(self, answer: Any) -> None:
         """Note an answer, and the time so far."""
@@ -73,8 +87,8 @@ class Attempt:
 
     def questions(self) -> list[CountingQuestion]:
         """All the questions of a drill."""
-        deal = self.step.deal
-        return list(islice(deal(Random(self.seed), self.study), self.step.length)) if deal else []
+        deal, length = self.step.deal, self.step.length_for(self.study)
+        return list(islice(deal(Random(self.seed), self.study), length)) if deal else []
 
     def misses(self, questions: list[CountingQuestion]) -> list[CountingQuestion]:
         """The questions that were answered wrongly."""
@@ -84,7 +98,7 @@ class Attempt:
     def score(self, questions: list[CountingQuestion]) -> CourseScore:
         """The score of a drill so far."""
         right = len(self.answers) - len(self.misses(questions))
-        return self.step.score(self.study.system, right, self.seconds)
+        return self.step.score(self.study, right, len(questions), self.seconds)
 
 
 def _key(step: CourseStep) -> str:
@@ -92,27 +106,66 @@ def _key(step: CourseStep) -> str:
     return f"counting_{step.key}"
 
 
+def last_countdown(request: HttpRequest, step: CourseStep) -> Countdown:
+    """The setting that someone last started a timed step with, here or in another browser."""
+    if attempt := Attempt.load(request.session, step):
+        return attempt.study.countdown
+    tried = next(iter(latest_tries(request, 1, step.key)), None)
+    return (tried and countdown_of(tried)) or Countdown(at_a_time=step.at_a_time)
+
+
+def countdown_of(tried: CourseTry) -> Countdown | None:
+    """The setting of a try, if it was a countdown."""
+    if tried.decks and tried.at_a_time:
+        return Countdown(tried.speed or 0, tried.decks, tried.at_a_time)
+    return None
+
+
 class CourseProgress(NamedTuple):
-    """The best score at each step that was tried in one system, by the step's key."""
+    """The best score at each step that was tried in one system, and the same in `others`."""
 
     system: CountSystem
     scores: dict[str, CourseScore]
+    others: tuple["CourseProgress", ...] = ()
+
+    def __str__(self) -> str:
+        """The system, and how far it has come."""
+        return f"{self.name}: {self.passed} of {self.total}"
+
+    @property
+    def name(self) -> str:
+        """The system's name."""
+        return system_name(self.system)
+
+    @property
+    def steps(self) -> list[tuple[CourseStep, CourseScore | None]]:
+        """The steps of this system's course, each with any best score."""
+        return [(step, self.scores.get(step.key)) for step in steps_for(self.system)]
 
     @property
     def passed(self) -> int:
-        """How many steps are passed."""
-        return sum(score.passed for score in self.scores.values())
+        """How many of those are passed."""
+        return sum(best.passed for _, best in self.steps if best)
 
     @property
     def total(self) -> int:
-        """How many steps there are."""
-        return len(STEPS)
+        """How many there are."""
+        return len(self.steps)
 
     @property
     def next_step(self) -> CourseStep | None:
-        """The first step that is not passed."""
-        passed = {key for key, score in self.scores.items() if score.passed}
-        return next((step for step in STEPS.values() if step.key not in passed), None)
+        """The first that is not passed."""
+        return next((step for step, best in self.steps if not (best and best.passed)), None)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether any step was tried, in any system."""
+        return bool(self.scores or self.others)
+
+    @property
+    def elsewhere(self) -> str:
+        """The furthest of the other systems in which a step is passed, in a few words."""
+        return ", ".join([str(other) for other in self.others if other.passed][:OTHERS_NAMED])
 
 
 class BestScores(SavedState[tuple[str, str], CourseScore]):
@@ -150,13 +203,32 @@ BEST_SCORES = BestScores()
 
 
 def record_try(request: HttpRequest, study: Study, step: str, score: CourseScore) -> None:
-    """Keep a finished try at the step with this key."""
-    BEST_SCORES.offer(request, (study.system.key, step), score)
+    """Keep a finished try at the step with this key, or a shoe at the practice table.
+
+    The turn that the request answers names the try, so two sends at once keep only one.
+    """
+    turn = request.POST.get("turn") or secrets.token_hex()
+    is_timed = step in STEPS and STEPS[step].is_timed
+    tried = CourseTry(
+        token=hashlib.blake2s(f"{step} {turn}".encode(), digest_size=8).hexdigest(),
+        second=int(timezone.now().timestamp()),
+        system=str(study.system),
+        step=step,
+        **score._asdict() | (study.countdown._asdict() if is_timed else {"seconds": None}),
+    )
+    keep_try(request, tried)
+    if step in STEPS:
+        BEST_SCORES.offer(request, (study.system.key, step), score)
 
 
 def course_progress(request: HttpRequest, system: CountSystem | None = None) -> CourseProgress:
-    """Someone's progress in a system: by default the one that they last tried, or else Hi-Lo."""
-    bests = BEST_SCORES.read(request)
-    system = system or next((SYSTEMS[key] for key, _ in reversed(bests)), HI_LO)
-    scores = {step: score for (key, step), score in bests.items() if key == system.key}
-    return CourseProgress(system, scores)
+    """Someone's progress in a system: by default their saved one, or else the furthest."""
+    scores: dict[str, dict[str, CourseScore]] = {}
+    for (key, step), score in BEST_SCORES.read(request).items():
+        scores.setdefault(key, {})[step] = score
+    saved = {count.key: count for count in saved_counts(request)}
+    every = [CourseProgress(saved.get(key) or parse_system(key), scores[key]) for key in scores]
+    every.sort(key=lambda each: (-each.passed, -len(each.scores), each.system != HI_LO, each.name))
+    system = system or next(iter([*saved.values(), *(each.system for each in every)]), HI_LO)
+    others = tuple(each for each in every if each.system.key != system.key)
+    return CourseProgress(system, scores.get(system.key, {}), others)

@@ -1,27 +1,30 @@
-"""The questions of each step's drill. The same random source deals the same questions."""
+"""What a drill asks, and the drills of cards. The same random source deals the same questions."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from tables.coach.cells import INSURANCE
+from tables.coach.cells import INSURANCE, Cell, Section
 from tables.coach.chart import Chart
 from tables.coach.count_text import plain_signs
+from tables.coach.counts import ACE
 from tables.coach.indices import Index, Indices
 from tables.coach.sheet import TOP_INDICES
-from tables.coach.systems import Rounding, signed
+from tables.coach.systems import CountSystem, signed
 from tables.coach.typed import typed_situation
 from tables.engine.cards import DECK, Card, Rank, Suit, write_cards
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.parsing import quoted
-from tables.learning.counting.study import Study, Tray, decks_figure
-from tables.strategy.charts import chart_and_indices
+from tables.learning.counting.countdown import HELD_BACK
+from tables.learning.counting.study import Study, Tray
+from tables.strategy.charts import indices_for
 
-# The keys that answer with each tag.
+ACES_A_DECK = len(Suit)
+# The keys that answer with the usual tags.
 _TAG_KEYS: dict[float, str] = {
     -2: "ArrowDown",
     -1: "ArrowLeft -",
@@ -29,23 +32,42 @@ _TAG_KEYS: dict[float, str] = {
     1: "ArrowRight + =",
     2: "ArrowUp",
 }
+# Where a system has other tags, these keys press the buttons from left to right.
+_KEY_ROW = "qwertyuiop"
+# The hard totals, with the dealer's cards, at which counters are most often tempted off the chart.
+_CLOSE_HANDS = {16: (9, 10), 15: (10,), 13: (2,), 12: (2, 3, 4), 11: (1,), 10: (10,), 9: (2, 7)}
+_COUNT = re.compile(r"([-+]?) ?(?=[0-9.,])([0-9]{0,4})(?: ?[.,]([05])0?)?")
 
 
-def parse_count(text: str) -> int:
-    """Read a running count, or a true count that has been rounded."""
-    match = re.fullmatch(r"([-+]?) ?([0-9]{1,4})", plain_signs(text).strip())
-    if not match:
+def parse_count(text: str, *, halves: bool = True) -> float:
+    """Read a running count, or a true count that has been rounded. A whole one is an int.
+
+    >>> [parse_count(text) for text in ("+3", "1.5", "1,5", "−1½", "1 1/2", "½", "2.0")]
+    [3, 1.5, 1.5, -1.5, 1.5, 0.5, 2]
+    """
+    match = _COUNT.fullmatch(re.sub(r"(?<![0-9])1/2$", ".5", plain_signs(text).strip()))
+    if not match or (match[3] == "5" and not halves):
         what = f"{quoted(text)} is not a count." if text.strip() else "No count was given."
-        raise RefusalError(f"{what} Type a whole number, such as +3, 0 or -2.", Cause.INVALID)
-    return int(match[1] + match[2])
+        how = "one such as +3, -2 or 1.5" if halves else "a whole number, such as +3, 0 or -2"
+        raise RefusalError(f"{what} Type {how}.", Cause.INVALID)
+    whole = f"{match[1]}{match[2] or 0}"
+    return float(f"{whole}.5") if match[3] == "5" else int(whole)
+
+
+def parse_aces(text: str) -> int:
+    """Read how many aces were seen."""
+    if not re.fullmatch(r"\+?[0-9]{1,3}", typed := plain_signs(text).strip()):
+        raise RefusalError("Also type how many aces you saw, such as 3.", Cause.INVALID)
+    return int(typed)
 
 
 class AnswerButton(NamedTuple):
-    """An answer on a button: what it sends, what it says, and its keys on a keyboard."""
+    """An answer on a button: what it sends, what it says, its keys, and any that it shows."""
 
     value: str
     label: str
     keys: str = ""
+    shown_key: str = ""
 
 
 class GivenNumber(NamedTuple):
@@ -60,7 +82,8 @@ class CountingQuestion:
     """A question with all that is shown for it. With no `choices` or `moves`, a count is typed.
 
     `right` holds every answer that is accepted. `at_a_time` is how many of the cards are turned
-    together in a countdown, and 0 where all are shown at once.
+    together in a countdown, and 0 where all are shown at once. With `asks_aces`, an answer is the
+    count and then the aces seen.
     """
 
     prompt: str
@@ -73,12 +96,15 @@ class CountingQuestion:
     up: Card | None = None
     tray: Tray | None = None
     figures: tuple[GivenNumber, ...] = ()
+    takes_halves: bool = False
+    asks_aces: bool = False
 
-    def read(self, text: str) -> str:
+    def read(self, text: str, aces: str = "") -> str:
         """An answer in the form that `right` has, or a refusal if it is no answer at all."""
         offered = [*(choice.value for choice in self.choices), *self.moves]
         if not offered:
-            return str(parse_count(text))
+            count = parse_count(text, halves=self.takes_halves)
+            return f"{count} {parse_aces(aces)}" if self.asks_aces else str(count)
         if text not in offered:
             raise RefusalError(
                 f"{quoted(text)} is not one of the answers. Press one of them.", Cause.INVALID
@@ -87,7 +113,7 @@ class CountingQuestion:
 
 
 class CourseScore(NamedTuple):
-    """How a try at a step went. `seconds` is given only where the step is timed."""
+    """How a try at a step went. `seconds` is a countdown's time for each deck."""
 
     passed: bool
     right: int
@@ -98,7 +124,7 @@ class CourseScore(NamedTuple):
         """The score in a few words."""
         if self.seconds is None:
             return f"{self.right} of {self.asked}"
-        return f"{self.seconds:.1f} seconds" if self.right else "Wrong count"
+        return f"{self.seconds:.1f} seconds a deck" if self.right else "Wrong count"
 
     @property
     def rank(self) -> tuple[bool, float, float]:
@@ -109,9 +135,7 @@ class CourseScore(NamedTuple):
 def tags(rng: Random, study: Study) -> Iterator[CountingQuestion]:
     """Every rank in turn, shuffled, for its tag."""
     system = study.system
-    choices = tuple(
-        AnswerButton(str(n), signed(n), _TAG_KEYS.get(n, "")) for n in sorted(set(system.tags))
-    )
+    choices = tag_buttons(system)
     while True:
         for rank in rng.sample(list(Rank), len(Rank)):
             tag = system.tag(rank.points)
@@ -124,144 +148,129 @@ def tags(rng: Random, study: Study) -> Iterator[CountingQuestion]:
             )
 
 
-def countdown(rng: Random, study: Study, at_a_time: int = 1) -> Iterator[CountingQuestion]:
-    """A deck less a few cards. They are held back so that the count can't be known to end at 0."""
-    deck = rng.sample(DECK, len(DECK))
-    held_back, shown = deck[:4], tuple(deck[4:])
-    running = study.system.count(card.points for card in shown)
-    ranks = ", ".join(card.rank for card in held_back)
-    yield CountingQuestion(
-        prompt="What is the running count?",
-        cards=shown,
-        at_a_time=at_a_time,
-        right=(str(running),),
-        why=f"The count is {signed(running)}. The cards held back ({ranks}) bring it to 0.",
+def tag_buttons(system: CountSystem) -> tuple[AnswerButton, ...]:
+    """A button for each tag, the lowest first. If the arrows can't reach all, each has a letter."""
+    tags = sorted(set(system.tags))
+    letters = [""] * len(tags) if _TAG_KEYS.keys() >= set(tags) else _KEY_ROW
+    return tuple(
+        AnswerButton(str(tag), signed(tag), f"{letter} {_TAG_KEYS.get(tag, '')}".strip(), letter)
+        for tag, letter in zip(tags, letters, strict=False)
     )
 
 
-def countdown_in_pairs(rng: Random, study: Study) -> Iterator[CountingQuestion]:
-    """A deck, two cards at a time."""
-    return countdown(rng, study, 2)
+def countdown(rng: Random, study: Study) -> Iterator[CountingQuestion]:
+    """Some decks less a few cards, which are held back so that the count's end can't be known."""
+    system, decks = study.system, study.countdown.decks
+    shoe = rng.sample(DECK * decks, len(DECK) * decks)
+    if system.counts_aces:
+        shoe = _aces_first(rng, shoe, rng.randrange(ACES_A_DECK), HELD_BACK * decks)
+    held_back, shown = shoe[: HELD_BACK * decks], tuple(shoe[HELD_BACK * decks :])
+    running = system.start(decks) + system.count(card.points for card in shown)
+    aces = sum(card.points == ACE for card in shown)
+    seen = f", with {aces} ace{'s' * (aces > 1)} seen" * system.counts_aces
+    ranks = f" ({', '.join(card.rank for card in held_back)})" * (decks == 1)
+    yield CountingQuestion(
+        prompt="What is the running count" + ", and how many aces came" * system.counts_aces + "?",
+        cards=shown,
+        at_a_time=study.countdown.at_a_time,
+        takes_halves=system.has_halves,
+        asks_aces=system.counts_aces,
+        right=(f"{running:g}" + f" {aces}" * system.counts_aces,),
+        why=(
+            f"The count is {signed(running)}{seen}. "
+            f"The cards held back{ranks} bring it to {signed(system.imbalance)}."
+        ),
+    )
 
 
-def decks(rng: Random, study: Study) -> Iterator[CountingQuestion]:
-    """A discard tray, for the decks that are left. The answer on either side is right."""
-    marks = _deck_marks(study)
-    choices = tuple(AnswerButton(f"{mark:g}", decks_figure(mark)) for mark in marks)
-    while True:
-        tray = Tray(rng.randint(study.cards // 12, study.cards * 4 // 5), study.rules.decks)
-        near = [mark for mark in marks if abs(mark - tray.decks_left) < study.precision]
-        yield CountingQuestion(
-            prompt="How many decks are left to deal?",
-            tray=tray,
-            figures=(GivenNumber("Decks in the shoe", str(tray.decks)),),
-            choices=choices,
-            right=tuple(f"{mark:g}" for mark in near),
-            why=(
-                f"The tray holds {tray.dealt / len(DECK):.1f} of the {tray.decks}, "
-                f"which leaves {tray.decks_left:.1f}."
-            ),
-        )
+def _aces_first(rng: Random, shoe: list[Card], aces: int, first: int) -> list[Card]:
+    """A shoe with so many aces in its first cards. Left to chance, "all came" is a good guess."""
+    in_order = sorted(shoe, key=lambda card: card.points != ACE)
+    end = len(shoe) - (first - aces)
+    return [*in_order[:aces], *in_order[end:], *rng.sample(in_order[aces:end], end - aces)]
 
 
-def true_counts(rng: Random, study: Study) -> Iterator[CountingQuestion]:
-    """A running count and the decks left, for the true count."""
-    while True:
-        running, left = _count_near(rng, study, rng.uniform(-4, 7) * study.system.level)
-        true = Rounding.FLOOR.apply(running / left)
-        yield CountingQuestion(
-            prompt="What is the true count, rounded down?",
-            tray=_tray_leaving(study, left),
-            figures=_count_figures(running, left),
-            right=(str(true),),
-            why=f"{_division(running, left)}.",
-        )
+def drilled(study: Study) -> list[Index]:
+    """The top indices and any that are edited, less those turned off. It waits for the solver.
 
-
-def bets(rng: Random, study: Study) -> Iterator[CountingQuestion]:
-    """A running count and the decks left, for the ramp's bet."""
-    steps = study.ramp.steps
-    sizes = sorted({step.units for step in steps})
-    choices = tuple(AnswerButton(f"{n:g}", f"{n:g}" if n else "Sit out", f"{n:g}") for n in sizes)
-    while True:
-        aim = rng.uniform(steps[0].true_count - 2, steps[-1].true_count + 2)
-        running, left = _count_near(rng, study, aim)
-        units = study.ramp.bet(Rounding.FLOOR.apply(running / left))
-        yield CountingQuestion(
-            prompt="How many units do you bet?",
-            tray=_tray_leaving(study, left),
-            figures=_count_figures(running, left),
-            choices=choices,
-            right=(f"{units:g}",),
-            why=f"{_division(running, left)}, so {f'bet {units:g}' if units else 'sit out'}.",
-        )
+    Someone who has turned all of those off is asked the best of the rest.
+    """
+    computed = indices_for(study.rules, study.system)
+    keys = {index.key for index in computed.top(TOP_INDICES).ranked} | study.edits.counts.keys()
+    used = study.edits.apply(computed).ranked
+    return [index for index in used if index.key in keys] or list(used[:TOP_INDICES])
 
 
 def deviations(rng: Random, study: Study) -> Iterator[CountingQuestion]:
-    """Each of the top indices in turn, at a true count just to one side of it."""
-    chart, indices = chart_and_indices(study.rules, study.system)
-    top = indices.top(TOP_INDICES).ranked
-    for index in cycle(rng.sample(top, len(top))):
-        yield _deviation(rng, study, chart, indices, index)
+    """Each drilled index in turn, at a count just to one side of it. With none, the chart."""
+    chart, indices = study.strategy()
+    if asked := drilled(study):
+        known = (replace(indices, ranked=tuple(asked)), indices)
+        for index in cycle(rng.sample(asked, len(asked))):
+            yield _deviation(rng, study, chart, known, index)
+    cells = [Cell(Section.HARD, total, up) for total, ups in _CLOSE_HANDS.items() for up in ups]
+    for cell in cycle(rng.sample(cells, len(cells))):
+        yield _no_deviation(rng, study, chart, indices, cell)
 
 
 def _deviation(
-    rng: Random, study: Study, chart: Chart, indices: Indices, index: Index
+    rng: Random, study: Study, chart: Chart, known: Iterable[Indices], index: Index
 ) -> CountingQuestion:
     """One hand. Where another move would come before this index, only its two moves are offered."""
-    cell, true = index.cell, index.true_count + rng.choice((-2, -1, -1, 0, 0, 1))
-    cards: list[Card] = []
-    for points in (*rng.choice(cell.hands), cell.up):
-        cards.append(rng.choice([c for c in DECK if c.points == points and c not in cards]))
-    *hand, up = cards
-    move, prompt = index.move(true), "What is your move?"
+    cell, count = index.cell, index.true_count + rng.choice((-2, -1, -1, 0, 0, 1))
+    hand, up = _cards_of(rng, cell)
+    move, prompt = index.move(count), "What is your move?"
     if cell == INSURANCE:
         moves, prompt = tuple(INSURANCE_MOVES), "Do you take insurance?"
     else:
-        moves = typed_situation(study.rules, hand=write_cards(hand), dealer=str(up)).moves
-        top = indices.top(TOP_INDICES)
-        if any(known.move(chart, cell, moves, true) is not move for known in (top, indices)):
+        moves = _moves(study, hand, up)
+        if any(each.move(chart, cell, moves, count) is not move for each in known):
             moves = tuple(each for each in moves if each in (index.above, index.below))
             first = "Surrender comes first. " if index.surrender_first else ""
             prompt = f"{first}If you may only {index.above} or {index.below}, which is it?"
     return CountingQuestion(
         prompt=prompt,
-        cards=tuple(hand),
+        cards=hand,
         up=up,
-        figures=(GivenNumber("True count", signed(true)),),
+        figures=_count_figure(study, count),
         moves=moves,
         right=(move,),
         why=f"{cell.title}: {str(index).lower()}.",
     )
 
 
-def _deck_marks(study: Study) -> list[float]:
-    """The answers for the decks left, from the fewest to a whole shoe."""
-    steps = round(study.rules.decks / study.precision)
-    return [step * study.precision for step in range(1, steps + 1)]
-
-
-def _count_near(rng: Random, study: Study, true: float) -> tuple[int, float]:
-    """A running count and a round number of decks left that make about this true count."""
-    whole = study.rules.decks
-    left = rng.choice([mark for mark in _deck_marks(study) if whole / 5 <= mark < whole])
-    return round(true * left), left
-
-
-def _tray_leaving(study: Study, left: float) -> Tray:
-    """The tray when so many decks are left."""
-    return Tray(study.cards - round(left * len(DECK)), study.rules.decks)
-
-
-def _count_figures(running: int, left: float) -> tuple[GivenNumber, ...]:
-    """What a true count is worked out from."""
-    return GivenNumber("Running count", signed(running)), GivenNumber(
-        "Decks left", decks_figure(left)
+def _no_deviation(
+    rng: Random, study: Study, chart: Chart, indices: Indices, cell: Cell
+) -> CountingQuestion:
+    """A close hand, for someone who keeps to the chart at every count."""
+    count = study.scale.at(rng.randint(-3, 6))
+    hand, up = _cards_of(rng, cell)
+    moves = _moves(study, hand, up)
+    move = indices.move(chart, cell, moves, count)
+    return CountingQuestion(
+        prompt="What is your move?",
+        cards=hand,
+        up=up,
+        figures=_count_figure(study, count),
+        moves=moves,
+        right=(move,),
+        why=f"{cell.title}: {move} at any count.",
     )
 
 
-def _division(running: int, left: float) -> str:
-    """The working of a true count."""
-    exact, true = running / left, Rounding.FLOOR.apply(running / left)
-    rounded = "" if exact == true else f", which rounds down to {signed(true)}"
-    return f"{signed(running)} ÷ {decks_figure(left)} is {signed(round(exact, 2))}{rounded}"
+def _cards_of(rng: Random, cell: Cell) -> tuple[tuple[Card, ...], Card]:
+    """A hand and an up card that belong in a cell."""
+    cards: list[Card] = []
+    for points in (*rng.choice(cell.hands), cell.up):
+        cards.append(rng.choice([c for c in DECK if c.points == points and c not in cards]))
+    return tuple(cards[:-1]), cards[-1]
+
+
+def _moves(study: Study, hand: tuple[Card, ...], up: Card) -> tuple[Move, ...]:
+    """The moves that the rules allow."""
+    return typed_situation(study.rules, hand=write_cards(hand), dealer=str(up)).moves
+
+
+def _count_figure(study: Study, count: int) -> tuple[GivenNumber, ...]:
+    """The count that the indices are read at."""
+    return (GivenNumber(study.system.count_name.capitalize(), signed(count)),)

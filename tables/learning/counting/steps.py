@@ -5,21 +5,26 @@ from dataclasses import dataclass
 from random import Random
 
 from tables.coach.systems import CountSystem
-from tables.learning.counting import questions
+from tables.learning.counting import questions, shoe_questions
 from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.study import Study
 from tables.learning.practice.exam import ExamPart
 
-# A count of level two takes longer to add up.
-SECONDS_FOR_A_LEVEL = 15
+# The seconds that pass a deck, whose cards come singly or in groups.
+SECONDS_SINGLY, SECONDS_IN_GROUPS = 60, 45
+# A harder count takes longer: so much for each level up to the third, and for a side count.
+EXTRA_SECONDS, HARDEST_LEVEL = 15, 3
+# A shoe at the practice table is kept under this key. It is no step.
+PRACTICE = "practice"
 
 
 @dataclass(frozen=True, slots=True)
 class CourseStep:
     """A short lesson, in templates/counting/steps/<key>.html, and the drill that tests it.
 
-    To pass, get `pass_mark` of the `length` right, within `seconds` if it is timed. The exam has
-    no `deal`, since it is played on the felt.
+    To pass, get `pass_mark` of every `length` right. A countdown is timed, and turns at least
+    `at_a_time` cards together. The exam has no `deal`, since it is played on the felt. A step is
+    part of the course only in the systems that it `suits`.
     """
 
     key: str
@@ -28,68 +33,97 @@ class CourseStep:
     deal: Callable[[Random, Study], Iterator[CountingQuestion]] | None = None
     length: int = 1
     pass_mark: int = 1
-    seconds: int = 0
+    at_a_time: int = 0
+    suits: Callable[[CountSystem], bool] = lambda system: True
 
-    def time_limit(self, system: CountSystem) -> int:
-        """The seconds allowed, or 0 for no limit."""
-        return self.seconds and self.seconds + SECONDS_FOR_A_LEVEL * (system.level - 1)
+    @property
+    def is_timed(self) -> bool:
+        """Whether it is a countdown."""
+        return self.at_a_time > 0
 
-    def goal(self, system: CountSystem) -> str:
+    def length_for(self, study: Study) -> int:
+        """How many questions are asked. Only the deviations wait for the solver."""
+        indices = questions.drilled(study) if self is DEVIATIONS else ()
+        return max(self.length, len(indices))
+
+    def mark_for(self, asked: int) -> int:
+        """How many of so many answers must be right."""
+        return -(-asked * self.pass_mark // self.length)
+
+    def goal(self, study: Study) -> str:
         """The pass mark in words."""
         if self.deal is None:
             return ", ".join(f"{part.pass_mark}% of the {part}" for part in ExamPart)
-        if self.seconds:
-            return f"the right count within {self.time_limit(system)} seconds"
-        return f"{self.pass_mark} of {self.length}"
+        if self.is_timed:
+            right = "the right count" + " and aces" * study.system.counts_aces
+            limit = time_limit(study.system, study.countdown.at_a_time)
+            return f"{right} within {limit} seconds a deck"
+        asked = self.length_for(study)
+        return f"{self.mark_for(asked)} of {asked}"
 
-    def score(self, system: CountSystem, right: int, seconds: float) -> CourseScore:
-        """The score of a finished drill."""
-        limit = self.time_limit(system)
-        passed = right >= self.pass_mark and (not limit or seconds <= limit)
-        return CourseScore(passed, right, self.length, seconds if limit else None)
+    def score(self, study: Study, right: int, asked: int, elapsed: float) -> CourseScore:
+        """The score of a drill that was finished so many seconds after Start."""
+        passed = right >= self.mark_for(asked)
+        if not self.is_timed:
+            return CourseScore(passed, right, asked)
+        seconds = study.countdown.seconds_a_deck(elapsed)
+        is_in_time = seconds <= time_limit(study.system, study.countdown.at_a_time)
+        return CourseScore(passed and is_in_time, right, asked, seconds)
 
 
+def time_limit(system: CountSystem, at_a_time: int) -> int:
+    """The seconds that a countdown allows for each deck. Groups are quicker, at either step."""
+    extras = min(system.level, HARDEST_LEVEL) - 1 + system.counts_aces
+    return (SECONDS_IN_GROUPS if at_a_time > 1 else SECONDS_SINGLY) + EXTRA_SECONDS * extras
+
+
+COUNTDOWN = CourseStep(
+    "countdown",
+    "Count down a deck",
+    "Keep a running count, against the clock.",
+    questions.countdown,
+    at_a_time=1,
+)
+PAIRS = CourseStep(
+    "pairs", "Count in pairs", "Take in two cards at a glance.", questions.countdown, at_a_time=2
+)
+DEVIATIONS = CourseStep(
+    "deviations", "Deviations", "Know when to leave the chart.", questions.deviations, 18, 16
+)
 EXAM = CourseStep("exam", "The table exam", "Put it all together, at a table with other players.")
 STEPS = {
     step.key: step
     for step in (
         CourseStep("tags", "Card tags", "Know what each card adds.", questions.tags, 26, 25),
+        COUNTDOWN,
+        PAIRS,
         CourseStep(
-            "countdown",
-            "Count down a deck",
-            "Keep a running count, against the clock.",
-            questions.countdown,
-            seconds=60,
-        ),
-        CourseStep(
-            "pairs",
-            "Count in pairs",
-            "Take in two cards at a glance.",
-            questions.countdown_in_pairs,
-            seconds=45,
-        ),
-        CourseStep(
-            "decks", "Judge the decks", "Read the discard tray by eye.", questions.decks, 10, 8
+            "decks",
+            "Judge the decks",
+            "Read the discard tray by eye.",
+            shoe_questions.decks,
+            10,
+            8,
+            suits=lambda system: system.is_balanced or system.counts_aces,
         ),
         CourseStep(
             "true-count",
             "The true count",
             "Divide by the decks left.",
-            questions.true_counts,
+            shoe_questions.true_counts,
             12,
             11,
+            suits=lambda system: system.is_balanced,
         ),
         CourseStep(
-            "betting", "Bet by a ramp", "Bet more when the count is high.", questions.bets, 12, 11
+            "betting", "Bet by a ramp", "Let the count size each bet.", shoe_questions.bets, 12, 11
         ),
-        CourseStep(
-            "deviations",
-            "Deviations",
-            "Know when to leave the chart.",
-            questions.deviations,
-            18,
-            16,
-        ),
+        DEVIATIONS,
         EXAM,
     )
 }
+
+
+def steps_for(system: CountSystem) -> list[CourseStep]:
+    """The course of a system, without the steps that it never uses."""
+    return [step for step in STEPS.values() if step.suits(system)]

@@ -9,10 +9,11 @@ from tables.coach.count_range import CountScale
 from tables.coach.count_text import parse_system
 from tables.coach.indices import Indices
 from tables.coach.own_system import NO_EDITS, IndexEdits, OwnSystem
-from tables.coach.ramps import Ramp, starter_ramp, table_bet
+from tables.coach.ramps import Ramp, table_bet
 from tables.coach.systems import CountSystem, Rounding
 from tables.engine.cards import DECK
 from tables.engine.rules import Rules
+from tables.learning.counting.countdown import Countdown
 from tables.strategy.charts import chart_and_indices
 from tables.strategy.rules_form import rules_query
 
@@ -23,12 +24,13 @@ MOST_MARKS = 8
 
 
 class Study(NamedTuple):
-    """The rules, the count, the bet ramp and the edits to the indices."""
+    """The rules, the count, the bet ramp, the edits to the indices, and any countdown's setting."""
 
     rules: Rules
     system: CountSystem
     ramp: Ramp
     edits: IndexEdits = NO_EDITS
+    countdown: Countdown = Countdown()
 
     @property
     def own(self) -> OwnSystem:
@@ -42,10 +44,18 @@ class Study(NamedTuple):
 
     @property
     def query(self) -> dict[str, str]:
-        """The query that opens a page of the course on this study."""
-        starter = starter_ramp(CountScale.of(self.system, self.rules.decks))
-        own_ramp = {} if self.ramp == starter else {"ramp": str(self.ramp)}
-        return {**rules_query(self.rules), "count": str(self.system), **own_ramp}
+        """The query that opens a page of the course on this study, whatever has been saved."""
+        return {**rules_query(self.rules), "count": str(self.system), "ramp": str(self.ramp)}
+
+    @property
+    def scale(self) -> CountScale:
+        """How the counts of this system in this shoe compare with Hi-Lo's."""
+        return CountScale.of(self.system, self.rules.decks)
+
+    @property
+    def start(self) -> float:
+        """The running count of a new shoe."""
+        return self.system.start(self.rules.decks)
 
     @property
     def cards(self) -> int:
@@ -73,19 +83,27 @@ class Study(NamedTuple):
     def changes_bets(self) -> bool:
         """Whether the table's limits or steps change any bet of the ramp."""
         unit = self.rules.min_bet
-        return not all(isclose(self.bet(true), units * unit) for true, units, _ in self.ramp.steps)
+        placed = [step for step in self.ramp.steps if step.units]
+        return not all(isclose(self.bet(true), units * unit) for true, units, _ in placed)
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""
         texts = {"system": self.system, "ramp": self.ramp, "indices": self.edits}
-        return {"rules": self.rules.to_json(), **{name: str(texts[name]) for name in texts}}
+        stored = {"rules": self.rules.to_json(), "countdown": self.countdown}
+        return stored | {name: str(texts[name]) for name in texts}
 
     @staticmethod
     def from_json(stored: Mapping[str, Any]) -> "Study":
         """Read back the stored form."""
         rules = Rules.from_json(stored["rules"])
         edits = IndexEdits.parse(stored.get("indices", ""))
-        return Study(rules, parse_system(stored["system"]), Ramp.parse(stored["ramp"]), edits)
+        system, ramp = parse_system(stored["system"]), Ramp.parse(stored["ramp"])
+        return Study(rules, system, ramp, edits, Countdown(*stored.get("countdown", ())))
+
+
+def system_name(system: CountSystem) -> str:
+    """A name that tells a system from any other. Own tags have only their numbers."""
+    return system.name if system.is_named else f"Tags {system.key.replace('-', '−')}"
 
 
 def decks_figure(decks: float) -> str:

@@ -1,79 +1,153 @@
 """The course's pages: its steps, and their lessons and drills."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
-from tables.coach.systems import SYSTEMS
+from tables.coach.systems import HI_LO
 from tables.engine.errors import RefusalError
 from tables.learning.counting import lessons
-from tables.learning.counting.forms import CourseForm
+from tables.learning.counting.forms import CountdownForm, CourseForm
+from tables.learning.counting.overview import recent_tries, unfinished_tries
 from tables.learning.counting.pages import (
     AttemptQuiz,
     refused_page,
-    refused_query,
     step_context,
     study_context,
     study_of,
 )
-from tables.learning.counting.progress import Attempt, course_progress
+from tables.learning.counting.progress import Attempt, course_progress, last_countdown
 from tables.learning.counting.questions import CountingQuestion
-from tables.learning.counting.steps import EXAM, STEPS, CourseStep
-from tables.learning.practice.exam import (
-    COUNT,
-)
+from tables.learning.counting.steps import EXAM, STEPS, CourseStep, time_limit
+from tables.learning.counting.study import Study
+from tables.learning.counting.trends import trends
+from tables.learning.counting.tries import MOST_IN_SESSION
+from tables.learning.practice.views import start_exam
+from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
+from tables.strategy.my_system import chosen_count, my_system, save_system, system_address
 from tables.strategy.solver_client import CoachUnavailableError
+
+# What the button under a typed count sends.
+_COUNT = "count"
+StudyPage = Callable[[Study, dict[str, Any]], HttpResponse]
 
 
 @never_cache
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def course(request: HttpRequest) -> HttpResponse:
-    """The steps, with the reader's progress in the chosen count."""
-    form = CourseForm(request.GET, my_game(request))
-    if not form.is_valid():
-        return refused_query(request, form)
-    study = study_of(request, form)
-    progress = course_progress(request, study.system)
-    context = study_context(study) | {
-        "form": form,
-        "progress": progress,
-        "steps": [(step, progress.scores.get(key)) for key, step in STEPS.items()],
-        "systems": SYSTEMS.values(),
-        "rules_query": urlencode(form.query),
-    }
-    return render(request, "learning/counting/course.html", context)
+    """The steps with the reader's progress, the practice table, and their tries by day."""
+
+    def page(study: Study, context: dict[str, Any]) -> HttpResponse:
+        """The page for a study."""
+        own = {
+            "progress": course_progress(request, study.system),
+            "unfinished": unfinished_tries(request),
+            "trends": trends(request, study.system),
+            "recent": recent_tries(request),
+            "most_in_session": MOST_IN_SESSION,
+        }
+        return render(
+            request, "learning/counting/course.html", study_context(study) | context | own
+        )
+
+    return _studying(request, page)
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def lesson(request: HttpRequest, key: str) -> HttpResponse:
     """Explain a step, or start a try at it."""
-    step, form = _step_named(key), CourseForm(request.GET, my_game(request))
+    step = _step_named(key)
+
+    def page(study: Study, context: dict[str, Any]) -> HttpResponse:
+        """The page for a study, unless a try is started."""
+        setting = _countdown_form(request, step)
+        is_refused = setting is not None and not setting.is_valid()
+        if setting:
+            countdown = last_countdown(request, step) if is_refused else setting.chosen
+            study = study._replace(countdown=countdown)
+        if request.method == "POST" and not is_refused:
+            return _start(request, step, study)
+        try:
+            context = step_context(step, study) | lessons.context_for(step, study) | context
+        except CoachUnavailableError as refusal:
+            return refused_page(request, refusal, 503)
+        context |= {
+            "setting": setting,
+            "best": course_progress(request, study.system).scores.get(key),
+            "lesson": f"learning/counting/steps/{key}.html",
+            "resume": next((each for each in unfinished_tries(request) if each.step is step), None),
+        }
+        status = 400 if is_refused else 200
+        return render(request, "learning/counting/lesson.html", context, status=status)
+
+    return _studying(request, page)
+
+
+def _studying(request: HttpRequest, page: StudyPage) -> HttpResponse:
+    """A page under the study that the query asks for. A POST may keep that as the reader's own."""
+    form = CourseForm(request.GET, my_game(request))
     if not form.is_valid():
-        return refused_query(request, form)
-    study = study_of(request, form)
-    if request.method == "POST":
-        Attempt(step, study).save(request.session)
-        return redirect(_attempt_address(step))
+        return _refused(request, form, first_error(form))
     try:
-        taught = lessons.context_for(step, study)
-    except CoachUnavailableError as refusal:
-        return refused_page(request, refusal, 503)
-    open_try = Attempt.load(request.session, step)
-    context = step_context(step, study) | {
+        study = study_of(request, form)
+    except RefusalError as refusal:
+        return _refused(request, form, str(refusal))
+    if "keep" in request.POST:
+        save_system(request, study.rules, study.system, lambda own: replace(own, ramp=study.ramp))
+        messages.success(request, "This is now your system.")
+        return redirect(f"{request.path}?{urlencode(form.query)}")
+    # Links name a ramp only if it is not the saved one, so that they follow a change to that.
+    is_own_ramp = study.ramp == my_system(request, study.rules, study.system).ramp
+    kept = {"count": str(study.system)} | ({} if is_own_ramp else {"ramp": str(study.ramp)})
+    chosen = chosen_count(request)
+    context = {
         "form": form,
-        "best": course_progress(request, study.system).scores.get(key),
-        "lesson": f"learning/counting/steps/{key}.html",
-        "resume": _attempt_address(step) if open_try and open_try.is_under_way(study) else None,
+        "kept": kept,
+        "query": urlencode(form.query | kept),
+        "rules_query": urlencode(form.query),
+        "is_own_ramp": is_own_ramp,
+        "is_own": is_own_ramp and study.system == (chosen or HI_LO),
+        "has_own": chosen is not None,
     }
-    return render(request, "learning/counting/lesson.html", context | taught)
+    return page(study, context)
+
+
+def _refused(request: HttpRequest, form: CourseForm, error: str) -> HttpResponse:
+    """Say what is wrong with a query, and offer other rules, another system and any open try."""
+    context = {
+        "error": error,
+        "form": form,
+        "kept": {name: request.GET.get(name) for name in ("count", "ramp")},
+        "system_address": system_address(getattr(form, "chosen", my_game(request))),
+        "unfinished": unfinished_tries(request),
+    }
+    return render(request, "learning/counting/refusal.html", context, status=400)
+
+
+def _countdown_form(request: HttpRequest, step: CourseStep) -> CountdownForm | None:
+    """A timed step's setting: the form's, or else the address's, or else the last one."""
+    if not step.is_timed:
+        return None
+    sent = request.GET.dict() | request.POST.dict()
+    return CountdownForm(sent, last_countdown(request, step), step.at_a_time)
+
+
+def _start(request: HttpRequest, step: CourseStep, study: Study) -> HttpResponse:
+    """Begin a try, in place of any that is under way at its step, and go to it."""
+    if step is EXAM:
+        return start_exam(request, study)
+    Attempt(step, study).save(request.session)
+    return redirect("counting_drill", step.key)
 
 
 class CountingQuiz(AttemptQuiz):
@@ -90,7 +164,8 @@ class CountingQuiz(AttemptQuiz):
     def answer(self, turn: str, pressed: str, amount: str) -> None:
         """Note a count that was typed, or an answer that was pressed."""
         attempt, questions = self.attempt, self.questions
-        attempt.add(questions[len(attempt.answers)].read(amount if pressed == COUNT else pressed))
+        given, aces = amount if pressed == _COUNT else pressed, self.request.POST.get("aces", "")
+        attempt.add(questions[len(attempt.answers)].read(given, aces))
         self.save(attempt.score(questions) if len(attempt.answers) == len(questions) else None)
 
     def step(self) -> dict[str, Any]:
@@ -112,7 +187,8 @@ class CountingQuiz(AttemptQuiz):
         """The question again with what was typed, if the questions could be dealt."""
         if isinstance(refusal, CoachUnavailableError):
             return super().refusal_page(refusal, status)
-        refused = {"error": refusal, "typed": self.request.POST.get("amount", "")}
+        sent = self.request.POST
+        refused = {"error": refusal, "typed": sent.get("amount", ""), "aces": sent.get("aces", "")}
         context = _drill_context(self.attempt, self.questions, pauses=False) | refused
         return render(self.request, "learning/counting/drill.html", context, status=status)
 
@@ -124,19 +200,15 @@ def _step_named(key: str) -> CourseStep:
     return STEPS[key]
 
 
-def _attempt_address(step: CourseStep) -> str:
-    """Where a try at a step is played."""
-    return reverse("counting_exam") if step is EXAM else reverse("counting_drill", args=[step.key])
-
-
 def _drill_context(
     attempt: Attempt, questions: list[CountingQuestion], *, pauses: bool
 ) -> dict[str, Any]:
     """What the page shows. With `pauses`, it stays on a question that has just been missed."""
     marks = [given in e.right for e, given in zip(questions, attempt.answers, strict=False)]
     last = questions[len(marks) - 1] if marks else None
-    missed = pauses and marks[-1:] == [False] and not attempt.step.seconds
+    missed = pauses and marks[-1:] == [False] and not attempt.step.is_timed
     upcoming = None if attempt.is_over else questions[len(marks)]
+    system, countdown = attempt.study.system, attempt.study.countdown
     return step_context(attempt.step, attempt.study) | {
         "attempt": attempt,
         "marks": [*marks, *[None] * (len(questions) - len(marks))],
@@ -144,7 +216,9 @@ def _drill_context(
         "was_right": marks[-1:] == [True],
         "missed": missed,
         "question": last if missed else upcoming,
-        "time_limit": attempt.step.time_limit(attempt.study.system),
+        "time_limit": time_limit(system, countdown.at_a_time) * countdown.decks,
+        "countdown": countdown,
+        "start": system.start(countdown.decks),
         "score": attempt.score(questions),
         "misses": list(dict.fromkeys(miss.why for miss in attempt.misses(questions))),
     }

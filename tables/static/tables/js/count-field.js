@@ -1,15 +1,30 @@
-/** The − and + buttons beside a field for a count. The up and down arrows in the field do the same. */
+/** The −, + and ½ buttons beside a field for a count. The up and down arrows in the field step it too. */
 
 import { byId } from "./page.js";
 
-function step(by) {
-  const field = byId("count-answer");
-  const count = (Number(field.value.normalize("NFKC").replace("−", "-").replace(/\s/g, "")) || 0) + by;
-  field.value = count > 0 ? `+${count}` : count;
+/** The count in the field, however it was typed, or 0. */
+function typed() {
+  const text = byId("count-answer")
+    .value.replace(/½|(^|[^\d])1\/2/, "$1.5")
+    .normalize("NFKC");
+  return Number(text.replace(/[−–—]/, "-").replace(",", ".").replace(/\s/g, "")) || 0;
+}
+
+function show(count) {
+  byId("count-answer").value = count > 0 ? `+${count}` : count;
+}
+
+const step = (by) => show(typed() + by);
+
+/** Make −2 into −2.5, as one would say it, or take the half off again. */
+function toggleHalf() {
+  const count = typed();
+  show(count % 1 ? Math.trunc(count) : count + (count < 0 ? -0.5 : 0.5));
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.dataset.step) step(Number(target.dataset.step));
+  if (target.matches(".count-field [data-step]")) step(Number(target.dataset.step));
+  else if (target.matches(".count-field [data-half]")) toggleHalf();
 });
 
 document.addEventListener("keydown", (event) => {
