@@ -3,7 +3,7 @@
 from django.urls import path
 
 from tables.learning import views
-from tables.learning.counting import views as counting
+from tables.learning.course import views as counting
 from tables.learning.drill.views import DrillQuiz
 from tables.learning.lesson.views import LessonQuiz
 from tables.learning.practice import views as practice

@@ -16,7 +16,7 @@ from tables.learning.counting import tries
 from tables.learning.counting.progress import record_try
 from tables.learning.counting.questions import CourseScore
 from tables.learning.counting.study import Study
-from tables.learning.counting.trends import step_days
+from tables.learning.course.trends import step_days
 from tables.learning.models import CourseTry
 from tests.helpers.playing import PASSWORD
 from tests.helpers.sockets import log_in

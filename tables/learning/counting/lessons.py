@@ -11,7 +11,6 @@ from tables.learning.counting.countdown import CARDS_SHOWN, HELD_BACK
 from tables.learning.counting.questions import drilled, tag_buttons
 from tables.learning.counting.steps import DEVIATIONS, CourseStep, time_limit
 from tables.learning.counting.study import Study, Tray, decks_figure
-from tables.learning.practice import exam
 from tables.strategy.charts import indices_for
 
 _RUN = read_cards("5H KS 3D 8C 6S AD")
@@ -53,8 +52,6 @@ def context_for(step: CourseStep, study: Study) -> dict[str, Any]:
         "ramp": ramp_rows(study),
         "sits_out": not all(each.units for each in study.ramp.steps),
         "ace_example": 3 + system.ace_adjustment,
-        "rounds": exam.ROUNDS,
-        "counts_asked": exam.COUNTS_ASKED,
     }
     return context | (_indices_context(study) if step is DEVIATIONS else {})
 

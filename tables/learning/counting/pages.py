@@ -35,7 +35,6 @@ def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
         "step": step,
         "number": course.index(step) + 1 if step in course else None,
         "total": len(course),
-        "goal": step.goal(study),
         "following": next((e for e in order[order.index(step) + 1 :] if e in course), None),
     }
 

@@ -21,7 +21,7 @@ from tables.engine.inputs import INSURANCE_MOVES, Move
 from tables.engine.parsing import quoted
 from tables.learning.counting.countdown import HELD_BACK
 from tables.learning.counting.study import Study, Tray
-from tables.strategy.charts import indices_for
+from tables.strategy.charts import chart_and_indices
 
 ACES_A_DECK = len(Suit)
 # The keys that answer with the usual tags.
@@ -195,7 +195,7 @@ def drilled(study: Study) -> list[Index]:
 
     Someone who has turned all of those off is asked the best of the rest.
     """
-    computed = indices_for(study.rules, study.system)
+    _, computed = chart_and_indices(study.rules, study.system)
     keys = {index.key for index in computed.top(TOP_INDICES).ranked} | study.edits.counts.keys()
     used = study.edits.apply(computed).ranked
     return [index for index in used if index.key in keys] or list(used[:TOP_INDICES])

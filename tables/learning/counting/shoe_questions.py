@@ -111,7 +111,8 @@ def _shoe_near(rng: Random, study: Study, aim: float) -> ShoeToBet:
         figures += (GivenNumber("Aces seen", str(aces_gone - extra_aces)),)
         working = _ace_working(aces_gone, extra_aces, running, adjusted)
     if system.is_balanced:
-        count, working = Rounding.FLOOR.apply(adjusted / left), working + _division(adjusted, left)
+        count = Rounding.FLOOR.apply(adjusted / left)
+        working += "Then " * bool(working) + _division(adjusted, left)
     else:
         count = Rounding.FLOOR.apply(adjusted)
         rounded = f", which rounds down to {signed(count)}" * (count != adjusted)

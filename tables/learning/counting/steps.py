@@ -8,7 +8,6 @@ from tables.coach.systems import CountSystem
 from tables.learning.counting import questions, shoe_questions
 from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.study import Study
-from tables.learning.practice.exam import ExamPart
 
 # The seconds that pass a deck, whose cards come singly or in groups.
 SECONDS_SINGLY, SECONDS_IN_GROUPS = 60, 45
@@ -51,9 +50,7 @@ class CourseStep:
         return -(-asked * self.pass_mark // self.length)
 
     def goal(self, study: Study) -> str:
-        """The pass mark in words."""
-        if self.deal is None:
-            return ", ".join(f"{part.pass_mark}% of the {part}" for part in ExamPart)
+        """A drill's pass mark in words."""
         if self.is_timed:
             right = "the right count" + " and aces" * study.system.counts_aces
             limit = time_limit(study.system, study.countdown.at_a_time)

@@ -28,6 +28,8 @@ MOST_DAYS = 90
 MOST_DOTS = 31
 # A chart's summary compares the first and the last so many days with a try.
 DAYS_COMPARED = 3
+# A few countdowns make a day's accuracy jump about, so its line averages so many days each way.
+SMOOTHING = 3
 _DAY = 24 * 60 * 60
 _STYLES = ("", "series-2", "series-4")
 
@@ -75,10 +77,14 @@ def trends(request: HttpRequest, system: CountSystem) -> list[Trend]:
         return []
     days = min(each.day for each in work), max(each.day for each in work)
     speed = _chart("Speed", _speeds(work), days, "{:.0f} s".format)
-    accuracy = _chart("Accuracy", _accuracies(work), days, "{:.0f}%".format)
+    accuracy = _chart("Accuracy", _accuracies(work), days, "{:.0f}%".format, SMOOTHING)
     charts = [
         ("Speed", "Seconds a deck, in each day's fastest right countdown.", speed),
-        ("Accuracy", "The share of each day's answers that were right.", accuracy),
+        (
+            "Accuracy",
+            "Each day's share of right answers. Past a week, lines are smoothed.",
+            accuracy,
+        ),
     ]
     return [Trend(title, about, chart) for title, about, chart in charts if chart]
 
@@ -163,10 +169,16 @@ def _accuracies(work: Sequence[StepDay]) -> Series:
 
 
 def _chart(
-    title: str, series: Series, days: tuple[date, date], label: Callable[[float], str]
+    title: str,
+    series: Series,
+    days: tuple[date, date],
+    label: Callable[[float], str],
+    smoothing: int = 0,
 ) -> LineChart | None:
     """A line for each series that has a value, from one day to another."""
     first, span = days[0], (days[1] - days[0]).days
+    # Within a single week, an average would flatten all that there is to see.
+    reach = smoothing if span > 2 * smoothing else 0
     lines: list[Line] = []
     dots: list[Dot] = []
     for (name, values), style in zip(series.items(), _STYLES, strict=False):
@@ -174,15 +186,19 @@ def _chart(
         # A lone day stands in the middle.
         points = [Point((day - first).days if span else 0.5, value) for day, value in by_day]
         marked = [
-            Dot(point, style, f"{name}, {date_format(day, 'j M')}: {label(value)}")
+            Dot(
+                point,
+                style + " pale" * bool(reach),
+                f"{name}, {date_format(day, 'j M')}: {label(value)}",
+            )
             for point, (day, value) in zip(points, by_day, strict=True)
         ]
         if points:
-            lines.append(Line(points, style, f"{name}: {_change(points, label)}"))
+            lines.append(Line(_averaged(points, reach), style, f"{name}: {_change(points, label)}"))
             dots += marked if span <= MOST_DOTS else marked[-1:]
     if not lines:
         return None
-    heights = [point.y for line in lines for point in line.points]
+    heights = [*(point.y for line in lines for point in line.points), *(e.point.y for e in dots)]
     middle = [first + timedelta(span // 2)] * (span % 2 == 0)
     named = [date_format(day, "j M") for day in (first, *middle, days[1])]
     return LineChart(
@@ -195,6 +211,13 @@ def _chart(
         x_labels=named if span else ["", named[0], ""],
         right=span or 1,
     )
+
+
+def _averaged(points: Sequence[Point], reach: int) -> list[Point]:
+    """Each point at the average height of those within so many days of it."""
+    return [
+        Point(x, fmean(near.y for near in points if abs(near.x - x) <= reach)) for x, _ in points
+    ]
 
 
 def _change(points: Sequence[Point], label: Callable[[float], str]) -> str:

@@ -16,7 +16,6 @@ from tables.coach.systems import HI_LO
 from tables.engine.errors import RefusalError
 from tables.learning.counting import lessons
 from tables.learning.counting.forms import CountdownForm, CourseForm
-from tables.learning.counting.overview import recent_tries, unfinished_tries
 from tables.learning.counting.pages import (
     AttemptQuiz,
     refused_page,
@@ -28,8 +27,10 @@ from tables.learning.counting.progress import Attempt, course_progress, last_cou
 from tables.learning.counting.questions import CountingQuestion
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep, time_limit
 from tables.learning.counting.study import Study
-from tables.learning.counting.trends import trends
 from tables.learning.counting.tries import MOST_IN_SESSION
+from tables.learning.course.overview import recent_tries, unfinished_tries
+from tables.learning.course.trends import trends
+from tables.learning.practice.exam import COUNTS_ASKED, ROUNDS, ExamPart
 from tables.learning.practice.views import start_exam
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
@@ -79,6 +80,7 @@ def lesson(request: HttpRequest, key: str) -> HttpResponse:
             return _start(request, step, study)
         try:
             context = step_context(step, study) | lessons.context_for(step, study) | context
+            context |= _exam_context() if step is EXAM else {"goal": step.goal(study)}
         except CoachUnavailableError as refusal:
             return refused_page(request, refusal, 503)
         context |= {
@@ -140,6 +142,12 @@ def _countdown_form(request: HttpRequest, step: CourseStep) -> CountdownForm | N
         return None
     sent = request.GET.dict() | request.POST.dict()
     return CountdownForm(sent, last_countdown(request, step), step.at_a_time)
+
+
+def _exam_context() -> dict[str, Any]:
+    """What the exam's lesson says of its length and its pass marks."""
+    goal = ", ".join(f"{part.pass_mark}% of the {part}" for part in ExamPart)
+    return {"goal": goal, "rounds": ROUNDS, "counts_asked": COUNTS_ASKED}
 
 
 def _start(request: HttpRequest, step: CourseStep, study: Study) -> HttpResponse:
@@ -211,6 +219,7 @@ def _drill_context(
     system, countdown = attempt.study.system, attempt.study.countdown
     return step_context(attempt.step, attempt.study) | {
         "attempt": attempt,
+        "goal": attempt.step.goal(attempt.study),
         "marks": [*marks, *[None] * (len(questions) - len(marks))],
         "last": last,
         "was_right": marks[-1:] == [True],

@@ -1,0 +1,1 @@
+"""The pages of the counting course, which lead to its drills and to the practice table."""
