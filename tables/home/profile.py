@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from tables.accounts.models import Player
 from tables.history.queries.coaching import graded_at_tables
 from tables.history.views.players import find_player, may_study, statistics_context
+from tables.learning.counting.progress import course_progress
 from tables.learning.drill.queries import rating_chart, rating_of
 from tables.learning.next_step import next_step
 from tables.strategy.my_game import my_game
@@ -35,6 +36,7 @@ def profile_page(request: HttpRequest, name: str) -> HttpResponse:
             at_tables.decisions + in_events.made, at_tables.mistakes + in_events.mistakes
         ),
         "step": next_step(request, my_game(request), rating) if is_own else None,
+        "course": course_progress(request) if is_own else None,
         "entries": entry_page(player, is_own=is_own, most=ENTRIES_ON_PROFILE),
     }
     status = 400 if context["form"].errors else 200
