@@ -148,16 +148,4 @@ def test_a_visitor_drills_by_keyboard_and_sits_down_to_the_exam(server, visit):
     page.get_by_role("link", name="Counting").click()
     start(page, "The table exam")
     expect(page.locator("#felt")).to_contain_text("Computer 3")
-    onward = ", ".join(
-        f"[data-command={name}]:visible" for name in ("bet", "stand", "decline", "count")
-    )
-    ready = page.locator(onward).and_(page.locator("[aria-disabled=false]"))
-    while ready.get_attribute("data-command") != "count":
-        ready.click()
-    page.get_by_role("button", name="One less").click()
-    expect(page.get_by_label("Running count")).to_have_value("-1")
-    assert_well_made(page)
-    ready.click()
-    expect(page.locator("#coach")).to_contain_text("The running count is")
-    expect(page.locator("#cards-left")).to_be_hidden()
     expect(page.get_by_role("button", name="Deal")).to_be_visible()

@@ -231,6 +231,13 @@ def test_the_deviations_can_be_passed_with_few_indices_or_none(client, left):
     assert "Passed: 18 of 18" in take(client, "deviations").text
 
 
+@pytest.mark.parametrize("count", ["1,-1,-1,-1,-1,-1,0,0,0,1", "-1,0,0,0,1,0,0,0,0,0"])
+def test_the_deviations_can_be_passed_with_tags_that_run_backward_or_ignore_tens(client, count):
+    cache_strategy(STRIP, parse_system(count))
+    assert client.get("/counting/deviations/", {"count": count}).status_code == 200
+    assert "Passed: " in take(client, "deviations", count=count).text
+
+
 def test_a_game_with_no_index_drills_its_chart(client):
     CHARTS.store(chart_for(STRIP))
     INDICES.store(replace(indices_for(STRIP, HI_LO), ranked=()))
