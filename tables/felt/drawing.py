@@ -32,12 +32,14 @@ class DrawnHand(NamedTuple):
     outcome: SafeString
 
 
-def draw_dealer(hand: HandView | None, hole_card: bool = True) -> SafeString:
+def draw_dealer(
+    hand: HandView | None, hole_card: bool = True, shows_total: bool = True
+) -> SafeString:
     """The dealer's hand, or the empty spot for it. With `hole_card`, the first is turned later."""
     if hand is None or not hand.cards:
         return render_to_string("felt/dealer.html")
-    total = _total(hand)
-    if len(hand.face_up) == 1:
+    total = _total(hand, shows_total)
+    if shows_total and len(hand.face_up) == 1:
         points = hand.face_up[0].points
         total = "Showing an ace" if points == 1 else f"Showing {points}"
     return SafeString(_dealer_outline(total).format(_draw_cards(hand, 0 if hole_card else None)))
@@ -98,16 +100,18 @@ def _drawn(hand: HandView, place: Place) -> DrawnHand:
     outcome = hand.outcome or (Outcome.SURRENDER if hand.surrendered else None)
     return DrawnHand(
         _draw_cards(hand, 2 if hand.doubled and place.doubles_face_down else None),
-        _total(hand),
+        _total(hand, place.shows_totals),
         figure(hand.stake, place.currency),
         hand.active,
         _draw_outcome(outcome, hand.net if hand.outcome else None, place.currency),
     )
 
 
-def _total(hand: HandView) -> str:
-    """A hand's total as the felt shows it."""
+def _total(hand: HandView, is_shown: bool) -> str:
+    """A hand's total as the felt shows it. Where it is hidden, only what a dealer would call."""
     total = hand.total
+    if not is_shown:
+        return "Blackjack" if hand.is_blackjack else "Bust" * hand.is_bust
     if not total.points:
         return ""
     if hand.has_face_down:

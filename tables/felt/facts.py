@@ -29,6 +29,7 @@ class Place(NamedTuple):
     sides: tuple[SideStake, ...] = ()
     held_by: int | None = None
     is_leaving: bool = False
+    shows_totals: bool = True
 
     @property
     def side_views(self) -> tuple[SideView, ...]:
@@ -46,10 +47,10 @@ def cards_facts(hands: Sequence[HandView]) -> list[str]:
     return list(map(str, hands))
 
 
-def dealer_facts(hand: HandView, hole_card: bool) -> dict[str, Any]:
+def dealer_facts(hand: HandView, hole_card: bool, shows_total: bool = True) -> dict[str, Any]:
     """The dealer's cards and total. A hole card is the second to be shown."""
     cards = [*hand.cards[1::-1], *hand.cards[2:]] if hole_card else hand.cards
-    return _card_facts(hand, [card for card in cards if card])
+    return _card_facts(hand, [card for card in cards if card] if shows_total else [])
 
 
 def place_facts(place: Place) -> dict[str, Any]:
@@ -64,7 +65,7 @@ def place_facts(place: Place) -> dict[str, Any]:
         "guest": place.is_guest,
         "awaited": place.is_awaited,
         "bet": place.bet,
-        "hands": [_hand_facts(hand) for hand in view.hands] if view else [],
+        "hands": [_hand_facts(hand, place.shows_totals) for hand in view.hands] if view else [],
         "insurance": view.insurance if view else 0,
         "side_bets": [_side_facts(side) for side in place.side_views],
         "net": view.net if view and view.hands[0].outcome else None,
@@ -77,10 +78,10 @@ def _side_facts(side: SideView) -> dict[str, Any]:
     return {"key": side.key, "stake": side.stake, "line": side.line, "net": net}
 
 
-def _hand_facts(hand: HandView) -> dict[str, Any]:
+def _hand_facts(hand: HandView, shows_total: bool) -> dict[str, Any]:
     """A player's hand, with its stake and result."""
     net = hand.net if hand.outcome else None
-    return _card_facts(hand, hand.face_up) | {
+    return _card_facts(hand, hand.face_up if shows_total else []) | {
         "stake": hand.stake,
         "outcome": hand.outcome,
         "net": net,

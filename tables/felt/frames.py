@@ -31,22 +31,27 @@ def felt_frame(
     status: Status | None = None,
     clock: float | None = None,
     version: int = 0,
+    shows_totals: bool = True,
 ) -> Frame:
     """The whole frame for the player at `seat`, or for a watcher if that is None.
 
     `view` is the round in play or the one just settled, and `bets` are placed on the next.
-    `balance` is the player's unstaked money, after the payout once the round is settled.
+    `balance` is the player's unstaked money, after the payout once the round is settled. Without
+    `shows_totals`, no label or sentence gives a total.
     """
     places = seat_places(rules, view, names=names, bets=bets or {}, computers=computers)
+    places = [place._replace(shows_totals=shows_totals) for place in places]
     allowed = [str(command) for command in commands]
     in_round = any(place.view and place.number == seat for place in places)
-    status = status or _status(view if in_round else None, seat, allowed)
+    status = status or _status(view if in_round else None, seat, allowed, shows_totals)
     you: Frame = {"seat": seat, "turn": turn, "commands": allowed, **status_part(status)}
     if seat is not None:
-        you |= player_part(rules, view if in_round else None, seat, balance)
+        you |= player_part(
+            rules, view if in_round else None, seat, balance, shows_totals=shows_totals
+        )
         you["boxes"] = [p.number for p in places if seat in (p.number, p.held_by)]
         you["default_bet"] = default_bet or rules.default_bet
-    return felt_part(rules, view, places) | {
+    return felt_part(rules, view, places, shows_totals=shows_totals) | {
         "version": version,
         "round": round_id,
         "clock": clock,
@@ -82,7 +87,12 @@ def seat_places(
 
 
 def felt_part(
-    rules: Rules, view: RoundView | None, places: Sequence[Place], *, part: Part = drawn
+    rules: Rules,
+    view: RoundView | None,
+    places: Sequence[Place],
+    *,
+    part: Part = drawn,
+    shows_totals: bool = True,
 ) -> Frame:
     """What everyone sees on the felt: as HTML, as data and as text. `part` makes each piece."""
     hands = {str(seat.seat): seat.hands for seat in view.seats} if view else {}
@@ -91,9 +101,11 @@ def felt_part(
         "type": "table",
         "phase": view.phase if view and not view.is_settled else "betting",
         "rules": part(rules_facts, rules),
-        "dealer": part(draw_dealer, view.dealer if view else None, rules.hole_card),
+        "dealer": part(draw_dealer, view.dealer if view else None, rules.hole_card, shows_totals),
         "seats": [part(draw_place, place) for place in places],
-        "dealer_hand": part(dealer_facts, view.dealer, view.hole_card) if view else None,
+        "dealer_hand": part(dealer_facts, view.dealer, view.hole_card, shows_totals)
+        if view
+        else None,
         "places": [part(place_facts, place) for place in places],
         "cards": {owner: part(cards_facts, held) for owner, held in hands.items()},
     }
@@ -104,7 +116,9 @@ def status_part(status: Status) -> Frame:
     return {"status": status.text, "status_code": status.code}
 
 
-def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -> Frame:
+def player_part(
+    rules: Rules, view: RoundView | None, seat: int, balance: int, *, shows_totals: bool = True
+) -> Frame:
     """A player's money, and their decision or result in `view`, which they were dealt into.
 
     `seat` is their own. The part names instead the box that is being asked, if one is.
@@ -117,7 +131,7 @@ def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -
     unpaid = balance
     if view.is_settled:
         unpaid -= sum(box.payout for box in boxes)
-        part["result"] = draw_result(view, seat, rules.currency, balance)
+        part["result"] = draw_result(view, seat, rules.currency, balance, shows_totals)
         part["net"] = sum(box.net for box in boxes)
         part["unpaid_text"] = amount(max(0, unpaid))
     elif view.need and (asked := view.asked(seat)) is not None:
@@ -130,7 +144,9 @@ def player_part(rules: Rules, view: RoundView | None, seat: int, balance: int) -
     return part
 
 
-def _status(view: RoundView | None, seat: int | None, commands: list[str]) -> Status:
+def _status(
+    view: RoundView | None, seat: int | None, commands: list[str], shows_totals: bool
+) -> Status:
     """The status that follows from the round and the commands allowed."""
     if seat is None:
         return Status(StatusCode.WATCHING, "")
@@ -138,5 +154,5 @@ def _status(view: RoundView | None, seat: int | None, commands: list[str]) -> St
         return PLACE_YOUR_BET
     if view and view.is_settled:
         return Status(StatusCode.ROUND_OVER, "")
-    asked = question(view, seat) if view and commands else None
+    asked = question(view, seat, shows_totals=shows_totals) if view and commands else None
     return asked or Status(StatusCode.WAITING, "Waiting for the others.")

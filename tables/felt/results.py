@@ -16,16 +16,16 @@ from tables.engine.view import HandView, RoundView, SeatView
 _GAPS = ("verdict", "asides", "staked", "net", "balance")
 
 
-def verdict(view: RoundView, boxes: Sequence[SeatView]) -> str:
+def verdict(view: RoundView, boxes: Sequence[SeatView], shows_totals: bool = True) -> str:
     """Why a player's hands ended as they did, such as "Dealer busts with 24. You win."."""
     hands = [hand for box in boxes for hand in box.hands]
     result = sum(box.net for box in boxes)
     if sum(hand.net for hand in hands) <= 0 < result:
-        return f"{_why(view, hands, '').strip()} You win overall.".strip()
-    return _why(view, hands, _winner(hands, result))
+        return f"{_why(view, hands, '', shows_totals).strip()} You win overall.".strip()
+    return _why(view, hands, _winner(hands, result), shows_totals)
 
 
-def _why(view: RoundView, hands: Sequence[HandView], winner: str) -> str:
+def _why(view: RoundView, hands: Sequence[HandView], winner: str, shows_totals: bool) -> str:
     """What decided some hands, and then the `winner` unless that is plain already."""
     dealer, hand, is_alone = view.dealer, hands[0], len(hands) == 1
     outcomes = {hand.outcome for hand in hands}
@@ -34,7 +34,8 @@ def _why(view: RoundView, hands: Sequence[HandView], winner: str) -> str:
     if outcomes == {Outcome.SURRENDER}:
         return "You surrender."
     if outcomes == {Outcome.BUST}:
-        return f"You bust with {hand.total}." if is_alone else "Every hand busts."
+        with_total = f" with {hand.total}" * shows_totals
+        return f"You bust{with_total}." if is_alone else "Every hand busts."
     if dealer.is_blackjack:
         are_equal = outcomes == {Outcome.PUSH}
         return "Both have blackjack. Push." if are_equal else "Dealer has blackjack."
@@ -42,6 +43,8 @@ def _why(view: RoundView, hands: Sequence[HandView], winner: str) -> str:
     compared = [hand for hand in compared if not hand.is_blackjack]
     if not compared:
         return winner
+    if not (shows_totals or view.ran_out):
+        return "Dealer busts. " * dealer.is_bust + winner
     if is_alone or dealer.is_bust or view.ran_out:
         return f"{why_ended(view, compared[0])}. {winner}"
     return f"Dealer has {dealer.total.points}. {winner}"
@@ -61,13 +64,15 @@ def _winner(hands: Sequence[HandView], result: int) -> str:
 
 
 @lru_cache(maxsize=1024)
-def draw_result(view: RoundView, number: int, currency: Currency, balance: int) -> SafeString:
+def draw_result(
+    view: RoundView, number: int, currency: Currency, balance: int, shows_totals: bool = True
+) -> SafeString:
     """The verdict for the player whose own seat this is, what they bet and won, and the balance."""
     boxes = view.boxes(number)
     net = sum(box.net for box in boxes)
     return SafeString(
         _result_outline(trend(net)).format(
-            verdict=escape(verdict(view, boxes)),
+            verdict=escape(verdict(view, boxes, shows_totals)),
             asides="".join(f"<span>{aside}</span> " for aside in _asides(boxes, currency)),
             staked=money(sum(box.staked for box in boxes), currency),
             net=money(-net, currency) if net < 0 else signed(net, currency),

@@ -37,7 +37,7 @@ class Status(NamedTuple):
 PLACE_YOUR_BET = Status(StatusCode.BET, "Place your bet.")
 
 
-def question(view: RoundView, seat: int) -> Status | None:
+def question(view: RoundView, seat: int, *, shows_totals: bool = True) -> Status | None:
     """The card or decision that a round asks of the player whose own seat this is, if any."""
     need = view.need
     if isinstance(need, CardNeed):
@@ -49,14 +49,16 @@ def question(view: RoundView, seat: int) -> Status | None:
     if need is None or asked is None:
         return None
     which, total = _which(view, asked, need.hand), view.seat(asked).hands[need.hand].total
+    held = f" ({total})" * shows_totals
     if view.phase is Phase.EARLY_SURRENDER:
-        box = f" on {which[0]} ({total})" if which else ""
+        box = f" on {which[0]}{held}" if which else ""
         return Status(StatusCode.EARLY_SURRENDER, f"Surrender early{box}, for half your bet back?")
     if view.phase is Phase.INSURANCE:
-        box = f"{which[0]} ({total})" if which else "your hand"
+        box = f"{which[0]}{held}" if which else "your hand"
         return Status(StatusCode.INSURANCE, f"The dealer shows an ace. Insure {box}?")
     box = f" on {which.pop(0)}" if len(view.boxes(seat)) > 1 else ""
-    return Status(StatusCode.DECIDE, f"Your turn{box}: {', '.join([*which, str(total)])}.")
+    hand = ", ".join([*which, str(total)] if shows_totals else which)
+    return Status(StatusCode.DECIDE, f"Your turn{box}: {hand}." if hand else f"Your turn{box}.")
 
 
 def _which(view: RoundView, seat: int, hand: int, *, with_counts: bool = True) -> list[str]:

@@ -1,116 +1,122 @@
+"""The exam, which is one setting of the practice table."""
+
 import json
-import re
 
 import pytest
 
 from tables.bank.models import LedgerEntry
-from tables.coach.systems import HI_LO, ZEN
-from tables.engine.rules import CASINO, STRIP, EarlySurrender
+from tables.coach.systems import HI_LO, KO, ZEN
+from tables.engine.rules import CASINO, STRIP, EarlySurrender, ShufflePoint
 from tables.learning.models import CourseResult
 from tables.play.models.rounds import RoundRecord
-from tables.strategy.rules_form import rules_query
-from tests.learning.counters import AS_SCRIPT, Counter, cache_strategy
+from tests.learning.counters import AS_SCRIPT, cache_strategy
+from tests.learning.practising import EXAM, Visit
 
 pytestmark = pytest.mark.django_db
-TABLE = "/counting/exam/table/"
 
 
-def begin(client, rules=STRIP, system=HI_LO, seed=1):
-    cache_strategy(rules, system)
-    client.post("/counting/exam/", query_params=rules_query(rules) | {"count": system.key})
-    session = client.session
-    session["counting_exam"] |= {"seed": seed}
-    session.save()
-    return client.get(TABLE).context["frame"]
-
-
-def send(client, frame, **command):
-    """The frame that answers a command, or else its refusal."""
-    step = client.post(TABLE, {"turn": frame["you"]["turn"], **command}, headers=AS_SCRIPT).json()
-    return step.get("frame", step)
-
-
-def sit(client, rules=STRIP, system=HI_LO, slip=lambda command: command):
-    """Play a whole exam, and give its frames and the report's scores."""
-    frames, counter = [begin(client, rules, system)], Counter(rules, system)
-    while frames[-1]["you"]["commands"]:
-        frames.append(send(client, frames[-1], **slip(counter.command(frames[-1]))))
-    report = client.get(TABLE, follow=True).context["report"]
-    return frames, {str(part.part): part.score for part in report.parts}
+def sit(client, *study, slip=lambda command: command, **more):
+    exam = Visit(client, *study, at=EXAM, **more).play(until=None, slip=slip)
+    return exam, {str(part.part): part.score for part in exam.report().parts}
 
 
 @pytest.mark.parametrize(
     ("rules", "system"),
     [
-        (STRIP, HI_LO),
+        (STRIP, KO),
         (CASINO.adjusted(hole_card=False), ZEN),
         (STRIP.adjusted(early_surrender=EarlySurrender.ANY), HI_LO),
     ],
-    ids=["strip", "one-deck-no-hole-card-zen", "early-surrender"],
+    ids=["ko", "one-deck-no-hole-card-zen", "early-surrender"],
 )
 def test_someone_who_counts_only_what_is_shown_gets_full_marks(client, ann, rules, system):
     client.force_login(ann, "django.contrib.auth.backends.ModelBackend")
     entries = LedgerEntry.objects.count()
-    frames, scores = sit(client, rules, system)
+    exam, scores = sit(client, rules, system)
     assert [score.right == score.asked for score in scores.values()] == [True] * 3
-    assert (scores["counts"].asked, scores["bets"].asked) == (5, 20)
-    assert [place["computer"] for place in frames[-1]["places"]] == [True, False, True]
-    assert CourseResult.objects.get(player=ann, system=system.key, step="exam").passed
+    assert (scores["counts"].asked, scores["bets"].asked) == (5, 30)
+    assert [place["computer"] for place in exam.frame["places"]] == [True, False, True]
+    result = CourseResult.objects.get(player=ann)
+    assert (result.system, result.step, result.passed) == (system.key, "exam", True)
     assert (LedgerEntry.objects.count(), RoundRecord.objects.count()) == (entries, 0)
+    assert client.get(exam.table).url == f"{EXAM}report/"
 
 
 @pytest.mark.parametrize(
     ("failed", "slips"),
     [
         ("counts", {"count": {"amount": "99"}}),
-        ("bets", {"bet": {"amount": "10"}}),
+        ("bets", {"bet": {"amount": "30"}}),
         ("plays", {"hit": {"type": "stand"}, "double": {"type": "stand"}}),
     ],
 )
 def test_the_count_the_bets_and_the_plays_are_marked_apart(client, failed, slips):
-    _, scores = sit(client, slip=lambda command: command | slips.get(command["type"], {}))
+    exam, scores = sit(client, slip=lambda command: command | slips.get(command["type"], {}))
     assert [part for part, score in scores.items() if not score.passed] == [failed]
     assert "0 of 8 passed" in client.get("/counting/").text
+    told = [frame["practice"]["remark"] for frame in exam.frames if frame["practice"]["remark"]]
+    assert [remark["text"].startswith("The running count is") for remark in told] == [True] * 5
 
 
-def test_no_frame_gives_away_the_hole_card_the_count_or_the_seed(client):
-    frame = begin(client, seed=123456789012345)
-    frame = send(client, frame, type="bet", amount="10")
-    assert frame["you"]["commands"] != ["bet"]
-    sent = json.dumps(frame) + re.sub(r"<defs>.*</defs>", "", client.get(TABLE).text, flags=re.S)
-    on_show = {card for hands in frame["cards"].values() for hand in hands for card in hand.split()}
-    assert frame["cards"]["dealer"][0].startswith("XX ")
-    assert set(re.findall(r'(?:card-|")((?:10|[2-9AJQK])[CDHS])\b', json.dumps(frame))) <= on_show
-    assert "123456789012345" not in sent
-    assert not {"shoe", "count"} & {*frame, *frame["you"]}
+def test_the_exam_is_paced_and_shows_no_totals_and_no_crib_whatever_is_asked(client):
+    exam = Visit(client, at=EXAM, pace="1.5", totals="shown", crib="shown")
+    frame = exam.play(until="stand").frame
+    assert (frame["pace"], frame["you"]["status"]) == (800, "Your turn.")
+    page = client.get(exam.table).text
+    assert not any(crib in page for crib in ("tag-list", "or above", "or more"))
+    assert client.get(f"{EXAM}report/").url == exam.table
 
 
-def test_a_command_sent_twice_or_to_an_earlier_exam_does_nothing(client):
-    first = begin(client)
-    dealt = send(client, first, type="bet", amount="10")
-    assert send(client, first, type="bet", amount="50") == dealt
-    assert client.get(TABLE).context["frame"]["cards"] == dealt["cards"]
-    begin(client)
-    assert send(client, first, type="bet", amount="10")["cards"] == {}
+def test_nobody_sits_the_exam_out(client):
+    exam, scores = sit(client, STRIP, HI_LO, "0:0,3:4")
+    assert not any("sit_out" in frame["you"]["commands"] for frame in exam.frames)
+    assert scores["bets"].right == 30 < scores["plays"].asked + 5
 
 
 @pytest.mark.parametrize(
-    ("command", "cause"),
-    [
-        ({"type": "bet", "amount": "15"}, "not a multiple"),
-        ({"type": "bet", "amount": "lots"}, "not an amount"),
-        ({"type": "bet", "amount": "1" * 99}, "too long"),
-        ({"type": "hit"}, "not what the exam asks"),
-        ({"type": "count", "amount": "0"}, "not what the exam asks"),
-    ],
+    "rules",
+    [CASINO, CASINO.adjusted(shuffle_point=ShufflePoint.EVERY_ROUND)],
+    ids=["low", "always"],
 )
-def test_a_bad_command_is_refused_and_the_turn_stays_open(client, command, cause):
-    frame = begin(client)
-    assert cause in send(client, frame, **command)["text"]
-    assert send(client, frame, type="bet", amount="$10")["cards"]
+def test_a_new_shoe_is_never_shown_beside_the_old_ones_count_or_cards(client, rules):
+    frames = sit(client, rules)[0].frames
+    fresh = [frame for frame in frames if "A new shoe" in frame["notice"]]
+    assert len(fresh) > 5
+    assert not any(f["practice"]["remark"] or f["cards"] or f["you"].get("result") for f in fresh)
+    assert not any(frame["paid"]["notice"] for frame in frames if "paid" in frame)
+    at_shuffles = [frame for frame in frames if frame["you"]["commands"] == ["new_shoe"]]
+    assert any(frame["practice"]["remark"] for frame in at_shuffles)
+    assert not any("review" in frame["practice"] for frame in frames)
+
+
+def test_a_command_sent_to_an_earlier_exam_does_nothing(client):
+    first = Visit(client, at=EXAM)
+    Visit(client, at=EXAM)
+    frame = first.send(type="bet", amount="10")
+    assert (frame["cards"], "paid" in frame, frame["version"]) == ({}, False, 0)
+
+
+def test_a_practice_leaves_an_exam_as_it_was(client):
+    exam = Visit(client, at=EXAM).play(until="count")
+    Visit(client).play(until="count").finish()
+    assert client.get(exam.table, headers=AS_SCRIPT).json()["frame"] == exam.frame
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+def test_an_exam_that_release_2_left_leads_to_the_lesson(client, is_over):
+    cache_strategy(STRIP, HI_LO)
+    study = {"rules": STRIP.to_json(), "system": "hilo", "ramp": "1:1,2:2"}
+    left = {"first_turn": 7, "seed": 1, "started_at": 1.0, "seconds": 3.0, "is_over": is_over}
+    session = client.session
+    session["counting_exam"] = json.loads(json.dumps(left | {"answers": [["bet", "10"]]})) | {
+        "study": study
+    }
+    session.save()
+    sent = client.post(f"{EXAM}table/", {"turn": 8, "type": "hit"}, follow=True)
+    for page in (sent, *(client.get(EXAM + to, follow=True) for to in ("", "table/", "report/"))):
+        assert (page.status_code, page.request["PATH_INFO"]) == (200, EXAM)
+    assert Visit(client, at=EXAM).play(until="count").commands == ["count"]
 
 
 def test_there_is_no_table_or_report_before_an_exam(client):
-    assert (
-        client.get("/counting/exam/report/", follow=True).request["PATH_INFO"] == "/counting/exam/"
-    )
+    assert client.get(f"{EXAM}report/", follow=True).request["PATH_INFO"] == EXAM

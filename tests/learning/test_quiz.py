@@ -48,7 +48,7 @@ def test_an_answer_counts_once_and_a_broken_one_not_at_all(client, path):
     [
         (DRILL, "drill.services.PAGES.advise"),
         (DEVIATIONS, "counting.questions.chart_and_indices"),
-        (EXAM, "counting.views.chart_and_indices"),
+        (EXAM, "practice.views.chart_and_indices"),
     ],
 )
 def test_a_busy_solver_is_explained_and_the_answer_can_be_sent_again(client, path, asks_solver):

@@ -13,8 +13,10 @@ from tables.engine.inputs import Move
 from tables.engine.rules import LONDON, STRIP
 from tables.learning.counting import questions
 from tables.learning.counting.study import Study
-from tables.learning.practice.exam import BET, Exam, ExamCommand
-from tests.coach import play
+from tables.learning.practice.exam import EXAM_SETUP
+from tables.learning.practice.judge import Judge
+from tables.learning.practice.table import PracticeTable
+from tests.learning.practising import stack
 from tests.learning.counters import cache_strategy
 from tests.solved import chart_for, indices_for
 
@@ -57,9 +59,10 @@ def test_the_chart_the_lesson_and_the_drill_say_so(client, db):
 
 
 def test_the_exam_says_why_standing_by_the_index_was_wrong():
-    exam = Exam(STUDY, 1, chart_for(STRIP), indices_for(STRIP, HI_LO))
-    exam.apply(ExamCommand(BET, "10"))
-    exam.game = play(STRIP, "10S 10H 9C 10D 6S KC stand", seats=2)
-    exam.apply(ExamCommand(Move.STAND))
-    assert not exam.checks[-1].is_right
-    assert exam.checks[-1].text.endswith("Surrender comes first, before the index to stand.")
+    exam = PracticeTable.begin(STUDY, EXAM_SETUP._replace(others=0))
+    judge = Judge(STUDY, exam.setup, chart_for(STRIP), indices_for(STRIP, HI_LO))
+    stack(exam.shoe, "10S 9C 6S KC")
+    exam.apply(judge, "bet", "10")
+    exam.apply(judge, Move.STAND)
+    [miss] = exam.marks.misses
+    assert miss.text.endswith("Surrender comes first, before the index to stand.")

@@ -1,138 +1,170 @@
-"""The practice table and its report."""
+"""The practice table's settings, the table itself and its report. The exam has the last two."""
 
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from tables.coach.computer import computer_name
-from tables.felt.frames import Frame, felt_frame
+from tables.coach.systems import signed
+from tables.engine.errors import Cause, RefusalError
 from tables.felt.page import felt_context
-from tables.felt.status import Status, StatusCode
 from tables.learning.counting import lessons
-from tables.learning.counting.pages import AttemptQuiz, refused_page, step_context
-from tables.learning.counting.progress import Attempt
+from tables.learning.counting.forms import CourseForm
+from tables.learning.counting.pages import refused_page, step_context, study_context, study_of
 from tables.learning.counting.steps import EXAM
 from tables.learning.counting.study import Study
-from tables.learning.practice.exam import (
-    COMPUTER_SEATS,
-    COUNT,
-    ROUNDS,
-    SEAT,
-    Exam,
-    ExamCommand,
-    ExamPart,
-)
+from tables.learning.practice.exam import EXAM_SETUP
+from tables.learning.practice.forms import SETTINGS, SetupForm
+from tables.learning.practice.frames import table_frame
+from tables.learning.practice.judge import Judge
+from tables.learning.practice.misses import price_plays
+from tables.learning.practice.reports import report_context
+from tables.learning.practice.saving import load_table, save_table
+from tables.learning.practice.setup import TableSetup
+from tables.learning.practice.table import REVIEW_PATIENCE, ROUNDS_IN_A_SET, PracticeTable
+from tables.learning.practice.wording import stakes_text
+from tables.learning.quiz import Quiz
 from tables.strategy.charts import chart_and_indices
-from tables.strategy.solver_client import CoachUnavailableError
+from tables.strategy.forms import first_error
+from tables.strategy.my_game import my_game
 
 
 def start_exam(request: HttpRequest, study: Study) -> HttpResponse:
     """Begin an exam, in place of any that is under way, and go to its table."""
-    Attempt(EXAM, study).save(request.session)
+    save_table(request, PracticeTable.begin(study, EXAM_SETUP))
     return redirect("counting_exam")
 
 
 def open_exam(request: HttpRequest) -> Study | None:
     """The study of an exam that was left unfinished, if one was."""
-    attempt = Attempt.load(request.session, EXAM)
-    return attempt.study if attempt and attempt.is_under_way(attempt.study) else None
+    table = load_table(request, is_exam=True)
+    return table.study if table and table.answers and not table.is_over else None
 
 
-class ExamQuiz(AttemptQuiz):
-    """The table exam, on the felt."""
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings(request: HttpRequest) -> HttpResponse:
+    """Offer the last settings, with any in the address, or begin a practice."""
+    query = request.GET.copy()
+    asked = {name: query.pop(name)[-1] for name in SETTINGS if name in query}
+    rules_form, last = CourseForm(query, my_game(request)), load_table(request, is_exam=False)
+    kept = asked | {name: query[name] for name in ("count", "ramp") if name in query}
+    context = {"rules_form": rules_form, "kept": kept, "last": last}
+    try:
+        if not rules_form.is_valid():
+            raise RefusalError(first_error(rules_form), Cause.INVALID)
+        study = study_of(request, rules_form)
+    except RefusalError as refusal:
+        refused = context | {"error": refusal}
+        return render(request, "learning/practice/settings.html", refused, status=400)
+    form = SetupForm(asked | request.POST.dict(), study, last.setup if last else TableSetup())
+    if form.is_valid() and request.method == "POST":
+        if last:
+            last.finish()
+            save_table(request, last)
+        save_table(request, PracticeTable.begin(study, form.setup))
+        return redirect("practice_table")
+    context |= study_context(study) | {"form": form, "rounds_in_a_set": ROUNDS_IN_A_SET}
+    status = 200 if form.is_valid() else 400
+    return render(request, "learning/practice/settings.html", context, status=status)
+
+
+class TableQuiz(Quiz):
+    """A practice or the exam, on the felt."""
+
+    is_exam = False
 
     def load(self) -> HttpResponse | None:
-        """Replay the exam, or send someone who has not started to its lesson."""
-        attempt = Attempt.load(self.request.session, EXAM)
-        if attempt is None:
-            return redirect("counting_step", EXAM.key)
-        self.attempt, self.exam = attempt, _replayed(attempt)
+        """Find the table, or send someone who has none to where one starts."""
+        table = load_table(self.request, is_exam=self.is_exam)
+        if table is None:
+            return _to_start(self.is_exam)
+        # An exam's last answer may be sent again, and its last round has then yet to be seen.
+        if table.is_over and not (self.is_exam and self.request.method == "POST"):
+            return redirect("counting_report" if self.is_exam else "practice_report")
+        study = table.study
+        self.table = table
+        self.judge = Judge(study, table.setup, *chart_and_indices(study.rules, study.system))
         return None
+
+    def is_open(self, turn: str) -> bool:
+        """Only the latest turn of the latest table is."""
+        return turn == str(self.table.turn) and not self.table.is_over
 
     def answer(self, turn: str, pressed: str, amount: str) -> None:
         """Carry out a bet, a count or a move."""
-        command = ExamCommand(pressed, amount)
-        self.exam.apply(command)
-        self.attempt.add(command)
-        self.save(None if self.exam.commands else self.exam.report.score)
+        self.table.apply(self.judge, pressed, amount)
+        save_table(self.request, self.table)
 
     def step(self) -> dict[str, Any]:
         """The frame."""
-        return {"frame": _frame(self.attempt, self.exam)}
+        return {"frame": table_frame(self.table)}
 
     def page(self) -> HttpResponse:
-        """The felt, with the ramp and the tags beside it, or at the end the report."""
-        if self.attempt.is_over:
-            return redirect("counting_report")
-        study = self.attempt.study
-        aids = {"ramp": lessons.ramp_rows(study), "tag_groups": lessons.tag_groups(study.system)}
-        felt = felt_context(study.rules, _frame(self.attempt, self.exam))
-        return render(
-            self.request, "learning/practice/exam.html", step_context(EXAM, study) | felt | aids
-        )
+        """The felt, with any crib sheet beside it."""
+        if self.request.method == "POST":
+            return redirect(self.request.path)
+        table, study = self.table, self.table.study
+        if table.is_in_review:
+            price_plays(table.marks.misses, REVIEW_PATIENCE)
+        context = _table_context(table) | felt_context(study.rules, table_frame(table))
+        context["may_sit_out"] = table.setup.may_sit_out(study)
+        if table.setup.shows_crib:
+            context |= _crib(self.judge)
+        return render(self.request, "learning/practice/table.html", context)
+
+    def refusal_page(self, refusal: RefusalError, status: int) -> HttpResponse:
+        """The reason, and the way back to the course."""
+        return refused_page(self.request, refusal, status)
 
 
 @never_cache
 @require_safe
-def report(request: HttpRequest) -> HttpResponse:
-    """The count, the bets and the plays of a finished exam, with every miss."""
-    attempt = Attempt.load(request.session, EXAM)
-    if attempt is None or not attempt.is_over:
+def report(request: HttpRequest, *, is_exam: bool = False) -> HttpResponse:
+    """The marks and the priced errors: of a practice at any time, and of an exam at its end."""
+    table = load_table(request, is_exam=is_exam)
+    if table is None:
+        return _to_start(is_exam)
+    if is_exam and not table.is_over:
         return redirect("counting_exam")
-    try:
-        found = _replayed(attempt).report
-    except CoachUnavailableError as refusal:
-        return refused_page(request, refusal, 503)
-    context = step_context(EXAM, attempt.study) | {"report": found, "score": found.score}
+    price_plays(table.marks.misses, REVIEW_PATIENCE)
+    context = _table_context(table) | report_context(table, table.report())
     return render(request, "learning/practice/report.html", context)
 
 
-def _replayed(attempt: Attempt) -> Exam:
-    """The exam as the commands so far leave it."""
-    study = attempt.study
-    chart, indices = chart_and_indices(study.rules, study.system)
-    exam = Exam(study, attempt.seed, chart, indices)
-    for answer in attempt.answers:
-        exam.apply(ExamCommand(*answer))
-    return exam
+@require_POST
+def finish(request: HttpRequest) -> HttpResponse:
+    """End the practice that a page was showing, unless another has taken its place."""
+    table = load_table(request, is_exam=False)
+    if table and request.POST.get("table") == str(table.first_turn):
+        table.finish()
+        save_table(request, table)
+    return redirect("practice_report")
 
 
-def _frame(attempt: Attempt, exam: Exam) -> Frame:
-    """What the learner sees: the felt and the discard tray, but neither count nor cards left."""
-    statuses = {
-        (COUNT,): Status(StatusCode.ROUND_OVER, "What is the running count?"),
-        (): Status(StatusCode.ROUND_OVER, "The exam is over."),
-    }
-    view = exam.game.view() if exam.game else None
-    frame = felt_frame(
-        attempt.study.rules,
-        view,
-        names={SEAT: "You"} | {seat: computer_name(seat) for seat in COMPUTER_SEATS},
-        seat=SEAT,
-        balance=exam.funds,
-        commands=exam.commands,
-        turn=attempt.turn,
-        round_id=f"{attempt.first_turn}-{exam.round}",
-        default_bet=exam.last_bet,
-        computers=COMPUTER_SEATS,
-        status=statuses.get(exam.commands),
-        version=len(attempt.answers),
-    )
-    # Only a count is corrected at once, so that one slip does not spoil the rest of the exam.
-    told = [check for check in exam.checks[-1:] if check.part is ExamPart.COUNTS]
-    notices = {
-        "A new shoe. The count starts at 0.": exam.is_new_shoe,
-        "Reshuffling ... The count starts again with the new cards.": view and view.reshuffles,
-    }
-    return frame | {
-        "notice": next((words for words, applies in notices.items() if applies), ""),
-        "exam": {
-            "round": f"Round {min(exam.round + ('bet' in exam.commands), ROUNDS)} of {ROUNDS}",
-            "tray": render_to_string("learning/counting/tray.html", {"tray": exam.tray}),
-            "remark": {"text": told[0].text, "is_right": told[0].is_right} if told else None,
+def _to_start(is_exam: bool) -> HttpResponse:
+    """Go to where a table of this kind is begun."""
+    return redirect("counting_step", EXAM.key) if is_exam else redirect("counting_practice")
+
+
+def _table_context(table: PracticeTable) -> dict[str, Any]:
+    """What a table's page and its report both say."""
+    study, setup = table.study, table.setup
+    context = step_context(EXAM, study) if setup.is_exam else study_context(study)
+    return context | {"table": table, "setup": setup}
+
+
+def _crib(judge: Judge) -> dict[str, Any]:
+    """The tags, the bets and the indices by which the player is marked."""
+    study, currency = judge.study, judge.study.rules.currency
+    return {
+        "tag_groups": lessons.tag_groups(study.system),
+        "start": signed(study.system.start(study.rules.decks)),
+        "bets": {
+            counts: stakes_text(judge.stakes(step.true_count), currency) or "Sit out"
+            for counts, step in study.ramp.spans
         },
+        "indices": judge.required.ranked,
     }

@@ -12,13 +12,26 @@ import { playSound } from "./sounds.js";
 const NORMAL_MS = 350;
 const PACES = { slow: 600, normal: NORMAL_MS, fast: 170, instant: 0 };
 const CARDS_IN_A_DECK = 52;
+// A counter's last look at a hand that is about to be swept away, at the least.
+const LOOK_MS = 700;
+const OUT_OF_SIGHT_POLL_MS = 200;
 const pass = () => {};
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const isOutOfSight = () => document.hidden || all("[data-overlay][open]").some((overlay) => overlay.offsetParent);
+
+/** Wait while a counter looks at the felt. If they can't see it when the time is up, it starts again. */
+export async function whileWatched(ms) {
+  await sleep(ms);
+  if (!isOutOfSight()) return;
+  while (isOutOfSight()) await sleep(OUT_OF_SIGHT_POLL_MS);
+  await whileWatched(ms);
+}
 
 export class Dealing {
   #queue = [];
   #last = null;
   #shown = new Map();
+  #swept = new Set();
   isBusy = false;
 
   /**
@@ -62,7 +75,10 @@ export class Dealing {
     const steps = last || this.dealsFirst ? holdBack(felt, frame, this.#shown) : [];
     // Cards that a new bet swept away stay known, so that taking the bet back does not deal them again.
     this.#shown = new Map([...this.#shown, ...cardsIn(frame)]);
-    if (!steps.length) return [];
+    if (!steps.length) {
+      await this.#sweep(frame, { hasBeenSeen: !last });
+      return [];
+    }
 
     const isUndealt = () => all(".unlanded", felt).some((card) => card.dataset.order < cardsInTheDeal(frame));
     felt.classList.add("dealing");
@@ -71,21 +87,39 @@ export class Dealing {
     payouts.stake();
     const cards = [];
     const sideBets = [];
+    await this.#sweep(frame);
     for (const step of steps) {
       const pace = this.#pace(frame);
       felt.style.setProperty("--pace", `${Math.min(pace, NORMAL_MS)}ms`);
       cards.push(step());
       this.onCard(all(".unlanded", felt).length);
       if (pace || step === steps.at(-1)) playSound(cards.at(-1).matches(".turning") ? "flip" : "card");
-      if (pace) await sleep(pace);
+      if (pace) await (frame.pace ? whileWatched : sleep)(pace);
       if (felt.matches(".undealt") && !isUndealt()) {
         felt.classList.remove("undealt");
         sideBets.push(...payouts.paySideBets());
         markBlackjacks(felt, frame);
         this.onDealt(frame);
       }
+      await this.#sweep(frame);
     }
     return [...describeHands(cards, frame), ...sideBets];
+  }
+
+  /** Take away each of a frame's `sweeps` whose time has come, after a last look at it. */
+  async #sweep({ sweeps = [], pace }, { hasBeenSeen = false } = {}) {
+    const hasLanded = (order) => this.felt.querySelector(`[data-order="${order}"]:not(.unlanded)`);
+    const due = sweeps.filter(({ orders, after }) => !this.#swept.has(orders[0]) && hasLanded(after));
+    if (!due.length) return;
+    if (!hasBeenSeen) await whileWatched(Math.max(LOOK_MS, pace));
+    const discard = noteCards(this.felt);
+    for (const order of due.flatMap(({ orders }) => orders)) this.#swept.add(order);
+    this.#hideSwept();
+    if (!hasBeenSeen) discard((order) => this.#swept.has(order));
+  }
+
+  #hideSwept() {
+    for (const order of this.#swept) this.felt.querySelector(`[data-order="${order}"]`)?.classList.add("swept");
   }
 
   /** Lay a frame out, and send the cards that it no longer holds to the discard tray. */
@@ -96,6 +130,7 @@ export class Dealing {
     const cards = cardsIn(frame);
     if (isNewRound) {
       this.#shown = new Map();
+      this.#swept = new Set();
       clearFlights(felt);
       endMoment(felt);
     }
@@ -107,10 +142,13 @@ export class Dealing {
     }
     felt.classList.toggle("ahead", you?.net > 0);
     layOut(felt, dealer, seats.join(""), you?.boxes ?? you?.seat);
+    this.#hideSwept();
     discard((order) => isNewRound || !cards.has(order));
   }
 
   #pace(frame) {
+    // A counter trains at the pace that they set, whatever else would hurry the cards.
+    if (frame.pace) return frame.pace;
     // A hidden tab's timers are slowed, and a tab that is rounds behind must catch up.
     if (document.hidden) return 0;
     const isBehind = this.#queue.some((later) => later.round !== frame.round);

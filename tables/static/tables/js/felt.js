@@ -151,7 +151,7 @@ export function describeHands(cards, frame) {
     const names = all("[data-order]", hand).map((card) => card.getAttribute("aria-label"));
     const first = Number(hand.querySelector("[data-order]").dataset.order);
     const facts = handsIn(frame).find(({ orders }) => orders.includes(first));
-    const isPartial = facts !== frame.dealer_hand && facts.cards.includes(null) && facts.total > 0;
+    const isPartial = facts !== frame.dealer_hand && facts.cards.includes(null) && facts.totals.length > 0;
     const total = isPartial ? `${facts.totals.at(-1)} showing` : hand.querySelector(".total").textContent;
     return `${ownerOf(seat)}${which}: ${names.join(", ")}.${total && ` ${total}.`}`;
   });

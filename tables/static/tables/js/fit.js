@@ -21,6 +21,8 @@ const CROWDED = [
   ["crowded tight packed", 20],
   ["crowded tight packed wrapped", 20],
 ];
+// Where the cards are being counted, none may be packed out of sight.
+const COUNTED = [...CROWDED.filter(([layout]) => !layout.includes("packed")), ["crowded tight wrapped", 20]];
 const CLASSES = ["crowded", "tight", "packed", "wrapped"];
 // Below this width for each hand, the others sit small in rows of their own.
 const ROOM_FOR_A_HAND = 80;
@@ -45,7 +47,8 @@ export function fit(felt) {
   const isShared = felt.classList.contains("shared");
   // A tall felt has height to spare, so it gives up on one row sooner.
   const hasRow = width >= Math.max(NARROW_FELT, hands * ROOM_FOR_A_HAND * (height > width * 0.9 ? 1.4 : 1));
-  const layouts = isShared ? [...(hasRow ? [IN_A_ROW] : []), ...CROWDED] : ALONE;
+  const crowded = felt.closest("[data-counted]") ? COUNTED : CROWDED;
+  const layouts = isShared ? [...(hasRow ? [IN_A_ROW] : []), ...crowded] : ALONE;
   felt.classList.toggle("narrow-felt", width <= WIDE_FELT);
   sortSeats(felt, width);
 

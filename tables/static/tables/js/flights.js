@@ -49,10 +49,10 @@ export function slideIn(felt, amount, circle, from, { replaces = false } = {}) {
 
 /** Note where the cards lie. The function returned sends those that `hasGone(order)` to the discard tray. */
 export function noteCards(felt) {
-  const cards = isStill() ? [] : all("[data-order]", felt);
+  const cards = isStill() ? [] : all("[data-order]:not(.swept)", felt);
   const noted = cards.map((card) => ({ card, from: centreOf(card), width: card.getBoundingClientRect().width }));
   return (hasGone) => {
-    const tray = felt.querySelector(".discards");
+    const tray = felt.querySelector("[data-tray]") ?? felt.querySelector(".discards");
     const to = tray.hidden ? felt.getBoundingClientRect() : centreOf(tray);
     for (const { card, from, width } of noted.filter(({ card }) => hasGone(Number(card.dataset.order)))) {
       const copy = document.createElementNS(card.namespaceURI, "svg");

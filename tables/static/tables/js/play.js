@@ -36,9 +36,9 @@ export class Gameplay {
 
   /**
    * `send(command)` takes such as {type: "hit", turn: 3}, and returns false if it could not send it.
-   * The first frame is the page's own `frame`. With `dealsFirst`, its cards are dealt too.
+   * The `first` frame is by default the page's own. With `dealsFirst`, its cards are dealt too.
    */
-  constructor({ send, isOnline = true, dealsFirst = false }) {
+  constructor({ send, isOnline = true, dealsFirst = false, first = embedded("first-frame") }) {
     this.#transport = send;
     this.#isOnline = isOnline;
     this.#dealing = new Dealing(byId("felt"), {
@@ -48,7 +48,7 @@ export class Gameplay {
       onCard: dock.showCardsLeft,
       onEnd: (frame, words) => this.#endDealing(frame, words),
     });
-    this.frame = embedded("first-frame");
+    this.frame = first;
     wireControls(this);
     new Betting(this);
     // The page subscribes to the events first.

@@ -21,11 +21,11 @@ async function exchange(address, command) {
   return step ?? { type: "refusal", text: !response ? UNREACHABLE : response.status === 503 ? BUSY : FAILED };
 }
 
-/** Answer a command from the felt of a `Gameplay`. A step that has no frame is left to the page. */
-export async function sendFromFelt(play, command) {
+/** Answer a command from the felt of a `Gameplay`, with `toShow(frame)`. A step that has no frame is left to the page. */
+export async function sendFromFelt(play, command, toShow = (frame) => frame) {
   const step = await exchange(location.href, command);
   if (step.type === "refusal") play.refuse(step.text);
-  else if (step.frame) play.show(step.frame);
+  else if (step.frame) play.show(toShow(step.frame));
   return step;
 }
 
