@@ -146,7 +146,7 @@ class Visit:
 
     def finish(self):
         table = self.frame["round"].partition("-")[0]
-        return self.client.post(f"{SETTINGS}finish/", {"table": table}, follow=True)
+        return self.client.post(f"{SETTINGS}finish/", {"turn": f"{table}-end"}, follow=True)
 
     def report(self):
         return self.client.get(f"{self.at}report/").context["report"]

@@ -13,6 +13,7 @@ from tables.coach.ramps import starter_ramp
 from tables.coach.systems import HALVES, HI_LO, HI_OPT_II, KO, CountSystem
 from tables.engine.rules import CASINO, CLASSIC, STRIP, ShufflePoint
 from tables.learning.counting.study import Study
+from tables.learning.models import CourseTry
 from tables.learning.practice.frames import table_frame
 from tables.learning.practice.judge import Judge
 from tables.learning.practice.marks import MOST_MISSES
@@ -221,7 +222,7 @@ def test_starting_again_records_the_part_shoe_and_an_old_page_cannot_finish_the_
     assert (len(tries), new.send(type="bet", amount="10")["version"]) == (1, 1)
 
 
-def test_two_requests_that_end_a_shoe_together_record_it_once(client, ann, tries):
+def test_two_requests_that_end_a_shoe_together_record_it_once(client, ann):
     client.force_login(ann, "django.contrib.auth.backends.ModelBackend")
     visit = Visit(client, CASINO, ask="shoe").play(until="count")
     before, turn = client.session["practice_table"], visit.frame["you"]["turn"]
@@ -230,7 +231,12 @@ def test_two_requests_that_end_a_shoe_together_record_it_once(client, ann, tries
         session["practice_table"] = before
         session.save()
         assert "review" in visit.post(turn, type="count", amount="0")["frame"]["practice"]
-    assert len(tries) == 1
+    assert CourseTry.objects.get(player=ann).step == "practice"
+    visit.show(client.get(visit.table, headers=AS_SCRIPT).json()["frame"])
+    visit.send(type="new_shoe")
+    visit.send(type="bet", amount="10")
+    visit.finish()
+    assert CourseTry.objects.filter(player=ann).count() == 2
 
 
 def test_nothing_betrays_a_verdict_before_the_shoe_ends(client):

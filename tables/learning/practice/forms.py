@@ -48,13 +48,14 @@ SETTINGS = {
     "boxes": SettingChoice(
         "Your boxes",
         "boxes",
-        (BY_RAMP, 0, "As my ramp says"),
+        (BY_RAMP, 0, "By the ramp"),
         *((n, n, f"Always {n}") for n in range(1, MAX_BOXES + 1)),
     ),
     "pace": SettingChoice(
         "Dealer's pace",
         "pace",
-        *((pace, pace, f"{name}: {pace} s a card") for pace, name in PACES.items()),
+        *((pace, pace, f"{name}: {pace} s") for pace, name in PACES.items()),
+        note="Seconds for each card.",
     ),
     "totals": SettingChoice("Hand totals", "shows_totals", *_SHOWING),
     "crib": SettingChoice("Crib sheet", "shows_crib", *_SHOWING, note="Tags, ramp and indices."),

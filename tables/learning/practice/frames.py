@@ -74,9 +74,8 @@ def _clear_frame(table: PracticeTable) -> Frame:
     if table.is_in_review:
         context = report_context(table, table.review()) | {"shoe": table.marks.shoe}
         frame["practice"]["review"] = render_to_string("learning/practice/review.html", context)
-    start = signed(study.system.start(study.rules.decks))
     notices = {
-        f"A new shoe. The count starts at {start}.": not table.shoe.cards_gone,
+        f"A new shoe. The count starts at {signed(study.start)}.": not table.shoe.cards_gone,
         "Your pretend money is topped up.": table.round and table.purse != table.funds,
     }
     return frame | {"notice": " ".join(text for text in notices if is_betting and notices[text])}

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest
 
-from tables.common.submit_once import begin_submission, finish_submission
 from tables.engine.log import read_bets, read_log, write_bets, write_log
 from tables.engine.round import Round
 from tables.learning.counting import progress
-from tables.learning.counting.steps import EXAM
+from tables.learning.counting.steps import EXAM, PRACTICE
 from tables.learning.counting.study import Study
 from tables.learning.practice.judge import Drift
 from tables.learning.practice.marks import Marks
@@ -17,7 +15,6 @@ from tables.learning.practice.setup import TableSetup
 from tables.learning.practice.shoe import PracticeShoe
 from tables.learning.practice.table import Awaited, Correction, PracticeTable
 
-PRACTICE = "practice"
 _PLAIN_FIELDS = ("funds", "first_turn", "answers", "round", "checked")
 
 
@@ -54,24 +51,10 @@ def save_table(request: HttpRequest, table: PracticeTable) -> None:
         "game": game and {"bets": write_bets(game.bets.values()), "log": write_log(game.log)},
         "marks": table.marks.to_json(),
     }
-    _record_score(request, table)
-    request.session[_key(table.setup.is_exam)] = stored | {n: getattr(table, n) for n in kept}
-
-
-def _record_score(request: HttpRequest, table: PracticeTable) -> None:
-    """Record a score once, even if two requests end the same shoe at the same moment."""
-    if table.score is None:
-        return
-    step = EXAM.key if table.setup.is_exam else PRACTICE
-    if not request.user.is_authenticated:
-        # A visitor's tries are in the session, where the later request replaces the earlier's.
+    if table.score:
+        step = EXAM.key if table.setup.is_exam else PRACTICE
         progress.record_try(request, table.study, step, table.score)
-        return
-    claim = f"{step} {request.user.pk} {table.first_turn} {table.marks.shoe}"
-    with transaction.atomic():
-        if begin_submission(claim) is None:
-            progress.record_try(request, table.study, step, table.score)
-            finish_submission(claim)
+    request.session[_key(table.setup.is_exam)] = stored | {n: getattr(table, n) for n in kept}
 
 
 def _key(is_exam: bool) -> str:

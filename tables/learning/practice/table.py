@@ -19,7 +19,7 @@ from tables.engine.parsing import parse_amount, quoted
 from tables.engine.round import Round
 from tables.engine.rules import ShufflePoint
 from tables.engine.view import DecisionNeed
-from tables.learning.counting.questions import CourseScore, parse_count
+from tables.learning.counting.questions import CourseScore, parse_aces, parse_count
 from tables.learning.counting.study import Study
 from tables.learning.practice import wording
 from tables.learning.practice.exam import SEEDS_TRIED, ExamPart, liveliest
@@ -96,6 +96,11 @@ class PracticeTable:
     def turn(self) -> int:
         """Names the open question, so an answer sent twice, or to another table, does nothing."""
         return self.first_turn + self.answers
+
+    @property
+    def last_turn(self) -> str:
+        """Names the finishing of this table, which any of its pages may ask for."""
+        return f"{self.first_turn}-end"
 
     @property
     def is_over(self) -> bool:
@@ -243,11 +248,12 @@ class PracticeTable:
         """Mark the running count, or the aces seen."""
         study, unseen, was = self.study, self.shoe.counts(), self.drift
         if self.awaited is Awaited.COUNT:
-            truth, answer = study.system.running(unseen), parse_count(typed)
+            truth = study.system.running(unseen)
+            answer = parse_count(typed, halves=study.system.has_halves)
             text, self.drift = wording.count_text(truth, answer), Drift(answer - truth, was.aces)
         else:
             truth = full_shoe(study.rules.decks)[ACE - 1] - unseen[ACE - 1]
-            answer = _parse_aces(typed)
+            answer = parse_aces(typed)
             text = wording.aces_text(truth, answer)
             self.drift = Drift(was.running, answer - truth)
         if answer == truth:
@@ -354,15 +360,3 @@ class PracticeTable:
             self.marks.next_shoe()
         self.shoe.reshuffle()
         self.awaited, self.checked, self.drift = Awaited.BET, self.round, NO_DRIFT
-
-
-def _parse_aces(text: str) -> int:
-    """Read how many aces were seen."""
-    refusal = RefusalError("Type how many aces you have seen, such as 0 or 5.", Cause.INVALID)
-    try:
-        aces = parse_count(text)
-    except RefusalError:
-        raise refusal from None
-    if aces < 0 or aces % 1:
-        raise refusal
-    return int(aces)

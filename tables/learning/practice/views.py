@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from tables.coach.systems import signed
+from tables.coach.cells import CELLS
 from tables.engine.errors import Cause, RefusalError
 from tables.felt.page import felt_context
 from tables.learning.counting import lessons
@@ -138,7 +138,7 @@ def report(request: HttpRequest, *, is_exam: bool = False) -> HttpResponse:
 def finish(request: HttpRequest) -> HttpResponse:
     """End the practice that a page was showing, unless another has taken its place."""
     table = load_table(request, is_exam=False)
-    if table and request.POST.get("table") == str(table.first_turn):
+    if table and request.POST.get("turn") == table.last_turn:
         table.finish()
         save_table(request, table)
     return redirect("practice_report")
@@ -161,10 +161,9 @@ def _crib(judge: Judge) -> dict[str, Any]:
     study, currency = judge.study, judge.study.rules.currency
     return {
         "tag_groups": lessons.tag_groups(study.system),
-        "start": signed(study.system.start(study.rules.decks)),
         "bets": {
             counts: stakes_text(judge.stakes(step.true_count), currency) or "Sit out"
             for counts, step in study.ramp.spans
         },
-        "indices": judge.required.ranked,
+        "indices": sorted(judge.required.ranked, key=lambda index: CELLS.index(index.cell)),
     }

@@ -13,9 +13,9 @@ from tables.learning.practice.misses import Miss, WrongBet, WrongPlay
 
 
 def stakes_text(stakes: Stakes, currency: Currency) -> str:
-    """Some bets: $20, $20 on 2 boxes, or $20 and $10."""
+    """Some bets: $20, $20 on each of 2 boxes, or $20 and $10."""
     if len(stakes) > 1 and len(set(stakes)) == 1:
-        return f"{currency.amount(stakes[0])} on {len(stakes)} boxes"
+        return f"{currency.amount(stakes[0])} on each of {len(stakes)} boxes"
     return " and ".join(map(currency.amount, stakes))
 
 
@@ -58,7 +58,7 @@ def aces_text(truth: int, answer: int) -> str:
 
 
 def followers_text(followers: Sequence[Miss]) -> str:
-    """The errors that a wrong count explains, if there are any."""
+    """The errors that a wrong count explains."""
     if len(followers) == 1:
         [miss] = followers
         return f" That explains your {miss.part.removesuffix('s')} in round {miss.round}."

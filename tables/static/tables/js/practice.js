@@ -18,7 +18,10 @@ const wasSeen = (frame) => recall(SEEN) === frame.you.turn;
 const opening = (frame) => (frame.paid && !wasSeen(frame) ? { ...frame.paid, cleared: frame } : frame);
 
 const first = embedded("first-frame");
-const play = new Gameplay({ send, first: opening(first), dealsFirst: !wasSeen(first) });
+const dealsFirst = !wasSeen(first);
+const round = first.paid ?? first;
+if (dealsFirst && round.dealer_hand) round.notice ||= "This round is dealt again from its first card. Count it once.";
+const play = new Gameplay({ send, first: opening(first), dealsFirst });
 
 function send({ boxes, ...command }) {
   if (boxes) command.amount = boxes.map(({ amount }) => amount).join(" / ");
