@@ -1,13 +1,14 @@
 """The exam, which is one setting of the practice table."""
 
-import json
-
 import pytest
 
 from tables.bank.models import LedgerEntry
+from tables.coach.ramps import starter_ramp
 from tables.coach.systems import HI_LO, KO, ZEN
 from tables.engine.rules import CASINO, STRIP, EarlySurrender, ShufflePoint
+from tables.learning.counting.study import Study
 from tables.learning.models import CourseResult
+from tables.learning.practice.exam import SEEDS_TRIED, liveliest
 from tables.play.models.rounds import RoundRecord
 from tests.learning.counters import AS_SCRIPT, cache_strategy
 from tests.learning.practising import EXAM, Visit
@@ -56,6 +57,16 @@ def test_the_count_the_bets_and_the_plays_are_marked_apart(client, failed, slips
     assert "0 of 8 passed" in client.get("/counting/").text
     told = [frame["practice"]["remark"] for frame in exam.frames if frame["practice"]["remark"]]
     assert [remark["text"].startswith("The running count is") for remark in told] == [True] * 5
+
+
+@pytest.mark.parametrize("first", [0, 100, 200])
+def test_flat_bets_do_not_pass(client, first):
+    seed = liveliest(Study(STRIP, HI_LO, starter_ramp()), range(first, first + SEEDS_TRIED))
+
+    def flat(command):
+        return command | ({"amount": "10"} if command["type"] == "bet" else {})
+
+    assert not sit(client, seed=seed, slip=flat)[1]["bets"].passed
 
 
 def test_the_exam_is_paced_and_shows_no_totals_and_no_crib_whatever_is_asked(client):
@@ -108,9 +119,7 @@ def test_an_exam_that_release_2_left_leads_to_the_lesson(client, is_over):
     study = {"rules": STRIP.to_json(), "system": "hilo", "ramp": "1:1,2:2"}
     left = {"first_turn": 7, "seed": 1, "started_at": 1.0, "seconds": 3.0, "is_over": is_over}
     session = client.session
-    session["counting_exam"] = json.loads(json.dumps(left | {"answers": [["bet", "10"]]})) | {
-        "study": study
-    }
+    session["counting_exam"] = left | {"answers": [["bet", "10"]], "study": study}
     session.save()
     sent = client.post(f"{EXAM}table/", {"turn": 8, "type": "hit"}, follow=True)
     for page in (sent, *(client.get(EXAM + to, follow=True) for to in ("", "table/", "report/"))):

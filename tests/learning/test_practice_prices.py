@@ -15,7 +15,7 @@ from tables.coach.typed import typed_situation
 from tables.engine.inputs import Move
 from tables.engine.rules import STRIP
 from tables.learning.counting.study import Study
-from tables.learning.practice.judge import Judge
+from tables.learning.practice.judge import Judge, betting_counts, playing_counts
 from tables.learning.practice.setup import IndicesPlayed, TableSetup
 from tables.strategy.solver_client import CoachUnavailableError
 from tests.learning.practising import SETTINGS, Visit, points
@@ -133,17 +133,18 @@ def test_a_busy_solver_stops_nothing_and_the_price_comes_later(client, is_refuse
 def test_a_balanced_count_is_judged_by_eye_and_an_unbalanced_one_exactly():
     unseen = without(full_shoe(6), [2, 3, 4, 5, 6, 10, 10, 10, 10, 1] * 12 + [8, 9] * 12 + [2] * 12)
     assert sum(unseen) == 156
-    assert set(judge_of().betting_counts(unseen)) == {3, 4}
-    assert set(judge_of(KO).betting_counts(unseen)) == {-20 + 12}
-    assert set(judge_of(KO).playing_counts(unseen)) == {-20 + 12}
+    assert set(betting_counts(judge_of().study, unseen)) == {3, 4}
+    assert set(betting_counts(judge_of(KO).study, unseen)) == {-20 + 12}
+    assert set(playing_counts(judge_of(KO).study, unseen)) == {-20 + 12}
 
 
 def test_a_side_count_changes_the_bets_and_never_the_plays():
     unseen = without(full_shoe(6), [8, 9] * 24 + [2, 3, 6, 7, 10, 10] * 16)
-    plain, with_aces = judge_of(HI_OPT_II), judge_of(HI_OPT_II._replace(counts_aces=True))
-    assert plain.playing_counts(unseen) == with_aces.playing_counts(unseen) == [0]
+    plain = judge_of(HI_OPT_II).study
+    with_aces = plain._replace(system=HI_OPT_II._replace(counts_aces=True))
+    assert playing_counts(plain, unseen) == playing_counts(with_aces, unseen) == [0]
     # All 24 aces are left in 168 cards, which is 11 too many, at 2 points each.
-    assert (plain.betting_counts(unseen)[0], with_aces.betting_counts(unseen)[0]) == (0, 6)
+    assert (betting_counts(plain, unseen)[0], betting_counts(with_aces, unseen)[0]) == (0, 6)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_an_answer_counts_once_and_a_broken_one_not_at_all(client, path):
     ("path", "asks_solver"),
     [
         (DRILL, "drill.services.PAGES.advise"),
-        (DEVIATIONS, "counting.questions.chart_and_indices"),
+        (DEVIATIONS, "counting.study.chart_and_indices"),
         (EXAM, "practice.views.chart_and_indices"),
     ],
 )

@@ -16,8 +16,8 @@ from tables.learning.counting.study import Study
 from tables.learning.practice.exam import EXAM_SETUP
 from tables.learning.practice.judge import Judge
 from tables.learning.practice.table import PracticeTable
-from tests.learning.practising import stack
 from tests.learning.counters import cache_strategy
+from tests.learning.practising import stack
 from tests.solved import chart_for, indices_for
 
 SIXTEEN = Cell.from_key("hard-16-10")

@@ -1,10 +1,11 @@
-"""The course's exam: a setting of the practice table, with pass marks and a lively first shoe."""
+"""The course's exam: a setting of the practice table, with pass marks and a lively shoes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import StrEnum
-from math import floor
 
+from tables.engine.rules import ShufflePoint
 from tables.learning.counting.study import Study
+from tables.learning.practice.judge import betting_counts
 from tables.learning.practice.setup import Correcting, TableSetup
 from tables.learning.practice.shoe import PracticeShoe
 
@@ -21,7 +22,7 @@ EXAM_SETUP = TableSetup(
     correcting=Correcting.COUNTS_AT_ONCE,
     rounds=ROUNDS,
 )
-SEEDS_TRIED = 8
+SEEDS_TRIED = 24
 # About as many cards as an exam deals, and as one of its rounds does.
 CARDS_WATCHED, CARDS_IN_A_ROUND = 330, 11
 
@@ -39,16 +40,18 @@ class ExamPart(StrEnum):
         return {ExamPart.COUNTS: 80, ExamPart.BETS: 85, ExamPart.PLAYS: 90}[self]
 
 
-def liveliest(study: Study, seeds: Iterable[int]) -> int:
+def liveliest(study: Study, seeds: Sequence[int]) -> int:
     """The seed whose shoes most often call for a raise, since flat bets must not pass."""
+    if study.rules.shuffle_point is ShufflePoint.EVERY_ROUND:
+        return seeds[0]
     return max(seeds, key=lambda seed: _raises(study, PracticeShoe(study.rules.decks, seed)))
 
 
 def _raises(study: Study, shoe: PracticeShoe) -> int:
-    """In about how many of an exam's rounds the ramp bets more than it does on a new shoe."""
+    """In about how many of an exam's rounds any fair bet is more than a new shoe's."""
     bets = []
     for _ in range(CARDS_WATCHED // CARDS_IN_A_ROUND):
-        bets.append(study.ramp.bet(floor(study.system.betting_count(shoe.counts()))))
+        bets.append(min(map(study.bet, betting_counts(study, shoe.counts()))))
         for _ in range(CARDS_IN_A_ROUND):
             shoe.draw()
         if shoe.cards_left < 2 * CARDS_IN_A_ROUND or study.rules.needs_shuffle(shoe.cards_left):

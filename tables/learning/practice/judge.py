@@ -1,4 +1,7 @@
-"""What a counter's own system calls for, given that they judge the decks by eye."""
+"""What a counter's own system calls for, given that they judge the decks by eye.
+
+Each list here has the exact answer first, and then the others that are fair.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,8 +36,32 @@ class Drift(NamedTuple):
 NO_DRIFT = Drift()
 
 
+def playing_counts(study: Study, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[int]:
+    """The whole counts at which the indices may be read."""
+    running = study.system.running(unseen) + drift.running
+    if not study.system.is_balanced:
+        return [floor(running)]
+    return study.fair_true_counts(running, sum(unseen))
+
+
+def betting_counts(study: Study, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[int]:
+    """The whole counts at which the ramp may be read, with any side count of aces."""
+    system, cards = study.system, sum(unseen)
+    # The aces that ought to be left depend on the decks that are judged to be left, too.
+    for_a_deck = round(system.ace_adjustment * ACES_IN_A_DECK)
+    aces_left = unseen[ACE - 1] - drift.aces
+    running = system.running(unseen) + drift.running + system.ace_adjustment * aces_left
+    if system.is_balanced:
+        fair = [count - for_a_deck for count in study.fair_true_counts(running, cards)]
+    else:
+        guesses = (cards / len(DECK) + off for off in (-study.precision, study.precision))
+        low, high = sorted(floor(running - for_a_deck * decks) for decks in guesses)
+        fair = list(range(low, high + 1))
+    return fair if any(drift) else [floor(system.betting_count(unseen)), *fair]
+
+
 class Judge:
-    """Each list that it gives has the exact answer first, and then the others that are fair."""
+    """The right bets and moves at one table."""
 
     def __init__(self, study: Study, setup: TableSetup, chart: Chart, computed: Indices) -> None:
         """Judge by the indices as the player has edited them."""
@@ -44,28 +71,6 @@ class Judge:
         self._every = study.edits.apply(computed)
         ranked = tuple(index for index in self._every.ranked if index.key in known)
         self.required = replace(computed, ranked=ranked)
-
-    def playing_counts(self, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[int]:
-        """The whole counts at which the indices may be read."""
-        running = self.study.system.running(unseen) + drift.running
-        if not self.study.system.is_balanced:
-            return [floor(running)]
-        return self.study.fair_true_counts(running, sum(unseen))
-
-    def betting_counts(self, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[int]:
-        """The whole counts at which the ramp may be read, with any side count of aces."""
-        study, system, cards = self.study, self.study.system, sum(unseen)
-        # The aces that ought to be left depend on the decks that are judged to be left, too.
-        for_a_deck = round(system.ace_adjustment * ACES_IN_A_DECK)
-        aces_left = unseen[ACE - 1] - drift.aces
-        running = system.running(unseen) + drift.running + system.ace_adjustment * aces_left
-        if system.is_balanced:
-            fair = [count - for_a_deck for count in study.fair_true_counts(running, cards)]
-        else:
-            guesses = (cards / len(DECK) + off for off in (-study.precision, study.precision))
-            low, high = sorted(floor(running - for_a_deck * decks) for decks in guesses)
-            fair = list(range(low, high + 1))
-        return fair if any(drift) else [floor(system.betting_count(unseen)), *fair]
 
     def stakes(self, count: int) -> Stakes:
         """The ramp's bets at a count, as this table takes them."""
@@ -77,11 +82,11 @@ class Judge:
 
     def right_stakes(self, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[Stakes]:
         """The bets that are right."""
-        return [self.stakes(count) for count in self.betting_counts(unseen, drift)]
+        return [self.stakes(count) for count in betting_counts(self.study, unseen, drift)]
 
     def right_moves(self, faced: Situation, drift: Drift = NO_DRIFT) -> list[Move]:
         """The moves that are right. Knowing more indices than are required is no fault."""
-        counts = self.playing_counts(faced.unseen, drift)
+        counts = playing_counts(self.study, faced.unseen, drift)
         strategies = (self.required, self._every)
         return [known.choose(self.chart, faced, count) for known in strategies for count in counts]
 

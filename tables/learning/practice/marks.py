@@ -1,7 +1,6 @@
 """The marks of a practice: sums for all of it, and its latest errors one by one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 

@@ -8,7 +8,7 @@ from tables.coach.remarks import cost_text
 from tables.coach.systems import signed
 from tables.engine.money import Currency
 from tables.learning.practice.exam import ExamPart
-from tables.learning.practice.judge import Judge, Stakes
+from tables.learning.practice.judge import Judge, Stakes, betting_counts, playing_counts
 from tables.learning.practice.misses import Miss, WrongBet, WrongPlay
 
 
@@ -22,7 +22,7 @@ def stakes_text(stakes: Stakes, currency: Currency) -> str:
 def bet_text(judge: Judge, bet: WrongBet) -> str:
     """What the ramp called for, and what was bet."""
     system, currency = judge.study.system, judge.study.rules.currency
-    count = judge.betting_counts(bet.unseen)[0]
+    count = betting_counts(judge.study, bet.unseen)[0]
     right = judge.stakes(count)
     called = f"bets {stakes_text(right, currency)}" if right else "sits out"
     done = f"bet {stakes_text(bet.stakes, currency)}" if bet.stakes else "sat out"
@@ -38,7 +38,7 @@ def play_text(judge: Judge, play: WrongPlay) -> str:
         hand = f"{'-'.join(map(card_name, reversed(faced.hand)))} against {card_name(faced.up)}"
     # Naming a count that makes no difference would suggest an index where there is none.
     has_index = judge.required.of(Cell.of(faced)) or play.right is not judge.chart.move(faced)
-    at = f" at {signed(judge.playing_counts(faced.unseen)[0])}" * bool(has_index)
+    at = f" at {signed(playing_counts(judge.study, faced.unseen)[0])}" * bool(has_index)
     first = f" Surrender comes first, before the index to {chosen}."
     return (
         f"{hand}{at}: {play.right.label.lower()}. You chose {chosen.label.lower()}."
