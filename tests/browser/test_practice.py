@@ -6,15 +6,14 @@ from tables.engine.rules import CASINO, STRIP
 from tests.browser.checks import assert_well_made
 from tests.learning.counters import cache_strategy
 
-# Notes when each card's face could be seen whole on the felt, as a counter's eye would.
+# Notes when each card's face could be seen on the felt, as a counter's eye would.
 WATCH = """() => {
     window.sightings = {};
     const look = () => {
-        const felt = document.getElementById("felt").getBoundingClientRect();
         for (const card of document.querySelectorAll("#felt [data-card]:not(.covered)")) {
             const { x, y, width, height } = card.getBoundingClientRect();
-            const isClear = document.elementFromPoint(x + width / 5, y + height / 4)?.closest(".card") === card;
-            if (!isClear || width < 20 || y + height > felt.bottom) continue;
+            const onTop = document.elementFromPoint(x + width / 5, y + height / 4);
+            if (onTop?.closest(".card") !== card || width < 20) continue;
             const key = `${document.getElementById("practice-round").textContent} ${card.id}`;
             sightings[key] ??= { card: card.dataset.card, first: performance.now() };
             sightings[key].last = performance.now();

@@ -88,8 +88,8 @@ class PracticeReport(NamedTuple):
 
 
 @dataclass(slots=True)
-class Marks:
-    """The sums of the `shoe` in play and of those before it. It stays small however long it runs."""
+class PracticeMarks:
+    """The sums of the `shoe` in play and of those before it, which stay small however many."""
 
     shoe: int = 1
     current: MarkSums = field(default_factory=MarkSums)
@@ -138,8 +138,8 @@ class Marks:
         return [self.shoe, self.current.to_json(), self.earlier.to_json(), misses]
 
     @staticmethod
-    def from_json(stored: list[Any], rules: Rules) -> "Marks":
+    def from_json(stored: list[Any], rules: Rules) -> "PracticeMarks":
         """Read back the stored form."""
         shoe, current, earlier, misses = stored
         listed = [Miss.from_json(miss, rules) for miss in misses]
-        return Marks(shoe, MarkSums.from_json(current), MarkSums.from_json(earlier), listed)
+        return PracticeMarks(shoe, MarkSums.from_json(current), MarkSums.from_json(earlier), listed)

@@ -10,7 +10,7 @@ from tables.learning.counting import progress
 from tables.learning.counting.steps import EXAM, PRACTICE
 from tables.learning.counting.study import Study
 from tables.learning.practice.judge import Drift
-from tables.learning.practice.marks import Marks
+from tables.learning.practice.marks import PracticeMarks
 from tables.learning.practice.setup import TableSetup
 from tables.learning.practice.shoe import PracticeShoe
 from tables.learning.practice.table import Awaited, Correction, PracticeTable
@@ -35,7 +35,7 @@ def load_table(request: HttpRequest, *, is_exam: bool) -> PracticeTable | None:
         before=tuple(stored["before"]),
         drift=Drift(*stored["drift"]),
         told=stored["told"] and Correction(*stored["told"]),
-        marks=Marks.from_json(stored["marks"], rules),
+        marks=PracticeMarks.from_json(stored["marks"], rules),
         **{name: stored[name] for name in _PLAIN_FIELDS},
     )
 

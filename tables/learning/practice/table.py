@@ -24,7 +24,7 @@ from tables.learning.counting.study import Study
 from tables.learning.practice import wording
 from tables.learning.practice.exam import SEEDS_TRIED, ExamPart, liveliest
 from tables.learning.practice.judge import NO_DRIFT, Drift, Judge, Stakes
-from tables.learning.practice.marks import Marks, PracticeReport
+from tables.learning.practice.marks import PracticeMarks, PracticeReport
 from tables.learning.practice.misses import Miss, WrongBet, WrongPlay, price_plays
 from tables.learning.practice.setup import Correcting, TableSetup
 from tables.learning.practice.shoe import PracticeShoe
@@ -81,7 +81,7 @@ class PracticeTable:
     drift: Drift = NO_DRIFT
     checked: int = 0
     told: Correction | None = None
-    marks: Marks = field(default_factory=Marks)
+    marks: PracticeMarks = field(default_factory=PracticeMarks)
     score: CourseScore | None = None
 
     @staticmethod
