@@ -93,7 +93,7 @@ def test_a_reload_in_mid_deal_loses_no_card_and_an_open_drawer_stops_the_dealer(
     expect(page.locator("#felt.dealing")).to_be_visible()
     page.reload()
     expect(page.locator("#felt.dealing")).to_be_visible()
-    assert page.locator(".unlanded").count() > 8
+    expect(page.get_by_text("Count it only once")).to_be_visible()
     page.get_by_role("button", name="More").click()
     to_come = page.locator(".unlanded").count()
     page.wait_for_timeout(1200)

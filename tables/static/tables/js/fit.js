@@ -21,9 +21,9 @@ const CROWDED = [
   ["crowded tight packed", 20],
   ["crowded tight packed wrapped", 20],
 ];
-// Where the cards are being counted, none may be packed out of sight.
-const COUNTED = [...CROWDED.filter(([layout]) => !layout.includes("packed")), ["crowded tight wrapped", 20]];
-const CLASSES = ["crowded", "tight", "packed", "wrapped"];
+// Where the cards are being counted, none may be packed out of sight, so all else goes instead.
+const COUNTED = CROWDED.map(([layout, least]) => [layout.replace("packed", "bare"), least]);
+const CLASSES = ["crowded", "tight", "packed", "bare", "wrapped"];
 // Below this width for each hand, the others sit small in rows of their own.
 const ROOM_FOR_A_HAND = 80;
 const NARROW_FELT = 420;

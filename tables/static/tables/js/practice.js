@@ -19,11 +19,11 @@ const opening = (frame) => (frame.paid && !wasSeen(frame) ? { ...frame.paid, cle
 
 const first = embedded("first-frame");
 const dealsFirst = !wasSeen(first);
-const round = first.paid ?? first;
-if (dealsFirst && round.dealer_hand) round.notice ||= "This round is dealt again from its first card. Count it once.";
+byId("dealt-again").hidden = !(dealsFirst && (first.paid ?? first).dealer_hand);
 const play = new Gameplay({ send, first: opening(first), dealsFirst });
 
 function send({ boxes, ...command }) {
+  byId("dealt-again").hidden = true;
   if (boxes) command.amount = boxes.map(({ amount }) => amount).join(" / ");
   sendFromFelt(play, command, opening);
 }
