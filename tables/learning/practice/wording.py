@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tables.coach.cells import Cell
+from tables.coach.cells import UP_CARDS, Cell
 from tables.coach.counts import card_name
 from tables.coach.remarks import cost_text
 from tables.coach.systems import signed
@@ -35,7 +35,8 @@ def play_text(judge: Judge, play: WrongPlay) -> str:
     faced, chosen = play.faced, play.chosen
     hand = Cell.of(faced).title
     if not (judge.setup.shows_totals or faced.is_insurance):
-        hand = f"{'-'.join(map(card_name, reversed(faced.hand)))} against {card_name(faced.up)}"
+        cards = sorted(faced.hand, key=UP_CARDS.index, reverse=True)
+        hand = f"{'-'.join(map(card_name, cards))} against {card_name(faced.up)}"
     # Naming a count that makes no difference would suggest an index where there is none.
     has_index = judge.required.of(Cell.of(faced)) or play.right is not judge.chart.move(faced)
     at = f" at {signed(playing_counts(judge.study, faced.unseen)[0])}" * bool(has_index)
