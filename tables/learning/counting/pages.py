@@ -10,12 +10,9 @@ from tables.engine.errors import RefusalError
 from tables.engine.parsing import tidy
 from tables.engine.rules import ShufflePoint
 from tables.learning.counting.forms import CourseForm
-from tables.learning.counting.progress import Attempt, course_progress, record_try
-from tables.learning.counting.questions import CourseScore
+from tables.learning.counting.progress import course_progress
 from tables.learning.counting.steps import STEPS, CourseStep, steps_for
 from tables.learning.counting.study import Study
-from tables.learning.quiz import Quiz
-from tables.strategy.forms import first_error
 from tables.strategy.my_system import chosen_count, my_system
 
 
@@ -54,31 +51,3 @@ def study_of(request: HttpRequest, form: CourseForm) -> Study:
     own = my_system(request, form.chosen, count)
     ramp = form.ramp_for(count) if tidy(form.cleaned_data["ramp"]) else own.ramp
     return Study(form.chosen, count, ramp, own.edits)
-
-
-def refused_query(request: HttpRequest, form: CourseForm) -> HttpResponse:
-    """Say what is wrong with the query."""
-    context = {"error": first_error(form)}
-    return render(request, "learning/counting/refusal.html", context, status=400)
-
-
-class AttemptQuiz(Quiz):
-    """A try at a step, which is dealt again from its seed and its answers for each request."""
-
-    attempt: Attempt
-
-    def is_open(self, turn: str) -> bool:
-        """Only the latest turn of the latest try is."""
-        return turn == str(self.attempt.turn) and not self.attempt.is_over
-
-    def refusal_page(self, refusal: RefusalError, status: int) -> HttpResponse:
-        """The reason, and the way back to the course."""
-        return refused_page(self.request, refusal, status)
-
-    def save(self, final_score: CourseScore | None) -> None:
-        """Keep the try, and if it has come to its end the score."""
-        attempt = self.attempt
-        attempt.is_over = final_score is not None
-        attempt.save(self.request.session)
-        if final_score:
-            record_try(self.request, attempt.study, attempt.step.key, final_score)

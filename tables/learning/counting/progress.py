@@ -76,10 +76,6 @@ class Attempt:
             return not self.is_over and self.elapsed < ABANDONED * self.study.countdown.decks
         return bool(self.answers) and not self.is_over
 
-    def is_under_way(self, study: Study) -> bool:
-        """Whether it was begun under this study, and left unfinished."""
-        return self.is_unfinished and self.study == study
-
     def add(self, answer: Any) -> None:
         """Note an answer, and the time so far."""
         self.answers.append(answer)

@@ -17,13 +17,12 @@ from tables.engine.errors import RefusalError
 from tables.learning.counting import lessons
 from tables.learning.counting.forms import CountdownForm, CourseForm
 from tables.learning.counting.pages import (
-    AttemptQuiz,
     refused_page,
     step_context,
     study_context,
     study_of,
 )
-from tables.learning.counting.progress import Attempt, course_progress, last_countdown
+from tables.learning.counting.progress import Attempt, course_progress, last_countdown, record_try
 from tables.learning.counting.questions import CountingQuestion
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep, time_limit
 from tables.learning.counting.study import Study
@@ -32,6 +31,7 @@ from tables.learning.course.overview import recent_tries, unfinished_tries
 from tables.learning.course.trends import trends
 from tables.learning.practice.exam import COUNTS_ASKED, ROUNDS, ExamPart
 from tables.learning.practice.views import start_exam
+from tables.learning.quiz import Quiz
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
 from tables.strategy.my_system import chosen_count, my_system, save_system, system_address
@@ -158,7 +158,7 @@ def _start(request: HttpRequest, step: CourseStep, study: Study) -> HttpResponse
     return redirect("counting_drill", step.key)
 
 
-class CountingQuiz(AttemptQuiz):
+class CountingQuiz(Quiz):
     """A step's questions, then the score. A miss is explained before the next is asked."""
 
     def load(self) -> HttpResponse | None:
@@ -169,12 +169,19 @@ class CountingQuiz(AttemptQuiz):
         self.attempt, self.questions = attempt, attempt.questions()
         return None
 
+    def is_open(self, turn: str) -> bool:
+        """Only the latest turn of the latest try is."""
+        return turn == str(self.attempt.turn) and not self.attempt.is_over
+
     def answer(self, turn: str, pressed: str, amount: str) -> None:
-        """Note a count that was typed, or an answer that was pressed."""
+        """Note a count that was typed, or an answer that was pressed. The last ends the try."""
         attempt, questions = self.attempt, self.questions
         given, aces = amount if pressed == _COUNT else pressed, self.request.POST.get("aces", "")
         attempt.add(questions[len(attempt.answers)].read(given, aces))
-        self.save(attempt.score(questions) if len(attempt.answers) == len(questions) else None)
+        attempt.is_over = len(attempt.answers) == len(questions)
+        attempt.save(self.request.session)
+        if attempt.is_over:
+            record_try(self.request, attempt.study, attempt.step.key, attempt.score(questions))
 
     def step(self) -> dict[str, Any]:
         """The open question, or the one that has just been missed."""
@@ -194,7 +201,7 @@ class CountingQuiz(AttemptQuiz):
     def refusal_page(self, refusal: RefusalError, status: int) -> HttpResponse:
         """The question again with what was typed, if the questions could be dealt."""
         if isinstance(refusal, CoachUnavailableError):
-            return super().refusal_page(refusal, status)
+            return refused_page(self.request, refusal, status)
         sent = self.request.POST
         refused = {"error": refusal, "typed": sent.get("amount", ""), "aces": sent.get("aces", "")}
         context = _drill_context(self.attempt, self.questions, pauses=False) | refused
