@@ -32,7 +32,7 @@ SUPPORTED = {
     "simulator": """
         ALL_DEVIATIONS HI_LO SYSTEMS CountSystem DealtTrips Forecast Martingale Plan Ramp Result
         Rounding SimulatorUnavailableError TableLimits Trip bankroll_for deal_trips estimates
-        risk_of_ruin simulate
+        risk_of_ruin simulate IndexEdits TripEnding parse_system
     """,
 }
 WITH_EXAMPLES = [

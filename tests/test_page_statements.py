@@ -22,7 +22,7 @@ MOST_STATEMENTS = {
     "a visitor's lobby": 2,
     "a player's lobby": 16,
     "table": 9,
-    "player": 28,
+    "player": 29,
     "history": 9,
     "replay": 11,
     "leaderboard": 11,
