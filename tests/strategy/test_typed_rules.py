@@ -100,7 +100,7 @@ def test_wrong_shorthand_opens_no_table_and_is_kept(reader):
 
 def test_the_course_shows_a_ramp_back_in_the_tables_money(reader):
     lesson = reader.get("/counting/betting/", {"ramp": "<=0:$15, 2:$60"})
-    assert lesson.context["ramp"] == [("+1 or below", "1.5", "$20"), ("+2 or above", "6", "$60")]
+    assert lesson.context["ramp"] == [("+1 or less", "1.5", "$20"), ("+2 or more", "6", "$60")]
     assert "the nearest that the table takes: $10 to $1000 in steps of $10" in lesson.text
     assert "the nearest that" not in reader.get("/counting/betting/", {"ramp": "1-12"}).text
     assert "1-12 for a spread" in reader.get("/counting/betting/", {"ramp": "1:12"}).text
