@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from math import floor, isclose
 from typing import NamedTuple
 
 from tables.coach.count_range import HI_LO_SCALE, CountScale
@@ -121,6 +122,11 @@ class Ramp:
         lasts = [*(step.true_count - 1 for step in steps[1:]), None]
         return list(map(RampSpan, map(count_span, firsts, lasts), steps))
 
+    def is_changed_by(self, rules: Rules) -> bool:
+        """Whether a table's limits or steps change any of the bets."""
+        placed = (step.units for step in self.steps if step.units)
+        return not all(isclose(table_bet(rules, units), units * rules.min_bet) for units in placed)
+
     def step(self, count: int) -> RampStep:
         """The step that holds at a count that has been rounded."""
         reached = bisect_right(self.steps, count, key=lambda step: step.true_count)
@@ -146,7 +152,7 @@ def count_span(first: int | None, last: int | None) -> str:
 
 def table_bet(rules: Rules, units: float) -> int:
     """The nearest bet to so many units that a table takes. A unit is its smallest bet."""
-    wanted = round(units * rules.min_bet / rules.bet_step) * rules.bet_step
+    wanted = floor(round(units * rules.min_bet / rules.bet_step, 6) + 0.5) * rules.bet_step
     return max(rules.min_bet, min(wanted, rules.max_bet or wanted))
 
 

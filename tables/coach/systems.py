@@ -12,6 +12,10 @@ from tables.engine.cards import DECK, Rank
 TRUE_COUNT_LIMIT = 50
 # Follows a system's key where aces are counted on the side.
 WITH_ACES = "+aces"
+BACKWARD_TAGS = (
+    "These tags make the count fall as the small cards leave, so a high count is bad for you. "
+    "Check their signs."
+)
 _ONE_DECK = full_shoe(1)
 
 

@@ -122,7 +122,7 @@ def _settings(order: Order) -> Iterator[tuple[str, Sequence[str | wording.Figure
         yield "Bets", steps if len(steps) > 1 else [f"Flat, {steps[0].value}"]
     else:
         first = units.bet(1, plan.most_boxes)
-        yield "Bets", [f"The Martingale, {first} up to {amount(plan.betting.limit)}"]
+        yield "Bets", [f"The Martingale from {first} up to {amount(plan.betting.limit)}"]
     yield "Betting unit", [amount(1)]
     most = amount(limits.largest) if limits.largest else "no limit"
     yield "Table limits", [f"{amount(limits.smallest)} to {most}"]
@@ -203,8 +203,8 @@ def verdict(runs: Sequence[Contender]) -> str:
         if not any(measure.lead(first, each).size for each in close):
             alike = "have the same SCORE" if measure is DESIRABILITY else "cost the same an hour"
             return f"{names} {alike}."
-        lead = "" if len(close) + 1 == len(runs) else "lead, and "
-        return f"{names} {lead}are too close to call: they are within the margin of error."
+        place = "" if len(close) + 1 == len(runs) else " for first place"
+        return f"{names} are too close to call{place}: they are within the margin of error."
     is_pair = len(runs) == 2
     if measure is DESIRABILITY:
         rank, most = ("better", "more") if is_pair else ("the best", "the most")

@@ -127,7 +127,7 @@ def priced_run(form: PricesForm) -> dict[str, Any]:
     return context | {
         "player_words": player_words(pricing.order),
         "own_steps": bet_steps(plan, units) if plan.count else [],
-        "limits_note": wording.limits_note(plan, units),
+        "ramp_note": wording.ramp_note(plan, units),
         "new_deal": new_deal_words(pricing),
         **(_findings(pricing, pricing.forecast) if pricing.forecast else {}),
     }

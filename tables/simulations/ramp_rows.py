@@ -102,7 +102,7 @@ def parse_bet(text: str, unit: float) -> float:
     except RefusalError:
         raise RefusalError(
             f"{quoted(text)} is not a bet. Type units such as 4, money such as $50, or 0 to sit "
-            "out.",
+            "out." + " Boxes go in the next column." * bool(re.search("[x×*]", text)),
             Cause.BAD_AMOUNT,
         ) from None
     if units and not 0.01 <= units <= MOST_UNITS:

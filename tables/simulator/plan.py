@@ -202,6 +202,11 @@ class Plan:
         """The boxes that are dealt at a count. They are dealt in a round that is sat out too."""
         return self.betting.boxes(count) if isinstance(self.betting, Ramp) else self.most_boxes
 
+    def has_other_boxes(self, dealt: "Plan") -> bool:
+        """Whether it bets on other boxes than were dealt. Those that it sits out are anyone's."""
+        others = (n for n in EVERY_COUNT if self.boxes_at(n) != dealt.boxes_at(n))
+        return any(isinstance(self.betting, Martingale) or self.bet_at(n) for n in others)
+
     def needs_new_deal(self, dealt: "Plan") -> list[str]:
         """How this plan differs from one that was dealt, in ways that change the cards or plays."""
         is_martingale = any(isinstance(plan.betting, Martingale) for plan in (self, dealt))
@@ -210,7 +215,7 @@ class Plan:
             "the other players": self.other_players != dealt.other_players,
             "the count": (self.count, self.rounding) != (dealt.count, dealt.rounding),
             "the deviations": (self.deviations, self.edits) != (dealt.deviations, dealt.edits),
-            "the boxes": any(self.boxes_at(n) != dealt.boxes_at(n) for n in EVERY_COUNT),
+            "the boxes": self.has_other_boxes(dealt),
             "the Martingale's bets": is_martingale and self.betting != dealt.betting,
         }
         return [what for what, applies in differs.items() if applies]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tables.coach.ramps import Ramp
 from tables.engine.errors import Cause, RefusalError
-from tables.simulator.plan import EVERY_COUNT, Martingale, Plan
+from tables.simulator.plan import Martingale, Plan
 from tables.simulator.risk import rounds_to_be_ahead
 
 # A margin of error is this many standard errors, and so holds 95 times in 100.
@@ -66,6 +66,8 @@ class Result:
     by_count: Mapping[int, RoundSums]
     by_losses: Mapping[int, RoundSums]
     seconds: float = field(compare=False)
+    # The plan that was dealt, once the rounds have been priced by another.
+    first_plan: Plan | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def rounds(self) -> int:
@@ -155,17 +157,20 @@ class Result:
 
     def repriced(self, plan: Plan) -> "Result":
         """The same rounds under a plan that differs only in its bets. Any other is refused."""
-        if changed := plan.needs_new_deal(self.plan):
+        dealt = self.first_plan or self.plan
+        if changed := plan.needs_new_deal(dealt):
             raise RefusalError(
                 f"A change to {' and '.join(changed)} needs a new deal.", Cause.BAD_STRATEGY
             )
-        return replace(self, plan=plan)
+        return replace(self, plan=plan, first_plan=dealt)
 
     def with_ramp(self, ramp: Ramp) -> "Result":
         """The same rounds, bet by another ramp. One with other boxes is refused."""
-        if any(ramp.boxes(count) != self.plan.boxes_at(count) for count in EVERY_COUNT):
+        plan = replace(self.plan, betting=ramp, count=self.plan.system)
+        dealt = self.first_plan or self.plan
+        if plan.has_other_boxes(dealt):
             raise RefusalError("A change to the boxes needs a new deal.", Cause.BAD_STRATEGY)
-        return replace(self, plan=replace(self.plan, betting=ramp, count=self.plan.system))
+        return replace(self, plan=plan, first_plan=dealt)
 
     def to_json(self) -> dict[str, Any]:
         """The stored form, which leaves out the plan."""

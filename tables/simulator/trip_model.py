@@ -19,10 +19,14 @@ CARDS_A_HAND = 2.7
 USUAL = 0.01
 # The standard deviation of a bet of 1 on one box.
 ONE_SWING = 1.15
-# These three are fitted to dealt play. A bunch of bets lasts for this share of a shoe's rounds.
+# These four are fitted to dealt play. A bunch of bets lasts for this share of a shoe's rounds.
 BUNCH = 0.3
 # A last bet may lose more than is left, and win more than the goal, by these shares of its swing.
-PAST_RUIN, PAST_GOAL = 0.1, 0.45
+PAST_RUIN, PAST_GOAL = 0.1, 0.55
+# A small goal is mostly reached before the large bets come: half as far past it at so many swings.
+HALF_PAST_GOAL = 1.6
+# With a bankroll of fewer smallest bets, a few hands decide whether a goal is reached.
+FEWEST_BETS = 10
 # The mixture has a motion at each of these normal scores.
 _SCORES = [step * 0.6 for step in range(-6, 7)]
 
@@ -70,10 +74,14 @@ class TripModel(NamedTuple):
         """What a large last bet is worth as extra bankroll, since nobody loses more than all."""
         return PAST_RUIN * max(self.last_swing - ONE_SWING * self.smallest, 0)
 
-    def goal_chance(self, result: Result, bankroll: float, goal: float) -> float:
+    def goal_chance(self, result: Result, bankroll: float, goal: float) -> float | None:
         """The chance of winning a goal before ruin, in as many rounds as that takes."""
-        beyond = goal + PAST_GOAL * min(self.last_swing, bankroll / 2)
-        return goal_chance(result.mean, result.standard_deviation, bankroll + self.cushion, beyond)
+        if bankroll < FEWEST_BETS * self.smallest:
+            return None
+        goal = max(goal, self.smallest)
+        size = sqrt(bankroll * goal)
+        past = PAST_GOAL * self.last_swing * size / (size + HALF_PAST_GOAL * self.last_swing)
+        return goal_chance(result.mean, result.standard_deviation, bankroll, goal + past)
 
     def risk(self, bankroll: float) -> float:
         """The chance of losing a whole bankroll during the trip."""

@@ -6,14 +6,17 @@ from math import sqrt
 from typing import NamedTuple
 
 from tables.coach.ramps import Ramp, count_span
-from tables.coach.systems import TRUE_COUNT_LIMIT, signed
+from tables.coach.systems import BACKWARD_TAGS, TRUE_COUNT_LIMIT, signed
 from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, RoundSums
+from tables.simulator.trip_model import FEWEST_BETS
 from tables.simulator.trips import DealtTrips, TripEnding
 
 # Counts rarer than this share one line, at each end of the table.
 RARE = 0.002
+# A headline names a risk of ruin this high, even where the average is in doubt.
+RUINOUS = 0.25
 UNKNOWN, TOO_CLOSE = "Unknown", "until more rounds tell a win from a loss"
 NO_FORMULA = "since no formula fits the Martingale"
 HONESTY = (
@@ -69,7 +72,11 @@ def verdict(
         if not margin:
             return "Too few rounds were played to tell whether you win or lose."
         between = f"{units.win(hour - margin)} and {units.win(hour + margin)}"
-        return f"This is too close to call: an hour averages between {between}."
+        is_ruinous = dealt and dealt.ruined >= RUINOUS
+        ruin = (
+            f", and {chance(dealt.ruined)} of trips lose everything" if dealt and is_ruinous else ""
+        )
+        return f"This is too close to call: an hour averages between {between}{ruin}."
     amount = units.amount(hour)
     if hour > 0:
         if not dealt:
@@ -149,6 +156,9 @@ def rankings(result: Result) -> Iterator[Figure]:
 def risks(forecast: Forecast, units: Units) -> Iterator[Figure]:
     """The figures of a bankroll and a trip."""
     trip, dealt, ending = forecast.trip, forecast.dealt, forecast.ending
+    result, hours = forecast.result, counted(trip.hours, "hour")
+    lasting = f"± {units.amount(result.margin * trip.rounds)} in {hours}, if the money lasts"
+    yield Figure("Average result", units.win(result.mean * trip.rounds), lasting)
     if not ending:
         yield Figure("Trip risk of ruin", UNKNOWN, NO_FORMULA)
         yield Figure("Trip bankroll", UNKNOWN)
@@ -161,7 +171,7 @@ def risks(forecast: Forecast, units: Units) -> Iterator[Figure]:
         # When none of n trips is ruined, the risk is under 3 in n, 95 times in 100.
         ruin = f"under {max(3 / dealt.trips, 0.001):.1%}"
     yield Figure("Trip risk of ruin", ruin, f"of losing all {units.amount(trip.bankroll)}")
-    lasts = f"to last {counted(trip.hours, 'hour')}, at a risk of {trip.risk * 100:g}%"
+    lasts = f"to last {hours}, at a risk of {trip.risk * 100:g}%"
     if needed := forecast.trip_bankroll:
         yield Figure("Trip bankroll", units.amount(needed), lasts)
     else:
@@ -190,7 +200,8 @@ def goal(forecast: Forecast, units: Units) -> Figure:
     """The chance of reaching the goal before ruin."""
     name, reached = "Chance of the goal", forecast.goal_chance
     if reached is None or not forecast.result.is_clear:
-        return Figure(name, UNKNOWN, NO_FORMULA if reached is None else TOO_CLOSE)
+        why = f"for a bankroll of under {FEWEST_BETS} bets" if forecast.model else NO_FORMULA
+        return Figure(name, UNKNOWN, why if reached is None else TOO_CLOSE)
     win, bankroll = units.amount(forecast.goal), units.amount(forecast.trip.bankroll)
     # Nothing is certain, though a float may say so.
     return Figure(name, chance(min(reached, 0.999)), f"of winning {win} before losing {bankroll}")
@@ -243,7 +254,8 @@ def ramp_steps(plan: Plan, units: Units) -> Iterator[Figure]:
     """Each bet of a plan's ramp, or sitting out, under the counts that it is for."""
     for bet, group in groupby(EVERY_COUNT, lambda count: _placed(plan, count)):
         counts = list(group)
-        first, last = (n if abs(n) < TRUE_COUNT_LIMIT else None for n in (counts[0], counts[-1]))
+        first = counts[0] if counts[0] > -TRUE_COUNT_LIMIT else None
+        last = counts[-1] if counts[-1] < TRUE_COUNT_LIMIT else None
         yield Figure(count_span(first, last), units.bet(*bet))
 
 
@@ -258,13 +270,13 @@ def ramp_in_words(plan: Plan, units: Units) -> str:
     return "; ".join(f"{step.name}: {step.value}" for step in ramp_steps(plan, units))
 
 
-def limits_note(plan: Plan, units: Units) -> str:
-    """What the table's limits did to the ramp, if anything."""
+def ramp_note(plan: Plan, units: Units) -> str:
+    """What the table's limits did to the ramp, if anything, and a doubt about the tags."""
     if not isinstance(plan.betting, Ramp):
         return ""
     wanted = {plan.betting.bet(true) for true in EVERY_COUNT if plan.bet_at(true)}
     low, high, amount, limits = min(wanted), max(wanted), units.amount, plan.limits
-    notes = []
+    notes = [BACKWARD_TAGS] * plan.system.runs_backward
     if (held := limits.hold(low)) > low:
         notes.append(
             f"The ramp's {amount(low)} is raised to the table's smallest bet, {amount(held)}."
@@ -301,8 +313,10 @@ def play_in_words(plan: Plan, units: Units) -> str:
         parts = [f"Flat bets of {units.amount(max(bets))}"]
     else:
         parts = [f"Bets of {units.amount(min(bets))} to {units.amount(max(bets))}"]
-    if plan.most_boxes > 1:
-        fewest, most = min(map(plan.boxes_at, EVERY_COUNT)), plan.most_boxes
+    is_ramp = isinstance(betting, Ramp)
+    boxes = [plan.boxes_at(n) for n in EVERY_COUNT if not is_ramp or plan.bet_at(n)]
+    if max(boxes) > 1:
+        fewest, most = min(boxes), max(boxes)
         parts[0] += f" on each of {f'{fewest} to ' * (fewest < most)}{most} boxes"
     if count := plan.count:
         name = count.title if count.is_named else count._replace(name=f"by {count.key}").title

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.http import HttpRequest
 from django.urls import reverse
 
 from tables.accounts.models import Player
 from tables.accounts.saved_state import SavedState
 from tables.coach.count_range import CountScale
-from tables.coach.own_system import OwnSystem
+from tables.coach.own_system import IndexEdits, OwnSystem
 from tables.coach.systems import HI_LO, CountSystem
 from tables.engine.rules import Rules
 from tables.strategy.rules_form import rules_query
@@ -26,9 +27,14 @@ class SavedSystem(NamedTuple):
     decks: int
 
     @property
+    def has_own_ramp(self) -> bool:
+        """Whether its ramp is not the starter."""
+        return self.own.ramp != OwnSystem.starter(self.own.count, self.decks).ramp
+
+    @property
     def is_untouched(self) -> bool:
         """Whether it has the starter ramp and the computed indices."""
-        return self.own == OwnSystem.starter(self.own.count, self.decks)
+        return not (self.has_own_ramp or self.own.edits)
 
 
 Systems = dict[str, SavedSystem]
@@ -50,8 +56,12 @@ class SavedSystems(SavedState[str, SavedSystem]):
         player.save(update_fields=["my_systems_json", "count_system"])
 
     def better(self, held: SavedSystem, offered: SavedSystem) -> SavedSystem:
-        """The account's own, unless it never had more than the count."""
-        return offered if held.is_untouched else held
+        """All that both have set. Where they differ, the account's ramp or index stays."""
+        if held.is_untouched:
+            return offered
+        edits = IndexEdits.of(offered.own.edits.counts | held.own.edits.counts)
+        ramp = held.own.ramp if held.has_own_ramp else offered.own.ramp
+        return held._replace(own=replace(held.own, ramp=ramp, edits=edits))
 
     def from_session(self, session: Mapping[str, Any]) -> Systems:
         """Read a session's list."""
@@ -72,6 +82,20 @@ class SavedSystems(SavedState[str, SavedSystem]):
 
         if offered := self.load(guest):
             self._update_rows(account, joined)
+
+    def _take_from_session(self, request: HttpRequest, user: Player, **_: Any) -> None:
+        """Merge as usual, and give back any ramp that gave way to the account's."""
+        offered = self.from_session(dict(request.session.items()))
+        super()._take_from_session(request, user)
+        kept = self.load(user) if offered else {}
+        for slot, saved in offered.items():
+            if saved.has_own_ramp and slot in kept and kept[slot].own.ramp != saved.own.ramp:
+                messages.info(
+                    request,
+                    f"Your account keeps its own ramp for {saved.own.count.name}. "
+                    f"The one that you had typed here was {saved.own.ramp.spaced}.",
+                    fail_silently=True,
+                )
 
     def _refresh(self, player: Player) -> None:
         """Another request may have saved since this one read the player's row."""

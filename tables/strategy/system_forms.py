@@ -131,3 +131,8 @@ class IndicesForm(forms.Form):
             counts.pop(key, None)
             counts |= typed.counts if (typed := self.cleaned_data[key]) else {}
         return replace(own, edits=IndexEdits.of(counts))
+
+    def reset(self, own: OwnSystem) -> OwnSystem:
+        """A system with this form's indices as computed. Edits for other rules stay."""
+        others = {key: at for key, at in own.edits.edits if key not in self.fields}
+        return replace(own, edits=IndexEdits.of(others))

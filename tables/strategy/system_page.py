@@ -1,5 +1,6 @@
 """The page on which a counter enters their system."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
@@ -10,11 +11,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from tables.coach.count_range import TOP_BET, CountScale
 from tables.coach.counts import POINTS, card_name
-from tables.coach.own_system import NO_EDITS, OwnSystem
+from tables.coach.own_system import OwnSystem
 from tables.coach.ramps import table_bet
 from tables.coach.sheet import TOP_INDICES
-from tables.coach.systems import HI_LO, CountSystem
+from tables.coach.systems import BACKWARD_TAGS, HI_LO, CountSystem, signed
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 from tables.strategy.charts import indices_for
@@ -22,6 +24,7 @@ from tables.strategy.forms import CountingForm, first_error
 from tables.strategy.links import next_path
 from tables.strategy.my_game import my_game
 from tables.strategy.my_system import (
+    SavedSystem,
     chosen_count,
     my_system,
     save_system,
@@ -77,17 +80,44 @@ class _SystemPage:
 
         def change(own: OwnSystem) -> OwnSystem:
             """The system with all that was typed."""
-            if "reset" in request.POST:
-                return replace(system.change(own), edits=NO_EDITS)
-            return system.change(indices.change(own) if indices else own)
+            if self._is_correction(own) and self.own:
+                own = replace(self.own, count=own.count)
+            if indices:
+                own = indices.reset(own) if "reset" in request.POST else indices.change(own)
+            return system.change(own)
 
         try:
             save_system(request, self.rules, system.chosen, change)
         except RefusalError as refusal:
             system.add_error(None, str(refusal))
             return None
-        messages.success(request, f"Saved. You count {system.chosen.title}.")
+        is_left = system.chosen.key != self.count.key and self.own and not self._is_bare(self.own)
+        kept = " The last count keeps its ramp and indices, for when you choose it again."
+        messages.success(request, f"Saved: {system.chosen.title}.{kept * bool(is_left)}")
         return redirect(system_address(self.rules, system.chosen, next_path(request)))
+
+    def _is_bare(self, own: OwnSystem) -> bool:
+        """Whether a system has only its count."""
+        return SavedSystem(own, self.rules.decks).is_untouched
+
+    def _is_correction(self, new: OwnSystem) -> bool:
+        """Whether own tags were changed so little that their ramp and indices still suit them."""
+        if not self.own or self.count.is_named or new.count.is_named or not self._is_bare(new):
+            return False
+        return new.ramp == OwnSystem.starter(self.count, self.rules.decks).ramp
+
+    def _warnings(self) -> Iterator[str]:
+        """What is allowed, but is probably a slip."""
+        count, decks = self.count, self.rules.decks
+        if count.runs_backward:
+            yield BACKWARD_TAGS
+        spans = self.own.ramp.spans[1:] if self.own and not count.is_balanced else []
+        if spans and (first := spans[0].step.true_count) > CountScale.of(count, decks).at(TOP_BET):
+            yield (
+                f"This ramp first changes at {signed(first)}, which a shoe that starts at "
+                f"{signed(count.start(decks))} seldom reaches. If you start from another number, "
+                "shift each count by the difference."
+            )
 
     def context(self) -> dict[str, Any]:
         """What the page shows."""
@@ -104,6 +134,8 @@ class _SystemPage:
             "own": self.own,
             "is_saved": count == chosen_count(self.request),
             "error": self.error,
+            "warnings": list(self._warnings()),
+            "changes_bets": self.own and self.own.ramp.is_changed_by(rules),
             "address": system_address(rules, count, next_path(self.request)),
             "back": next_path(self.request),
             "query": urlencode(rules_query(rules) | {"count": str(count)}),

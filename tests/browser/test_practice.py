@@ -4,6 +4,7 @@ from tables.coach.systems import HI_LO
 from tables.engine.cards import Card
 from tables.engine.rules import CASINO, STRIP
 from tests.browser.checks import assert_well_made
+from tests.browser.tables import circle
 from tests.learning.counters import cache_strategy
 
 # Notes when each card's face could be seen on the felt, as a counter's eye would.
@@ -65,6 +66,7 @@ def test_counting_what_a_phone_shows_of_seven_seats_gives_the_right_count(server
     answer(page, HI_LO.count(Card.from_code(card["card"]).points for card in seen))
     expect(page.locator("#coach")).to_have_attribute("data-tone", "good")
     expect(page.locator("#bet-total")).to_have_text("Total $30")
+    expect(circle(page, 3)).to_be_visible()
 
 
 def test_a_shoe_is_reviewed_and_its_count_is_gone_before_the_next_is_named(server, visit):

@@ -177,3 +177,19 @@ def test_typed_rules_replace_the_penetration_and_the_limit_on_the_form(server, v
     )
     expect(page.locator("#id_limit")).to_have_value("500")
     expect(page.locator("#id_dealt")).to_have_value("")
+
+
+def test_back_from_a_run_finds_the_form_as_it_was_sent(server, visit):
+    page = visit(f"{server.url}/simulator/?rounds=1000&hours=0.1")
+    page.get_by_label("Betting unit").fill("25")
+    page.get_by_text("Bets, boxes and counting").click()
+    page.get_by_text("Count cards").click()
+    page.get_by_label("Count", exact=True).select_option("KO")
+    page.get_by_label("Bet ramp").fill("-5:1,-4:3,2:9")
+    expect(page.locator("#ramp-reading")).to_contain_text("+2 or more: $225")
+    page.get_by_role("button", name="Simulate").click()
+    expect(page.locator("#status")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Betting unit")).to_have_value("25")
+    expect(page.get_by_label("Bet ramp, by the running count")).to_have_value("-5:1,-4:3,2:9")
+    expect(page.get_by_label("Bet ramp")).to_be_visible()

@@ -6,8 +6,10 @@ from itertools import pairwise
 from unittest.mock import patch
 
 import pytest
+from django.urls import reverse
 from django.utils.html import strip_tags
 
+from tables.coach.count_text import parse_system
 from tables.coach.own_system import NO_EDITS
 from tables.coach.ramps import starter_ramp
 from tables.coach.systems import HALVES, HI_LO, HI_OPT_II, KO, CountSystem
@@ -15,11 +17,12 @@ from tables.engine.rules import CASINO, CLASSIC, STRIP, ShufflePoint
 from tables.learning.counting.study import Study
 from tables.learning.models import CourseTry
 from tables.learning.practice.frames import table_frame
-from tables.learning.practice.judge import Judge
+from tables.learning.practice.judge import Judge, betting_counts
 from tables.learning.practice.marks import MOST_MISSES
 from tables.learning.practice.setup import TableSetup
 from tables.learning.practice.shoe import PracticeShoe
 from tables.learning.practice.table import PracticeTable
+from tests.helpers.forms import form_on
 from tests.learning.counters import AS_SCRIPT, cache_strategy
 from tests.learning.practising import SETTINGS, Visit, stack
 from tests.solved import chart_for, indices_for
@@ -106,9 +109,29 @@ def test_bad_settings_are_explained_and_start_nothing(client, query, why):
     assert client.get(f"{SETTINGS}table/").url == client.get(f"{SETTINGS}report/").url == SETTINGS
 
 
+@pytest.mark.parametrize(("query", "largest"), [("", 10), ("?ramp=0:1,2:6", 6)])
+def test_practising_again_follows_the_saved_ramp_unless_a_link_gave_another(client, query, largest):
+    cache_strategy(STRIP, HI_LO)
+    client.post("/my-system/", {"system": "hilo", "ramp": "0:1,2:4"})
+    form = form_on(client, SETTINGS + query, "Start")
+    client.post(SETTINGS + form.action, form.values)
+    client.post("/my-system/", {"system": "hilo", "ramp": "0:1,2:10"})
+    again = client.get(reverse("practice_report")).context["query"]
+    assert client.get(f"{SETTINGS}?{again}").context["study"].ramp.largest == largest
+
+
+def test_a_side_count_takes_the_nearest_mark_of_the_decks_and_no_looser_one():
+    study = Study(CLASSIC, parse_system("hiopt2+aces"), starter_ramp())
+    unseen = (4, 3, 3, 2, 3, 3, 3, 3, 2, 12)
+    # A running count of +2 and 4 aces in 38 cards: judged as ¾ of a deck, that is (2 + 2) ÷ ¾.
+    assert (study.system.running(unseen), sum(unseen)) == (2, 38)
+    fair = betting_counts(study, unseen)
+    assert (fair[0], min(fair), max(fair)) == (5, 3, 8)
+
+
 def test_a_saved_count_that_the_shoe_is_too_large_for_is_explained(client):
     cache_strategy(STRIP, KO)
-    client.post("/my-system/", {"part": "tags", "system": "ko"})
+    client.post("/my-system/", {"system": "ko"})
     page = client.get(f"{SETTINGS}?decks=100")
     assert (page.status_code, "Use fewer decks" in page.text) == (400, True)
 

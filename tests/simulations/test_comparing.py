@@ -43,7 +43,7 @@ def test_what_differs_comes_first_and_the_better_game_is_named():
 def test_a_difference_within_the_margin_names_no_winner():
     runs = [finished(edge, **COUNTER) for edge in (-0.004, -0.0041, -0.007)]
     page = compare(*runs)
-    assert page.context["verdict"].startswith("A and B lead, and are too close to call")
+    assert page.context["verdict"].startswith("A and B are too close to call for first")
     cells = row(page, "Desirability index")
     assert ["within the margin" in cell.notes[-1] for cell in cells] == [False, True, False]
     assert not any(cell.is_best for cell in cells)

@@ -1,10 +1,15 @@
 import re
+from dataclasses import replace
+from urllib.parse import unquote
 
 import pytest
 from django.test import Client
 
+from tables.coach.count_text import parse_system
 from tables.coach.ramps import Ramp
 from tables.simulations.models import Run
+from tables.strategy.my_system import save_system
+from tables.strategy.rules_form import RulesForm
 from tests.helpers.forms import form_on
 from tests.simulations.stored import finished, of_release_2
 
@@ -14,8 +19,15 @@ EDIT = "hard-16-10-stand:2"
 
 
 def save(client, count, ramp, **rules):
-    address = f"/my-system/?count={count}&" + "&".join(map("=".join, rules.items()))
-    assert client.post(address, {"part": "ramp", "ramp": ramp}).status_code == 302
+    request = client.get("/my-game/").wsgi_request
+    game = RulesForm(rules)
+    assert game.is_valid()
+    typed = Ramp.parse(ramp)
+    save_system(
+        request, game.chosen, parse_system(unquote(count)), lambda own: replace(own, ramp=typed)
+    )
+    request.session.save()
+    client.cookies["sessionid"] = request.session.session_key
 
 
 def shown(client, query=""):
@@ -118,3 +130,17 @@ def test_the_change_link_of_a_run_of_release_2_adds_no_limits(client, plan):
     run = of_release_2(**plan)
     change = client.get(run.get_absolute_url()).context["change"]
     assert started(form_on(client, change, "Simulate").send()) == run.order
+
+
+def test_saving_the_ramp_of_anyones_run_keeps_the_side_count_and_names_the_old_ramp(client):
+    save(client, "hiopt2+aces", "0:1, 4:3x2")
+    run = finished(count="hiopt2", ramp="5:1,6:5")
+    page = client.post(f"{run.get_absolute_url()}save-ramp/", follow=True).text
+    assert "an ace side count, and your ramp is 5:1, 6:5. It was 0:1, 4:3x2." in page
+
+
+@pytest.mark.parametrize("hours", ["8h", "8 Hours", "8 hrs"])
+def test_hours_and_no_limit_are_read_in_words_when_repricing(client, hours):
+    address = f"{finished().get_absolute_url()}results.json"
+    found = client.get(address, {"hours": hours, "limit": "none"}).json()
+    assert (found["trip"]["hours"], found["plan"]["limits"]["largest"]) == (8, None)

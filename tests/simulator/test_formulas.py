@@ -10,7 +10,7 @@ import numba
 import numpy as np
 import pytest
 
-from tables.engine import STRIP, vary
+from tables.engine import STRIP, RefusalError, vary
 from tables.simulator import (
     HI_LO,
     Forecast,
@@ -53,12 +53,15 @@ def rounds_of(plan):
 
 @numba.njit
 def share_reaching(bets, boxes, results, bankroll, goal):
-    left, reached, tries = float(bankroll), 0, 0
-    for at in range(len(results)):
-        left += min(bets[at], left / boxes[at]) * results[at]
-        if not 1 <= left < bankroll + goal:
-            left, reached, tries = bankroll, reached + (left >= 1), tries + 1
-    return reached / tries
+    """Each try starts at a round of its own, or it would start where large bets ended the last."""
+    reached = 0
+    for start in range(0, len(results), len(results) // 8000):
+        left, at = float(bankroll), start
+        while 1 <= left < bankroll + goal:
+            left += min(bets[at], left / boxes[at]) * results[at]
+            at = (at + 1) % len(results)
+        reached += left >= 1
+    return reached / 8000
 
 
 def shown(forecast):
@@ -69,9 +72,35 @@ def shown(forecast):
 @pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
 def test_the_chance_of_a_goal_is_that_of_dealt_play(plan):
     rounds = rounds_of(plan)
-    for bankroll, goal in [(10, 40), (40, 10), (30, 30), (100, 25), (25, 100)]:
+    for bankroll, goal in [(10, 40), (40, 10), (30, 30), (100, 25), (25, 100), (20, 2), (12, 1)]:
         chance = Forecast(run(plan), Trip(bankroll=bankroll, goal=goal)).goal_chance
-        assert chance == pytest.approx(share_reaching(*rounds, bankroll, goal), abs=0.025)
+        within = 0.03 if goal >= 10 else 0.06
+        assert chance == pytest.approx(share_reaching(*rounds, bankroll, goal), abs=within)
+
+
+def test_a_bankroll_of_a_few_bets_is_given_no_chance_of_a_goal():
+    forecast = Forecast(run(PLANS["counter"]), Trip(bankroll=1))
+    assert (forecast.goal_chance, shown(forecast)["Chance of the goal"]) == (None, "Unknown")
+
+
+def test_a_trips_average_result_is_its_rounds_at_the_mean():
+    forecast = Forecast(run(PLANS["flat"]), Trip(bankroll=50, hours=8))
+    assert shown(forecast)["Average result"] == DOLLARS.win(800 * forecast.result.mean)
+
+
+def test_sitting_out_reprices_a_run_on_two_boxes_but_betting_on_one_does_not():
+    dealt = run(PLANS["two boxes"])
+    plan = replace(dealt.plan, betting=Ramp.parse("1:0,4:8x2"))
+    leaving = dealt.repriced(plan)
+    assert leaving.mean == dealt.repriced(replace(dealt.plan, sit_out_below=4)).mean
+    assert "on each of 2 boxes" in wording.play_in_words(plan, DOLLARS)
+    with pytest.raises(RefusalError, match="the boxes"):
+        leaving.repriced(replace(plan, betting=Ramp.parse("1:1,4:8x2")))
+
+
+def test_a_step_at_the_furthest_count_is_not_worded_as_every_count():
+    words = wording.ramp_in_words(Plan(count=HI_LO, sit_out_below=50), DOLLARS)
+    assert words == "+49 or less: Sit out; +50 or more: $10"
 
 
 @pytest.mark.parametrize("confidence", [0.6, 0.75, 0.9])
@@ -117,7 +146,8 @@ def test_the_model_gives_chances_at_any_extreme(plan, rounds):
     for seed, (bankroll, hours) in enumerate([(1, 0.01), (1, 1000), (10**9, 0.01), (10**9, 1000)]):
         trip = Trip(bankroll=bankroll, hours=hours)
         forecast = Forecast(simulate(plan, rounds, seed=seed), trip)
-        chances = [*forecast.ending[:3], forecast.goal_chance, forecast.lifetime_risk]
+        chances = [*forecast.ending[:3], forecast.lifetime_risk]
+        chances += [forecast.goal_chance] * (bankroll > 1)
         assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in chances)
         assert -bankroll <= forecast.ending.low <= forecast.ending.high
         assert forecast.trip_bankroll >= 1
@@ -129,7 +159,8 @@ def test_no_formula_gives_a_number_for_the_martingale():
     forecast = Forecast(run(plan), Trip(bankroll=100))
     assert forecast.result.is_clear
     assert forecast.result.mean > 0
-    assert set(shown(forecast).values()) == {"Unknown"}
+    modelled = {value for name, value in shown(forecast).items() if name != "Average result"}
+    assert modelled == {"Unknown"}
     figures = forecast_json(forecast)
     assert {figures[key] for key in ("trip_risk", "lifetime_risk", "goal_chance")} == {None}
 

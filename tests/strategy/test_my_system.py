@@ -31,7 +31,13 @@ PAGE, TWELVE = "/my-system/", "hard-12-3-stand"
 
 
 @pytest.fixture(autouse=True)
-def solved(charts):
+def solved(charts, monkeypatch):
+    # The page that follows a save would wait for each new count's indices.
+    monkeypatch.setattr(
+        system_page,
+        "indices_for",
+        lambda rules, count: indices_for(rules, KO if count == KO else HI_LO),
+    )
     for system in (HI_LO, KO):
         INDICES.store(indices_for(STRIP, system))
 
@@ -159,6 +165,38 @@ def test_own_tags_and_a_side_count_are_saved_and_offered_again(reader):
     assert '<option value="0,0,1,1,1.5,1,0.5,0,-1,-1">' in reader.get(PAGE).text
     choose(reader, "0,0,1,1,1.5,1,0.5,0,-1,-1")
     assert str(own(reader).count) == "0,0,1,1,1.5,1,0.5,0,-1,-1"
+
+
+def test_resetting_the_indices_keeps_edits_that_these_rules_do_not_show(reader):
+    edit(reader, {TWELVE: "1", "hard-15-10-surrender": "1"})
+    form_on(reader, f"{PAGE}?rules=london", "Use the computed ones again").send()
+    assert own(reader).edits.counts == {"hard-15-10-surrender": 1}
+
+
+def test_correcting_own_tags_keeps_the_ramp_unless_their_counts_mean_something_else(reader):
+    choose(reader, "tags", tags="-1 0 1 1 1 1 1 0 0 -1", ramp="0:1,2:5", **{TWELVE: "1"})
+    choose(reader, "tags", tags="-1 1 1 1 1 0 1 0 0 -1")
+    assert (str(own(reader).ramp), own(reader).edits.counts) == ("0:1,2:5", {TWELVE: 1})
+    told = reader.get(choose(reader, "tags", tags="-1 1 1 1 1 1 1 1 0 -1").url).text
+    assert (own(reader).ramp.largest, "The last count keeps its ramp" in told) == (8, True)
+
+
+def test_bets_that_the_table_rounds_and_a_ramp_from_another_start_are_pointed_out(reader):
+    page = reader.get(save_ramp(reader, "0:$25, 2:$75").url).text
+    assert all(words in page for words in ("$30", "$80", "the nearest that this table takes"))
+    assert "seldom reaches" not in reader.get(choose(reader, "ko").url).text
+    assert "seldom reaches" in reader.get(save_ramp(reader, "0:1, 16:2, 20:4").url).text
+
+
+def test_logging_in_keeps_a_visitors_edits_and_gives_back_a_ramp_that_gave_way(ann, client):
+    ann.set_password("a long password")
+    ann.save()
+    save_ramp(log_in(ann), "1-12")
+    form_on(client, PAGE, "Save the ramp").send(ramp="0:1,2:4", **{TWELVE: "1"})
+    sent = {"username": "ann", "password": "a long password"}
+    page = client.post(f"/accounts/login/?next={PAGE}", sent, follow=True).text
+    assert "had typed here was 0:1, 2:4." in page
+    assert (own(client).ramp.largest, own(client).edits.counts) == (12, {TWELVE: 1})
 
 
 def test_past_the_limit_a_count_that_holds_no_work_goes_first(reader):

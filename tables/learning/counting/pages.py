@@ -25,6 +25,14 @@ def study_context(study: Study) -> dict[str, Any]:
     }
 
 
+def unsaved_parts(request: HttpRequest, study: Study) -> dict[str, str]:
+    """A study's count and ramp, where they are not the saved ones. Links then follow a change."""
+    is_own_ramp = study.ramp == my_system(request, study.rules, study.system).ramp
+    if is_own_ramp and study.system == (chosen_count(request) or course_progress(request).system):
+        return {}
+    return {"count": str(study.system)} | ({} if is_own_ramp else {"ramp": str(study.ramp)})
+
+
 def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
     """What every page of a step says of it. One that the system never uses has no number."""
     course, order = steps_for(study.system), list(STEPS.values())

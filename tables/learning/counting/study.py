@@ -1,7 +1,6 @@
 """What a learner is counting under, and the discard tray by which they judge the decks."""
 
 from collections.abc import Mapping
-from math import isclose
 from typing import Any, NamedTuple
 
 from tables.coach.chart import Chart
@@ -82,9 +81,7 @@ class Study(NamedTuple):
     @property
     def changes_bets(self) -> bool:
         """Whether the table's limits or steps change any bet of the ramp."""
-        unit = self.rules.min_bet
-        placed = [step for step in self.ramp.steps if step.units]
-        return not all(isclose(self.bet(true), units * unit) for true, units, _ in placed)
+        return self.ramp.is_changed_by(self.rules)
 
     def to_json(self) -> dict[str, Any]:
         """The stored form."""

@@ -1,4 +1,4 @@
-"""The course's exam: a setting of the practice table, with pass marks and a lively shoes."""
+"""The course's exam: a setting of the practice table, with pass marks and lively shoes."""
 
 from collections.abc import Sequence
 from enum import StrEnum

@@ -47,16 +47,19 @@ def playing_counts(study: Study, unseen: Sequence[int], drift: Drift = NO_DRIFT)
 def betting_counts(study: Study, unseen: Sequence[int], drift: Drift = NO_DRIFT) -> list[int]:
     """The whole counts at which the ramp may be read, with any side count of aces."""
     system, cards = study.system, sum(unseen)
-    # The aces that ought to be left depend on the decks that are judged to be left, too.
-    for_a_deck = round(system.ace_adjustment * ACES_IN_A_DECK)
-    aces_left = unseen[ACE - 1] - drift.aces
-    running = system.running(unseen) + drift.running + system.ace_adjustment * aces_left
-    if system.is_balanced:
-        fair = [count - for_a_deck for count in study.fair_true_counts(running, cards)]
-    else:
-        guesses = (cards / len(DECK) + off for off in (-study.precision, study.precision))
-        low, high = sorted(floor(running - for_a_deck * decks) for decks in guesses)
-        fair = list(range(low, high + 1))
+    decks, aces_left = max(cards, 1) / len(DECK), unseen[ACE - 1] - drift.aces
+
+    def adjusted(judged: float) -> float:
+        """The running count with the extra aces, for someone who judges so many decks left."""
+        extra = aces_left - ACES_IN_A_DECK * judged
+        return system.running(unseen) + drift.running + system.ace_adjustment * extra
+
+    # The aces that ought to be left depend on the decks too. A loose judgement would count twice,
+    # and excuse almost any bet, so for the aces it must be the nearest mark.
+    guesses = (max(decks - study.precision / 2, decks / 2), decks + study.precision / 2)
+    ends = [floor(adjusted(guess) / (guess if system.is_balanced else 1)) for guess in guesses]
+    fair = study.fair_true_counts(adjusted(decks), cards) if system.is_balanced else []
+    fair += range(min(ends), max(ends) + 1)
     return fair if any(drift) else [floor(system.betting_count(unseen)), *fair]
 
 

@@ -15,7 +15,7 @@ from tables.learning.practice.setup import TableSetup
 from tables.learning.practice.shoe import PracticeShoe
 from tables.learning.practice.table import Awaited, Correction, PracticeTable
 
-_PLAIN_FIELDS = ("funds", "first_turn", "answers", "round", "checked")
+_PLAIN_FIELDS = ("funds", "first_turn", "answers", "round", "checked", "query")
 
 
 def load_table(request: HttpRequest, *, is_exam: bool) -> PracticeTable | None:

@@ -64,7 +64,7 @@ class PracticeTable:
 
     `before` is the shoe as that round began. `drift` is how far out the player's count was when it
     was last asked, after round `checked`, unless they were then put right. `score` is that of a
-    shoe or an exam that the last answer ended, and is not stored.
+    shoe or an exam that the last answer ended, and is not stored. `query` is for its links.
     """
 
     study: Study
@@ -83,6 +83,7 @@ class PracticeTable:
     told: Correction | None = None
     marks: PracticeMarks = field(default_factory=PracticeMarks)
     score: CourseScore | None = None
+    query: str = ""
 
     @staticmethod
     def begin(study: Study, setup: TableSetup) -> "PracticeTable":

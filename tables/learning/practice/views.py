@@ -1,6 +1,7 @@
 """The practice table's settings, the table itself and its report. The exam has the last two."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +13,13 @@ from tables.engine.errors import Cause, RefusalError
 from tables.felt.page import felt_context
 from tables.learning.counting import lessons
 from tables.learning.counting.forms import CourseForm
-from tables.learning.counting.pages import refused_page, step_context, study_context, study_of
+from tables.learning.counting.pages import (
+    refused_page,
+    step_context,
+    study_context,
+    study_of,
+    unsaved_parts,
+)
 from tables.learning.counting.steps import EXAM
 from tables.learning.counting.study import Study
 from tables.learning.practice.exam import EXAM_SETUP
@@ -29,11 +36,12 @@ from tables.learning.quiz import Quiz
 from tables.strategy.charts import chart_and_indices
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
+from tables.strategy.rules_form import rules_query
 
 
 def start_exam(request: HttpRequest, study: Study) -> HttpResponse:
     """Begin an exam, in place of any that is under way, and go to its table."""
-    save_table(request, PracticeTable.begin(study, EXAM_SETUP))
+    _begin(request, study, EXAM_SETUP)
     return redirect("counting_exam")
 
 
@@ -64,7 +72,7 @@ def settings(request: HttpRequest) -> HttpResponse:
         if last:
             last.finish()
             save_table(request, last)
-        save_table(request, PracticeTable.begin(study, form.setup))
+        _begin(request, study, form.setup)
         return redirect("practice_table")
     context |= study_context(study) | {"form": form, "rounds_in_a_set": ROUNDS_IN_A_SET}
     status = 200 if form.is_valid() else 400
@@ -144,6 +152,13 @@ def finish(request: HttpRequest) -> HttpResponse:
     return redirect("practice_report")
 
 
+def _begin(request: HttpRequest, study: Study, setup: TableSetup) -> None:
+    """Keep a new table in place of the last of its kind."""
+    table = PracticeTable.begin(study, setup)
+    table.query = urlencode(rules_query(study.rules) | unsaved_parts(request, study))
+    save_table(request, table)
+
+
 def _to_start(is_exam: bool) -> HttpResponse:
     """Go to where a table of this kind is begun."""
     return redirect("counting_step", EXAM.key) if is_exam else redirect("counting_practice")
@@ -153,7 +168,7 @@ def _table_context(table: PracticeTable) -> dict[str, Any]:
     """What a table's page and its report both say."""
     study, setup = table.study, table.setup
     context = step_context(EXAM, study) if setup.is_exam else study_context(study)
-    return context | {"table": table, "setup": setup}
+    return context | {"table": table, "setup": setup, "query": table.query}
 
 
 def _crib(judge: Judge) -> dict[str, Any]:

@@ -41,6 +41,8 @@ def play_text(judge: Judge, play: WrongPlay) -> str:
     has_index = judge.required.of(Cell.of(faced)) or play.right is not judge.chart.move(faced)
     at = f" at {signed(playing_counts(judge.study, faced.unseen)[0])}" * bool(has_index)
     first = f" Surrender comes first, before the index to {chosen}."
+    if faced.is_insurance:
+        return f"{hand}{at}: {play.right}. You chose to {chosen}."
     return (
         f"{hand}{at}: {play.right.label.lower()}. You chose {chosen.label.lower()}."
         + first * judge.yields_to_surrender(faced, chosen)

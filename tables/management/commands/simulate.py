@@ -292,13 +292,15 @@ def _paragraphs(
     )
     if plan.count:
         ramp = f"Your ramp, by {plan.system.count_name}. {wording.ramp_in_words(plan, units)}."
-        yield fill(f"{ramp} {wording.limits_note(plan, units)}", 100)
+        yield fill(f"{ramp} {wording.ramp_note(plan, units)}", 100)
     figures = list(wording.figures(result, pace, units))
     if options["confidence"] and not forecast:
         figures.append(wording.time_to_be_ahead(result, pace, options["confidence"]))
     yield _figures(figures)
     if forecast:
-        yield f"A trip of {counted(forecast.trip.hours, 'hour')}:"
+        trip = forecast.trip
+        bankroll = dict.fromkeys(each.amount(trip.bankroll) for each in (wording.Units(), units))
+        yield f"A trip of {counted(trip.hours, 'hour')}, with {', or '.join(bankroll)}:"
         yield _figures(wording.risks(forecast, units))
         yield "If you never stop:"
         yield _figures(wording.lifetime(forecast, units))

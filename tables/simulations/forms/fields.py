@@ -1,5 +1,6 @@
 """The kinds of field that the simulator's forms are made of."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,8 +10,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from tables.common.fields import ParsedField
+from tables.engine.declaring import NO_LIMIT
 from tables.engine.errors import RefusalError
-from tables.engine.parsing import MONEY_SIGNS, parse_number, parse_whole
+from tables.engine.parsing import MONEY_SIGNS, parse_number, parse_whole, plain
+from tables.engine.rules import VARIATIONS
 
 MOST_DOLLARS = 1_000_000_000
 
@@ -51,6 +54,24 @@ class DollarsField(NumberField):
     def __init__(self, label: str, **more: Any) -> None:
         """The label gains the sign."""
         super().__init__(f"{label}, $", 0.01, MOST_DOLLARS, MONEY_SIGNS, **more)
+
+
+class LimitField(DollarsField):
+    """A largest bet, where the rules' own words for no limit are as good as a blank."""
+
+    def to_python(self, value: Any) -> Any:
+        """The amount, or None for no limit."""
+        is_none = VARIATIONS["max_bet"].spelling(value or "") == NO_LIMIT
+        return None if is_none else super().to_python(value)
+
+
+class HoursField(NumberField):
+    """A number of hours, which may be typed with the word."""
+
+    def to_python(self, value: Any) -> Any:
+        """The number."""
+        bare = re.sub(r"(?i)(?<=\d) ?h(?:ou)?r?s?$", "", plain(value or ""))
+        return super().to_python(bare)
 
 
 class MenuField(forms.ChoiceField):

@@ -12,10 +12,9 @@ from tables.coach.count_text import with_side_count
 from tables.coach.own_system import NO_EDITS, IndexEdits
 from tables.coach.ramps import Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding, signed
-from tables.engine.declaring import NO_LIMIT
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import parse_penetration, plain
-from tables.engine.rules import MAX_BOXES, STRIP, VARIATIONS, Rules, ShufflePoint
+from tables.engine.rules import MAX_BOXES, STRIP, Rules, ShufflePoint
 from tables.simulations.forms.counting import (
     NO_COUNTER,
     SYSTEM_FIELDS,
@@ -87,8 +86,6 @@ def _usual_word(name: str, text: str) -> str:
                 return str(parse_penetration(text))
             case "method" | "rounding":
                 return plain(text).lower()
-            case "limit" if VARIATIONS["max_bet"].spelling(text) == NO_LIMIT:
-                return ""
     return text
 
 
@@ -309,7 +306,7 @@ class OrderForm(StakesForm):
         if not (self.is_valid() and self.plan.count):
             return ""
         plan, units = self.plan, wording.Units(self.cleaned_data["unit"])
-        notes = [f"Read as {wording.ramp_in_words(plan, units)}.", wording.limits_note(plan, units)]
+        notes = [f"Read as {wording.ramp_in_words(plan, units)}.", wording.ramp_note(plan, units)]
         if not plan.deviations and any("insure" not in edit.key for edit in plan.edits.edits):
             notes.append("With no deviations, an edited index is used only for insurance.")
         return " ".join(filter(None, notes))

@@ -8,7 +8,14 @@ from tables.coach.count_text import parse_whole_true_count
 from tables.coach.ramp_text import parse_spread
 from tables.coach.systems import CountSystem
 from tables.engine.rules import MAX_SEATS, Rules
-from tables.simulations.forms.fields import DollarsField, NumberField, TypedField, refused_at
+from tables.simulations.forms.fields import (
+    DollarsField,
+    HoursField,
+    LimitField,
+    NumberField,
+    TypedField,
+    refused_at,
+)
 from tables.simulator.plan import TableLimits
 from tables.simulator.trips import Trip
 from tables.simulator.wording import Units
@@ -21,7 +28,7 @@ class StakesForm(forms.Form):
 
     unit = DollarsField("Betting unit", help_text="Your smallest bet.")
     bankroll = DollarsField("Bankroll", help_text="All that you can lose.")
-    hours = NumberField("Hours of play", 0.01, 10_000)
+    hours = HoursField("Hours of play", 0.01, 10_000)
     pace = NumberField("Rounds an hour", 1, 1000, help_text="About 60 at a full table, 200 alone.")
     risk = NumberField(
         "Risk of ruin to accept, %",
@@ -36,7 +43,7 @@ class StakesForm(forms.Form):
     )
     spread = TypedField("The suggested ramp's spread", parse_spread, help_text="In units.")
     minimum = DollarsField("The table's smallest bet", required=False)
-    limit = DollarsField("The table's largest bet", required=False, help_text="Blank for no limit.")
+    limit = LimitField("The table's largest bet", required=False, help_text="Blank for no limit.")
     sit_out_below = TypedField(
         "Sit out below this true count",
         parse_whole_true_count,

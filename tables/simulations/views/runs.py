@@ -30,7 +30,7 @@ from tables.simulator.export import count_rows, forecast_json
 from tables.simulator.plan import EVERY_COUNT, Plan
 from tables.simulator.wording import HONESTY
 from tables.strategy.forms import first_error
-from tables.strategy.my_system import save_system
+from tables.strategy.my_system import my_system, save_system, saved_counts
 
 # The parts of the page that depend on the prices. Each has a template and an element of its name.
 PRICED_PARTS = ("headline", "actions", "brief", "findings", "suggestion", "downloads")
@@ -105,9 +105,13 @@ def save_ramp(request: HttpRequest, token: str) -> HttpResponse:
     form = PricesForm(request.POST, run)
     try:
         plan = _valid(form).order.plan
-        ramp, count = _ramp_as_played(plan), plan.system
+        # The run may be anyone's, so it has no say in whether the reader counts aces.
+        saved = (each for each in saved_counts(request) if each.key == plan.system.key)
+        ramp, count = _ramp_as_played(plan), next(saved, plan.system)
+        old = my_system(request, plan.rules, count).ramp
         save_system(request, plan.rules, count, lambda own: replace(own, ramp=ramp))
-        messages.success(request, f"Your count is {count.title}, and your ramp is {ramp.spaced}.")
+        news = f"Your count is {count.title}, and your ramp is {ramp.spaced}."
+        messages.success(request, news + f" It was {old.spaced}." * (old != ramp))
     except RefusalError as refusal:
         messages.error(request, f"Nothing was saved. {refusal}")
     return redirect(_address(form, request.POST))

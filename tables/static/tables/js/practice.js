@@ -25,7 +25,11 @@ const play = new Gameplay({ send, first: opening(first), dealsFirst });
 function send({ boxes, ...command }) {
   byId("dealt-again").hidden = true;
   if (boxes) command.amount = boxes.map(({ amount }) => amount).join(" / ");
-  sendFromFelt(play, command, opening);
+  sendFromFelt(play, command, (frame) => {
+    // The chips are drawn as a frame is shown, and only if the bet's panel is open by then.
+    if (!frame.practice.field) holdPanel(null);
+    return opening(frame);
+  });
 }
 
 play.on("dealing", (frame) => {

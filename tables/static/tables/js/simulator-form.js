@@ -84,6 +84,9 @@ form.addEventListener("change", ({ target }) => {
 
 form.addEventListener("input", ({ target }) => SYSTEM.includes(target.name) && typedSince.add(target.name));
 
+// A browser refills few of these fields after Back, so the page's own address keeps them.
+form.addEventListener("submit", () => history.replaceState(null, "", `?${typed()}`));
+
 putBack.addEventListener("click", () => {
   fillSystem(replaced);
   notice.hidden = true;
