@@ -46,6 +46,8 @@ def test_cards_turn_by_themselves_at_the_chosen_speed_and_the_try_is_charted(ser
         f"addEventListener('DOMContentLoaded', () => window.cards && ({WATCH_CARDS})())"
     )
     page.get_by_role("button", name="Start").click()
+    # Until the script has come, the page shows every card and the question.
+    page.locator("#cards.turning").wait_for(state="attached")
     expect(page.locator("#get-ready")).to_contain_text("Start at −4")
     expect(page.get_by_role("button", name="Next cards")).to_have_count(0)
     field = page.get_by_label("What is the running count?")
