@@ -10,7 +10,8 @@ from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import MONEY_SIGNS, has_money_sign, parse_money, quoted
 from tables.engine.rules import MAX_BOXES
 
-LONGEST_TEXT = 2000
+# The stored form of any ramp fits, so whatever was saved can be read back.
+LONGEST_TEXT = 2500
 LONGEST_LIST = 25
 HELP = "Type counts with their bets, such as 0:1, 1:2, 2:4, or a spread, such as 1-12."
 # A common spread of 1 to 8 for Hi-Lo. Any other spread rises in the same shape.

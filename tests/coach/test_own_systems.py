@@ -198,6 +198,11 @@ def test_a_step_names_its_boxes_after_its_bet(text):
     assert [(ramp.bet(n), ramp.boxes(n)) for n in (1, 2, 9)] == [(1, 1), (3, 2), (3, 2)]
 
 
+def test_the_longest_ramp_that_can_be_typed_is_read_back_from_its_stored_form():
+    ramp = Ramp.typed(",".join(f"{count}:$1x3" for count in range(-50, 51)), unit=70)
+    assert Ramp.parse(str(ramp)) == Ramp.parse(ramp.spaced) == ramp
+
+
 def test_the_usual_boxes_go_to_the_steps_that_name_none():
     assert str(Ramp.typed("-1:0, 0:1x1, 2:3", boxes=2)) == "-1:0,0:1,2:3x2"
     assert str(Ramp.typed("1-2", boxes=3)) == "1:1x3,4:2x3"
