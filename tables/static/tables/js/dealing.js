@@ -76,7 +76,7 @@ export class Dealing {
     // Cards that a new bet swept away stay known, so that taking the bet back does not deal them again.
     this.#shown = new Map([...this.#shown, ...cardsIn(frame)]);
     if (!steps.length) {
-      await this.#sweep(frame, { hasBeenSeen: !last });
+      if (frame.sweeps) await this.#sweep(frame, { hasBeenSeen: !last });
       return [];
     }
 
@@ -87,7 +87,8 @@ export class Dealing {
     payouts.stake();
     const cards = [];
     const sideBets = [];
-    await this.#sweep(frame);
+    // Any wait would split an instant deal into steps, so a table that sweeps nothing has none.
+    if (frame.sweeps) await this.#sweep(frame);
     for (const step of steps) {
       const pace = this.#pace(frame);
       felt.style.setProperty("--pace", `${Math.min(pace, NORMAL_MS)}ms`);
@@ -101,13 +102,13 @@ export class Dealing {
         markBlackjacks(felt, frame);
         this.onDealt(frame);
       }
-      await this.#sweep(frame);
+      if (frame.sweeps) await this.#sweep(frame);
     }
     return [...describeHands(cards, frame), ...sideBets];
   }
 
   /** Take away each of a frame's `sweeps` whose time has come, after a last look at it. */
-  async #sweep({ sweeps = [], pace }, { hasBeenSeen = false } = {}) {
+  async #sweep({ sweeps, pace }, { hasBeenSeen = false } = {}) {
     const hasLanded = (order) => this.felt.querySelector(`[data-order="${order}"]:not(.unlanded)`);
     const due = sweeps.filter(({ orders, after }) => !this.#swept.has(orders[0]) && hasLanded(after));
     if (!due.length) return;
