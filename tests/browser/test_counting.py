@@ -90,7 +90,7 @@ def test_halves_are_counted_on_a_phone_by_taps_alone(server, visit):
     half.tap()
     expect(field).to_have_value("-2")
     assert_well_made(page)
-    field.fill("")
+    field.fill("0")
     if running % 1:
         half.tap()
     for _ in range(abs(floor(running))):
