@@ -33,7 +33,7 @@ EVERY_ROUND = STRIP.adjusted(shuffle_point=ShufflePoint.EVERY_ROUND)
 
 @pytest.fixture
 def tries():
-    with patch("tables.learning.counting.progress.record_try") as record:
+    with patch("tables.learning.practice.saving.record_try") as record:
         yield record.call_args_list
 
 

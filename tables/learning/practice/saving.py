@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from tables.engine.log import read_bets, read_log, write_bets, write_log
 from tables.engine.round import Round
-from tables.learning.counting import progress
+from tables.learning.counting.progress import record_try
 from tables.learning.counting.steps import EXAM, PRACTICE
 from tables.learning.counting.study import Study
 from tables.learning.practice.judge import Drift
@@ -53,7 +53,7 @@ def save_table(request: HttpRequest, table: PracticeTable) -> None:
     }
     if table.score:
         step = EXAM.key if table.setup.is_exam else PRACTICE
-        progress.record_try(request, table.study, step, table.score)
+        record_try(request, table.study, step, table.score)
     request.session[_key(table.setup.is_exam)] = stored | {n: getattr(table, n) for n in kept}
 
 
