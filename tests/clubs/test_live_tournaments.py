@@ -1,3 +1,4 @@
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -207,7 +208,9 @@ def test_deleting_a_club_closes_its_sockets_for_good(server, night, room, ann):
     player = TournamentSocket(server, night.code, ann).sync()
     tv = TournamentSocket(server, night.tournament.tv_key, tv=True).sync()
     club_services.delete(room.pk)
-    player.say("hit", turn=0)
+    # The server may have closed the socket already.
+    with suppress(ConnectionClosedError):
+        player.say("hit", turn=0)
     for socket in (player, tv):
         with pytest.raises(ConnectionClosedError, match="4404"):
             socket.expect("nothing")
