@@ -147,6 +147,16 @@ def test_a_side_count_changes_the_bets_and_never_the_plays():
     assert (betting_counts(plain, unseen)[0], betting_counts(with_aces, unseen)[0]) == (0, 6)
 
 
+def test_a_small_bet_on_a_shoe_that_is_rich_in_aces_costs_a_side_counter():
+    unseen = without(full_shoe(6), [8, 9] * 24 + [2, 3, 6, 7, 10, 10] * 16)
+    study = Study(STRIP, HI_OPT_II._replace(counts_aces=True), Ramp.parse("0:1,6:4"))
+    indices = indices_for(STRIP, HI_OPT_II)
+    judge = Judge(study, TableSetup(), chart_for(STRIP), indices)
+    edge = indices.edge.at(2 * (24 - 168 / 13) * 52 / 168)
+    assert judge.bet_cost(unseen, (10,)) == pytest.approx(30 * edge)
+    assert edge > 0 > indices.edge.at(0)
+
+
 @pytest.mark.parametrize(
     ("played", "edits", "right"),
     [

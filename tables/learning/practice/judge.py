@@ -102,5 +102,10 @@ class Judge:
 
     def bet_cost(self, unseen: Sequence[int], stakes: Stakes) -> float:
         """What some bets lose on average against the ramp's. An error never counts as a gain."""
-        edge = self._every.edge.at(self.study.system.true(unseen))
+        system = self.study.system
+        # The betting count takes in any side count, and the curve is read by the true count.
+        count = system.betting_count(unseen)
+        edge = self._every.edge.at(
+            count if system.is_balanced else system.true_at(count, sum(unseen))
+        )
         return max(edge * (sum(self.right_stakes(unseen)[0]) - sum(stakes)), 0)
