@@ -59,7 +59,7 @@ LOCK := .venv/bin/uv pip compile --quiet --universal --python-version 3.11 --gen
 AS_DEV := --constraint requirements/dev.txt
 WITHOUT_NUMBA := --no-emit-package numba --no-emit-package llvmlite
 lock: .venv/dev.installed
-	$(LOCK) pyproject.toml --extra cluster --group dev -o requirements/dev.txt
+	$(LOCK) pyproject.toml --all-extras --group dev -o requirements/dev.txt
 	$(LOCK) pyproject.toml $(AS_DEV) $(WITHOUT_NUMBA) -o requirements/run.txt
 	$(LOCK) pyproject.toml $(AS_DEV) $(WITHOUT_NUMBA) --extra cluster -o requirements/cluster.txt
 	echo numba | $(LOCK) - $(AS_DEV) --no-emit-package numpy -o requirements/simulator.txt

@@ -1,0 +1,1 @@
+"""Blackjack for programs: a Gymnasium environment, and an exact judge of policies."""
