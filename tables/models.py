@@ -2,6 +2,7 @@
 
 import tables.accounts.models
 import tables.bank.models
+import tables.bots.models
 import tables.common.models
 import tables.history.models.grades
 import tables.history.models.plays

@@ -11,6 +11,7 @@ from tables.engine.errors import Cause, RefusalError
 MEMBERS_ONLY = (
     "This is only for the members of a club, and you are not one. Its leaders can let you in."
 )
+OWNER_NO_MEMBER = "This is only for the members of a club, and this bot's owner is not one."
 
 
 class Membership(NamedTuple):
@@ -24,7 +25,7 @@ class ClubRoll(Protocol):
     """What the module `roll` of the feature that keeps clubs answers."""
 
     def members(self, club_id: int, player_ids: Collection[int]) -> dict[int, Membership]:
-        """Those of some players who belong to a club."""
+        """Those of some players who belong to a club. A member's bot does, and never leads."""
 
     def leaders(self, club_id: int) -> frozenset[int]:
         """The ids of the players who lead a club."""

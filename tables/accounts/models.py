@@ -49,7 +49,7 @@ class Coaching(models.TextChoices):
 
 
 class Player(AbstractUser):
-    """An account, or a guest: one who has no password yet, and only their browser's login."""
+    """An account; a guest, who has only their browser's login; or a bot, which has an owner."""
 
     username = models.CharField(
         "username",
@@ -96,6 +96,15 @@ class Player(AbstractUser):
         related_name="pupils",
         help_text="The class whose teachers made this account, until they release it.",
     )
+    owner = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        editable=False,
+        related_name="bots",
+        help_text="The player whose bot this is.",
+    )
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -136,19 +145,29 @@ class Player(AbstractUser):
         return f"This account is suspended.{reason} Ask the site's administrator."
 
     @property
+    def is_bot(self) -> bool:
+        """Whether a program plays this account, with a token in place of a password."""
+        return self.owner_id is not None
+
+    @property
+    def person(self) -> "Player":
+        """Who answers for this account: a bot's owner, or else the player."""
+        return self.owner or self
+
+    @property
     def may_chat(self) -> bool:
-        """Whether no teacher keeps this player from reading and writing chat."""
-        return self.managed_by is None or self.managed_by.allows_chat
+        """Whether this is a person whom no teacher keeps from reading and writing chat."""
+        return not self.is_bot and (self.managed_by is None or self.managed_by.allows_chat)
 
     @property
     def may_use_public_tables(self) -> bool:
-        """Whether no teacher keeps this player from public tables."""
-        return self.managed_by is None or self.managed_by.allows_public_tables
+        """Whether no teacher keeps this player, or this bot's owner, from public tables."""
+        return (club := self.person.managed_by) is None or club.allows_public_tables
 
     @property
     def may_side_bet(self) -> bool:
-        """Whether no teacher keeps this player from side bets."""
-        return self.managed_by is None or self.managed_by.allows_side_bets
+        """Whether no teacher keeps this player, or this bot's owner, from side bets."""
+        return (club := self.person.managed_by) is None or club.allows_side_bets
 
     def local_time(self, moment: datetime) -> str:
         """A time in ISO 8601, in the player's zone."""
@@ -258,6 +277,11 @@ class SiteSettings(models.Model):
         default=True,
         help_text="A guest plays at once, with no password. None is admitted while sign-ups are "
         "closed.",
+    )
+    bots_allowed = models.BooleanField(
+        "players may run bots",
+        default=True,
+        help_text="Turned off, no bot can be made and no token works. Bots keep their history.",
     )
 
     class Meta:

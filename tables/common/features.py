@@ -17,6 +17,7 @@ FEATURES = (
     "simulations",
     "learning",
     "tournaments",
+    "bots",
     "clubs",
     "home",
 )

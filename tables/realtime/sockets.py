@@ -3,11 +3,13 @@
 A feature lists its sockets as `ROUTES` in its module `sockets`: each address's pattern, and class.
 """
 
+import asyncio
 import json
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from enum import IntEnum
 from typing import Any, Self, TypeVar, TypeVarTuple
 
@@ -22,7 +24,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.urls import re_path
 
-from tables.accounts.memberships import MEMBERS_ONLY, is_shut_out
+from tables.accounts.memberships import MEMBERS_ONLY, OWNER_NO_MEMBER, is_shut_out
 from tables.accounts.models import Player
 from tables.common.features import declared
 from tables.engine.errors import Cause, RefusalError
@@ -34,12 +36,14 @@ from tables.realtime.logins import (
     Login,
     header,
     identify,
+    identify_bot,
     is_our_origin,
     network_of_socket,
+    token_of_socket,
     why_ended,
 )
 from tables.realtime.messages import Command, StaleError, to_json
-from tables.realtime.table_thread import in_database, in_shared_commit
+from tables.realtime.table_thread import giving_way, in_database, in_shared_commit
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -50,6 +54,7 @@ NOT_SAVED = (
 )
 FAULT = "Something went wrong on the server, and has been logged. Nothing was changed."
 TOO_MANY_WATCH = "{} screens {} are watching with no login, the limit. Log in, or wait."
+NOT_FOR_BOTS = "A token opens only the sockets of tables and tournaments."
 PING = to_json({"type": "ping"})
 PONG = to_json({"type": "pong", "command": "ping"})
 log = logging.getLogger(__name__)
@@ -69,13 +74,14 @@ class CloseCode(IntEnum):
 
 
 class PlayerSocket(AsyncWebsocketConsumer):
-    """A socket that a logged-in player opened from our own pages.
+    """A socket that a logged-in player opened from our own pages, or a bot with its token.
 
     A subclass defines `room_name` and `greet`, and may define `find_club`, `take_command`,
     `deliver` and `catch_up`. One that `admits_visitors` has `VISITOR` for a missing login.
     """
 
     admits_visitors = False
+    admits_bots = False
     room = ""
     network = ""
     is_open = False
@@ -92,8 +98,11 @@ class PlayerSocket(AsyncWebsocketConsumer):
         through `in_database`, so there is no need to hop threads for each message.
         """
         self.scope, self.base_send = scope, send
+        self._token_digest = token_of_socket(scope)
+        self._paced: set[asyncio.Task[None]] = set()
+        self._in_order = asyncio.Lock()
         try:
-            with suppress(StopConsumer):
+            with suppress(StopConsumer), giving_way() if self._token_digest else nullcontext():
                 while True:
                     message = await receive()
                     await getattr(self, get_handler_name(message))(message)
@@ -103,12 +112,10 @@ class PlayerSocket(AsyncWebsocketConsumer):
                 await hub.leave(self)
 
     async def websocket_connect(self, message: Any) -> None:
-        """Let in a player from our own origin, and show them how things stand."""
+        """Let in a player from our own origin, or a bot, and show them how things stand."""
+        self.network = network_of_socket(self.scope)
         try:
-            cookies, self.network = header(self.scope, b"cookie"), network_of_socket(self.scope)
-            may_ask = is_our_origin(self.scope) and (cookies or self.admits_visitors)
-            login = await in_database(self.identify, cookies) if may_ask else None
-            await (self._enter(login) if login else self.close())
+            await (self._connect_bot() if self._token_digest else self._connect_person())
         except ObjectDoesNotExist:
             await self.close(CloseCode.NO_SUCH_GAME)
         except DatabaseError as error:
@@ -123,14 +130,30 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Pass on a message that is within the limits."""
         if not self.is_open:
             return
-        if not self.rate_limit.spend():
+        is_within_limit = self.rate_limit.spend()
+        if self.login.is_bot and not self.rate_limit.is_flooded:
+            # A task of its own, so that the messages behind it are still counted as they come.
+            task = asyncio.create_task(self._take_at(self.rate_limit.free_at, text_data))
+            self._paced.add(task)
+            task.add_done_callback(self._paced.discard)
+        elif is_within_limit:
+            await self._take(text_data)
+        else:
             await self.refuse(
-                f"Too many messages: at most {limits.MESSAGES_A_SECOND} a second.",
-                Cause.RATE_LIMITED,
+                f"Too many messages: at most {self.rate_limit.rate} a second.", Cause.RATE_LIMITED
             )
             if self.rate_limit.is_flooded:
                 await self.close(CloseCode.OVER_LIMIT)
-        elif text_data is None:
+
+    async def _take_at(self, moment: float, text_data: str | None) -> None:
+        """Take a bot's message in its turn. A program that is only quick is slowed, not refused."""
+        async with self._in_order:
+            await asyncio.sleep(moment - time.monotonic())
+            await self._take(text_data)
+
+    async def _take(self, text_data: str | None) -> None:
+        """Answer one message."""
+        if text_data is None:
             await self.refuse("A message must be text, not binary.", Cause.BAD_MESSAGE)
         elif len(text_data) > limits.MESSAGE_CHARACTERS:
             await self.refuse(
@@ -151,8 +174,7 @@ class PlayerSocket(AsyncWebsocketConsumer):
         """Say why the login has ended, and close."""
         if self.is_open:
             with suppress(DatabaseError):
-                why = await in_database(why_ended, self.login)
-                await self.tell(to_json({"type": "logged_out", "code": why.code, "text": str(why)}))
+                await self._tell_logged_out(await in_database(why_ended, self.login))
             await self.close(CloseCode.LOGGED_OUT)
 
     async def tell(self, text: str) -> None:
@@ -240,6 +262,39 @@ class PlayerSocket(AsyncWebsocketConsumer):
         self.club_id = self.find_club() if login else None
         return None if login and is_shut_out(self.club_id, login.player_id) else login
 
+    async def _connect_person(self) -> None:
+        """Let in a browser on one of our own pages."""
+        cookies = header(self.scope, b"cookie")
+        may_ask = is_our_origin(self.scope) and (cookies or self.admits_visitors)
+        login = await in_database(self.identify, cookies) if may_ask else None
+        await (self._enter(login) if login else self.close())
+
+    async def _connect_bot(self) -> None:
+        """Let in a bot, or tell it why not. No page can send a token, so any origin will do."""
+        try:
+            login = await in_database(self._identify_bot)
+        except RefusalError as refusal:
+            await self.accept()
+            self.is_open = True
+            await self._tell_logged_out(refusal)
+            await self.close(CloseCode.LOGGED_OUT)
+        else:
+            await self._enter(login)
+
+    def _identify_bot(self) -> Login:
+        """The login in the socket's token, unless its bot may not listen here."""
+        login = identify_bot(self._token_digest)
+        if not self.admits_bots:
+            raise RefusalError(NOT_FOR_BOTS, Cause.NOT_ALLOWED)
+        self.club_id = self.find_club()
+        if is_shut_out(self.club_id, login.player_id):
+            raise RefusalError(OWNER_NO_MEMBER, Cause.NOT_ALLOWED)
+        return login
+
+    async def _tell_logged_out(self, why: RefusalError) -> None:
+        """Say why there is no login."""
+        await self.tell(to_json({"type": "logged_out", "code": why.code, "text": str(why)}))
+
     async def _enter(self, login: Login) -> None:
         """Accept a login and join the room, before reading it, so that no change is missed."""
         await self.accept()
@@ -249,13 +304,16 @@ class PlayerSocket(AsyncWebsocketConsumer):
             await self.refuse(too_many, Cause.TOO_MANY_OPEN)
             await self.close(CloseCode.OVER_LIMIT)
             return
-        self.rate_limit = next(iter(others)).rate_limit if others else limits.RateLimit()
+        rate = limits.BOT_MESSAGES_A_SECOND if login.is_bot else limits.MESSAGES_A_SECOND
+        self.rate_limit = next(iter(others)).rate_limit if others else limits.RateLimit(rate)
         self.room = self.room_name()
         await hub.join(self)
         await self.greet()
 
     def _limit_reached(self, own: int) -> str:
         """Why there is no room for this socket beside its player's own others, if there is none."""
+        if self.login.is_bot and own >= limits.SOCKETS_A_BOT:
+            return f"This bot has {own} sockets open, the limit. Close one."
         if own >= limits.SOCKETS_A_PLAYER:
             return f"You have {own} live pages open, the limit. Close one."
         if self.login is not VISITOR:
@@ -273,6 +331,7 @@ class GameSocket(PlayerSocket):
     A subclass defines `room_name`, `carry_out`, `refresh`, `find_behind` and `deliver`.
     """
 
+    admits_bots = True
     version: int = -1
 
     @property

@@ -382,6 +382,7 @@ class Tournament(HasRules):
     )
     day = models.DateField(null=True, blank=True, unique=True, help_text="Of a daily deal.")
     needs_account = models.BooleanField(default=False)
+    admits_bots = models.BooleanField(default=False)
     hands = models.PositiveSmallIntegerField()
     topic = models.TextField(blank=True, help_text="The squares that homework keeps to, if any.")
     shoes_text = models.TextField(

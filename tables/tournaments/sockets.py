@@ -267,6 +267,7 @@ class ScreenSocket(TournamentSocket):
 class TvSocket(ScreenSocket):
     """A club's big screen, opened by its TV link. It only watches, whoever is logged in."""
 
+    admits_bots = False
     _code = ""
 
     @property

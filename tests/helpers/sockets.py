@@ -5,6 +5,8 @@ import json
 from django.test import Client
 from websockets.sync.client import connect
 
+from tests.helpers.bots import bearer
+
 
 def log_in(player):
     """A new session for a player, as a test client."""
@@ -32,9 +34,15 @@ def handshake(url, path, session, origin=None):
 class Socket:
     """A connection to a table. `received` keeps every message's text, `table` the last frame."""
 
-    def __init__(self, server, code, player=None, *, session=None, origin=None):
-        session = session or (player and session_of(player))
-        self._connecting = connect(**handshake(server.url, f"/ws/tables/{code}/", session, origin))
+    def __init__(self, server, code, player=None, *, session=None, origin=None, path=None):
+        path = path or f"/ws/tables/{code}/"
+        if token := getattr(player, "secret", None):
+            opening = handshake(server.url, path, None)
+            opening |= {"origin": None, "additional_headers": bearer(token)}
+        else:
+            session = session or (player and session_of(player))
+            opening = handshake(server.url, path, session, origin)
+        self._connecting = connect(**opening)
         self.connection = self._connecting.__enter__()
         self.received = []
         self.table = None

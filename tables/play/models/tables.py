@@ -52,6 +52,7 @@ class Table(HasRules):
     code = models.CharField(max_length=16, unique=True, default=new_code)
     kind = models.CharField(max_length=10, choices=TableKind)
     allows_hints = models.BooleanField(default=True)
+    allows_bots = models.BooleanField(default=False)
     host = models.ForeignKey("Player", models.SET_NULL, null=True, related_name="+")
     club = models.ForeignKey(
         "clubs.Club",

@@ -1,0 +1,1 @@
+"""Bot accounts, their tokens, and the few routes that a token opens."""

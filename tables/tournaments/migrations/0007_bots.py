@@ -1,0 +1,19 @@
+"""Let an organiser admit bots."""
+
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    """Adds columns."""
+
+    dependencies = [
+        ("tournaments", "0006_clubs"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="tournament",
+            name="admits_bots",
+            field=models.BooleanField(default=False),
+        ),
+    ]
