@@ -21,7 +21,7 @@ from tests.tournaments.playing import Event, live
 MOST_STATEMENTS = {
     "a visitor's lobby": 2,
     "a player's lobby": 16,
-    "table": 9,
+    "table": 10,
     "player": 29,
     "history": 9,
     "replay": 11,

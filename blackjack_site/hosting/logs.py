@@ -15,6 +15,8 @@ from blackjack_site.hosting.outages import one_line, outage_behind
 QUOTE_PATHS = ("axes", "daphne", "django.channels", "django.request", "django.security")
 PATH = re.compile(r"(?P<before>https?://[^/\s]+|(?<![\w/]))(?P<path>/[^\s?'\"]*)(\?[^\s'\"]*)?")
 PASSWORD_IN_URL = re.compile(r"(://[^/\s:@]*:)[^\s/]*@|(password=)[^\s&]+")
+# As accounts/bots.py begins them. A program may send one in the wrong place.
+BOT_TOKEN = re.compile(r"(?<=bjbot_)\w+")
 # PostgreSQL quotes the row or statement that failed, which may hold a seed or a hole card.
 QUOTED_DATA = re.compile(r"^(DETAIL|CONTEXT|LINE \d+): .*", re.MULTILINE | re.DOTALL)
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -49,7 +51,7 @@ class DiscreetFormatter(logging.Formatter):
             message += f" | {outage.value} ({one_line(error)})"
             record.exc_info = None
         record.msg, record.args, record.exc_text = _as_one_line(message), None, None
-        return PASSWORD_IN_URL.sub(_hide_password, super().format(record))
+        return BOT_TOKEN.sub("...", PASSWORD_IN_URL.sub(_hide_password, super().format(record)))
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
         """A traceback in which what each error says takes one line."""

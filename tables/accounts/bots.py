@@ -5,9 +5,11 @@ can pass for one.
 """
 
 from tables.accounts.models import key_digest
+from tables.felt.facts import BOT_MARK
 
-MARK = " (bot)"
+MARK = BOT_MARK
 TOKEN_PREFIX = "bjbot_"
+BOTS_OFF = "This site's operator has turned bots off."
 
 
 def without_bot_mark(name: str) -> str:

@@ -3,9 +3,8 @@
 from django.db import transaction
 
 from tables.accounts import services as accounts
-from tables.accounts.bots import MARK
+from tables.accounts.bots import BOTS_OFF, MARK
 from tables.accounts.models import Coaching, Player, SiteSettings, lock_players
-from tables.bots.tokens import BOTS_OFF
 from tables.engine.errors import Cause, RefusalError
 
 MOST_BOTS = 5

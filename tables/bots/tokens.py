@@ -6,14 +6,13 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from tables.accounts.bots import TOKEN_PREFIX
+from tables.accounts.bots import BOTS_OFF, TOKEN_PREFIX
 from tables.accounts.models import Player, SiteSettings, key_digest, lock_players
 from tables.bots.models import BotToken
 from tables.common.rows import Rows, marks
 from tables.engine.errors import Cause, RefusalError
 from tables.realtime.sockets import recheck_sockets
 
-BOTS_OFF = "This site's operator has turned bots off."
 NO_SUCH_TOKEN = "That token is mistyped or was revoked. Its owner can make a new one at /bots/."
 OWNER_SUSPENDED = "This bot is suspended, because its owner is."
 

@@ -9,6 +9,9 @@ from tables.engine.rules import Rules
 from tables.engine.side_bets import SideStake
 from tables.engine.view import HandView, SeatView, SideView
 
+# How every bot's name ends.
+BOT_MARK = " (bot)"
+
 
 class Place(NamedTuple):
     """All that the felt shows at one seat. `bet` and `sides` are on the next round.
@@ -30,6 +33,7 @@ class Place(NamedTuple):
     held_by: int | None = None
     is_leaving: bool = False
     shows_totals: bool = True
+    is_bot: bool = False
 
     @property
     def side_views(self) -> tuple[SideView, ...]:
@@ -63,6 +67,7 @@ def place_facts(place: Place) -> dict[str, Any]:
         "leaving": place.is_leaving,
         "computer": place.is_computer,
         "guest": place.is_guest,
+        "bot": place.is_bot,
         "awaited": place.is_awaited,
         "bet": place.bet,
         "hands": [_hand_facts(hand, place.shows_totals) for hand in view.hands] if view else [],

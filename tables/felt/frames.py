@@ -136,7 +136,9 @@ def player_part(
         part["unpaid_text"] = amount(max(0, unpaid))
     elif view.need and (asked := view.asked(seat)) is not None:
         box = view.seat(asked)
-        part |= {"seat": asked, "hand": str(box.hands[view.need.hand]), "up": str(view.up_card)}
+        hand = box.hands[view.need.hand]
+        part |= {"seat": asked, "hand": str(hand), "up": str(view.up_card)}
+        part |= {"total": hand.total.points, "soft": hand.total.soft}
         if view.phase is Phase.INSURANCE:
             part["most_insurance"] = most_insurance(box.bet, balance)
     if side_returned := sum(box.side_returned for box in boxes):

@@ -8,13 +8,15 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Decider
 from tables.history.models.plays import Play
-from tables.history.queries.plays import graded_plays_of
+from tables.history.queries.plays import boxes_in, graded_plays_of, newest_graded_plays
 from tables.history.queries.selection import EVERYTHING, Selection
 
 MOST_ROUNDS = 200_000
@@ -77,32 +79,54 @@ def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[Han
 
 def round_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[dict[str, Any]]:
     """A JSON object for each box of each round, oldest first."""
-    for play, grades in graded_plays_of(player, selection):
-        yield {
-            "round": play.round_id,
-            "time": player.local_time(play.ended_at),
-            "rules": play.rules_key,
-            "currency": play.currency,
-            "seat": play.seat + 1,
-            "bet": play.bet,
-            "hands": [hand._asdict() for hand in play.hands],
-            "dealer_cards": play.dealer_cards,
-            "decisions": [
-                move._asdict() | _judgement(grade)
-                for move, grade in zip_longest(play.moves, grades[: len(play.moves)])
-            ],
-            "insurance": play.insurance,
-            "insurance_net": play.insurance_net,
-            "staked": play.staked,
-            "net": play.net,
-            "balance": play.balance,
-            "box": play.box + 1,
-            "boxes": play.boxes,
-            "side_bets": [side._asdict() for side in play.side_bets],
-            "side_staked": play.side_staked,
-            "side_net": play.side_net,
-            "side_cost": play.side_cost,
-        }
+    return (_round_row(player, *graded) for graded in graded_plays_of(player, selection))
+
+
+def latest_round_rows(
+    player: Player, *, before: int, most: int
+) -> tuple[list[dict[str, Any]], bool]:
+    """The rows of the newest rounds, or of those that ended before one, and whether there are more.
+
+    A round's boxes are never parted.
+    """
+    beyond = (
+        min(boxes_in(before, player.pk), key=attrgetter("pk"), default=None) if before else None
+    )
+    if before and not beyond:
+        raise RefusalError(f"Round {before} is not one of yours.", Cause.BAD_MESSAGE)
+    found = newest_graded_plays(player, beyond=beyond, most=most + 1)
+    cut = found[most][0].round_id if len(found) > most else None
+    rows = [_round_row(player, play, grades) for play, grades in found if play.round_id != cut]
+    return rows, cut is not None
+
+
+def _round_row(player: Player, play: Play, grades: list[Grade]) -> dict[str, Any]:
+    """One box of one round."""
+    return {
+        "round": play.round_id,
+        "time": player.local_time(play.ended_at),
+        "rules": play.rules_key,
+        "currency": play.currency,
+        "seat": play.seat + 1,
+        "bet": play.bet,
+        "hands": [hand._asdict() for hand in play.hands],
+        "dealer_cards": play.dealer_cards,
+        "decisions": [
+            move._asdict() | _judgement(grade)
+            for move, grade in zip_longest(play.moves, grades[: len(play.moves)])
+        ],
+        "insurance": play.insurance,
+        "insurance_net": play.insurance_net,
+        "staked": play.staked,
+        "net": play.net,
+        "balance": play.balance,
+        "box": play.box + 1,
+        "boxes": play.boxes,
+        "side_bets": [side._asdict() for side in play.side_bets],
+        "side_staked": play.side_staked,
+        "side_net": play.side_net,
+        "side_cost": play.side_cost,
+    }
 
 
 def csv_lines(rows: Iterable[HandRow]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    """Adds a table and three columns."""
+    """Adds a table, some columns and a reason for losing a seat."""
 
     dependencies = [
         ("tables", "0022_own_system"),
@@ -40,6 +40,32 @@ class Migration(migrations.Migration):
             model_name="table",
             name="allows_bots",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="seat",
+            name="departure",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("left", "You left the table."),
+                    ("timed_out", "You lost your seat: time ran out twice in a row."),
+                    ("missed_bets", "You lost your seat: you missed three bets in a row."),
+                    ("removed", "The host removed you from this table."),
+                    ("suspended", "You lost your seat when your account was suspended."),
+                    ("deleting", "You lost your seat when your account was about to be deleted."),
+                    (
+                        "logged_in",
+                        "You gave up this guest's seat when you logged in to an account.",
+                    ),
+                    ("left_club", "You lost your seat: this table is only for members."),
+                    (
+                        "not_public",
+                        "You lost your seat: your teacher has turned public tables off.",
+                    ),
+                    ("no_bots", "You lost your seat: no host at this table allows bots."),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.CreateModel(
             name="BotToken",

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 
 from tables.accounts.memberships import MEMBERS_ONLY, Membership, roll
 from tables.accounts.models import Player
@@ -29,8 +30,9 @@ def is_outsider(table: Table, player_id: int | None) -> bool:
 
 
 def is_barred(table: Table, player_id: int) -> bool:
-    """Whether a host has removed someone. That never holds for a leader at their club's table."""
-    return table.barred.filter(pk=player_id).exists() and not leads_its_club(table, player_id)
+    """Whether a host has removed someone, or a bot's owner. A leader at their club's never is."""
+    barred = table.barred.filter(Q(pk=player_id) | Q(bots=player_id))
+    return barred.exists() and not leads_its_club(table, player_id)
 
 
 def why_kept_away(table: Table, reader: Player | AnonymousUser) -> str:

@@ -1,8 +1,11 @@
 """Opening a table, and voiding a round."""
 
+from typing import Any
+
 from django import forms
 from django.forms.boundfield import BoundWidget
 
+from tables.accounts.models import SiteSettings
 from tables.play.models.tables import TableKind
 from tables.strategy.rules_form import RulesForm
 
@@ -14,9 +17,23 @@ _KINDS = {
 
 
 class TableRulesForm(RulesForm):
-    """The rules, and whether the coach may speak. A club's table needs no more."""
+    """The rules, and whether hints and bots are allowed. A club's table needs no more."""
 
     allows_hints = forms.BooleanField(label="Allow hints and the count", required=False)
+    allows_bots = forms.BooleanField(
+        label="Allow bots", required=False, help_text="Players' programs may take seats."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Leave bots out where the site has none."""
+        super().__init__(*args, **kwargs)
+        if not SiteSettings.current().bots_allowed:
+            del self.fields["allows_bots"]
+
+    @property
+    def switches(self) -> dict[str, Any]:
+        """A valid form's switches, as arguments for opening the table."""
+        return {it: self.cleaned_data.get(it, False) for it in ("allows_hints", "allows_bots")}
 
 
 class NewTableForm(TableRulesForm):

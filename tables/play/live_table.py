@@ -23,11 +23,12 @@ from tables.play.access import FORMER_MEMBER, members_among
 from tables.play.models.rounds import DamagedRoundError, RoundRecord, RoundStatus
 from tables.play.models.shoes import ShoeRecord
 from tables.play.models.sittings import Sitting
-from tables.play.models.tables import STAKED, Seat, Table
+from tables.play.models.tables import STAKED, Seat, Table, TableKind
 from tables.play.pupils import SWITCHES, Allowed
 
 TABLES_KEPT = 1000
-_OF_PLAYER = ("username", "shows_count", "count_system", "is_guest", "coaching", *SWITCHES)
+_OF_ACCOUNT = ("username", "shows_count", "count_system", "is_guest", "coaching", "owner_id")
+_OF_PLAYER = (*_OF_ACCOUNT, *SWITCHES)
 
 
 @dataclass(slots=True)
@@ -52,9 +53,14 @@ class Sitter:
     @staticmethod
     def read(seat: Seat, bankroll: Bankroll, of_player: list[Any]) -> "Sitter":
         """A sitter, given the columns that `_OF_PLAYER` names."""
-        name, count, system, guest, coaching, *switches = of_player
-        allowed = Allowed.read(switches)
+        name, count, system, guest, coaching, owner_id, *switches = of_player
+        allowed = Allowed.read(owner_id, switches)
         return Sitter(seat, bankroll, name, bool(count), system, bool(guest), coaching, allowed)
+
+    @property
+    def is_bot(self) -> bool:
+        """Whether a program plays this seat."""
+        return self.allowed.is_bot
 
     def has_stake_in_play(self) -> bool:
         """Whether any of their money is on this table or another."""
@@ -152,6 +158,12 @@ class LiveTable:
     def is_damaged(self) -> bool:
         """Whether the round in play can't be replayed, which stops the table."""
         return self.game is None and self.in_play
+
+    @property
+    def seats_bots(self) -> bool:
+        """Whether bots may sit. A public table needs a person too, or they could keep it full."""
+        people = (s for s in self.sitters if not (s.is_bot or s.seat.departure))
+        return self.table.allows_bots and (self.table.kind != TableKind.PUBLIC or any(people))
 
     @property
     def bettors(self) -> list[Sitter]:
@@ -270,7 +282,8 @@ def _query_sitters(rows: Rows, table: Table, columns: str, *, lock: bool) -> lis
         f"SELECT {columns}, {', '.join(_OF_PLAYER)} FROM {seats}"
         f" JOIN {bankrolls} ON {bankrolls}.id = bankroll_id"
         f" JOIN {players} ON {players}.id = {seats}.player_id"
-        f" LEFT JOIN {classes} ON {classes}.id = managed_by_id"
+        f" LEFT JOIN {classes} ON {classes}.id = COALESCE(managed_by_id,"
+        f" (SELECT managed_by_id FROM {players} person WHERE person.id = {players}.owner_id))"
         f" WHERE table_id = %s{locking and ' ORDER BY bankroll_id'}{locking}",
         [table.pk],
     )

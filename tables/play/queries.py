@@ -17,7 +17,7 @@ MOST_LISTED = 100
 # Building this query, and grouping by every column, would be a third of the lobby's work.
 _LISTED = (
     Table.objects.select_related("host")
-    .only("code", "kind", "rules_key", "rules_json", "host__username")
+    .only("code", "kind", "rules_key", "rules_json", "allows_bots", "host__username")
     .annotate(seated=Count("seats"))
     .order_by("pk")
 )
@@ -34,6 +34,7 @@ class Listing(NamedTuple):
     seated: int
     awaits_you: bool = False
     you_are_leaving: bool = False
+    allows_bots: bool = False
 
     @property
     def free_seats(self) -> int:
@@ -124,6 +125,14 @@ def names_beside(code: str, player_id: int | None = None) -> list[str]:
 def _listings(condition: Q) -> list[Listing]:
     """The tables that meet a condition."""
     return [
-        Listing(t.code, t.rules, highlights(t.rules), t.kind, str(t.host or ""), t.seated)
+        Listing(
+            t.code,
+            t.rules,
+            highlights(t.rules),
+            t.kind,
+            str(t.host or ""),
+            t.seated,
+            allows_bots=t.allows_bots,
+        )
         for t in _LISTED.filter(condition)[:MOST_LISTED]
     ]

@@ -9,6 +9,7 @@ from django.urls import NoReverseMatch, reverse
 from django.views.decorators.cache import never_cache
 
 from tables.accounts.guest_names import typed_name
+from tables.accounts.models import SiteSettings
 from tables.accounts.visitors import player_of
 from tables.bank.services import check_can_afford_minimum
 from tables.common.links import link_for_others
@@ -47,8 +48,9 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "mode": table.mode,
         "typed_name": typed_name(player),
         "club": table.club,
+        "offers_bots": table.mode.seats_others and SiteSettings.current().bots_allowed,
         "allowed": Allowed.of(player),
-        "no_chat": why_silenced(table, is_guest=player.is_guest, may_chat=player.may_chat),
+        "no_chat": why_silenced(table, is_guest=player.is_guest, allowed=Allowed.of(player)),
         "rule_lines": describe(rules),
         "strategy_url": reverse("strategy", query=rules_query(rules)),
         "ranks": list(Rank),
@@ -105,6 +107,6 @@ def _open(request: HttpRequest, form: NewTableForm) -> Table:
     check_can_afford_minimum(rules, None if mode.money_is_pretend else host)
     if mode.money_is_pretend:
         return seating.table_for(player=host, rules=rules, mode=mode, allows_hints=hints)
-    table = seating.open_table(host=host, rules=rules, kind=kind, allows_hints=hints)
+    table = seating.open_table(host=host, rules=rules, kind=kind, **form.switches)
     remember(request, rules)
     return table

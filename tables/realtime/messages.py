@@ -50,9 +50,10 @@ class Command:
     player_id: int
     name: str
     fields: dict[str, Any]
+    is_bot: bool = False
 
     @staticmethod
-    def read(text: str, *, code: str, player_id: int) -> "Command":
+    def read(text: str, *, code: str, player_id: int, is_bot: bool = False) -> "Command":
         """The command in a message."""
         try:
             fields = json.loads(text)
@@ -60,7 +61,7 @@ class Command:
             raise RefusalError("That message is not valid JSON.", Cause.BAD_MESSAGE) from None
         if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
             raise RefusalError('A message must be a JSON object with a "type".', Cause.BAD_MESSAGE)
-        return Command(code, player_id, fields["type"], fields)
+        return Command(code, player_id, fields["type"], fields, is_bot)
 
     def dispatch(self, handlers: Mapping[str, Callable[["Command"], Reply]]) -> Reply:
         """Have the handler of its name carry it out."""

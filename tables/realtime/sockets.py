@@ -356,7 +356,8 @@ class GameSocket(PlayerSocket):
 
     async def take_command(self, text: str) -> None:
         """Carry out a command. A change comes back to its sender through the hub."""
-        command = Command.read(text, code=self.code, player_id=self.login.player_id)
+        login = self.login
+        command = Command.read(text, code=self.code, player_id=login.player_id, is_bot=login.is_bot)
         self.command_name = command.name[:20]
         work = self.refresh([self]) if command.name == "sync" else self.carry_out(command)
         await self.unless_stale(work, command.name)

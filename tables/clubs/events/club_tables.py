@@ -14,7 +14,9 @@ from tables.play.services import closing, seating
 MOST_TABLES = 40
 
 
-def open_table(leader: Member, rules: Rules, *, allows_hints: bool = True) -> Table:
+def open_table(
+    leader: Member, rules: Rules, *, allows_hints: bool = True, allows_bots: bool = False
+) -> Table:
     """Open a table and seat the leader, under the club's lock so that archiving can't miss it."""
     check_can_afford_minimum(rules, leader.player)
     with leading(leader) as club:
@@ -28,6 +30,7 @@ def open_table(leader: Member, rules: Rules, *, allows_hints: bool = True) -> Ta
             rules=rules,
             kind=TableKind.CLUB,
             allows_hints=allows_hints,
+            allows_bots=allows_bots,
             club_id=club.pk,
         )
 

@@ -96,9 +96,8 @@ def new_table(request: HttpRequest, reader: Member) -> HttpResponse:
     try:
         need_open(club)
         if opening and form.is_valid():
-            hints = form.cleaned_data["allows_hints"]
             return sent_to_wait(request, reader.player) or redirect(
-                club_tables.open_table(reader, form.chosen, allows_hints=hints)
+                club_tables.open_table(reader, form.chosen, **form.switches)
             )
     except RefusalError as refusal:
         form.add_error(None, str(refusal))

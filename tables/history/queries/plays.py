@@ -92,6 +92,15 @@ def graded_plays_of(player: Player, selection: Selection) -> Iterator[tuple[Play
                 yield last, read_grades(last.grades_json or "[]")
 
 
+def newest_graded_plays(
+    player: Player, *, beyond: Play | None, most: int
+) -> list[tuple[Play, list[Grade]]]:
+    """A player's newest plays, or the newest before one, each with any grades."""
+    plays = _next_plays(player, Selection(), beyond, forwards=False, most=most)
+    graded = plays.annotate(grades_json=F("graded__grades_json"))
+    return [(play, read_grades(play.grades_json or "[]")) for play in graded]
+
+
 def has_more_than(player: Player, selection: Selection, count: int) -> bool:
     """Whether more than so many plays are selected. Most players have too few to need a count."""
     if sum(game.rounds for game in games_played(player)) <= count:

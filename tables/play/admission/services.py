@@ -16,6 +16,7 @@ from tables.realtime.hub import hub
 from tables.realtime.messages import Command, Reply
 
 SITE_FULL = "The site is full just now. You are in line for the next free place."
+PEOPLE_FIRST = "The site is full, and people are waiting. Try again in a minute."
 _LATELY = timedelta(seconds=IDLE_SECONDS)
 _NEED_PLACE = {"bet", "sit"}
 _PLAY = {*_NEED_PLACE, *Move}
@@ -38,6 +39,8 @@ def dispatch_admitted(
     command: Command, handlers: Mapping[str, Callable[[Command], Reply]]
 ) -> Reply:
     """Carry out a table's command. A bet or a seat needs a place, and a move keeps one."""
+    if command.is_bot:
+        return _dispatch_for_bot(command, handlers)
     if command.name in _NEED_PLACE:
         require_place(command.player_id)
     reply = command.dispatch(handlers)
@@ -47,6 +50,18 @@ def dispatch_admitted(
         CAPACITY.moves += 1
     elif command.name == "leave":
         PLACES.release(command.player_id)
+    return reply
+
+
+def _dispatch_for_bot(
+    command: Command, handlers: Mapping[str, Callable[[Command], Reply]]
+) -> Reply:
+    """A bot's commands give way, so it needs no place. It starts no round while people wait."""
+    if command.name in _NEED_PLACE and PLACES.line:
+        raise RefusalError(PEOPLE_FIRST, Cause.SITE_FULL)
+    reply = command.dispatch(handlers)
+    # Its moves cost time like any others, and would otherwise make those of people look dearer.
+    CAPACITY.moves += command.name in _PLAY and reply is None
     return reply
 
 

@@ -11,7 +11,6 @@ from tables.common.reading import in_batches
 from tables.play.access import names_at
 from tables.play.chat.models import ChatLine
 from tables.play.models.tables import Table
-from tables.play.pupils import NO_CHAT
 from tables.realtime.messages import to_json
 
 
@@ -27,10 +26,9 @@ class Chat(NamedTuple):
     version: int
     frame: str
 
-    @property
-    def withheld(self) -> str:
+    def withheld(self, why: str) -> str:
         """The message for someone who may not read it."""
-        return to_json({"type": "chat", "version": self.version, "html": "", "off": NO_CHAT})
+        return to_json({"type": "chat", "version": self.version, "html": "", "off": why})
 
 
 def read_chat(code: str) -> Chat:

@@ -13,7 +13,7 @@ from tables.engine.errors import Cause, RefusalError
 from tables.play.access import is_barred, why_kept_away
 from tables.play.chat.models import LINE_LENGTH, ChatLine
 from tables.play.models.tables import Table, TableKind
-from tables.play.pupils import NO_CHAT
+from tables.play.pupils import Allowed
 from tables.play.rooms import table_room
 from tables.realtime.hub import announce
 
@@ -29,10 +29,10 @@ def tidy_line(text: str) -> str:
     return " ".join("".join(map(_visible, text)).split())
 
 
-def why_silenced(table: Table, *, is_guest: bool, may_chat: bool) -> str:
+def why_silenced(table: Table, *, is_guest: bool, allowed: Allowed) -> str:
     """Why someone may not chat at a table of this kind, or nothing if they may."""
-    if not may_chat:
-        return NO_CHAT
+    if not allowed.chat:
+        return allowed.no_chat
     is_silenced = is_guest and table.kind == TableKind.PUBLIC
     return "Guests can't chat at public tables. Sign up to chat." if is_silenced else ""
 
@@ -53,7 +53,7 @@ def say(*, code: str, player_id: int, text: str) -> None:
     player = Player.objects.select_related("managed_by").get(pk=player_id)
     if why := why_kept_away(table, player):
         raise RefusalError(why, Cause.NOT_ALLOWED)
-    if why := why_silenced(table, is_guest=player.is_guest, may_chat=player.may_chat):
+    if why := why_silenced(table, is_guest=player.is_guest, allowed=Allowed.of(player)):
         raise RefusalError(why, Cause.ACCOUNT_NEEDED if player.may_chat else Cause.NOT_ALLOWED)
     if is_barred(table, player_id):
         raise RefusalError(

@@ -27,6 +27,7 @@ def people_part(live: LiveTable, short: dict[str, str]) -> list[dict[str, Any]]:
             "name": short.get(sitter.name, sitter.name),
             "username": sitter.name,
             "guest": sitter.is_guest,
+            "bot": sitter.is_bot,
             "leaving": bool(sitter.seat.departure),
         }
         for sitter in live.sitters

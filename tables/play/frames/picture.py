@@ -62,6 +62,7 @@ def _public_part(live: LiveTable, view: RoundView | None, places: FeltPlaces) ->
         "notice": table.notice and Notice(table.notice).text(shoe.decks, table.notice_cards),
         "notice_code": table.notice,
         "hints": table.allows_hints,
+        "bots": table.allows_bots,
         "clock": round((deadline - live.now).total_seconds(), 1) if deadline else None,
         "shoe": {
             "id": shoe.pk,

@@ -54,7 +54,7 @@ def seat_part(
         "default_bet": seat.last_bet,
         "seed": seat.seed,
         "coaching": sitter.coaching,
-        "no_chat": why_silenced(live.table, is_guest=sitter.is_guest, may_chat=sitter.allowed.chat),
+        "no_chat": why_silenced(live.table, is_guest=sitter.is_guest, allowed=sitter.allowed),
         "commands": commands,
         "letters": _letters(live, sitter, commands),
         **status_part(sentences.seat_status(live, view, sitter, commands)),

@@ -146,6 +146,7 @@ class Departure(models.TextChoices):
     LOGGED_IN = "logged_in", "You gave up this guest's seat when you logged in to an account."
     LEFT_CLUB = "left_club", "You lost your seat: this table is only for members."
     NOT_PUBLIC = "not_public", "You lost your seat: your teacher has turned public tables off."
+    NO_BOTS = "no_bots", "You lost your seat: no host at this table allows bots."
 
     def text(self, reason: str = "") -> str:
         """What the player is told, with any reason that the host gave."""
@@ -161,6 +162,7 @@ class News(models.TextChoices):
         "You are now the host, because the last host stopped answering and lost their seat.",
     )
     HOST_LEADS = "host_leads", "You are now the host, because leaders and teachers come first."
+    HOST_BOT = "host_bot", "You are now the host, because people come before bots."
     SIDE_BETS_OFF = (
         "side_bets_off",
         "Your teacher has turned side bets off, so your bets were returned.",

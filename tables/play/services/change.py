@@ -92,6 +92,13 @@ def require_host(live: LiveTable, player_id: int, refusal: str) -> None:
         raise RefusalError(refusal, Cause.NOT_HOST)
 
 
+def require_person_as_host(live: LiveTable, player_id: int, refusal: str) -> None:
+    """As `require_host`, for a say over who may stay, which a bot never has."""
+    require_host(live, player_id, refusal)
+    if seated(live, player_id).is_bot:
+        raise RefusalError("A bot has no say in who may sit at a table.", Cause.NOT_ALLOWED)
+
+
 @contextmanager
 def answering(code: str, player_id: int, turn: int) -> Iterator[tuple[LiveTable, Sitter]]:
     """A change by a seated player that names their turn, and so can happen only once."""
@@ -103,10 +110,11 @@ def answering(code: str, player_id: int, turn: int) -> Iterator[tuple[LiveTable,
         sitter.seat.turn = live.table.version
 
 
-def _listing(live: LiveTable) -> tuple[int, bool]:
+def _listing(live: LiveTable) -> tuple[int, bool, bool]:
     """What lists must show at once. A whole club reads its page again, so not for each seat."""
-    seated = len(live.sitters)
-    return seated == MAX_SEATS if live.table.is_for_club else seated, bool(live.table.closed_at)
+    table, seated = live.table, len(live.sitters)
+    shown = seated == MAX_SEATS if table.is_for_club else seated
+    return shown, bool(table.closed_at), table.allows_bots
 
 
 def _clear_seats(live: LiveTable) -> None:
@@ -119,7 +127,8 @@ def _clear_seats(live: LiveTable) -> None:
         if sitter.bankroll.is_pretend:
             sitter.bankroll.delete()
     staying = [sitter for sitter in live.sitters if not sitter.seat.departure]
-    able = [sitter.seat for sitter in [s for s in staying if s.is_leader] or staying]
+    leaders, people = [s for s in staying if s.is_leader], [s for s in staying if not s.is_bot]
+    able = [sitter.seat for sitter in leaders or people or staying]
     if able and all(seat.player_id != live.table.host_id for seat in able):
         heir = min(able, key=lambda seat: seat.pk)
         heir.news = _why_host_went(live)
@@ -136,7 +145,7 @@ def _end_sitting(live: LiveTable, sitter: Sitter) -> None:
 def _why_host_went(live: LiveTable) -> News:
     """What became of the host."""
     if (host := live.sitter(live.table.host_id)) and not host.seat.departure:
-        return News.HOST_LEADS
+        return News.HOST_BOT if host.is_bot else News.HOST_LEADS
     seats = (sitter.seat for sitter in live.sitters + live.gone)
     departure = next((seat.departure for seat in seats if seat.player_id == live.table.host_id), "")
     if departure in (Departure.TIMED_OUT, Departure.MISSED_BETS):

@@ -1,4 +1,4 @@
-"""What a host decides: who is removed or let back, and how many computer players sit.
+"""What a host decides: who is removed or let back, and whether bots and computer players sit.
 
 A computer player is only a seat number on the table and on each round that it is dealt into. With
 no account, bankroll or result of its own, no statistic can count it.
@@ -6,7 +6,8 @@ no account, bankroll or result of its own, no statistic can count it.
 
 from collections.abc import Collection
 
-from tables.accounts.models import Player
+from tables.accounts.bots import BOTS_OFF
+from tables.accounts.models import Player, SiteSettings
 from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import MAX_SEATS
@@ -17,7 +18,7 @@ from tables.play.models.sittings import LET_BACK
 from tables.play.models.tables import Departure, News, Table
 from tables.play.pupils import allowed_to
 from tables.play.services import sittings
-from tables.play.services.change import changing, require_host
+from tables.play.services.change import changing, require_host, require_person_as_host, seated
 from tables.play.services.dealer import send_off
 
 REASON_LENGTH = 200
@@ -31,7 +32,7 @@ def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> 
             f"A reason holds {REASON_LENGTH} characters, and that is {len(reason)}.", Cause.TOO_LONG
         )
     with changing(code) as live:
-        require_host(live, player_id, "Only the host may remove a player.")
+        require_person_as_host(live, player_id, "Only the host may remove a player.")
         unwanted = _id_of(live.table, name)
         if unwanted == player_id:
             raise RefusalError("To give up your own seat, press Leave.", Cause.NOT_ALLOWED)
@@ -46,7 +47,7 @@ def remove_player(*, code: str, player_id: int, name: str, reason: str = "") -> 
 def let_back(*, code: str, player_id: int, name: str) -> None:
     """Let someone who was removed sit and chat again. A repeat does nothing."""
     with changing(code) as live:
-        require_host(live, player_id, "Only the host may let a player back.")
+        require_person_as_host(live, player_id, "Only the host may let a player back.")
         welcome = _id_of(live.table, name)
         if not live.table.barred.filter(pk=welcome).exists():
             return
@@ -58,6 +59,15 @@ def let_back(*, code: str, player_id: int, name: str) -> None:
             sitter.seat.news = sitter.seat.removal_reason = ""
             if sitter.seat.departure == Departure.REMOVED:
                 sitter.seat.departure = ""
+
+
+def allow_bots(*, code: str, player_id: int, allowed: bool) -> None:
+    """Have the host let bots sit down, or send them off."""
+    with changing(code) as live:
+        require_person_as_host(live, player_id, "Only the host may allow bots.")
+        if allowed and not SiteSettings.current().bots_allowed:
+            raise RefusalError(BOTS_OFF, Cause.NOT_ALLOWED)
+        live.table.allows_bots = allowed
 
 
 def barred_names(*, code: str, player_id: int) -> list[str]:
@@ -94,13 +104,15 @@ def _reason_to_pass(live: LiveTable, host_id: int, player_id: int, reason: str) 
 
 
 def _bar(live: LiveTable, player_id: int, reason: str) -> None:
-    """Bar someone who is seated or has spoken, and leave them word of why."""
+    """Bar someone who is seated or has spoken, with their bots, and leave them word of why."""
     sitter = live.sitter(player_id)
     if sitter is None and not live.table.chat_lines.filter(player_id=player_id).exists():
         raise RefusalError(
             "Nobody of that name is seated here, or has spoken here.", Cause.NO_SUCH_PLAYER
         )
     live.table.barred.add(player_id)
+    for bot in live.table.seats.filter(player__owner=player_id, departure="").values("player"):
+        send_off(live, seated(live, bot["player"]), Departure.REMOVED)
     if sitter is None:
         sittings.end(live, player_id, Departure.REMOVED, reason)
     else:

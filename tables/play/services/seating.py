@@ -21,11 +21,19 @@ from tables.play.services.dealer import send_off
 from tables.play.shoes import services as shoes
 
 TABLES_A_PLAYER = 20
+TABLES_A_BOT = 4
+NO_BOTS = "No host at this table allows bots. A host can tick Allow bots on its page."
 
 
 @transaction.atomic
 def open_table(
-    *, host: Player, rules: Rules, kind: str, allows_hints: bool = True, club_id: int | None = None
+    *,
+    host: Player,
+    rules: Rules,
+    kind: str,
+    allows_hints: bool = True,
+    allows_bots: bool = False,
+    club_id: int | None = None,
 ) -> Table:
     """Open a table with its first two shoes committed, and seat its host."""
     if Table.objects.filter(host=host, closed_at=None, club=None).count() >= TABLES_A_PLAYER:
@@ -35,7 +43,7 @@ def open_table(
             Cause.TOO_MANY_OPEN,
         )
     table = Table(host=host, kind=kind, allows_hints=allows_hints, club_id=club_id)
-    table.rules = rules.checked()
+    table.rules, table.allows_bots = rules.checked(), allows_bots or host.is_bot
     table.save()
     table.shoe, table.next_shoe = shoes.committed_shoe(table), shoes.committed_shoe(table)
     table.shoe.save()
@@ -120,16 +128,17 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
             f"This {name} table seats only the person who opened it. You may watch.",
             Cause.NOT_ALLOWED,
         )
+    if player.is_bot and not live.seats_bots:
+        raise RefusalError(NO_BOTS, Cause.NOT_ALLOWED)
     if is_barred(table, player.pk):
         raise RefusalError(Departure.REMOVED.label, Cause.REMOVED)
     if not free:
         raise RefusalError(
             f"All {MAX_SEATS} seats are taken. You may watch until one is free.", Cause.FULL
         )
-    if player.seats.count() >= TABLES_A_PLAYER:
+    if player.seats.count() >= (most := TABLES_A_BOT if player.is_bot else TABLES_A_PLAYER):
         raise RefusalError(
-            f"You are already seated at {TABLES_A_PLAYER} tables. Leave one first.",
-            Cause.TOO_MANY_OPEN,
+            f"You are already seated at {most} tables. Leave one first.", Cause.TOO_MANY_OPEN
         )
     if table.mode.money_is_pretend:
         bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)

@@ -1,7 +1,7 @@
-"""Keeping a table's seats in step with its club's roll, and with what teachers allow.
+"""Keeping a table's seats in step with its club's roll, and with what teachers and hosts allow.
 
-Both change outside the table's lock. So every change to a table checks them again, and a signal
-that came too early, or was lost with its server, leaves nobody seated who may not be.
+The first two change outside the table's lock. So every change to a table checks them again, and
+a signal that came too early, or was lost with its server, leaves nobody seated who may not be.
 """
 
 from tables.play.live_table import LiveTable
@@ -21,3 +21,6 @@ def enforce(live: LiveTable) -> None:
         elif not allowed.side_bets and any(box.sides for box in seat.boxes.values()):
             refund_bet(live, sitter)
             seat.news, seat.turn = News.SIDE_BETS_OFF, live.table.version
+    for sitter in live.sitters:
+        if sitter.is_bot and not (sitter.seat.is_absent or live.seats_bots):
+            send_off(live, sitter, Departure.NO_BOTS)

@@ -159,6 +159,7 @@ _HANDLERS: dict[str, Callable[[Command], Reply]] = {
     "remove": _remove,
     "let_back": _let_back,
     "barred": _barred,
+    "allow_bots": lambda c: host_controls.allow_bots(**c.sender, allowed=c.switch()),
     "add_computer": _add_computer,
     "fill_computers": lambda c: host_controls.add_computers(**c.sender),
     "remove_computer": _remove_computer,

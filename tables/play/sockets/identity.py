@@ -21,6 +21,7 @@ def describe_sender(command: Command) -> Message:
         "username": player.username,
         "name": names_at(table, {player.pk: player.username}).get(player.pk, FORMER_MEMBER),
         "guest": player.is_guest,
+        "bot": command.is_bot,
         "typed_name": guest_names.typed_name(player),
         "tally": read_tallies(table.pk, [player.pk]).get(player.pk),
     }

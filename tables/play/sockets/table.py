@@ -114,7 +114,7 @@ class TableSocket(GameSocket):
         is_news = chat.version > self.chat_version
         self._allowed, self.chat_version = allowed, max(chat.version, self.chat_version)
         if has_switched or (is_news and allowed.chat):
-            await self.tell(chat.frame if allowed.chat else chat.withheld)
+            await self.tell(chat.frame if allowed.chat else chat.withheld(allowed.no_chat))
 
     async def show_note(self, note: Note) -> None:
         """Send the player's note if it is news, and see to any rounds that it leaves ungraded."""

@@ -1,4 +1,4 @@
-"""Let an organiser admit bots."""
+"""Let an organiser admit bots, whose entries outlast them."""
 
 from django.db import migrations, models
 

@@ -10,14 +10,20 @@ export function wireOptions(play) {
     byId(id).addEventListener("change", ({ target }) => play.send(type, fieldsOf(target), () => show(play.frame)));
   wire("show-count", "show_count", ({ checked }) => ({ on: checked }));
   wire("allow-hints", "allow_hints", ({ checked }) => ({ on: checked }));
+  if (byId("allow-bots")) wire("allow-bots", "allow_bots", ({ checked }) => ({ on: checked }));
   wire("coaching", "coaching", ({ value }) => ({ level: value }));
 
   function show(frame) {
-    const { you, hints, players, shoe } = frame;
+    const { you, hints, bots, people, shoe } = frame;
     byId("count-option").hidden = !hints || you.seat === null;
     byId("show-count").checked = Boolean(you.count);
     byId("hints-option").hidden = byId("shuffling").hidden = !you.is_host;
     byId("allow-hints").checked = hints;
+    if (byId("allow-bots")) {
+      byId("bots-option").hidden = !you.is_host;
+      byId("allow-bots").checked = bots;
+      byId("bots-welcome").hidden = !bots;
+    }
     byId("coaching").value = you.coaching ?? "after";
     showText(byId("hints-off"), you.hints_off ?? "");
     showText(byId("side-bets-off"), you.side_bets_off ?? "");
@@ -26,8 +32,9 @@ export function wireOptions(play) {
     // A watcher's frame does not say, so the page's own word stands.
     if (you.seat !== null) showText(byId("no-chat"), you.no_chat);
     byId("chat").disabled = !byId("no-chat").hidden || frame.closed;
-    if (players.length > 1 && !hadCompany && !byId("chat-on").hidden) byId("chat-fold").open = true;
-    hadCompany = players.length > 1;
+    const hasCompany = people.filter(({ bot }) => !bot).length > 1;
+    if (hasCompany && !hadCompany && !byId("chat-on").hidden) byId("chat-fold").open = true;
+    hadCompany = hasCompany;
   }
 
   /** A shuffle may change the number of decks, and the server words the rules. */

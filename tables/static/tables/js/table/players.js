@@ -12,12 +12,14 @@ export function wirePlayers(play) {
 
   const removal = (username, name = username) => ({ action: "Remove", run: () => confirmRemoval(username, name) });
 
-  function personRow({ seat, name, username, guest, leaving }) {
+  function personRow({ seat, name, username, guest, bot, leaving }) {
     const isMe = seat === meIn(play.frame)?.seat;
-    const note = [isMe && "you", guest && !name.includes("(guest") && "guest", leaving && "leaving"]
+    const note = [isMe && "you", guest && !name.includes("(guest") && "guest", bot && "bot", leaving && "leaving"]
       .filter(Boolean)
       .join(", ");
-    return { seat, name, username, note, ...(isMe ? {} : removal(username, name)) };
+    // A long name is cut short, so a bot's mark goes in the note.
+    const shown = bot ? name.replace(/ \(bot\)$/, "") : name;
+    return { seat, name: shown, username, note, ...(isMe ? {} : removal(username, name)) };
   }
 
   function computerRow({ seat, name, leaving }) {
