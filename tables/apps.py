@@ -12,7 +12,8 @@ class TablesConfig(AppConfig):
     verbose_name = "Blackjack"
 
     def ready(self) -> None:
-        """Connect the receivers that set up a new player, record a round and tell sockets."""
+        """Connect the receivers that set up players and bots, record a round and tell sockets."""
         import_module("tables.accounts.services")
         import_module("tables.play.sockets")
         import_module("tables.history.recording")
+        import_module("tables.bots.services")

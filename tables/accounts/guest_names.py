@@ -44,6 +44,11 @@ def looks_of(username: str) -> str:
     return name_key(names.latin_look_alike(without_mark(username)))
 
 
+def is_a_role(name: str) -> bool:
+    """Whether a guest or a bot of this name could pass for the dealer, a host or staff."""
+    return bool(_ROLES.search(looks_of(name)))
+
+
 def checked(typed: str, *, beside: Iterable[str] = ()) -> str:
     """A typed name, tidied, unless it is not allowed or could pass for one of those beside it."""
     name = tidy_name(typed)
@@ -55,7 +60,7 @@ def checked(typed: str, *, beside: Iterable[str] = ()) -> str:
         names.validate_name(name)
     except ValidationError as error:
         raise RefusalError(error.messages[0], Cause.INVALID) from None
-    if _ROLES.search(looks_of(name)):
+    if is_a_role(name):
         raise RefusalError(names.KEPT_BY_SITE, Cause.INVALID)
     try:
         accounts.check_name_is_free(name)

@@ -49,8 +49,11 @@ class PersonalData:
     def leave(self, player: Player, why: Withdrawal) -> None:
         """Take a player out of play. It is called outside a transaction."""
 
+    def password_was_reset(self, player: Player) -> None:
+        """End any other way in that the old password gave. It is called outside a transaction."""
+
     def before_deleting(self, player: Player) -> Iterable[str]:
-        """A sentence for each thing that deleting the account would do to other people."""
+        """A sentence for each thing that deleting the account would do to other players."""
         return ()
 
     def erase(self, player: Player) -> None:
@@ -95,6 +98,12 @@ def leave(player: Player, why: Withdrawal) -> None:
     """Take a player out of all play. Call it outside a transaction."""
     for part in parts():
         part.leave(player, why)
+
+
+def password_was_reset(player: Player) -> None:
+    """Follow up a password that was set without the old one. Call it outside a transaction."""
+    for part in parts():
+        part.password_was_reset(player)
 
 
 def before_deleting(player: Player) -> list[str]:

@@ -34,6 +34,7 @@ STAKE_IN_PLAY = (
     "The account was not deleted, because it still has a stake in a round that is being played. "
     "Its hands now stand. Try again when that round has ended."
 )
+NO_PASSWORD_FOR_BOTS = "A bot has no password. Its owner makes its token, at /bots/."
 STAYS_ONLINE = timedelta(seconds=60)
 RENEWED_WITHIN = timedelta(seconds=20)
 LOGINS_AT_ONCE = 100
@@ -87,6 +88,8 @@ def store(player: Player, *, address: str | None = None) -> None:
 
 def set_password(player: Player, password: str) -> None:
     """Change a password, which ends the player's logins and lifts any lock on their name."""
+    if player.is_bot:
+        raise RefusalError(NO_PASSWORD_FOR_BOTS, Cause.NOT_ALLOWED)
     player.set_password(password)
     with transaction.atomic():
         # Saving every field could undo a suspension that came during the hashing.
@@ -121,7 +124,7 @@ def end_logins(player: Player) -> None:
 
 
 def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
-    """Remove a player with their money and chat. Their rounds stay, with no name on the seat.
+    """Remove a player with their money, chat and bots. Their rounds stay, with no name on them.
 
     With `among`, a player who has meanwhile dropped out of that set is spared.
     """
@@ -135,11 +138,22 @@ def delete(player: Player, *, among: QuerySet[Player] | None = None) -> None:
         _erase(player, Player.objects.all() if among is None else among)
     except ProtectedError:
         # A seat protects its player, and the only seats left are those with unsettled hands.
-        raise RefusalError(STAKE_IN_PLAY, Cause.NOT_NOW) from None
+        raise RefusalError(_why_staked(player), Cause.NOT_NOW) from None
     except IntegrityError:
         raise RefusalError(
             "The account was in use just then, so it stays. Try again.", Cause.NOT_SAVED
         ) from None
+
+
+def _why_staked(player: Player) -> str:
+    """Why a player with a seat, or whose bot has one, was not deleted."""
+    bot = player if player.is_bot else player.bots.filter(seats__isnull=False).first()
+    if bot is None:
+        return STAKE_IN_PLAY
+    return (
+        f"Nothing was deleted, because {bot} still has a stake in a round that is being played. "
+        "Its hands now stand. Stop its program, and try again when that round has ended."
+    )
 
 
 @transaction.atomic
@@ -149,6 +163,9 @@ def _erase(player: Player, among: QuerySet[Player]) -> None:
         raise RefusalError(
             "The account has just been used or deleted, so nothing was done.", Cause.STALE
         )
+    # The foreign key would delete them too, but past every feature's `erase`.
+    for bot in Player.objects.filter(owner=player).select_for_update().order_by("pk"):
+        _erase(bot, Player.objects.all())
     forget_failed_logins(player.username)
     unname_in_admin_history(Player, [player.pk])
     for part in personal_data.parts():

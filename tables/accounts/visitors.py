@@ -51,14 +51,24 @@ def network(request: HttpRequest) -> str:
     return hourly_limits.network_of(request.META.get("REMOTE_ADDR") or "")
 
 
+def answers_for(reader: Player | AnonymousUser, player: Player) -> bool:
+    """Whether a player is the reader, or one of the reader's bots."""
+    return reader.is_authenticated and reader.pk in (player.pk, player.owner_id)
+
+
 def may_study(reader: Player | AnonymousUser, player: Player) -> bool:
     """Whether the reader may see and export a player's history, and their page if it is private."""
-    return reader == player or (reader.is_staff and reader.has_perm("tables.view_play"))
+    return answers_for(reader, player) or (reader.is_staff and reader.has_perm("tables.view_play"))
 
 
 def may_open_any_round(reader: Player | AnonymousUser) -> bool:
     """Whether the reader may replay rounds that they had no part in, with every seat named."""
     return reader.is_staff and reader.has_perm("tables.view_roundrecord")
+
+
+def may_replay(reader: Player | AnonymousUser, player: Player) -> bool:
+    """Whether the reader may open the replays of a player's rounds."""
+    return answers_for(reader, player) or may_open_any_round(reader)
 
 
 def admitted(request: HttpRequest) -> Player | None:

@@ -15,6 +15,7 @@ from tables.accounts.admin.players import PlayerAdmin
 from tables.accounts.forms import NameField
 from tables.accounts.models import Player
 from tables.accounts.visitors import player_of
+from tables.bots.admin import REVOKE
 from tables.clubs import services
 from tables.clubs.limits import MOST_MEMBERS
 from tables.clubs.models.clubs import BELONGING, Club, ClubKind, Member
@@ -35,8 +36,10 @@ class NewLeaderForm(forms.Form):
         player = Player.objects.named(self.cleaned_data["player"]).first()
         if player is None:
             raise ValidationError("No account has that name.")
-        if player.is_guest or player.managed_by_id or not player.is_active:
-            raise ValidationError("A guest, a managed pupil or a suspended player can't lead.")
+        if player.is_guest or player.is_bot or player.managed_by_id or not player.is_active:
+            raise ValidationError(
+                "A guest, a bot, a managed pupil or a suspended player can't lead."
+            )
         return player
 
 
@@ -183,10 +186,10 @@ admin.site.unregister(Player)
 
 @admin.register(Player)
 class PlayerInClassAdmin(PlayerAdmin):
-    """The players' pages, with what they do about classes. Accounts can't import clubs."""
+    """The players' pages, with what they do about classes and tokens, which accounts can't know."""
 
     actions = [*PlayerAdmin.actions, "put_in_class"]
-    steps = (RELEASE, *PlayerAdmin.steps)
+    steps = (RELEASE, REVOKE, *PlayerAdmin.steps)
 
     def has_placing_permission(self, request: HttpRequest) -> bool:
         """It changes both the players and the class."""

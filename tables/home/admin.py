@@ -71,13 +71,16 @@ admin.site.index_template = "home/admin/front_page.html"
 def front_page(request: HttpRequest) -> HttpResponse:
     """Who is here, how much is being played, and how the house has done."""
     site = SiteSettings.current()
+    people = Player.objects.filter(owner=None, is_active=True)
     figures = {
-        "online": Player.objects.filter(online_until__gt=timezone.now(), is_active=True).count(),
+        "online": people.filter(online_until__gt=timezone.now()).count(),
         "open_tables": Table.objects.filter(closed_at=None).count(),
         "rounds_today": rounds_today(),
         "signups_open": site.signups_open,
         "admits_guests": site.admits_guests,
         "guests": Player.objects.filter(is_guest=True).count(),
+        "bots": Player.objects.filter(owner__isnull=False).count(),
+        "bots_allowed": site.bots_allowed,
         "house": house_results() if may(request, "view", LedgerEntry) else [],
     }
     return admin.site.index(request, figures)

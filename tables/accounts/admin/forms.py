@@ -32,7 +32,7 @@ OFFERED = {
     "change_bankroll": "Adjust players' balances",
     "view_ledgerentry": "See the ledger and the house's result",
     "view_sitesettings": "See the site's settings",
-    "change_sitesettings": "Open and close the site to sign-ups and guests",
+    "change_sitesettings": "Open and close the site to sign-ups, guests and bots",
 }
 
 
@@ -90,9 +90,9 @@ class SiteSettingsForm(EditForm[SiteSettings]):
 
     @property
     def edited(self) -> list[str]:
-        """A script that knows only of sign-ups must not turn guests off by leaving that box out."""
-        is_named = "shown" in self.data or "guests_allowed" in self.data
-        return [name for name in super().edited if is_named or name != "guests_allowed"]
+        """A script that knows only of sign-ups must not turn the rest off by leaving them out."""
+        known = self.fields if "shown" in self.data else {"signups_open", *self.data}
+        return [name for name in super().edited if name in known]
 
 
 class SuspensionForm(forms.Form):

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.decorators import method_decorator
+from django.utils.formats import localize
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import RedirectView
 
@@ -28,7 +29,7 @@ from tables.accounts.admin.player_steps import (
 from tables.accounts.admin.settings import EditsAdmin
 from tables.accounts.models import NoticeCode, Player
 from tables.accounts.visitors import may_study, player_of
-from tables.common.admin.base import may
+from tables.common.admin.base import link, may
 from tables.common.admin.steps import Step
 from tables.engine.errors import RefusalError
 
@@ -41,7 +42,7 @@ _SETTINGS = {
 
 
 class StandingFilter(admin.SimpleListFilter):
-    """Accounts, unless guests or those online, suspended or running the site are asked for."""
+    """Accounts, unless guests, bots or those online, suspended or on the staff are asked for."""
 
     title = parameter_name = "standing"
 
@@ -52,6 +53,7 @@ class StandingFilter(admin.SimpleListFilter):
             ("suspended", "Suspended"),
             ("staff", "Staff"),
             ("guests", "Guests"),
+            ("bots", "Bots"),
         ]
 
     def choices(self, changelist: Any) -> Any:
@@ -62,11 +64,12 @@ class StandingFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
         """The players chosen."""
         return {
-            "online": queryset.filter(online_until__gt=timezone.now()),
-            "suspended": queryset.filter(is_active=False),
+            "online": queryset.filter(online_until__gt=timezone.now(), owner=None),
+            "suspended": queryset.filter(Q(is_active=False) | Q(owner__is_active=False)),
             "staff": queryset.filter(is_staff=True),
             "guests": queryset.filter(is_guest=True),
-        }.get(self.value() or "", queryset.filter(is_guest=False))
+            "bots": queryset.filter(owner__isnull=False),
+        }.get(self.value() or "", queryset.filter(is_guest=False, owner=None))
 
 
 @admin.register(Player)
@@ -75,6 +78,7 @@ class PlayerAdmin(EditsAdmin[Player]):
 
     list_display = ["username", "standing", "email", "date_joined", "last_login"]
     list_filter = [StandingFilter]
+    list_select_related = ["owner"]
     lookups = ("standing",)
     search_fields = ["username", "email"]
     search_help_text = "Any part of a name or an email address."
@@ -91,15 +95,35 @@ class PlayerAdmin(EditsAdmin[Player]):
         to_clubs = RedirectView.as_view(pattern_name="clubs")
         return [path("class/", to_clubs), path("sheet/", to_clubs), *super().get_urls()]
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        """Bots have an owner where people have an email address."""
+        if request.GET.get("standing") == "bots":
+            return ["username", "standing", "owned_by", "date_joined", "last_used"]
+        return list(self.list_display)
+
+    @admin.display(description="owner", ordering="owner__username")
+    def owned_by(self, bot: Player) -> str:
+        """Whose bot it is."""
+        return link(Player, bot.owner_id, bot.owner)
+
+    @admin.display(ordering="last_login")
+    def last_used(self, bot: Player) -> str:
+        """When a bot's token was last presented."""
+        return str(localize(timezone.localtime(bot.last_login))) if bot.last_login else "Never"
+
     @admin.display(ordering="is_active")
     def standing(self, player: Player) -> str:
         """Whether the player is suspended, online or neither, and whether they are a guest."""
+        if player.is_active and not player.person.is_active:
+            return "Suspended with its owner"
         online = player.online_until and player.online_until > timezone.now()
         state = ("Online" if online else "Offline") if player.is_active else "Suspended"
         return f"{state}, guest" if player.is_guest else state
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
-        """Only a superuser hands out powers: never to a guest, and never their own."""
+        """Only a superuser hands out powers: never to a guest or a bot, and never their own."""
+        if obj and obj.is_bot:
+            return [(None, {"fields": ["standing", "owned_by", "date_joined", "last_used"]})]
         is_guest = obj is not None and obj.is_guest
         settings = [name for name in _SETTINGS if not (is_guest and name == "email")]
         sets = [(None, {"fields": self.readonly_fields}), ("Settings", {"fields": settings})]
@@ -123,8 +147,9 @@ class PlayerAdmin(EditsAdmin[Player]):
         return locked
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
-        """Only a superuser changes another administrator."""
-        return may(request, "change", Player) and (obj is None or outranks(request, obj))
+        """Only a superuser changes another administrator. A bot has no settings of its own."""
+        is_open = obj is None or (outranks(request, obj) and not obj.is_bot)
+        return may(request, "change", Player) and is_open
 
     def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         """Django's own delete is off: it would skip the tables. The Delete account step does it."""
@@ -207,6 +232,8 @@ class PlayerAdmin(EditsAdmin[Player]):
                 messages.error(request, f"“{player}”: You may not {step.slug} this account.")
             elif step.applies(player):
                 messages.success(request, f"“{player}”: {step.run(request, player, None)}")
+            elif not player.person.is_active and player.is_active:
+                messages.info(request, f"“{player}”: It comes back when its owner is restored.")
             else:
                 state = "is not" if player.is_active else "is already"
                 messages.info(request, f"“{player}”: The account {state} suspended.")

@@ -84,7 +84,7 @@ class GroupAdmin(EditsAdmin[Group]):
 class SiteSettingsAdmin(EditsAdmin[SiteSettings]):
     """The site's settings, as one page with no list."""
 
-    fields = ["signups_open", "guests_allowed"]
+    fields = ["signups_open", "guests_allowed", "bots_allowed"]
     form = SiteSettingsForm
 
     def has_add_permission(self, request: HttpRequest) -> bool:

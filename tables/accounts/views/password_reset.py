@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
+from tables.accounts import personal_data
 from tables.accounts.forms import NewPasswordForm
 from tables.accounts.views.logins import too_many
 from tables.accounts.visitors import network
@@ -83,4 +84,6 @@ class ChoosePassword(views.PasswordResetConfirmView):
     def form_valid(self, form: NewPasswordForm) -> HttpResponse:
         """Set the password, and say so on the login page."""
         messages.success(self.request, "Your new password is set. Log in with it.")
-        return super().form_valid(form)
+        response = super().form_valid(form)
+        personal_data.password_was_reset(form.user)
+        return response

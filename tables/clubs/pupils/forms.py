@@ -115,7 +115,8 @@ class AccountsFateForm(forms.Form):
                 label=f"The {count} accounts that it manages" if count > 1 else "Its one account",
                 error_messages={"required": "This class now manages accounts. Choose, and go on."},
                 choices={"release": "Release to the pupils", "delete": "Delete for good"},
-                help_text="A released account keeps its password, and may chat and play anywhere.",
+                help_text="A released account keeps its password, and may chat and play anywhere. "
+                "A deleted one takes its bots with it.",
             )
         else:
             del self.fields["accounts"]

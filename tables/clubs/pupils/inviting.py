@@ -84,7 +84,7 @@ def _invite(club: Club, sender: Player, login: str) -> InviteAnswer:
 def _takes_invitations(player: Player, sender: Player) -> bool:
     """Whether a sender may put a club's name on a player's screen. A pupil's teachers may."""
     is_allowed = player.managed_by_id is None or sender.pk in roll.leaders(player.managed_by_id)
-    return is_allowed and player.is_active and not player.is_guest
+    return is_allowed and player.is_active and not (player.is_guest or player.is_bot)
 
 
 def _has_had_enough(player: Player, sender: Player) -> bool:

@@ -54,7 +54,7 @@ def check_may_manage_more(club: Club, newcomers: int) -> None:
 
 
 def reprint(leader: Member, member_ids: Collection[int]) -> SlipSheet:
-    """Give pupils new slips, which ends their old passwords, QR codes and logins."""
+    """Give pupils new slips, which ends their old passwords, QR codes, logins and tokens."""
     sheet, teacher = SlipSheet(), str(leader.player_id)
     logins = [member.player.username for member in managed_pupils(leader.club, member_ids)]
     hourly_limits.check(REPRINTS, teacher, len(logins))
@@ -68,6 +68,8 @@ def reprint(leader: Member, member_ids: Collection[int]) -> SlipSheet:
             accounts.end_logins(pupil)
             recheck_sockets(pupil.pk)
         sheet.store(pupils, leader.player_id)
+    for pupil in pupils:
+        personal_data.password_was_reset(pupil)
     return sheet
 
 

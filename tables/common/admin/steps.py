@@ -30,6 +30,7 @@ class Step(Generic[M]):
     applies: Callable[[M], bool] = lambda _: True
     form: Callable[[M, Any], forms.BaseForm] = lambda _, data: forms.Form(data)
     removes: bool = False
+    warning: Callable[[M], str] = lambda _: ""
 
 
 class StepsAdmin(GuardedAdmin[M]):
@@ -99,6 +100,7 @@ class StepsAdmin(GuardedAdmin[M]):
             title=step.label,
             subtitle=str(row),
             explanation=step.explanation,
+            warning=step.warning(row),
             form=form,
             back=back,
         )

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from tables.accounts.models import Player
 from tables.clubs.access import Confirmation, View, for_leaders, show, telling_refusal
 from tables.clubs.models.clubs import Member
 from tables.clubs.pupils import limits, managing, slips
@@ -23,6 +24,10 @@ class ChosenPupils(list[Member]):
     def ids(self) -> list[int]:
         """Their rows' ids."""
         return [member.pk for member in self]
+
+    def have_bots(self) -> bool:
+        """Whether any of them has a bot."""
+        return Player.objects.filter(owner__in=[member.player_id for member in self]).exists()
 
     def __str__(self) -> str:
         """The one name, or how many they are."""
@@ -75,6 +80,7 @@ def reprint_page(request: HttpRequest, reader: Member, chosen: ChosenPupils) -> 
         "A new slip has a new password and QR code. The old ones stop working, and so does a "
         "password that the pupil chose. They are logged out everywhere, and keep all their work."
     )
+    text += " The tokens of their bots are revoked." * chosen.have_bots()
     asked = Confirmation(
         f"Make {what} for {chosen}?", text, f"Make {what}", _list_of(reader), False
     )
@@ -109,6 +115,7 @@ def delete_page(request: HttpRequest, reader: Member, chosen: ChosenPupils) -> H
         "played in homework and tournaments stay, under “Deleted player”. To mend a name, rename "
         "the pupil instead."
     )
+    text += " Their bots are deleted too." * chosen.have_bots()
     asked = Confirmation(f"Delete {chosen.accounts}?", text, "Delete", _list_of(reader))
     return show(request, reader, "pupils/confirm.html", asked=asked, chosen=chosen)
 
