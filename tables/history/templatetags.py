@@ -10,7 +10,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.urls import reverse
 
 from tables.accounts.models import Player
-from tables.accounts.visitors import may_open_any_round
+from tables.accounts.visitors import may_replay
 from tables.coach.remarks import on_side_bets
 from tables.common.line_chart import Dot, Level, Line, LineChart, evenly_spaced
 from tables.engine.money import Currency
@@ -204,7 +204,8 @@ def coach_report(
         "is_own": reader == player,
         "folds": context.get("folds"),
         "history": context.get("may_study") and history_link(context, show="mistakes"),
-        "may_replay": reader == player or may_open_any_round(reader),
+        "may_replay": may_replay(reader, player),
+        "player": player,
     }
 
 

@@ -17,7 +17,14 @@ from tables.history.models.summaries import ALL_TIME, Standing
 FEWEST_ROUNDS = 50
 PLACES = 50
 FEWEST_DECISIONS = 100
-IS_LISTED = Q(player__is_private=False, player__is_active=True, player__is_guest=False)
+IS_LISTED = Q(
+    player__is_private=False, player__is_active=True, player__is_guest=False, player__owner=None
+)
+
+
+def is_listed(player: Player) -> bool:
+    """Whether a player may be on a board: `IS_LISTED`, for one who is loaded."""
+    return player.is_active and not (player.is_private or player.is_guest or player.is_bot)
 
 
 class RankedBy(StrEnum):
@@ -107,7 +114,7 @@ def place_of(player: Player, *, rules_key: str, week: date | None) -> BoardRow:
     standings = Standing.objects.filter(player=player, rules_key=rules_key, week=week or ALL_TIME)
     rounds, bets = standings.values_list("rounds", "bets").first() or (0, 0)
     ahead = _ranked_by_bets(rules_key, week).filter(bets__gt=bets).count()
-    is_ranked = rounds >= FEWEST_ROUNDS and not (player.is_private or player.is_guest)
+    is_ranked = rounds >= FEWEST_ROUNDS and is_listed(player)
     return BoardRow(ahead + 1 if is_ranked else None, player.username, rounds, bets)
 
 
@@ -151,7 +158,7 @@ def accuracy_place(player: Player, *, rules_key: str, week: date | None) -> Accu
     """Where a player stands, however far down."""
     sums = AccuracySum.objects.filter(player=player, rules_key=rules_key, week=week or ALL_TIME)
     decisions, mistakes = sums.values_list("decisions", "mistakes").first() or (0, 0)
-    if decisions < FEWEST_DECISIONS or player.is_private or player.is_guest:
+    if decisions < FEWEST_DECISIONS or not is_listed(player):
         return AccuracyRow(None, player.username, decisions, mistakes)
     others = _ranked_by_accuracy(rules_key, week).alias(scaled=F("mistakes") * decisions)
     ahead = others.filter(scaled__lt=F("decisions") * mistakes).count()

@@ -1,4 +1,4 @@
-"""A player's hand history and its exports, for the player and for staff who may view plays."""
+"""A player's hand history and its exports, for them, a bot's owner and staff who may view plays."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from tables.accounts.models import Player
-from tables.accounts.visitors import may_open_any_round
+from tables.accounts.visitors import may_replay
 from tables.coach.cells import Cell
 from tables.common.downloads import download
 from tables.history import exports
@@ -54,9 +54,10 @@ def export(request: HttpRequest, name: str, *, extension: str) -> HttpResponseBa
 
 def _owner(request: HttpRequest, name: str) -> Player:
     """The player whose history this is, if the reader may see it."""
-    player = find_player(name)
+    player = find_player(request, name)
     if not may_study(request, player):
-        raise PermissionDenied("A hand history is open only to its player.")
+        whom = "the bot's owner" if player.is_bot else "its player"
+        raise PermissionDenied(f"A hand history is open only to {whom}.")
     return player
 
 
@@ -68,7 +69,7 @@ def _history(request: HttpRequest, player: Player, form: HistoryFilter) -> HttpR
         "player": player,
         "is_own": request.user == player,
         "may_study": True,
-        "may_replay": request.user == player or may_open_any_round(request.user),
+        "may_replay": may_replay(request.user, player),
         "form": form,
     }
     if form.is_valid():

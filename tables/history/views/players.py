@@ -13,6 +13,7 @@ from tables.engine.money import Currency
 from tables.history.forms import RULES_CHOICES, StatisticsFilter
 from tables.history.queries.selection import PlayedGame, games_played, listed, with_adjusted_title
 from tables.history.queries.statistics import latest_currency, running_result, statistics
+from tables.play.bookkeeping.services import catch_up
 
 _PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30}
 # About when mistakes begin to recur, a graph has a shape, and most starting hands have been dealt.
@@ -41,11 +42,13 @@ class Shortcut(NamedTuple):
     is_current: bool
 
 
-def find_player(name: str) -> Player:
-    """The player of a name in an address, in any letter case."""
+def find_player(request: HttpRequest, name: str) -> Player:
+    """The player of a name in an address. A reader's own bot comes with its latest rounds."""
     player = Player.objects.named(name).first() if name.isprintable() else None
     if player is None:
         raise Http404
+    if player.is_bot and player.owner_id == request.user.pk:
+        catch_up(player.pk)
     return player
 
 
@@ -64,7 +67,7 @@ def statistics_context(request: HttpRequest, player: Player) -> dict[str, Any]:
     currencies = dict.fromkeys(game.currency for game in games if game.currency in bankrolls)
     context: dict[str, Any] = {
         "is_filtered": is_filtered,
-        "may_replay": request.user == player or visitors.may_open_any_round(request.user),
+        "may_replay": visitors.may_replay(request.user, player),
         "bankrolls": [(bankrolls[currency], _names(currency, games)) for currency in currencies],
         # Counts that a bankroll's own panel shows are not repeated among the statistics.
         "whole_tallies": [bankroll.tally for bankroll in bankrolls.values()],

@@ -6,6 +6,7 @@ from operator import attrgetter
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,8 +15,9 @@ from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from tables.accounts.bots import MARK, without_bot_mark
 from tables.accounts.models import Player
-from tables.accounts.visitors import may_open_any_round, player_of
+from tables.accounts.visitors import answers_for, may_open_any_round, player_of
 from tables.coach.computer import computer_name
 from tables.common.links import link_for_others
 from tables.common.previews import Preview
@@ -52,19 +54,24 @@ def withdraw_link(*, player: Player, record: RoundRecord) -> None:
 
 @never_cache
 def round_page(request: HttpRequest, pk: int) -> HttpResponse:
-    """A round, for its players, for staff who may view rounds, and for anyone with a share link."""
+    """A round, for its players and its bots' owners, for staff, and for holders of a share link."""
     record = get_object_or_404(RoundRecord.objects.select_related("table"), pk=pk)
-    if may_open_any_round(request.user):
-        catch_up()
-    plays = list(record.plays.select_related("player").order_by("seat"))
     user, token = request.user, request.GET.get("share", "")
-    own = next((play for play in plays if user.pk and play.player_id == user.pk), None)
+    if is_overseer := may_open_any_round(user):
+        catch_up()
+    plays, has_stake = _plays_in(record), False
+    if user.pk and not any(play.player_id == user.pk for play in plays):
+        # A round with no plays yet has only its ledger entries to say who was in it.
+        theirs = Q(bankroll__player=user.pk) | Q(bankroll__player__owner=user.pk)
+        stakers = set(record.entries.filter(theirs).values_list("bankroll__player", flat=True))
+        has_stake = bool(stakers)
+        if [bot_id for bot_id in stakers - {user.pk} if catch_up(bot_id)]:
+            plays = _plays_in(record)
+    mine = [play for play in plays if play.player and answers_for(user, play.player)]
+    own = next((play for play in mine if play.player_id == user.pk), None)
     shared = _shared_play(record, plays, token)
-    play = shared or own
-    # A round with no plays has only its ledger entries to say who was in it.
-    stakes = record.entries.filter(bankroll__player=user.pk or 0)
-    is_overseer = may_open_any_round(user)
-    is_insider = bool(is_overseer or own or (not plays and stakes.exists()))
+    play = shared or own or next(iter(mine), None)
+    is_insider = bool(is_overseer or mine or (has_stake and not plays))
     if not (play or is_insider):
         if token:
             return render(request, "history/replay/withdrawn.html", {"round_id": pk}, status=403)
@@ -73,8 +80,7 @@ def round_page(request: HttpRequest, pk: int) -> HttpResponse:
         raise PermissionDenied("Only those who played in a round can open it, or share it by link.")
     if not plays:
         return _no_replay(request, record, _NO_REPLAY[RoundStatus(record.status)])
-    if is_overseer:
-        play = next((p for p in plays if str(p.seat) == request.GET.get("seat")), play)
+    play = _asked_for(request, plays if is_overseer else [] if shared else mine) or play
     try:
         return _replay(
             request,
@@ -100,6 +106,17 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
     change = withdraw_link if "withdraw" in request.POST else share_link
     change(player=player, record=record)
     return redirect(_address(record, step=request.POST.get("step", "")) + "#share")
+
+
+def _plays_in(record: RoundRecord) -> list[Play]:
+    """A round's boxes, in the order of their seats."""
+    return list(record.plays.select_related("player").order_by("seat"))
+
+
+def _asked_for(request: HttpRequest, plays: list[Play]) -> Play | None:
+    """The one of some boxes that the address names, by its `seat` or by the id of its `bot`."""
+    seat, bot = request.GET.get("seat"), request.GET.get("bot")
+    return next((p for p in plays if seat == str(p.seat) or bot == str(p.player_id)), None)
 
 
 def _replay(
@@ -135,6 +152,7 @@ def _replay(
     first = _first_step(request, steps)
     later_shoes = ShoeRecord.objects.filter(first_round=record).values_list("pk", flat=True)
     shows_balance = is_insider or not (play.player and play.player.is_private)
+    studied = play.player if play.player and answers_for(request.user, play.player) else None
     context = {
         "round_id": record.pk,
         "shows_balance": shows_balance,
@@ -146,6 +164,7 @@ def _replay(
         "names": {each.seat: names[each.seat] for each in plays if not each.box},
         "name": names[play.seat],
         "is_own": is_own,
+        "own_bot": None if is_own else studied,
         "took_part": own is not None,
         "may_follow_any": may_open_any_round(request.user),
         "is_graded": None not in valued,
@@ -154,7 +173,7 @@ def _replay(
         "first_step": first,
         "first_key": steps[first].key,
         "mistakes": mistakes,
-        "next_play": is_own and mistakes and next_costliest(player_of(request), play),
+        "next_play": studied and mistakes and next_costliest(studied, play),
         "drill": drill_address(record.rules, (grade.cell for grade in mistakes)),
         "shoes": sorted({record.shoe_id or 0, *later_shoes}) if may_verify else [],
         "link": link and link_for_others(request, _address(record, link.token, steps[first].key)),
@@ -239,10 +258,13 @@ def _names_in_club(
 
 
 def _unnamed(play: Play) -> str:
-    """A box by its seat alone."""
-    return f"Seat {play.seat + 1}"
+    """A box by its seat alone. A bot keeps its mark."""
+    return f"Seat {play.seat + 1}{MARK if play.player and play.player.is_bot else ''}"
 
 
 def _box_name(play: Play, name: str) -> str:
     """A name that tells a box from its player's others."""
-    return f"{name} (box {play.box + 1})" if play.boxes > 1 and name != _unnamed(play) else name
+    if play.boxes == 1 or name == _unnamed(play):
+        return name
+    # The felt knows a bot by the end of its name.
+    return f"{without_bot_mark(name)} (box {play.box + 1}){MARK * name.endswith(MARK)}"

@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from tables.accounts.models import Player
 from tables.coach.rated.rating import PROVISIONAL_ANSWERS, Rating
 from tables.common.line_chart import Dot, Line, LineChart, evenly_spaced, round_levels
-from tables.history.queries.leaderboards import IS_LISTED, PLACES
+from tables.history.queries.leaderboards import IS_LISTED, PLACES, is_listed
 from tables.learning.models import DrillRating
 
 # Up to so many days, the chart has a point for each recent answer.
@@ -76,7 +76,7 @@ def rating_board() -> list[RatingRow]:
 def rating_place(player: Player) -> RatingRow:
     """Where a player stands, however far down."""
     own = rating_of(player)
-    is_ranked = not (own.is_provisional or player.is_private or player.is_guest)
+    is_ranked = is_listed(player) and not own.is_provisional
     rank = _ranked().filter(rating__gte=own.value + 0.5).count() + 1 if is_ranked else None
     return RatingRow(rank, player.username, own.value, own.answered, own.best_run)
 
