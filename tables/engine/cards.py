@@ -112,10 +112,11 @@ class Total(NamedTuple):
     def of(cards: Iterable[Card]) -> "Total":
         """Add up cards, with one ace as 11 unless that would bust."""
         hard, has_ace = 0, False
-        for rank, _ in cards:
-            points = _POINTS[rank]
+        for card in cards:
+            points = _POINTS[card.rank]
             hard += points
-            has_ace |= points == 1
+            if points == 1:
+                has_ace = True
         return _total(hard, has_ace)
 
     def __str__(self) -> str:

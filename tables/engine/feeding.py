@@ -1,6 +1,6 @@
 """Feeding a round from a shoe, with any cards that were typed ahead."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
@@ -101,10 +101,7 @@ def next_input(
     one. Otherwise the shoe deals, and such a card is skipped.
     """
     if not supply.cards_left:
-        if rules.run_out is RunOut.HANDS_WIN:
-            return NextInput(ShoeEvent.RUN_OUT)
-        supply.reshuffle()
-        return NextInput(ShoeEvent.RESHUFFLE)
+        return NextInput(run_out(rules, supply.reshuffle))
     card, skipped = None, []
     while not card and queue and queue.choices and not (demo and queue.has_gap):
         choice = queue.choices.pop(0)
@@ -119,6 +116,14 @@ def next_input(
             skipped.append(str(choice))
     card = card or (None if demo else supply.draw())
     return NextInput(card, Notice.CARD_SKIPPED, " ".join(skipped)) if skipped else NextInput(card)
+
+
+def run_out(rules: Rules, reshuffle: Callable[[], None]) -> ShoeEvent:
+    """What becomes of a card that is needed from an empty shoe. A new shoe is brought in."""
+    if rules.run_out is RunOut.HANDS_WIN:
+        return ShoeEvent.RUN_OUT
+    reshuffle()
+    return ShoeEvent.RESHUFFLE
 
 
 def _take(supply: CardSupply, choice: CardChoice, ahead: Iterable[CardChoice]) -> Card:

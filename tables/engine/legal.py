@@ -6,6 +6,8 @@ from tables.engine.inputs import Move
 from tables.engine.rules import DoubleOn, Rules
 
 HAND_MOVES = (Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
+# Every decision looks these up, which is slow on an enum.
+HIT, _, DOUBLE, SPLIT, SURRENDER = HAND_MOVES
 
 
 def is_finished(rules: Rules, hand: Hand, hands: int) -> bool:
@@ -31,13 +33,13 @@ def hand_refusal(
 
     `up` is the points of the dealer's up card, on which surrender can depend.
     """
-    if move in (Move.HIT, Move.DOUBLE) and rules.split_aces_one_card and hand.is_split_ace:
+    if hand.is_split_ace and rules.split_aces_one_card and move in (HIT, DOUBLE):
         return "A split ace gets only one card."
-    if move is Move.DOUBLE:
+    if move is DOUBLE:
         return _double_refusal(rules, hand) or _funds_refusal(rules, hand, move, funds)
-    if move is Move.SPLIT:
+    if move is SPLIT:
         return _split_refusal(rules, hand, hands) or _funds_refusal(rules, hand, move, funds)
-    if move is Move.SURRENDER:
+    if move is SURRENDER:
         return _surrender_refusal(rules, hand, up)
     return None if move in HAND_MOVES else _offer_refusal(rules, move)
 

@@ -29,11 +29,19 @@ class Outcome(StrEnum):
 
     def returned(self, rules: Rules, stake: int) -> int:
         """What goes back to the player, stake included, rounded down."""
-        if self is Outcome.BLACKJACK:
-            return stake + rules.blackjack_pays.winnings(stake)
-        return {Outcome.WIN: 2 * stake, Outcome.PUSH: stake, Outcome.SURRENDER: stake // 2}.get(
-            self, 0
-        )
+        if self in _HALVES_RETURNED:
+            return stake * _HALVES_RETURNED[self] // 2
+        return stake + rules.blackjack_pays.winnings(stake)
+
+
+# How many halves of its stake a hand gets back. What a blackjack gets is one of the rules.
+_HALVES_RETURNED = {
+    Outcome.WIN: 4,
+    Outcome.PUSH: 2,
+    Outcome.SURRENDER: 1,
+    Outcome.LOSS: 0,
+    Outcome.BUST: 0,
+}
 
 
 def is_decided(hand: Hand) -> bool:

@@ -364,8 +364,9 @@ class Rules:
 
     def asks_early_surrender(self, up: int) -> bool:
         """Whether all seats are asked about surrender before the dealer checks this up card."""
-        early = self.hole_card and self.early_surrender is not EarlySurrender.NO
-        return early and up in (1, 10) and self.surrenders_against(up)
+        checks = self.hole_card and up in (1, 10)
+        early = checks and self.early_surrender is not EarlySurrender.NO
+        return early and self.surrenders_against(up)
 
     @property
     def blackjack_beats_surrender(self) -> bool:

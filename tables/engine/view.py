@@ -22,7 +22,7 @@ class Phase(StrEnum):
     @property
     def asks_all(self) -> bool:
         """Whether every seat answers this phase's question at once, on one clock."""
-        return self in (Phase.EARLY_SURRENDER, Phase.INSURANCE)
+        return self in _ASKING_ALL
 
     @property
     def default_move(self) -> Move:
@@ -30,6 +30,9 @@ class Phase(StrEnum):
         if self is Phase.EARLY_SURRENDER:
             return Move.PLAY_ON
         return Move.DECLINE if self is Phase.INSURANCE else Move.STAND
+
+
+_ASKING_ALL = (Phase.EARLY_SURRENDER, Phase.INSURANCE)
 
 
 class CardNeed(NamedTuple):

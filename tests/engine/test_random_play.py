@@ -1,11 +1,12 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tables.engine.boxes import BoxBet, total_staked
-from tables.engine.cards import DECK, Card
+from tables.engine.cards import DECK, Card, read_cards
 from tables.engine.errors import RefusalError
 from tables.engine.inputs import Bet, Decision, Move, ShoeEvent
 from tables.engine.log import read_bets, read_log, write_bets, write_log
@@ -133,6 +134,47 @@ def test_a_move_is_accepted_exactly_when_it_is_offered(rules, rng):
         assert state(game) == before
 
     random_round(rules, rng, try_a_move)
+
+
+@random_play
+def test_the_moves_on_offer_are_those_that_the_check_lets_through(rules, rng):
+    def compare(game, funds):
+        for seat, bet in game.bets.items():
+            left = funds[bet.owner]
+            allowed = [move for move in Move if not game.refusal(Decision(seat, move, left, 1))]
+            assert list(game.moves(seat, left)) == allowed
+
+    random_round(rules, rng, compare)
+
+
+@random_play
+def test_the_parts_of_the_view_agree_with_the_whole(rules, rng):
+    def compare(game, funds):
+        view = game.view()
+        assert game.up == (view.up_card.points if view.up_card else 0)
+        assert game.face_up() == [
+            card
+            for hand in view.hands
+            for card, order in zip(hand.cards, hand.orders, strict=True)
+            if card and order >= max(view.reshuffles, default=0)
+        ]
+        for box in view.seats:
+            if view.is_settled or game.waits_for(box.seat):
+                hand, hands = game.current_hand(box.seat)
+                shown = box.hands[-1 if view.is_settled else view.need.hand]
+                assert (hand.cards, hands) == (shown.cards, len(box.hands))
+
+    game, _, funds = random_round(rules, rng, compare)
+    compare(game, funds)
+    assert list(map(game.net, game.bets)) == [box.net for box in game.view().seats]
+
+
+def test_no_part_of_the_view_gives_away_a_face_down_card():
+    game = Round(CASINO, [Bet(0, 10, 10), Bet(1, 10, 10)])
+    game.play_on([*read_cards("5S 9S KH 6S 9H 7C"), Decision(0, Move.DOUBLE, 10), DECK[0]])
+    for part in (game.current_hand, game.net):
+        with pytest.raises(RefusalError):
+            part(0)
 
 
 @random_play
