@@ -17,6 +17,7 @@ EVERYTHING = [
     ["clubs"],
     ["simulator"],
     ["solver"],
+    ["agents"],
     ["rating"],
     ["scale"],
     ["audit"],
