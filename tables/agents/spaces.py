@@ -11,6 +11,7 @@ from tables.coach.counts import TEN, Counts, full_shoe
 from tables.engine.cards import TWENTY_ONE
 
 
+# Gymnasium 1.1 takes no type arguments here, and mypy needs them to accept two functions below.
 class CountsSpace(spaces.Tuple):  # type: ignore[type-arg]
     """Ten counts of cards. They flatten to ten numbers, where a plain tuple would be one-hot."""
 
@@ -32,14 +33,14 @@ def _flat_length(space: CountsSpace) -> int:
     return len(space)
 
 
-@spaces.flatten.register  # type: ignore[misc]
-def _flat_counts(space: CountsSpace, counts: Counts) -> NDArray[Any]:
+@spaces.flatten.register
+def _flat_counts(space: CountsSpace, counts: Counts) -> NDArray[Any]:  # type: ignore[misc]
     """The counts as an array."""
     return np.array(counts, dtype=np.int64)
 
 
-@spaces.unflatten.register  # type: ignore[misc]
-def _counts(space: CountsSpace, flat: NDArray[Any]) -> Counts:
+@spaces.unflatten.register
+def _counts(space: CountsSpace, flat: NDArray[Any]) -> Counts:  # type: ignore[misc]
     """The counts that an array holds."""
     return tuple(map(int, flat))
 

@@ -19,14 +19,26 @@ from tests.server import ROOT
 TURNS, ROUNDS = 21, 3000
 JUDGE_SECONDS = 10
 # Each is run by a new process, whose whole life is timed.
-JUDGED = {
-    "hitting to 17": """
-def policy(situation):
+JUDGING = """
+from tables.agents import Action, CountedObservation, evaluate
+from tables.coach import compute_chart
+from tables.engine import STRIP, Move
+
+def like_the_dealer(situation):
     if situation.is_insurance:
         return Move.DECLINE
     return Move.HIT if situation.total.points < 17 else Move.STAND
-""",
-    "basic strategy, with its chart to solve": "policy = compute_chart(STRIP).move",
+
+def eager(seen):
+    liked = [Action.DECLINE, Action.SPLIT, Action.HIT, Action.STAND]
+    return next(action for action in liked if action in seen.actions)
+
+print(evaluate({}).value)
+"""
+JUDGED = {
+    "hitting to 17": "like_the_dealer, STRIP",
+    "basic strategy, with its chart to solve": "compute_chart(STRIP).move, STRIP",
+    "a policy that sees the cards, and splits and hits all it can": "eager, STRIP, takes=CountedObservation",
 }
 
 
@@ -69,16 +81,8 @@ async def environment():
 
 async def judge():
     met = []
-    for name, policy in JUDGED.items():
-        program = "\n".join(
-            [
-                "from tables.agents import evaluate",
-                "from tables.coach import compute_chart",
-                "from tables.engine import STRIP, Move",
-                policy,
-                "print(evaluate(policy, STRIP).value)",
-            ]
-        )
+    for name, arguments in JUDGED.items():
+        program = JUDGING.format(arguments)
         began = perf_counter()
         value = float(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT))
         seconds = perf_counter() - began
