@@ -1,7 +1,7 @@
 """The value of a split, on the scale of `SolvedHands`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -29,6 +29,18 @@ class Resplit(NamedTuple):
     step: float
 
 
+class SecondCard(NamedTuple):
+    """A hand about to get its second card, after some that `paired` and `others` that did not.
+
+    `chance` is that of coming to this, and `again` that of a pair now.
+    """
+
+    paired: int
+    others: int
+    chance: float
+    again: float
+
+
 def like_halves(situation: Situation) -> Sequence[SolvedHands]:
     """The values of either hand of a split, where the shoe can't run out."""
     return [HandTree(situation.rules, situation.hand[:1], situation.up, situation.unseen)]
@@ -45,14 +57,41 @@ def split_value(situation: Situation, halves: Halves) -> float:
     final = last_split or (card == ACE and rules.split_aces_one_card and not rules.resplit_aces)
     if final or not situation.unseen[card - 1] or situation.cards_left <= 1:
         return 2 * hand.fresh
-    later = _mean_hand(replace(situation, unseen=without(situation.unseen, [card])), halves)
-    first = 2 * later.fresh - hand.paired
-    step = 2 * (later.fresh - hand.fresh) - (later.paired - hand.paired)
-    resplit = Resplit(first, step if situation.unseen[card - 1] > 1 else 0.0)
+    resplit = _resplit(situation, halves, hand)
     gain = _resplit_gain(situation, resplit, hands=2 + situation.waiting, splits=splits - 1)
     # Hands that wait their turn could have used the remaining splits without this one.
     forgone = _resplit_gain(situation, resplit, hands=situation.waiting, splits=splits)
-    return 2 * hand.fresh + gain - forgone
+    return 2 * hand.fresh + max(gain, 0.0) - max(forgone, 0.0)
+
+
+def resplitting_value(situation: Situation, halves: Halves, resplits: int) -> float:
+    """A first split's value to one who splits again up to so many times, be it wise or not."""
+    hand = _mean_hand(situation, halves)
+    if not resplits:
+        return 2 * hand.fresh
+    resplit = _resplit(situation, halves, hand)
+    return 2 * hand.fresh + _resplit_gain(situation, resplit, hands=2, splits=resplits)
+
+
+def second_cards(situation: Situation, *, hands: int, splits: int) -> Iterator[SecondCard]:
+    """Deal to `hands` one-card hands, splitting each pair, while any of `splits` are left."""
+    cards = sum(situation.unseen)
+    pairs = situation.unseen[situation.hand[0] - 1]
+    # The chance that, of the second cards dealt so far, this many have made a pair.
+    chances = {0: 1.0} if hands and splits > 0 else {}
+    dealt = 0
+    while chances and dealt < cards - 1:
+        following: defaultdict[int, float] = defaultdict(float)
+        for paired, chance in chances.items():
+            others = dealt - paired
+            again = (pairs - paired) / (cards - dealt)
+            yield SecondCard(paired, others, chance, again)
+            if paired + 1 < min(splits, pairs):
+                following[paired + 1] += chance * again
+            if others + 1 < hands + paired and again < 1:
+                following[paired] += chance * (1 - again)
+        chances = following
+        dealt += 1
 
 
 def _mean_hand(situation: Situation, halves: Halves) -> SplitHand:
@@ -80,26 +119,22 @@ def _split_hand(situation: Situation, tree: SolvedHands) -> SplitHand:
     return SplitHand(float(tree.next_card[0] @ values + tree.run_out[0]), values[card - 1])
 
 
+def _resplit(situation: Situation, halves: Halves, hand: SplitHand) -> Resplit:
+    """Compare a hand of the split with one that knows of a third pair card."""
+    card = situation.hand[0]
+    later = _mean_hand(replace(situation, unseen=without(situation.unseen, [card])), halves)
+    first = 2 * later.fresh - hand.paired
+    step = 2 * (later.fresh - hand.fresh) - (later.paired - hand.paired)
+    return Resplit(first, step if situation.unseen[card - 1] > 1 else 0.0)
+
+
 def _resplit_gain(situation: Situation, resplit: Resplit, *, hands: int, splits: int) -> float:
-    """What splitting at every chance adds to `hands` one-card hands, or 0 if it would lose."""
+    """What splitting at every chance adds to `hands` one-card hands. It may be a loss."""
     cards = sum(situation.unseen)
     pairs = situation.unseen[situation.hand[0] - 1]
     gain = 0.0
-    # The chance that, of the second cards dealt so far, this many have made a pair.
-    chances = {0: 1.0} if hands and splits > 0 else {}
-    dealt = 0
-    while chances and dealt < cards - 1:
-        following: defaultdict[int, float] = defaultdict(float)
-        for paired, chance in chances.items():
-            others = dealt - paired
-            again = (pairs - paired) / (cards - dealt)
-            # A card known not to pair leaves the rest richer in those that do.
-            richer = others * (pairs - paired - 1) / max(cards - pairs, 1)
-            gain += chance * again * (resplit.first + resplit.step * (paired - richer))
-            if paired + 1 < min(splits, pairs):
-                following[paired + 1] += chance * again
-            if others + 1 < hands + paired and again < 1:
-                following[paired] += chance * (1 - again)
-        chances = following
-        dealt += 1
-    return max(gain, 0.0)
+    for paired, others, chance, again in second_cards(situation, hands=hands, splits=splits):
+        # A card known not to pair leaves the rest richer in those that do.
+        richer = others * (pairs - paired - 1) / max(cards - pairs, 1)
+        gain += chance * again * (resplit.first + resplit.step * (paired - richer))
+    return gain
