@@ -13,7 +13,7 @@ from tables.engine.shorthand import parse_rules
 
 def evaluate(
     policy: Callable[[Any], object],
-    rules: Rules | str,
+    rules: Rules | str = "strip",
     *,
     takes: type[Situation | Observation | CountedObservation] = Situation,
 ) -> Evaluation:
@@ -30,10 +30,11 @@ def evaluate(
     ...         return Action.DECLINE
     ...     return Action.HIT if shown.total < 17 else Action.STAND
     >>> round(evaluate(like_the_dealer, "strip", takes=Observation).value, 4)
-    -0.0567
+    -0.0568
     """
     from tables.agents.enumeration import judge
 
-    return judge(
-        CheckedPolicy(policy, takes), parse_rules(rules).rules if isinstance(rules, str) else rules
-    )
+    checked = CheckedPolicy(policy, takes)
+    if not isinstance(rules, Rules | str):
+        raise TypeError(f'rules is a Rules, or text such as "strip" or "6D H17", not {rules!r}.')
+    return judge(checked, parse_rules(rules).rules if isinstance(rules, str) else rules.checked())

@@ -12,6 +12,7 @@ from tables.engine.inputs import Move
 from tables.engine.rules import Rules
 
 HEADINGS = ("Hand", "Dealer", "Move", "Best", "Chance", "Cost")
+SMALLEST_SHOWN = 0.00001
 
 
 class PolicyMistake(NamedTuple):
@@ -86,7 +87,7 @@ class Evaluation:
         rows = [HEADINGS, *map(_row, self.mistakes[:most])]
         if rest := self.mistakes[most:]:
             cost = fsum(mistake.cost for mistake in rest)
-            rows.append((f"{len(rest)} more", "", "", "", "", f"{cost:.5f}"))
+            rows.append((f"{len(rest)} more", "", "", "", "", _figure(cost, ".5f")))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(format, row, map("{}{}".format, "<<<<>>", widths))) for row in rows)
         return "\n".join([figures, *lines])
@@ -112,4 +113,9 @@ def _total(alike: list[PolicyMistake]) -> PolicyMistake:
 def _row(mistake: PolicyMistake) -> tuple[str, ...]:
     """A mistake's line of the report."""
     words = mistake.hand, card_name(mistake.up), mistake.move.label, mistake.best.label
-    return *words, f"{mistake.chance:.3%}", f"{mistake.cost:.5f}"
+    return *words, _figure(mistake.chance, ".3%"), _figure(mistake.cost, ".5f")
+
+
+def _figure(amount: float, form: str) -> str:
+    """A chance or a cost, which is never rounded to nothing."""
+    return f"{amount:{form}}" if amount >= SMALLEST_SHOWN else f"<{SMALLEST_SHOWN:{form}}"

@@ -25,7 +25,7 @@ from tables.coach.verdicts import grade_round
 if TYPE_CHECKING:
     from tables.coach.chart_builder import compute_chart
     from tables.coach.index_search import compute_indices
-    from tables.coach.solver import advise, dealer_endings
+    from tables.coach.solver import advise, best_move, dealer_endings
 
 __all__ = [
     "HI_LO",
@@ -46,6 +46,7 @@ __all__ = [
     "Situation",
     "advise",
     "at_true_count",
+    "best_move",
     "compute_chart",
     "compute_indices",
     "dealer_endings",
@@ -56,6 +57,7 @@ __all__ = [
 
 _MODULES = {
     "advise": "solver",
+    "best_move": "solver",
     "compute_chart": "chart_builder",
     "compute_indices": "index_search",
     "dealer_endings": "solver",

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from tables.engine.cards import DECK, TWENTY_ONE, Total
 from tables.engine.rules import Rules
@@ -21,6 +22,7 @@ def count_points(points: Iterable[int]) -> Counts:
     return tuple(listed.count(value) for value in POINTS)
 
 
+@cache
 def full_shoe(decks: int) -> Counts:
     """The counts of a new shoe."""
     return tuple(decks * count for count in count_points(card.points for card in DECK))

@@ -1,13 +1,15 @@
 """What each move is worth, for any rules and any cards left."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import add
 
 import numpy as np
 
 from tables.coach.advice import Advice, DealerEndings, MoveValue
-from tables.coach.counts import ACE, Counts, blackjack_partner
+from tables.coach.counts import ACE, Counts, blackjack_partner, count_points
 from tables.coach.exact.dealer import ENDINGS
-from tables.coach.exact.hands import SolvedHands
+from tables.coach.exact.hands import HandTree, SolvedHands
 from tables.coach.exact.splits import Halves, like_halves, split_value
 from tables.coach.grade import TIE
 from tables.coach.other_hands import first_tree, possible_scenarios, usual_scenario
@@ -44,7 +46,7 @@ def advise(situation: Situation) -> Advice:
     """
     if situation.is_insurance:
         return _advise_insurance(situation)
-    if situation.hands == 1 and len(situation.hand) == 2 and situation.total.points == TWENTY_ONE:
+    if _is_blackjack(situation):
         return _advise_blackjack(situation)
     tree = first_tree(situation)
     if situation.may_run_out:
@@ -58,6 +60,25 @@ def advise(situation: Situation) -> Advice:
     chances = _chances(situation, tree)
     reasons = {move: hand_reason(move, situation, chances, values) for move in values}
     return _advice(situation, values, reasons, possible)
+
+
+def best_move(situation: Situation) -> Move:
+    """The `best` of `advise`, many times quicker for one who asks about all the hands of a deal.
+
+    >>> from tables.coach import typed_situation
+    >>> from tables.engine import STRIP
+    >>> best_move(typed_situation(STRIP, hand="4 5 7", dealer="10")).label
+    'Stand'
+    """
+    if situation.is_insurance or _is_blackjack(situation) or situation.may_run_out:
+        return advise(situation).best
+    undealt = tuple(map(add, situation.unseen, count_points(situation.hand)))
+    tree = _shared_tree(situation.rules, (), situation.up, undealt)
+    return ranked(hand_values(situation, tree, tree.find(situation.hand)))[0]
+
+
+# Every hand of a deal is in the one tree that grows from no cards.
+_shared_tree = lru_cache(maxsize=4)(HandTree)
 
 
 def hand_values(
@@ -125,6 +146,12 @@ def _advise_insurance(situation: Situation) -> Advice:
     ]
     reasons = {move: insurance_reason(move, chances[0]) for move in situation.moves}
     return _advice(situation, possible[0], reasons, possible)
+
+
+def _is_blackjack(situation: Situation) -> bool:
+    """Whether the hand is 21 in the two cards first dealt."""
+    hand = situation.hand
+    return situation.hands == 1 and len(hand) == 2 and situation.total.points == TWENTY_ONE
 
 
 def _advise_blackjack(situation: Situation) -> Advice:
