@@ -27,17 +27,21 @@ SUPPORTED = {
     "coach": """
         HI_LO SYSTEMS Advice Cell Chart ChartEntry CountSystem DealerEndings Grade Index Indices
         MoveValue Ramp Rounding Section Situation advise at_true_count compute_chart
-        compute_indices dealer_endings grade_round seat_situation typed_situation
+        compute_indices dealer_endings grade_round seat_situation typed_situation best_move
     """,
     "simulator": """
         ALL_DEVIATIONS HI_LO SYSTEMS CountSystem DealtTrips Forecast Martingale Plan Ramp Result
         Rounding SimulatorUnavailableError TableLimits Trip bankroll_for deal_trips estimates
         risk_of_ruin simulate IndexEdits TripEnding parse_system
     """,
+    "agents": """
+        Action Asked CountedObservation Evaluation Observation PolicyError PolicyMistake evaluate
+        observe
+    """,
 }
 WITH_EXAMPLES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
-    for package in ("engine", "coach")
+    for package in ("engine", "coach", "agents")
     for path in sorted((ROOT / "tables" / package).glob("*.py"))
     if ">>>" in path.read_text(encoding="utf-8")
 ]
@@ -63,15 +67,20 @@ def test_a_package_declares_exactly_its_supported_names(name):
     assert set(import_module(f"tables.{name}").__all__) == set(SUPPORTED[name].split())
 
 
-def test_every_supported_name_imports_without_django():
+def test_every_supported_name_imports_without_django_or_gymnasium():
     imports = [f"from tables.{name} import *" for name in SUPPORTED]
-    program = "\n".join(["import sys", "sys.modules['django'] = None", *imports])
+    absent = "sys.modules['django'] = sys.modules['gymnasium'] = None"
+    program = "\n".join(["import sys", absent, *imports])
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0
 
 
 def test_importing_the_api_loads_neither_django_nor_numpy():
+    # Where Gymnasium is installed, `tables.agents` loads it, and it loads NumPy.
     packages = ", ".join(f"tables.{name}" for name in SUPPORTED)
-    program = f"import sys, {packages}; print({{'django', 'numpy'}} & {{*sys.modules}})"
+    program = (
+        f"import sys; sys.modules['gymnasium'] = None; import {packages}; "
+        "print({'django', 'numpy'} & {*sys.modules})"
+    )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT) == b"set()\n"
 
 

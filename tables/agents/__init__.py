@@ -9,9 +9,22 @@ Only the environment needs Gymnasium. Where that is installed it is imported her
 import warnings
 from contextlib import suppress
 
+from tables.agents.evaluation import evaluate
+from tables.agents.mistakes import Evaluation, PolicyMistake
 from tables.agents.observations import Action, Asked, CountedObservation, Observation, observe
+from tables.agents.policies import PolicyError
 
-__all__ = ["Action", "Asked", "CountedObservation", "Observation", "observe"]
+__all__ = [
+    "Action",
+    "Asked",
+    "CountedObservation",
+    "Evaluation",
+    "Observation",
+    "PolicyError",
+    "PolicyMistake",
+    "evaluate",
+    "observe",
+]
 
 with suppress(ImportError):
     import gymnasium

@@ -20,6 +20,21 @@ WITH_WHEELS = (
     "x86_64-apple-darwin",
     "aarch64-apple-darwin",
 )
+AGENT = """
+import gymnasium
+from gymnasium.utils.env_checker import check_env
+
+env = gymnasium.make("tables.agents:Blackjack-v0", rules="strip", cards_seen=True)
+check_env(env.unwrapped)
+gymnasium.wrappers.FlattenObservation(env).reset()
+
+from tables.agents import Action, Observation, evaluate
+
+def policy(seen):
+    return Action.DECLINE if Action.DECLINE in seen.actions else int(seen.total < 17)
+
+print(round(evaluate(policy, "strip", takes=Observation).value, 3))
+"""
 
 
 class Installed(Server):
@@ -78,6 +93,14 @@ def test_the_lock_needs_no_compiler(platform, python, tmp_path):
             *("--only-binary", ":all:", "--python-platform", platform, "--python-version", python),
             *("--target", tmp_path, "-r", ROOT / "requirements" / f"{lock}.txt"),
         )
+
+
+@pytest.mark.parametrize("lowest", [[], ["gymnasium==1.1.0"]])
+def test_a_wheel_with_the_extra_for_agents_has_the_environment_and_the_judge(lowest, tmp_path):
+    [wheel] = from_wheel(tmp_path)
+    python = Installed(tmp_path, [f"{wheel}[agents]", *lowest]).program.with_name("python")
+    printed = subprocess.check_output([python, "-W", "error", "-c", AGENT], cwd=tmp_path, text=True)
+    assert printed == "-0.057\n"
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git, at_lowest_versions])
