@@ -18,7 +18,7 @@ from tests.server import ROOT
 
 TURNS, ROUNDS = 21, 3000
 JUDGE_SECONDS = 10
-# Each is run by a new process, whose whole life is timed.
+# Each policy is judged on six decks by a new process, whose whole life is timed.
 JUDGING = """
 from tables.agents import Action, CountedObservation, evaluate
 from tables.coach import compute_chart
@@ -38,7 +38,7 @@ print(evaluate({}).value)
 JUDGED = {
     "hitting to 17": "like_the_dealer, STRIP",
     "basic strategy, with its chart to solve": "compute_chart(STRIP).move, STRIP",
-    "a policy that sees the cards, and splits and hits all it can": "eager, STRIP, takes=CountedObservation",
+    "every split and hit, with the cards seen": "eager, STRIP, takes=CountedObservation",
 }
 
 
@@ -86,7 +86,7 @@ async def judge():
         began = perf_counter()
         value = float(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT))
         seconds = perf_counter() - began
-        figure = f"Judging {name} on six decks, from cold: {value:+.5f} in {seconds:.1f} s"
+        figure = f"Judging {name}: {value:+.5f} in {seconds:.1f} s"
         met.append(judged(figure, f"under {JUDGE_SECONDS}", seconds < JUDGE_SECONDS))
     return all(met)
 

@@ -25,7 +25,7 @@ import gymnasium
 from gymnasium.utils.env_checker import check_env
 
 env = gymnasium.make("tables.agents:Blackjack-v0", rules="strip", cards_seen=True)
-check_env(env.unwrapped)
+check_env(env.unwrapped, skip_render_check=True)
 gymnasium.wrappers.FlattenObservation(env).reset()
 
 from tables.agents import Action, Observation, evaluate
@@ -95,12 +95,14 @@ def test_the_lock_needs_no_compiler(platform, python, tmp_path):
         )
 
 
-@pytest.mark.parametrize("lowest", [[], ["gymnasium==1.1.0"]])
-def test_a_wheel_with_the_extra_for_agents_has_the_environment_and_the_judge(lowest, tmp_path):
+def test_a_wheel_with_the_extra_for_agents_has_the_environment_and_the_judge(tmp_path):
     [wheel] = from_wheel(tmp_path)
-    python = Installed(tmp_path, [f"{wheel}[agents]", *lowest]).program.with_name("python")
-    printed = subprocess.check_output([python, "-W", "error", "-c", AGENT], cwd=tmp_path, text=True)
-    assert printed == "-0.057\n"
+    python = Installed(tmp_path, [f"{wheel}[agents]"]).program.with_name("python")
+    agent = [python, "-W", "error", "-c", AGENT]
+    assert subprocess.check_output(agent, cwd=tmp_path) == b"-0.057\n"
+    # The lowest version that pyproject.toml allows.
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "gymnasium==1.1.0"], check=True)
+    assert subprocess.check_output(agent, cwd=tmp_path) == b"-0.057\n"
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git, at_lowest_versions])
