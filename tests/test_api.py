@@ -36,7 +36,7 @@ SUPPORTED = {
     """,
     "agents": """
         Action Asked CountedObservation Evaluation Observation PolicyError PolicyMistake evaluate
-        observe
+        observe observe_frame
     """,
 }
 WITH_EXAMPLES = [

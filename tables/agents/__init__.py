@@ -10,6 +10,7 @@ import warnings
 from contextlib import suppress
 
 from tables.agents.evaluation import evaluate
+from tables.agents.frames import observe_frame
 from tables.agents.mistakes import Evaluation, PolicyMistake
 from tables.agents.observations import Action, Asked, CountedObservation, Observation, observe
 from tables.agents.policies import PolicyError
@@ -24,6 +25,7 @@ __all__ = [
     "PolicyMistake",
     "evaluate",
     "observe",
+    "observe_frame",
 ]
 
 with suppress(ImportError):
