@@ -1,6 +1,7 @@
 """Who belongs to a club, for the features below clubs that hold its tables and tournaments."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from django.core.exceptions import PermissionDenied
@@ -27,8 +28,20 @@ class ClubRoll(Protocol):
     def members(self, club_id: int, player_ids: Collection[int]) -> dict[int, Membership]:
         """Those of some players who belong to a club. A member's bot does, and never leads."""
 
+    def bot_name(self, owner: str, username: str) -> str:
+        """What a club calls a bot, given its owner's club name."""
+
     def leaders(self, club_id: int) -> frozenset[int]:
         """The ids of the players who lead a club."""
+
+    def everyone(self, club_id: int) -> frozenset[int]:
+        """The ids of the people who belong to a club."""
+
+    def hold_due_time(self, tournament_id: int, player_id: int) -> datetime:
+        """Lock some homework's club, and give a member's due time. `RefusalError` if it is shut."""
+
+    def tell_players(self, player_ids: Iterable[int]) -> None:
+        """Have some players' open pages read their clubs again, once this change commits."""
 
     def tell(self, club_id: int, *, leaders_only: bool = False) -> None:
         """Have the open pages of a club's members read it again, once this change commits."""

@@ -130,6 +130,7 @@ def _exported(member: Member) -> dict[str, Any]:
                 "done": mark.done,
                 "total": mark.total,
                 "right": mark.right,
+                "by_bot": mark.is_by_bot,
                 "finished": mark.finished_at,
             }
             for assignment, mark in own

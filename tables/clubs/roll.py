@@ -1,13 +1,16 @@
 """Who belongs to each club. Lower features reach it through `accounts.memberships`."""
 
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from django.db.models import Value
 from django.utils.text import Truncator
 
 from tables.accounts.memberships import Membership
 from tables.clubs.limits import LONGEST_NAME
-from tables.clubs.models.clubs import Member, MemberStatus
+from tables.clubs.models.assignments import Assignment
+from tables.clubs.models.clubs import Club, Member, MemberStatus
+from tables.engine.errors import Cause, RefusalError
 from tables.realtime.hub import announce
 
 
@@ -37,6 +40,25 @@ def bot_name(owner: str, username: str) -> str:
 def leaders(club_id: int) -> frozenset[int]:
     """The ids of the players who lead a club."""
     return frozenset(Member.objects.leaders().filter(club=club_id).values_list("player", flat=True))
+
+
+def everyone(club_id: int) -> frozenset[int]:
+    """The ids of the people who belong to a club."""
+    belonging = Member.objects.belonging().filter(club=club_id)
+    return frozenset(belonging.values_list("player", flat=True))
+
+
+def hold_due_time(tournament_id: int, player_id: int) -> datetime:
+    """Lock some homework's club, so that no due time can change, and give a member's."""
+    assignments = Assignment.objects.filter(tournament=tournament_id)
+    clubs = Club.objects.select_for_update(no_key=True).filter(pk__in=assignments.values("club"))
+    club, assignment = clubs.first(), assignments.first()
+    if not (club and assignment):
+        raise RefusalError("That assignment has been deleted.", Cause.CLOSED)
+    if club.archived_at:
+        raise RefusalError(f"This {club.kind} is archived, so its work is closed.", Cause.CLOSED)
+    later = assignment.records.filter(member__player=player_id, due_at__gt=assignment.due_at)
+    return later.values_list("due_at", flat=True).first() or assignment.due_at
 
 
 def tell(club_id: int, *, leaders_only: bool = False) -> None:

@@ -53,6 +53,8 @@ def _audit(tournament: Tournament, advance: Advance) -> Iterator[str]:
         advance(len(own))
     if tournament.entrants != sum(not (e.is_removed or e.is_practice) for e in entries):
         yield "its count of entrants is wrong."
+    if not tournament.admits_bots and any(entry.is_bot for entry in entries):
+        yield "it has a bot, though it admits none."
     if last := tournament.hands_done:
         places = live_places(entries)
         if any(entry.place != places.get(entry.pk) for entry in entries):

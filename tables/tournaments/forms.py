@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 
 from tables.accounts.forms import NameField
+from tables.accounts.models import SiteSettings
 from tables.accounts.names import LONGEST, validate_name
 from tables.common.due_times import TIME_PICKER, check_is_coming, end_of_day, zone_help
 from tables.common.fields import AmountField
@@ -46,6 +47,14 @@ def _clock(label: str, initial: int, **options: Any) -> forms.IntegerField:
     )
 
 
+def offer_bots(form: forms.Form, help_text: str) -> None:
+    """Give a form the box that admits bots, unless the operator has turned them off."""
+    if SiteSettings.current().bots_allowed:
+        form.fields["admits_bots"] = forms.BooleanField(
+            label="Admit bots", required=False, help_text=help_text
+        )
+
+
 def _validate_typed_name(name: str) -> None:
     """Refuse what no account could be called, except that a team may be Sam & Jo or Sam + Jo."""
     validate_name(re.sub("[&+]", "-", name))
@@ -65,6 +74,11 @@ class TournamentForm(forms.Form):
     needs_account = forms.BooleanField(
         label="Require accounts", required=False, help_text="Otherwise a guest just types a name."
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Ask about bots last."""
+        super().__init__(*args, **kwargs)
+        offer_bots(self, "Players may enter programs of their own, which are marked as bots.")
 
     def clean_name(self) -> str:
         """The name on one line."""

@@ -10,6 +10,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from tables.accounts.bots import without_bot_mark
 from tables.accounts.memberships import roll
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
@@ -55,6 +56,7 @@ class EndReason(models.TextChoices):
 
 MISSED_HANDS_ALLOWED = 2
 DELETED = "Deleted player"
+DELETED_BOT = "Deleted bot"
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -69,6 +71,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.competing().filter(
             has_left=False, missed__lt=MISSED_HANDS_ALLOWED, player__isnull=False
         )
+
+    def answered_for_by(self, *player_ids: int) -> "EntryQuerySet":
+        """Those of some people, and of their bots."""
+        return self.filter(models.Q(player__in=player_ids) | models.Q(owner__in=player_ids))
 
     def named(self) -> "EntryQuerySet":
         """With what `Entry.name` needs, and no more of the player's row."""
@@ -89,6 +95,15 @@ class Entry(models.Model):
     tournament = models.ForeignKey("Tournament", models.CASCADE, related_name="entries")
     player = models.ForeignKey(
         Player, models.SET_NULL, null=True, blank=True, related_name="tournament_entries"
+    )
+    is_bot = models.BooleanField(default=False)
+    owner = models.ForeignKey(
+        Player,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="bot_entries",
+        help_text="A bot's owner, who still answers for the entry once the bot is deleted.",
     )
     typed_name = models.CharField(max_length=60, blank=True, help_text="A guest's, or a club name.")
     typed_key = models.CharField(max_length=240, blank=True, help_text="That name's `name_key`.")
@@ -154,7 +169,20 @@ class Entry(models.Model):
         """
         if self.is_guest_namesake:
             return f"{self.typed_name} (guest)"
-        return (not self.has_namesake and self.typed_name) or self.username or DELETED
+        deleted = DELETED_BOT if self.is_bot else DELETED
+        return (not self.has_namesake and self.typed_name) or self.username or deleted
+
+    @property
+    def bare_name(self) -> str:
+        """The name without its `mark`, for a place where a long one is cut off."""
+        if self.is_bot:
+            return without_bot_mark(self.name)
+        return self.typed_name if self.is_guest_namesake else self.name
+
+    @property
+    def mark(self) -> str:
+        """The word that goes with `bare_name`, if any."""
+        return "bot" if self.is_bot else "guest" if self.is_guest_namesake else ""
 
     @property
     def is_guest_namesake(self) -> bool:
@@ -513,6 +541,11 @@ class Tournament(HasRules):
         """A player's entry, if any. Practice at a past deal goes before their ranked attempt."""
         own = self.entries.filter(player_id=player_id) if player_id else self.entries.none()
         return own.order_by("is_practice").last()
+
+    def is_spoiled_for(self, player_id: int | None) -> bool:
+        """Whether a person's bot has shown them this homework's cards, so they can't be ranked."""
+        may_be = bool(player_id) and self.admits_bots and not self.is_live
+        return may_be and self.entries.filter(owner=player_id).exists()
 
     def hand_of(self, entry: Entry) -> int:
         """The number of the hand that an entrant is at."""

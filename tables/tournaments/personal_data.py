@@ -14,7 +14,7 @@ from tables.accounts.personal_data import ExportSection, PersonalData
 from tables.learning.drill.services import MISSES
 from tables.tournaments.models import EndReason, Entry, Kind, Tournament, TournamentStage
 from tables.tournaments.queries import daily
-from tables.tournaments.queries.hands import own_entries, own_tournaments
+from tables.tournaments.queries.hands import bot_entries, own_entries, own_tournaments
 from tables.tournaments.services import weak_spots
 from tables.tournaments.services.change import changing
 from tables.tournaments.services.organising import end_as_admin
@@ -24,8 +24,10 @@ class TournamentData(PersonalData):
     """Results stay whole, whoever goes."""
 
     def export(self, player: Player) -> Iterator[ExportSection]:
-        """Their entries, and the tournaments that they organised."""
+        """Their entries, any of their bots', and the tournaments that they organised."""
         yield ExportSection("tournament_entries", own_entries(player))
+        if player.bot_entries.exists():
+            yield ExportSection("tournament_entries_of_bots", bot_entries(player))
         yield ExportSection("tournaments_organised", own_tournaments(player))
 
     def before_deleting(self, player: Player) -> Iterator[str]:
@@ -42,7 +44,7 @@ class TournamentData(PersonalData):
             end_as_admin(tournament.code, EndReason.ORGANISER_DELETED)
         idle_since = timezone.now() - timedelta(days=IDLE_DAYS)
         if not (player.is_guest and player.last_login and player.last_login < idle_since):
-            player.tournament_entries.update(typed_name="", typed_key="")
+            Entry.objects.answered_for_by(player.pk).update(typed_name="", typed_key="")
 
     def in_use(self) -> Iterator[QuerySet[Entry]]:
         """The entries in tournaments that have not ended. Their guests are kept, however idle."""
@@ -74,14 +76,16 @@ class TournamentData(PersonalData):
                 taken = set(own.values_list("is_practice", flat=True))
                 # The organiser of homework sees its hands, and so can't be ranked in it.
                 is_barred = not tournament.is_live and tournament.is_organised_by(account.pk)
+                is_spoiled = tournament.is_spoiled_for(account.pk)
                 for entry in tournament.entries.filter(player=guest):
-                    if not (is_barred or entry.is_practice in taken):
+                    if not (is_barred or is_spoiled or entry.is_practice in taken):
                         misses += weak_spots.take_from_holder(entry)
                         change.hand_over(entry, account)
                     elif is_barred:
                         yield f"You organise {tournament.name}, so the guest's entry stays behind."
                     elif not entry.is_practice:
-                        yield f"In {tournament.name}, this account's own attempt stands."
+                        whose = "own" if taken else "bot's"
+                        yield f"In {tournament.name}, this account's {whose} attempt stands."
                 attempt = own.filter(is_practice=False).first()
                 if attempt and tournament.is_playing(attempt):
                     # The felt plays a practice if there is one, and a real attempt must come first.

@@ -71,6 +71,8 @@ def tournament_preview(tournament: Tournament) -> Preview:
         more = "Everyone gets the same cards, and most chips wins."
     else:
         more = "Play at your own pace. Only your decisions count."
+    if tournament.admits_bots and not tournament.has_ended:
+        more += " Bots may enter."
     return Preview(
         kind if _names_private_organiser(tournament) else tournament.name,
         f"{kind}: {hands} under {tournament.rules.title} rules. {more}",

@@ -19,7 +19,7 @@ from tables.engine.inputs import Move
 from tables.realtime.background_tasks import run_in_background
 from tables.realtime.hub import Message, hub
 from tables.realtime.logins import VISITOR, Login
-from tables.realtime.messages import Command, to_json
+from tables.realtime.messages import Command, StaleError, to_json
 from tables.realtime.sockets import CloseCode, GameSocket
 from tables.realtime.table_thread import giving_way, in_database
 from tables.tournaments.frames.player import read_frames
@@ -31,6 +31,8 @@ from tables.tournaments.services.change import room_of
 
 # A screen is brought up to date no more often than this, however fast the answers come.
 SCREEN_PAUSE = 0.2
+# Homework's is drawn whole each time, and its lines need a moment to slide into place.
+HOMEWORK_PAUSE = 1.0
 # The frames that one job reads. Tables move between one such job and the next.
 FRAMES_A_JOB = 40
 
@@ -168,6 +170,15 @@ class TournamentSocket(GameSocket):
 class EntrantSocket(TournamentSocket):
     """One player's connection to a tournament."""
 
+    async def carry_out(self, command: Command) -> None:
+        """Do what a command asks. A bot's stale one at least shows that it is running."""
+        try:
+            await super().carry_out(command)
+        except StaleError:
+            if self.login.is_bot:
+                await self.as_player(partial(play.note_late_answer, **command.sender))
+            raise
+
     def concerns(self, message: Message) -> bool:
         """Whether the change was to this player's own part."""
         return self.login.player_id in message["players"]
@@ -208,6 +219,8 @@ class ScreenSocket(TournamentSocket):
     """A big screen, a spectator, or the organiser's page."""
 
     admits_visitors = True
+    # It is known from the first frame, before which nothing else may be sent.
+    is_live = False
 
     async def take_command(self, text: str) -> None:
         """Carry out a command. A visitor can only `sync`, which shares the room's next reading."""
@@ -221,11 +234,11 @@ class ScreenSocket(TournamentSocket):
         self.follow_soon([each for each in hub.rooms[self.room] if type(each) is type(self)])
 
     def may_see(self, screen: Screen) -> bool:
-        """Whether what let this socket in still holds, besides its login and membership."""
-        return True
+        """Whether it may be shown this screen. A club's homework has every member's marks."""
+        return not screen.is_for_organisers or self.login.player_id in screen.organiser_ids
 
     def concerns(self, message: Message) -> bool:
-        """Whether someone came or went."""
+        """Whether someone came or went, or some homework was graded."""
         return bool(message["roster"])
 
     @classmethod
@@ -240,12 +253,13 @@ class ScreenSocket(TournamentSocket):
         """Send whole frames where they are due, and otherwise only the count of answers."""
         if any(socket.is_behind for socket in sockets):
             await super().follow(sockets)
-        else:
+        elif live := [socket for socket in sockets if socket.is_live]:
             with suppress(Tournament.DoesNotExist):
-                text = to_json(await in_database(read_progress, sockets[0].code))
-                for socket in sockets:
+                text = to_json(await in_database(read_progress, live[0].code))
+                for socket in live:
                     await socket.tell(text)
-        await asyncio.sleep(SCREEN_PAUSE)
+        is_live = any(socket.is_live for socket in sockets)
+        await asyncio.sleep(SCREEN_PAUSE if is_live else HOMEWORK_PAUSE)
 
     @classmethod
     async def send_frames(cls, sockets: Sequence[Self]) -> None:
@@ -254,9 +268,10 @@ class ScreenSocket(TournamentSocket):
         screen = await in_database(read_screen, sockets[0].code, viewers)
         version, for_all = screen.frame["version"], to_json(screen.frame)
         for socket in sockets:
+            socket.is_live = screen.frame["tournament"]["kind"] == Kind.LIVE
             if not socket.may_see(screen):
                 await socket.cut_off()
-            elif socket.login.player_id in screen.organiser_ids:
+            elif screen.roster and socket.login.player_id in screen.organiser_ids:
                 # The roster takes too long to draw on the table thread or the event loop.
                 frame = await asyncio.to_thread(screen.frame_for, socket.login.player_id)
                 await socket.show(version, to_json(frame))

@@ -7,8 +7,12 @@ from typing import NamedTuple
 from django import template
 from django.template.base import FilterExpression, Parser, Token
 
+from tables.accounts.models import SiteSettings
 from tables.tournaments.frames.player import ordinal
+from tables.tournaments.limits import MOST_BOTS_AN_OWNER
+from tables.tournaments.models import Tournament
 from tables.tournaments.queries import daily
+from tables.tournaments.queries.standings import Placing, bots_of
 from tables.tournaments.services.daily import HANDS, today
 from tables.tournaments.sharing import fragment
 
@@ -57,6 +61,30 @@ def chips_won(amount: int) -> str:
 def bets(cost: float) -> str:
     """A cost in bets. One too small for three places is not shown as none."""
     return "0" if not cost else f"{cost:.3f}" if cost >= 0.0005 else "<0.001"
+
+
+class BotsPanel(NamedTuple):
+    """The reader's bots in a tournament, and whether more can enter, or be admitted by them."""
+
+    lines: list[Placing]
+    is_open: bool
+    may_switch: bool
+    most: int = MOST_BOTS_AN_OWNER
+
+
+@register.simple_tag(takes_context=True)
+def bots_panel(context: template.Context, tournament: Tournament, is_organiser: bool) -> BotsPanel:
+    """What a tournament's pages say of bots. With none admitted, only its organiser is asked."""
+    is_wanted = (tournament.admits_bots or is_organiser) and not tournament.has_ended
+    is_on = is_wanted and SiteSettings.current().bots_allowed
+    has_none = is_organiser and not (
+        tournament.admits_bots and tournament.entries.filter(is_bot=True).exists()
+    )
+    return BotsPanel(
+        bots_of(tournament, context["user"].pk),
+        is_open=is_on and tournament.admits_bots,
+        may_switch=is_on and has_none,
+    )
 
 
 class DailyCard(NamedTuple):

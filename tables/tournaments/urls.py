@@ -53,6 +53,7 @@ _tournament: list[URLPattern | URLResolver] = [
     path("try/", playing.try_page, name="tournament_try"),
     path("screen/", screens.screen_page, name="tournament_screen"),
     path("organise/", organiser.organiser_page, name="tournament_organise"),
+    path("bots/", organiser.admit_bots, name="tournament_bots"),
     path("end/", organiser.end_page, name="tournament_end"),
     path("again/", play_again.open_next, name="tournament_again"),
     path("next/", play_again.follow, name="tournament_next"),

@@ -41,8 +41,10 @@ def rename_returners(club: Club, members: list[Member], **signal: Any) -> None:
     players = [member.player_id for member in members]
     entered = club.tournaments.filter(entries__player__in=players)
     names = set(entered.values_list("entries__player", "entries__typed_name"))
+    owners = set(club.tournaments.values_list("entries__owner", flat=True).distinct())
     for member in members:
-        if any(pk == member.player_id and name != member.name for pk, name in names):
+        is_renamed = any(pk == member.player_id and name != member.name for pk, name in names)
+        if is_renamed or member.player_id in owners:
             rename(member)
 
 

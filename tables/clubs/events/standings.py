@@ -1,6 +1,6 @@
 """A season's events, and the standings that they add up to."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -18,7 +18,7 @@ from tables.tournaments.services.grading import ungraded
 
 FEWEST_PLAYERS = 2
 # The entries that score. Without a hand of their own, someone could join last and beat the losers.
-_SCORES = {"is_removed": False, "hands_played__gt": 0, "place__isnull": False}
+_SCORES = {"is_bot": False, "is_removed": False, "hands_played__gt": 0, "place__isnull": False}
 
 
 class Fixture(NamedTuple):
@@ -105,9 +105,7 @@ def present_season(club: Club, members: list[Member], number: int) -> SeasonTabl
     """The open season, for those who are in the club now. It follows grades that land late."""
     fixtures = _fixtures(ended_events(club).filter(in_season__season=None))
     counted = [fixture.pk for fixture in fixtures if fixture.counts]
-    entries = Entry.objects.filter(tournament__in=counted, **_SCORES).order_by("place")
-    found = entries.values_list("tournament", "player", "place")
-    finishes = [(event, player_id, place) for event, player_id, place in found if place]
+    finishes = _finishes(counted)
     fields: dict[int, list[int]] = defaultdict(list)
     for event, _, place in finishes:
         fields[event].append(place)
@@ -144,6 +142,20 @@ def past_seasons(club: Club) -> list[PastSeason]:
 def number_after(past: list[PastSeason]) -> int:
     """The number of the open season."""
     return past[0].season.number + 1 if past else 1
+
+
+def _finishes(events: list[int]) -> list[tuple[int, int, int]]:
+    """Each event, person and place that scores, the best first, as if no bot had played."""
+    entries = Entry.objects.filter(Q(**_SCORES) | Q(is_bot=True), tournament__in=events)
+    found = entries.order_by("place").values_list("tournament", "player", "place", "is_bot")
+    bots: dict[int, list[int]] = defaultdict(list)
+    finishes = []
+    for event, player_id, place, is_bot in found:
+        if place and is_bot:
+            bots[event].append(place)
+        elif place:
+            finishes.append((event, player_id, place - bisect_left(bots[event], place)))
+    return finishes
 
 
 def _rows(scores: Iterable[FinalScore]) -> list[SeasonRow]:

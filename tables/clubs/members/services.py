@@ -88,6 +88,8 @@ def check_may_lead_more(player: Player) -> None:
 
 def join(club_id: int, player: Player, name: str) -> Member:
     """Let a player in, or have them wait for approval. One who was invited needs none."""
+    if player.is_bot:
+        raise RefusalError("A bot is in its owner's clubs, and joins none.", Cause.NOT_ALLOWED)
     with changing(club_id) as club:
         own = club.members.filter(player=player).first()
         if own and (own.belongs or own.status == MemberStatus.WAITING):
@@ -253,4 +255,6 @@ def set_status(member: Member, status: MemberStatus) -> None:
     member.save()
     roll.tell_players([member.player_id])
     if not member.belongs:
-        recheck_sockets(member.player_id)
+        bots = Player.objects.filter(owner=member.player_id).values_list("pk", flat=True)
+        for player_id in [member.player_id, *bots]:
+            recheck_sockets(player_id)

@@ -39,7 +39,14 @@ class GridRow(NamedTuple):
         """The marks as table cells. A template takes too long over thousands."""
         return mark_safe(
             "".join(
-                _cell(mark.state, mark.done, mark.total, mark.right, mark.has_more_time)
+                _cell(
+                    mark.state,
+                    mark.done,
+                    mark.total,
+                    mark.right,
+                    mark.has_more_time,
+                    mark.is_by_bot,
+                )
                 for mark in self.marks
             )
         )
@@ -83,22 +90,30 @@ def read_grid(club: Club, *, newest_first: bool) -> Grid:
 def csv_lines(club: Club) -> Iterator[str]:
     """A row for each member, leaders last. Each assignment has a column of states and of scores."""
     grid = read_grid(club, newest_first=False)
+    with_bots = set(club.tournaments.filter(admits_bots=True).values_list("pk", flat=True))
     titles: list[str] = []
     headings = []
     for work, _, _ in grid.columns:
         titles.append(free_name(f"{work.title} ({_day(work.due_at)})", titles, longest=None))
         score = f"{'right' if work.tournament_id else 'done'} of {work.total}"
-        headings += [as_text(f"{titles[-1]}: {what}") for what in ("state", score)]
+        columns = ["state", score, *["bot"] * (work.tournament_id in with_bots)]
+        headings += [as_text(f"{titles[-1]}: {what}") for what in columns]
     yield BYTE_ORDER_MARK + as_csv([["name", "role", "joined", "done", "overdue", *headings]])
     for row in grid.rows:
         marks = [
             value
             for (work, _, _), mark in zip(grid.columns, row.marks, strict=True)
-            for value in (mark.state, mark.right if work.tournament_id else mark.done)
+            for value in _values(work, mark, admits_bots=work.tournament_id in with_bots)
         ]
         yield as_csv([[*_who(row.member), row.done, row.overdue, *marks]])
     for leader in by_name(club.members.leaders()):
         yield as_csv([[*_who(leader), *[None] * (2 + len(headings))]])
+
+
+def _values(work: Assignment, mark: WorkMark, *, admits_bots: bool) -> list[object]:
+    """The columns of one mark."""
+    score = mark.right if work.tournament_id else mark.done
+    return [mark.state, score, *["yes" if mark.is_by_bot else "no"] * admits_bots]
 
 
 def _who(member: Member) -> tuple[str, str, str]:
@@ -112,7 +127,9 @@ def _day(moment: datetime) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _cell(state: MarkState, done: int, total: int, right: int | None, has_more_time: bool) -> str:
+def _cell(
+    state: MarkState, done: int, total: int, right: int | None, has_more_time: bool, is_by_bot: bool
+) -> str:
     """One mark as a table cell. Its words say all that its colour does."""
     if state.is_done:
         figure = "✓" if right is None else f"{right}/{total}"
@@ -123,4 +140,6 @@ def _cell(state: MarkState, done: int, total: int, right: int | None, has_more_t
         figure, note = "✗" if state is MarkState.MISSING else "–", state.value
     if has_more_time and state in (MarkState.BEGUN, MarkState.NOT_BEGUN):
         note = "more time"
+    if is_by_bot:
+        note += " (bot)"
     return format_html('<td class="{}"><b>{}</b> {}</td>', state.style, figure, note)

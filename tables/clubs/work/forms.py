@@ -21,6 +21,7 @@ from tables.engine.rules import Rules
 from tables.learning.counting.steps import STEPS
 from tables.learning.lesson.script import HANDS
 from tables.strategy.charts import chart_for
+from tables.tournaments.forms import offer_bots
 from tables.tournaments.limits import MOST_HANDS
 from tables.tournaments.topics import FIRST_SQUARES, deciding_squares
 
@@ -134,6 +135,9 @@ class AssignmentForm(DueForm):
         """Ask about one club's work."""
         super().__init__(sent, initial=initial)
         self.club = club
+        offer_bots(
+            self, f"A {club.member_word} may have their own program play it, and takes its mark."
+        )
 
     @staticmethod
     def settings_of(assignment: Assignment) -> dict[str, Any]:
@@ -141,7 +145,8 @@ class AssignmentForm(DueForm):
         if homework := assignment.tournament:
             topic = topic_of(homework)
             squares = homework.topic.split() if topic is HomeworkTopic.CHOSEN else []
-            return {"topic": topic, "squares": squares, "hands": homework.hands}
+            kept = {"hands": homework.hands, "admits_bots": homework.admits_bots}
+            return {"topic": topic, "squares": squares, **kept}
         parts = _FIELDS.get(AssignmentKind(assignment.kind), ())
         return {"kind": assignment.kind, **dict.fromkeys(parts, assignment.part)}
 
@@ -173,6 +178,7 @@ class AssignmentForm(DueForm):
         if kind == AssignmentKind.HOMEWORK:
             squares, total = self._squares(rules), chosen["hands"]
             homework = new_homework(rules, total, squares, chosen["due"])
+            homework.admits_bots = chosen.get("admits_bots", False)
             title = _homework_title(HomeworkTopic(chosen["topic"]), squares)
         elif kind == AssignmentKind.CHART:
             table = blank_table(rules, chart_for(rules), part := chosen["chart_part"])

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tables.clubs.models.assignments import Assignment, WorkRecord
@@ -50,6 +51,7 @@ class WorkMark(NamedTuple):
     finished_at: datetime | None
     right: int | None
     entry_id: int | None
+    is_by_bot: bool
 
 
 class _Work(NamedTuple):
@@ -61,6 +63,7 @@ class _Work(NamedTuple):
     entry_id: int | None = None
     was_tried: bool = False
     has_begun: bool = False
+    is_by_bot: bool = False
 
 
 class Marks:
@@ -76,23 +79,25 @@ class Marks:
         for assignment, member, due_at, done, finished_at, begun in records.values_list(*columns):
             self._extensions[assignment, member] = due_at
             self._records[assignment, member] = _Work(done, finished_at, has_begun=begun)
-        entries = Entry.objects.filter(
-            tournament__in=[each.tournament_id for each in assignments if each.tournament_id],
-            player__in=[member.player_id for member in members],
-        ).values_list(
+        entries = Entry.objects.answered_for_by(*(member.player_id for member in members)).filter(
+            tournament__in=[each.tournament_id for each in assignments if each.tournament_id]
+        )
+        # The last of a member's rows stands: their own attempt, or else their first bot's.
+        rows = entries.order_by("-is_bot", "-pk").values_list(
             "tournament",
-            "player",
+            Coalesce("owner", "player"),
             "hands_played",
             "finished_at",
             "hands_right",
             "pk",
             "is_practice",
+            "is_bot",
         )
         self._entries = {
             (tournament, player): _Work(was_tried=True)
             if is_practice
-            else _Work(done, finished_at, right if finished_at else None, pk)
-            for tournament, player, done, finished_at, right, pk, is_practice in entries
+            else _Work(done, finished_at, right if finished_at else None, pk, is_by_bot=is_bot)
+            for tournament, player, done, finished_at, right, pk, is_practice, is_bot in rows
         }
 
     def of(self, assignment: Assignment, member: Member) -> WorkMark:
@@ -112,6 +117,7 @@ class Marks:
             finished_at=work.finished_at,
             right=work.right,
             entry_id=work.entry_id,
+            is_by_bot=work.is_by_bot,
         )
 
     def _state(

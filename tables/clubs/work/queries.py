@@ -66,6 +66,11 @@ class Task(NamedTuple):
         return self.due_at <= timezone.now() or self.assignment.is_revealed
 
     @property
+    def is_shut(self) -> bool:
+        """Whether it is too late for the reader, or a bot of theirs, to begin homework."""
+        return self.is_past or self.assignment.club.archived_at is not None
+
+    @property
     def is_done(self) -> bool:
         """Whether it is a member's, and they have done it."""
         return self.mark is not None and self.mark.state.is_done
@@ -82,7 +87,7 @@ class Task(NamedTuple):
     @property
     def is_to_do(self) -> bool:
         """Whether a member can work on it now. All but homework can be done late."""
-        if self.mark is None or self.is_done:
+        if self.mark is None or self.is_done or self.mark.is_by_bot:
             return False
         is_open = self.assignment.club.archived_at is None
         if self.assignment.kind != AssignmentKind.HOMEWORK:

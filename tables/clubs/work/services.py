@@ -121,7 +121,7 @@ def begin(member: Member, assignment_id: int) -> None:
         if not (assignment.tournament and club.members.learners().filter(pk=member.pk).exists()):
             raise RefusalError(MEMBERS_ONLY, Cause.NOT_ALLOWED)
         mark = Marks([assignment], [member]).of(assignment, member)
-        if mark.entry_id:
+        if mark.entry_id and not mark.is_by_bot:
             return
         need_open(club)
         if mark.due_at <= timezone.now():
@@ -135,7 +135,9 @@ def _reschedule(change: tournament_changes.Change, assignment: Assignment) -> No
     if assignment.is_revealed:
         raise RefusalError(REVEALED, Cause.CLOSED)
     later = assignment.records.filter(due_at__gt=assignment.due_at)
-    own = later.filter(member__player=OuterRef("player")).values("due_at")
+    own = later.filter(member__player=Coalesce(OuterRef("owner"), OuterRef("player"))).values(
+        "due_at"
+    )
     entries = change.tournament.entries.filter(is_practice=False)
     entries.update(closes_at=Coalesce(Subquery(own), Value(assignment.due_at)))
     last = later.aggregate(last=Max("due_at"))["last"] or assignment.due_at

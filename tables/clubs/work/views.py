@@ -28,6 +28,7 @@ from tables.strategy.rules_form import RulesForm, query_without_limits
 from tables.tournaments.models import Tournament
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.topics import square_of
+from tables.tournaments.views.screens import tv_link
 
 HARDEST_SHOWN = 6
 DAYS_MORE = 3
@@ -96,6 +97,7 @@ def assignment_page(request: HttpRequest, reader: Member, assignment_id: int) ->
         "work/overview.html",
         task=Task(assignment, turnout=Turnout.of([row.mark for row in rows])),
         not_done=[row for row in rows if not row.mark.state.is_done],
+        tv_link=homework and tv_link(request, homework),
         done=[row for row in rows if row.mark.state.is_done],
         **context,
         **(_hardest_hands(assignment, homework) if homework else {}),

@@ -18,7 +18,7 @@ from tables.tournaments.dealing import SEAT, covered, with_dealer
 from tables.tournaments.frames import room
 from tables.tournaments.models import Entry, PlayedHand, Tournament, TournamentStage, read_grades
 from tables.tournaments.queries.loading import load_entries, load_plays, load_tournament
-from tables.tournaments.queries.standings import live_placing
+from tables.tournaments.queries.standings import is_graded, is_over_for, live_placing
 from tables.tournaments.services.change import ENDED, LET_BACK, PAUSED, REMOVED, TIME_IS_UP
 
 WATCHING = Status(StatusCode.WATCHING, "You are watching.")
@@ -151,6 +151,11 @@ class _Frames:
         return {"recap": room.draw_recap(self.tournament), "leaders": self._leaders}
 
     @cached_property
+    def _is_graded(self) -> bool:
+        """Whether every hand that is over has its grades."""
+        return is_graded(self.tournament)
+
+    @cached_property
     def _room_view(self) -> RoundView | None:
         """The cards that everyone was dealt."""
         return room.room_view(self.tournament)
@@ -168,7 +173,7 @@ class _Frames:
             clock=self.clock,
             version=tournament.version,
         )
-        return frame | {"tournament": room.facts(tournament) | {"playing": False}}
+        return frame | {"tournament": room.facts(tournament) | {"playing": False, "over": True}}
 
     def _entrant_frame(self, entry: Entry, play: PlayedHand | None) -> Frame:
         """The frame of an entrant. One who has no bet on the hand sees what everyone was dealt."""
@@ -197,6 +202,9 @@ class _Frames:
         done = tournament.hands_done if tournament.is_live else entry.hands_played
         frame["tournament"] = room.facts(tournament) | {
             "playing": tournament.is_playing(entry),
+            "over": is_over_for(tournament, entry, lambda: self._is_graded),
+            "hands_right": entry.hands_right,
+            "cost_in_bets": entry.cost_in_bets,
             "hand": hand,
             "hands_left": tournament.hands - done,
             "entry": entry.pk,

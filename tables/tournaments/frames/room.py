@@ -1,4 +1,4 @@
-"""What a whole room may see of a live tournament, and the frames of its big screen."""
+"""What a whole room may see of a live tournament, and the frames of any big screen."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,8 @@ from tables.engine.cards import read_cards
 from tables.engine.view import Phase, RoundView
 from tables.felt.frames import Frame, felt_part, seat_places
 from tables.tournaments.dealing import SEAT, common_view
-from tables.tournaments.models import Entry, Kind, Tournament, TournamentStage
+from tables.tournaments.frames.board import homework_parts
+from tables.tournaments.models import Entry, Tournament, TournamentStage
 from tables.tournaments.queries.bulk import load_at_once
 from tables.tournaments.queries.recaps import recaps
 from tables.tournaments.queries.standings import Placing, podium, standings, state_of
@@ -82,6 +83,7 @@ def draw_leaders(tournament: Tournament) -> str:
     context: dict[str, Any] = {
         "lines": [(line, amounts.get(line.entry.pk)) for line in lines],
         "is_result": is_result,
+        "shows_cost": tournament.admits_bots and tournament.hands_done,
         "others": tournament.entrants - len(lines),
     }
     return render_to_string("tournaments/parts/leaders.html", context)
@@ -119,6 +121,7 @@ def facts(tournament: Tournament) -> dict[str, Any]:
         "hands": tournament.hands,
         "entrants": tournament.entrants,
         "allows_rebuys": tournament.allows_rebuys,
+        "admits_bots": tournament.admits_bots,
         "next": tournament.next_code or None,
     }
 
@@ -146,6 +149,7 @@ class Screen(NamedTuple):
     commands: list[str]
     roster: Roster | None
     tv_key: str
+    is_for_organisers: bool
 
     def frame_for(self, player_id: int | None) -> Frame:
         """The frame for one of the viewers that it was read for."""
@@ -155,9 +159,9 @@ class Screen(NamedTuple):
 
 
 def read_screen(code: str, viewers: set[int]) -> Screen:
-    """A live tournament's screen. The roster is read only if a viewer is the organiser."""
+    """A tournament's screen. A live one's roster is read only if a viewer is the organiser."""
     with snapshot():
-        tournament = Tournament.objects.get(code=code, kind=Kind.LIVE)
+        tournament = Tournament.objects.get(code=code, day=None)
         rules, view = tournament.rules, room_view(tournament)
         places = seat_places(rules, view, names={SEAT: EVERYONE}, bets={})
         frame: Frame = felt_part(rules, view, places) | {
@@ -168,13 +172,21 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
             "clock": tournament.seconds_left,
             "seconds": tournament.stage_seconds,
             "tournament": facts(tournament),
-            "progress": count_answers(tournament)._asdict(),
             "commands": [],
-            **_drawings(tournament),
         }
-        roster = read_roster(tournament) if tournament.organiser_ids & viewers else None
-        commands = organiser_commands(tournament)
-        return Screen(frame, tournament.organiser_ids, commands, roster, tournament.tv_key)
+        if tournament.is_live:
+            frame |= _drawings(tournament) | {"progress": count_answers(tournament)._asdict()}
+        else:
+            frame |= homework_parts(tournament)
+        has_roster = tournament.is_live and tournament.organiser_ids & viewers
+        return Screen(
+            frame,
+            tournament.organiser_ids,
+            organiser_commands(tournament),
+            read_roster(tournament) if has_roster else None,
+            tournament.tv_key,
+            is_for_organisers=tournament.is_club_homework,
+        )
 
 
 def read_progress(code: str) -> Frame:

@@ -1,6 +1,7 @@
 """Players' hands with their grades: for a page, a spreadsheet and a player's own data."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from tables.engine.round import DEALER_STANDS
 from tables.tournaments.models import Entry, PlayedHand, Tournament, line_of_play, read_grades
 from tables.tournaments.queries.lines import Layout, MostDrawn, StoredHand, layout_of, most_drawn
 from tables.tournaments.queries.recaps import Recap
-from tables.tournaments.queries.standings import standings
+from tables.tournaments.queries.standings import is_graded, is_over_for, place_for_player, standings
 from tables.tournaments.ranking import in_bets
 from tables.tournaments.sharing import shared
 
@@ -107,8 +108,9 @@ def hands_of(tournament: Tournament, entry: Entry) -> list[GradedHand]:
 def csv_lines(tournament: Tournament) -> Iterator[str]:
     """The heading, then each player's lines, one for a hand, in the order of the standings."""
     of_rebuys = ["rebought", "stack_less_rebuys"] if tournament.allows_rebuys else []
+    of_bots = ["bot"] if tournament.admits_bots else []
     yield BYTE_ORDER_MARK + as_csv(
-        [["place", "player", "guest", *EntrantHandRow._fields, "account", *of_rebuys]]
+        [["place", "player", "guest", *EntrantHandRow._fields, "account", *of_rebuys, *of_bots]]
     )
     ahead = iter(standings(tournament))
     while lines := list(islice(ahead, PLAYERS_A_QUERY)):
@@ -117,10 +119,11 @@ def csv_lines(tournament: Tournament) -> Iterator[str]:
             guest = "" if tournament.club_id else "yes" if entry.is_guest else "no"
             who = place, as_text(entry.name), guest
             account = entry.account and as_text(entry.account)
-            own = hands[entry.pk]
+            own, bot = hands[entry.pk], ["yes" if entry.is_bot else "no" for _ in of_bots]
             rows = zip_longest(_rows_of(entry, own), own)
             yield as_csv(
-                (*who, *row, account, *_rebuy_cells(tournament, entry, hand)) for row, hand in rows
+                (*who, *row, account, *_rebuy_cells(tournament, entry, hand), *bot)
+                for row, hand in rows
             )
 
 
@@ -137,20 +140,44 @@ def _rebuy_cells(tournament: Tournament, entry: Entry, hand: GradedHand | None) 
 def own_entries(player: Player) -> Iterator[dict[str, Any]]:
     """A JSON object for each tournament that a player entered, for the download of their data."""
     entries = player.tournament_entries.select_related("tournament")
+    return map(_exported, chain.from_iterable(in_batches(entries)))
+
+
+def latest_entries(player: Player, *, most: int, code: str = "") -> list[dict[str, Any]]:
+    """The newest of `own_entries`, or with a code the one in that tournament, if any."""
+    entries = player.tournament_entries.select_related("tournament").order_by("-pk")
+    wanted = entries.filter(tournament__code=code) if code else entries
+    return list(map(_exported, wanted[:most]))
+
+
+def bot_entries(owner: Player) -> Iterator[dict[str, Any]]:
+    """The same for a person's bots, deleted ones too, each with the bot's name."""
+    entries = Entry.objects.filter(owner=owner).named().select_related("tournament")
     for entry in chain.from_iterable(in_batches(entries)):
-        tournament = entry.tournament
-        yield {
-            "tournament": tournament.name,
-            "code": tournament.code,
-            "joined": entry.joined_at,
-            "typed_name": entry.typed_name,
-            "practice": entry.is_practice,
-            "stack": entry.stack,
-            "rebuys_before_hands": entry.rebuys,
-            "stack_less_rebuys": entry.chips,
-            "cost_in_bets": entry.cost_in_bets,
-            "hands": [EntrantHandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
-        }
+        yield {"bot": entry.name} | _exported(entry)
+
+
+def _exported(entry: Entry) -> dict[str, Any]:
+    """An entry as its player may know it. It has only the hands that are over."""
+    tournament = entry.tournament
+    return {
+        "tournament": tournament.name,
+        "code": tournament.code,
+        "kind": tournament.kind,
+        "joined": entry.joined_at,
+        "typed_name": entry.typed_name,
+        "practice": entry.is_practice,
+        "removed": entry.is_removed,
+        "over": is_over_for(tournament, entry, partial(is_graded, tournament)),
+        "place": place_for_player(tournament, entry),
+        "stack": entry.stack,
+        "rebuys_before_hands": entry.rebuys,
+        "stack_less_rebuys": entry.chips,
+        "hands_played": entry.hands_played,
+        "hands_right": entry.hands_right,
+        "cost_in_bets": entry.cost_in_bets,
+        "hands": [EntrantHandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
+    }
 
 
 def own_tournaments(player: Player) -> Iterator[dict[str, Any]]:

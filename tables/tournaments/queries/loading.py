@@ -67,11 +67,12 @@ class Listed(NamedTuple):
 
 
 def tournaments_of(player_id: int | None) -> list[Listed]:
-    """What a player organised or joined, open ones first, without daily deals or a club's."""
+    """What a player organised, joined or sent a bot to, but daily deals and a club's."""
     if player_id is None:
         return []
     joined = Entry.objects.competing().filter(player_id=player_id)
-    theirs = Q(organiser_id=player_id) | Q(pk__in=joined.values("tournament"))
+    entered = Entry.objects.competing().answered_for_by(player_id)
+    theirs = Q(organiser_id=player_id) | Q(pk__in=entered.values("tournament"))
     found = Tournament.objects.filter(theirs, club=None).exclude(kind=Kind.DAILY)
     newest = list(found.order_by(F("ended_at").desc(nulls_first=True), "-pk")[:LISTED])
     entries = {entry.tournament_id: entry for entry in joined.filter(tournament__in=newest)}

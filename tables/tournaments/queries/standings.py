@@ -1,6 +1,6 @@
 """Who stands where."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -52,8 +52,9 @@ class Tie(NamedTuple):
 
 
 class Podium(NamedTuple):
-    """The end of a live tournament: its first three places, those after, and Best played."""
+    """The first three places and those after. A live tournament also has ties and Best played."""
 
+    tournament: Tournament
     top: list[list[Placing]]
     next_up: list[Placing]
     best_played: list[Placing]
@@ -93,6 +94,28 @@ def place_of(tournament: Tournament, entry: Entry) -> int | None:
     return 1 + _finished(tournament.entries.competing()).filter(cost__lt=entry.cost).count()
 
 
+def place_for_player(tournament: Tournament, entry: Entry) -> int | None:
+    """An entrant's place, if they may know it. In a club's homework only the leaders do."""
+    return None if tournament.is_club_homework else place_of(tournament, entry)
+
+
+def bots_of(tournament: Tournament, owner_id: int | None) -> list[Placing]:
+    """The entries of a person's bots, the first first."""
+    if not (owner_id and tournament.admits_bots):
+        return []
+    entries = tournament.entries.filter(owner=owner_id).named().order_by("pk")
+    return [Placing(entry, place_for_player(tournament, entry)) for entry in entries]
+
+
+def is_over_for(tournament: Tournament, entry: Entry, are_graded: Callable[[], bool]) -> bool:
+    """Whether an entrant has nothing left to play, and no grade to wait for."""
+    if tournament.is_playing(entry) or entry.is_removed:
+        return entry.is_removed
+    if tournament.is_live:
+        return are_graded()
+    return bool(entry.finished_at) or not tournament.is_complete(entry)
+
+
 def finishers(tournament: Tournament) -> int:
     """How many have finished a self-paced tournament."""
     return _finished(tournament.entries.competing()).count()
@@ -111,11 +134,13 @@ def podium(tournament: Tournament, everyone: list[Placing]) -> Podium:
     """Who stands on each step. Those who share a place share its step."""
     placed = [line for line in everyone if line.place]
     top = [line for line in placed if line.place in PODIUM]
-    level = [list(lines) for _, lines in groupby(placed, attrgetter("entry.chips"))]
+    by_chips = groupby(placed if tournament.is_live else [], attrgetter("entry.chips"))
+    level = [list(lines) for _, lines in by_chips]
     return Podium(
+        tournament=tournament,
         top=_by_place(top),
         next_up=placed[len(top) :][:NEXT_UP],
-        best_played=best_played(tournament),
+        best_played=best_played(tournament) if tournament.is_live else [],
         is_graded=is_graded(tournament),
         ties=[
             Tie(lines[0].entry.chips, _by_place(lines))

@@ -38,6 +38,7 @@ class Change:
     rows: Rows
     now: datetime = field(default_factory=timezone.now)
     players: set[int] = field(default_factory=set)
+    owners: set[int] = field(default_factory=set)
     is_for_everyone: bool = False
     changes_roster: bool = False
     needs_grades: bool = False
@@ -48,6 +49,8 @@ class Change:
         entry.version = self.tournament.version
         if entry.player_id:
             self.players.add(entry.player_id)
+        if entry.owner_id:
+            self.owners.add(entry.owner_id)
 
     def hand_over(self, entry: Entry, player: Player | None) -> None:
         """Make an entry another player's, and tell both."""
@@ -69,7 +72,7 @@ class Change:
         return {
             "everyone": self.is_for_everyone,
             "players": list(self.players),
-            "roster": self.changes_roster,
+            "roster": self.changes_roster or (self.brings_grades and not self.tournament.is_live),
             "grade": self.needs_grades,
         }
 
@@ -97,11 +100,12 @@ def changing(code: str) -> Iterator[Change]:
 
 
 def _tell_club(change: Change, club_id: int, stage_before: str) -> None:
-    """Tell members that a live event has begun or ended, and leaders of progress in homework."""
+    """Tell members that a live event began or ended, and leaders and owners how homework goes."""
     tournament = change.tournament
     if not tournament.is_live:
         if change.changes_roster or change.brings_grades or tournament.has_ended:
             roll().tell(club_id, leaders_only=True)
+            roll().tell_players(change.owners)
     elif stage_before != tournament.stage and (
         tournament.has_ended or stage_before == TournamentStage.OPEN
     ):

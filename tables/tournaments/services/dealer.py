@@ -16,6 +16,7 @@ from tables.realtime.clocks import Clocks, LockedClock
 from tables.tournaments import ranking
 from tables.tournaments.dealing import SEAT
 from tables.tournaments.models import (
+    MISSED_HANDS_ALLOWED,
     EndReason,
     Entry,
     Kind,
@@ -67,6 +68,7 @@ def end_stage(change: Change) -> None:
             deal(tournament, play)
         else:
             answer_for(tournament, play, _decider(entries[play.entry_id]))
+    _give_up_on_silent_bots(entries)
     asked = {play.entry_id: play.stage(tournament.rules) for play in plays}
     stage = next(
         (stage for stage in ASKING_STAGES if stage in asked.values()), TournamentStage.RESULT
@@ -158,6 +160,14 @@ def _decider(entry: Entry) -> Decider:
     return Decider.ABSENCE if entry.is_away or entry.is_removed else Decider.CLOCK
 
 
+def _give_up_on_silent_bots(entries: dict[int, Entry]) -> None:
+    """Stop waiting for each bot that let this clock run out. It has most likely crashed."""
+    silent = [e for e in entries.values() if e.is_bot and e.owes_answer and not e.is_away]
+    for entry in silent:
+        entry.missed = MISSED_HANDS_ALLOWED
+    Rows().save_all(silent, "missed")
+
+
 def _bet_for_the_rest(tournament: Tournament, entries: list[Entry]) -> None:
     """Place the smallest bet for each player who has placed none. Nobody is given a rebuy."""
     smallest = tournament.rules.min_bet
@@ -176,7 +186,8 @@ def _settle(tournament: Tournament, entries: dict[int, Entry], plays: list[Playe
         entry = entries[play.entry_id]
         play.net = view.seat(SEAT).net
         entry.stack += play.net
-        entry.missed = entry.missed + 1 if play.was_missed else 0
+        if not entry.is_bot:
+            entry.missed = entry.missed + 1 if play.was_missed else 0
         entry.hands_played += not play.was_missed
     playing = {play.entry_id for play in plays}
     for entry in entries.values():

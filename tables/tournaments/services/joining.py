@@ -22,7 +22,7 @@ from tables.tournaments.models import (
     TournamentStage,
 )
 from tables.tournaments.queries.bulk import values_at_once
-from tables.tournaments.services import dealer, play, weak_spots
+from tables.tournaments.services import bots, dealer, play, weak_spots
 from tables.tournaments.services.change import ENDED, changing
 from tables.tournaments.services.organising import set_removed
 
@@ -48,7 +48,15 @@ def check_open(tournament: Tournament, *, is_guest: bool, typed_name: str = "") 
         _check_name_is_free(tournament.entries.all(), typed_name)
 
 
-def _check_name_is_free(entries: EntryQuerySet, name: str) -> None:
+def _check_bot(tournament: Tournament, bot: Player, closes_at: datetime | None) -> None:
+    """Raise `RefusalError` unless a bot may enter. A club's homework needs its owner's due time."""
+    bots.check_admitted(tournament)
+    if tournament.is_club_homework and not (closes_at and closes_at > timezone.now()):
+        raise RefusalError("This homework is past its due time for the bot's owner.", Cause.CLOSED)
+    bots.check_owner(tournament, bot.person)
+
+
+def _check_name_is_free(entries: EntryQuerySet, name: str, *, is_bot: bool = False) -> None:
     """Refuse a name that an entrant has, in any letter case or in letters that look the same."""
     key, looks = _keys_of(name)
     names = values_at_once(entries, "typed_name", "player__username", "player__is_guest")
@@ -61,11 +69,12 @@ def _check_name_is_free(entries: EntryQuerySet, name: str) -> None:
                 if is_guest
                 else "log in"
             )
-            raise RefusalError(
-                f"Someone here is already called {name}. If that is you, {way_back}. "
-                "If not, add an initial.",
-                Cause.NAME_TAKEN,
+            advice = (
+                "Enter a bot of another name."
+                if is_bot
+                else f"If that is you, {way_back}. If not, add an initial."
             )
+            raise RefusalError(f"Someone here is already called {name}. {advice}", Cause.NAME_TAKEN)
 
 
 @lru_cache(maxsize=4096)
@@ -92,6 +101,11 @@ def join(
         if tournament.entries.filter(player=player).exists():
             return
         change.need_running()
+        is_practice = not tournament.is_live and tournament.is_organised_by(player.pk)
+        if player.is_bot:
+            _check_bot(tournament, player, closes_at)
+        elif not is_practice and tournament.is_spoiled_for(player.pk):
+            raise RefusalError(bots.SPOILED, Cause.NOT_ALLOWED)
         if tournament.club_id:
             typed_name = name_in(tournament.club_id, player.pk)
             check_open(tournament, is_guest=False)
@@ -100,13 +114,19 @@ def join(
             _check_name_is_free(tournament.entries.exclude(typed_name=""), typed_name)
         else:
             check_open(tournament, is_guest=player.is_guest, typed_name=typed_name)
+        if player.is_bot:
+            _check_name_is_free(
+                tournament.entries.all(), typed_name or player.username, is_bot=True
+            )
         first = tournament.first_open_hand
         entry = Entry(
             tournament=tournament,
             player=player,
+            is_bot=player.is_bot,
+            owner_id=player.owner_id,
             typed_name=typed_name,
             typed_key=name_key(typed_name),
-            is_practice=not tournament.is_live and tournament.is_organised_by(player.pk),
+            is_practice=is_practice,
             closes_at=closes_at,
             first_hand=first,
             stack=tournament.stack_from(first),
@@ -126,6 +146,8 @@ def join(
 
 def practise(*, code: str, player: Player) -> None:
     """Begin an unranked attempt at a past daily deal, unless one is under way."""
+    if player.is_bot:
+        raise RefusalError(bots.NOT_IN_DAILY, Cause.NOT_ALLOWED)
     with changing(code) as change:
         tournament = change.tournament
         if not (tournament.day and tournament.is_past(timezone.localdate())):
@@ -177,10 +199,12 @@ def claim_entry(*, code: str, entry_id: int, token: str, player: Player) -> None
             return
         check_hand_back(entry, token)
         change.need_running()
-        if tournament.is_organised_by(player.pk):
+        if player.is_bot or tournament.is_organised_by(player.pk):
             raise RefusalError(
                 f"This link is for {entry.name} to open, on their own device.", Cause.NOT_ALLOWED
             )
+        if tournament.is_spoiled_for(player.pk):
+            raise RefusalError(bots.SPOILED, Cause.NOT_ALLOWED)
         newer = tournament.entries.filter(player=player).first()
         if newer and not player.is_guest:
             raise RefusalError(

@@ -31,6 +31,8 @@ ARCHIVED = "An archived club or class can't hold a tournament. Reopen it first."
 @transaction.atomic
 def create(tournament: Tournament, organiser: Player) -> Tournament:
     """Store a new tournament, within its organiser's limits. A club limits its own homework."""
+    if organiser.is_bot:
+        raise RefusalError("A bot can't organise a tournament.", Cause.NOT_ALLOWED)
     if organiser.is_guest:
         raise RefusalError(
             "Sign up to organise a tournament. Your play so far is kept.", Cause.ACCOUNT_NEEDED

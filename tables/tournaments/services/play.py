@@ -1,5 +1,7 @@
 """What an entrant does: bet, rebuy, decide, go on to a self-paced hand, leave and come back."""
 
+from contextlib import suppress
+
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.inputs import Move
 from tables.tournaments.dealing import SEAT
@@ -138,6 +140,17 @@ def come_back(*, code: str, player_id: int) -> None:
     with answering(code, player_id, None) as (change, entry):
         change.changes_roster = entry.is_away
         entry.has_left, entry.missed = False, 0
+
+
+def note_late_answer(*, code: str, player_id: int) -> None:
+    """Wait again for a bot that was only late, or quicker bots would end each stage before it."""
+    away = Entry.objects.filter(
+        tournament__code=code, player=player_id, has_left=False, missed__gte=MISSED_HANDS_ALLOWED
+    )
+    entry = away.select_related("tournament").first()
+    if entry and not entry.tournament.is_out(entry):
+        with suppress(RefusalError):
+            come_back(code=code, player_id=player_id)
 
 
 def _answered(change: Change, entry: Entry, *, owes_more: bool, missed: int = 0) -> None:

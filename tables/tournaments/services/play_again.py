@@ -21,6 +21,7 @@ SETTINGS = (
     "stack",
     "allows_rebuys",
     "needs_account",
+    "admits_bots",
     "bet_seconds",
     "decision_seconds",
     "result_seconds",

@@ -29,10 +29,11 @@ def has_expired(tournament: Tournament) -> bool:
 
 
 def replace(*, code: str, player_id: int, shown_key: str) -> None:
-    """Make a new key and cut off the old one's screens, unless it is not the one a page showed."""
+    """Make a key and cut off any old one's screens, unless that is not the one a page showed."""
     with organising(code, player_id) as change:
         tournament = change.tournament
-        if shown_key and tournament.tv_key == shown_key:
+        if tournament.club_id and tournament.tv_key == shown_key:
             change.need_running()
-            Tournament.objects.filter(tv_key=shown_key).exclude(code=code).update(tv_key="")
+            if shown_key:
+                Tournament.objects.filter(tv_key=shown_key).exclude(code=code).update(tv_key="")
             tournament.tv_key, change.changes_roster = new_code(TV_KEY_LENGTH), True

@@ -15,9 +15,9 @@ from tables.engine.errors import RefusalError
 from tables.tournaments.frames.room import read_roster
 from tables.tournaments.queries.recaps import hardest, recaps
 from tables.tournaments.queries.standings import finishers
-from tables.tournaments.services import joining, organising
+from tables.tournaments.services import bots, joining, organising
 from tables.tournaments.views.index import find, find_own
-from tables.tournaments.views.screens import invitation, screen_context
+from tables.tournaments.views.screens import invitation, screen_context, tv_link
 
 
 @never_cache
@@ -30,8 +30,7 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
     context: dict[str, Any] = {"entry": tournament.entry_of(request.user.pk)}
     if tournament.is_live:
         context |= screen_context(request, tournament, request.user.pk)
-        if tournament.tv_key:
-            context["tv_link"] = link_for_others(request, reverse("tv", args=[tournament.tv_key]))
+        context["tv_link"] = tv_link(request, tournament)
         return render(request, "tournaments/organise_live.html", context)
     context |= invitation(request, tournament) | {
         "roster": read_roster(tournament).draw(),
@@ -39,6 +38,21 @@ def organiser_page(request: HttpRequest, code: str) -> HttpResponse:
         "hardest": hardest(recaps(tournament)),
     }
     return render(request, "tournaments/organise_homework.html", context)
+
+
+@login_required
+def admit_bots(request: HttpRequest, code: str) -> HttpResponse:
+    """Admit bots after all, or take that back."""
+    tournament = find_own(request, code)
+    if request.method == "POST":
+        admits = request.POST.get("admits") == "yes"
+        try:
+            bots.admit(code=tournament.code, player_id=player_of(request).pk, admits=admits)
+        except RefusalError as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, "Bots are admitted." if admits else "No bot can enter.")
+    return redirect("tournament_organise", tournament.code)
 
 
 @never_cache

@@ -18,11 +18,11 @@ from tables.tournaments.frames.player import read_frames
 from tables.tournaments.frames.room import draw_leaders
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.previews import tournament_preview
-from tables.tournaments.services import joining
+from tables.tournaments.services import bots, joining
 from tables.tournaments.services.change import REMOVED
 from tables.tournaments.views.index import find, find_own
 from tables.tournaments.views.organiser import organiser_page
-from tables.tournaments.views.results import show_results
+from tables.tournaments.views.results import has_finished_bot, show_results
 
 
 @never_cache
@@ -42,7 +42,11 @@ def tournament_page(request: HttpRequest, code: str) -> HttpResponse:
         return organiser_page(request, tournament.code)
     if entry and tournament.is_playing(entry) and not tournament.has_ended:
         return play_page(request, tournament, entry)
-    if tournament.has_ended or (entry and not entry.is_removed):
+    if (
+        tournament.has_ended
+        or (entry and not entry.is_removed)
+        or has_finished_bot(request, tournament)
+    ):
         return show_results(request, tournament, entry)
     if is_organiser:
         return organiser_page(request, tournament.code)
@@ -124,6 +128,8 @@ def _join_page(
         joining.check_open(tournament, is_guest=False)
     except RefusalError as refusal:
         closed = closed or str(refusal)
+    if not closed and tournament.is_spoiled_for(request.user.pk):
+        closed = bots.SPOILED
     member = membership(tournament.club_id, request.user.pk)
     context = {
         "tournament": tournament,

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -20,6 +21,7 @@ from tables.tournaments.queries.recaps import recaps
 from tables.tournaments.queries.receipt import receipt_of
 from tables.tournaments.receipts import TournamentReceipt
 from tables.tournaments.views.index import find, find_own
+from tables.tournaments.views.screens import LEADERS_SEE_MARKS
 
 
 @never_cache
@@ -42,6 +44,7 @@ def show_results(request: HttpRequest, tournament: Tournament, own: Entry | None
         "hides_places": not shows_places,
         "preview": tournament_preview(tournament),
         "own": own,
+        "sent_bot": not own and tournament.is_spoiled_for(request.user.pk),
         "is_graded": results.is_graded,
         "places": results.places_marking(own) if shows_places else "",
         "podium": results.podium,
@@ -59,12 +62,13 @@ def entry_page(request: HttpRequest, code: str, entry_id: int) -> HttpResponse:
     """One player's hands, with their grades."""
     tournament = find(request, code)
     own = tournament.entry_of(request.user.pk)
-    if tournament.day or not _may_read(request, tournament, own):
+    is_own_bot = _entries_of_bots(request, tournament).filter(pk=entry_id).exists()
+    if tournament.day or not (is_own_bot or _may_read(request, tournament, own)):
         return redirect(tournament)
     entry = get_object_or_404(tournament.entries.competing().named(), pk=entry_id)
     hides_places = tournament.is_club_homework and not tournament.is_organised_by(request.user.pk)
-    if hides_places and entry != own:
-        raise PermissionDenied("Only the club's leaders see other members' homework.")
+    if hides_places and entry != own and not is_own_bot:
+        raise PermissionDenied(LEADERS_SEE_MARKS)
     context = {"tournament": tournament, "entry": entry, "hides_places": hides_places}
     context |= review_context(tournament, entry) | _next_context(request, tournament)
     return render(request, "tournaments/entry.html", context | {"own": own})
@@ -131,4 +135,19 @@ def _may_read(request: HttpRequest, tournament: Tournament, own: Entry | None) -
     """Whether the hands that are over can give nothing away to the reader."""
     is_done = own is not None and not own.is_removed and tournament.is_complete(own)
     is_public = tournament.is_live or tournament.has_ended
-    return is_public or is_done or tournament.is_organised_by(request.user.pk)
+    if is_public or is_done or tournament.is_organised_by(request.user.pk):
+        return True
+    return has_finished_bot(request, tournament)
+
+
+def has_finished_bot(request: HttpRequest, tournament: Tournament) -> bool:
+    """Whether the reader has seen all of some homework's hands through a bot, and not by hand."""
+    entries = [] if tournament.is_live else _entries_of_bots(request, tournament)
+    return any(map(tournament.is_complete, entries)) and not tournament.entry_of(request.user.pk)
+
+
+def _entries_of_bots(request: HttpRequest, tournament: Tournament) -> QuerySet[Entry]:
+    """The entries of the reader's bots, but those that were removed."""
+    if not (tournament.admits_bots and request.user.pk):
+        return tournament.entries.none()
+    return tournament.entries.competing().filter(owner=request.user.pk)

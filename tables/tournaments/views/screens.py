@@ -13,6 +13,7 @@ from django.views.decorators.cache import cache_control, never_cache
 
 from tables.accounts.visitors import network, player_of
 from tables.common.hourly_limits import LimitError
+from tables.common.links import link_for_others
 from tables.common.templatetags import qr_svg
 from tables.engine.errors import RefusalError
 from tables.felt.page import felt_context
@@ -22,6 +23,7 @@ from tables.tournaments.models import Tournament
 from tables.tournaments.services import tv_links
 from tables.tournaments.views.index import find, find_own, link_to
 
+LEADERS_SEE_MARKS = "Only the club's leaders see other members' homework."
 NO_SUCH_TV_LINK = (
     f"This TV link is mistyped, was replaced, or is for a tournament that ended over "
     f"{TV_LINK_HOURS} hours ago. The organiser's page has the right one."
@@ -30,10 +32,12 @@ NO_SUCH_TV_LINK = (
 
 @never_cache
 def screen_page(request: HttpRequest, code: str) -> HttpResponse:
-    """The big screen. It holds nothing secret, so whoever may read the results may show it."""
+    """The big screen. It holds no secret card, but a club's homework has every member's marks."""
     tournament = find(request, code)
-    if not tournament.is_live:
+    if tournament.day:
         raise Http404
+    if tournament.is_club_homework and not tournament.is_organised_by(request.user.pk):
+        raise PermissionDenied(LEADERS_SEE_MARKS)
     context = screen_context(request, tournament, request.user.pk)
     return render(request, "tournaments/screen.html", context)
 
@@ -64,7 +68,7 @@ def tv_qr_code(request: HttpRequest, key: str) -> HttpResponse:
 
 @login_required
 def replace_tv_link(request: HttpRequest, code: str) -> HttpResponse:
-    """Make a new TV link, as the old one has got out."""
+    """Make homework's first TV link, or a new one as the old has got out."""
     tournament = find_own(request, code)
     if request.method == "POST":
         shown, leader = request.POST.get("key", ""), player_of(request)
@@ -73,8 +77,15 @@ def replace_tv_link(request: HttpRequest, code: str) -> HttpResponse:
         except RefusalError as refusal:
             messages.error(request, str(refusal))
         else:
-            messages.success(request, "The old TV link no longer works. Type the new one.")
+            done = "The old TV link no longer works. Type the new one."
+            messages.success(request, done if shown else "The TV link is ready.")
     return redirect("tournament_organise", tournament.code)
+
+
+def tv_link(request: HttpRequest, tournament: Tournament) -> str:
+    """The link that opens a club's big screen with no login, if there is one."""
+    key = tournament.tv_key
+    return key and link_for_others(request, reverse("tv", args=[key]))
 
 
 def invitation(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:

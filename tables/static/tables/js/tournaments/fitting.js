@@ -1,4 +1,4 @@
-/** The big screen's lobby and podium, with each name whole, and as large as leaves room for all. */
+/** The big screen's lobby, podium and homework's standings, each as large as leaves room for all. */
 
 import { all, byId, element, showText } from "../page.js";
 
@@ -11,6 +11,8 @@ const TINIEST = 0.25;
 const ALWAYS_SHOWN = 30;
 const STEP = 0.04;
 const CROWD = 12;
+// The most lines of homework's standings that one, two and three columns hold.
+const LINES_IN_COLUMNS = [7, 18, 33];
 const list = byId("arrivals");
 let entrants = 0;
 
@@ -32,6 +34,26 @@ function shrink(part, largest, smallest, isTooLarge) {
 export function fitPodium() {
   const podium = byId("podium");
   shrink(podium, LARGEST_PODIUM, SMALLEST, () => podium.firstElementChild?.offsetHeight > podium.clientHeight);
+}
+
+export function fitBoard() {
+  const board = document.querySelector(".show-board .leaders");
+  if (!board?.offsetParent) return;
+  // On a phone there is one column, and the page scrolls.
+  if (getComputedStyle(board).gridAutoFlow === "row") return board.style.removeProperty("font-size");
+  const lines = board.children.length;
+  const columns = 1 + LINES_IN_COLUMNS.filter((most) => lines > most).length;
+  board.style.setProperty("--columns", columns);
+  board.style.setProperty("--rows", Math.ceil(lines / columns));
+  const room = board.parentElement;
+  const isTooLarge = () => board.offsetHeight + board.nextElementSibling.offsetHeight * 1.5 > room.clientHeight;
+  shrink(board, LARGEST_NAME / Math.sqrt(columns), TINIEST, isTooLarge);
+}
+
+function fitShown() {
+  if (list.offsetParent) return fitArrivals();
+  fitBoard();
+  fitPodium();
 }
 
 function fitArrivals() {
@@ -62,4 +84,4 @@ export function drawArrivals(arrivals, count) {
 }
 
 // The room changes with the window, and with the row of buttons and notices below.
-new ResizeObserver(() => requestAnimationFrame(list.offsetParent ? fitArrivals : fitPodium)).observe(byId("show"));
+new ResizeObserver(() => requestAnimationFrame(fitShown)).observe(byId("show"));

@@ -4,7 +4,7 @@ import { Clock } from "../clock.js";
 import { Connection } from "../connection.js";
 import { Dealing } from "../dealing.js";
 import { all, byId, element, embedded, showText } from "../page.js";
-import { drawArrivals, fitPodium } from "./fitting.js";
+import { drawArrivals, fitBoard, fitPodium } from "./fitting.js";
 import { wireRemote } from "./remote.js";
 import { witness } from "./witness.js";
 
@@ -16,6 +16,8 @@ const HEADLINES = {
   result: "How the room played it",
 };
 const SLIDE_MS = 900;
+// A longer timer than about 24 days would fire at once.
+const LONGEST_WAIT_SECONDS = 3600;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const show = byId("show");
 const first = embedded("first-frame");
@@ -23,6 +25,10 @@ const drawn = new Map();
 const countdown = new Clock(byId("timer"), { digits: byId("seconds"), hurrySeconds: 5 });
 let progressVersion = 0;
 let isMoving = false;
+let closing;
+let homeworkFrame;
+// Whether someone has asked for the podium of open homework, or for the standings once it has closed.
+let isOtherView = false;
 
 /** Replace a part's markup only if it differs, so that its animations run once. */
 function draw(id, html) {
@@ -37,15 +43,41 @@ function draw(id, html) {
 
 /** Draw the standings, sliding each line from where it was. A newcomer rises from below. */
 function drawLeaders(html) {
-  const tops = () => new Map(all("#leaders li").map((line) => [line.dataset.entry, line.offsetTop]));
-  const before = tops();
+  const before = new Map(all("#leaders li").map((line) => [line.dataset.entry, [line.offsetLeft, line.offsetTop]]));
   draw("leaders", html);
+  fitBoard();
   if (calm.matches || !before.size) return;
-  const below = Math.max(...before.values());
+  const last = [...before.values()].pop();
   for (const line of all("#leaders li")) {
-    const shift = (before.get(line.dataset.entry) ?? below) - line.offsetTop;
-    if (shift) line.animate({ translate: [`0 ${shift}px`, "0 0"] }, { duration: SLIDE_MS, easing: "ease-in-out" });
+    const [left, top] = before.get(line.dataset.entry) ?? last;
+    const [x, y] = [left - line.offsetLeft, top - line.offsetTop];
+    if (x || y) line.animate({ translate: [`${x}px ${y}px`, "0 0"] }, { duration: SLIDE_MS, easing: "ease-in-out" });
   }
+}
+
+/** Homework has the way in until someone begins, then its standings, and once it has closed the podium. */
+function showHomework(frame) {
+  const { finished, closes_in: closesIn } = frame.homework;
+  const { entrants } = frame.tournament;
+  if (!closesIn !== !homeworkFrame?.homework.closes_in) isOtherView = false;
+  homeworkFrame = frame;
+  const isPodium = finished ? !closesIn !== isOtherView : !(closesIn || entrants);
+  const count = isPodium ? "Leaders so far" : `${finished} of ${entrants} finished`;
+  show.dataset.stage = isPodium ? "ended" : entrants ? "homework" : "open";
+  show.classList.toggle("closed", !closesIn);
+  byId("hand-count").textContent = closesIn ? count : "Final standings";
+  Object.assign(byId("other-view"), { hidden: !finished, textContent: isPodium ? "Standings" : "Podium" });
+  drawLeaders(frame.leaders);
+  draw("podium", frame.podium);
+  if (isPodium) fitPodium();
+  if (!entrants) drawArrivals([], 0);
+}
+
+/** A due time passes with no message. */
+function askAgainIn(seconds) {
+  clearTimeout(closing);
+  const wait = Math.min(seconds + 0.5, LONGEST_WAIT_SECONDS) * 1000;
+  if (seconds) closing = setTimeout(() => connection.send({ type: "sync" }), wait);
 }
 
 function showProgress({ version, progress: { answered, asked, waiting } }) {
@@ -98,8 +130,11 @@ function receive(frame) {
   // A page that was opened after Play again stays, or Back could never reach it.
   if (code !== first.tournament.code || (next && !first.tournament.next)) return moveOn(next ?? code);
   frame.arrivedAt = performance.now();
+  byId("with-bots").hidden = !frame.tournament.admits_bots;
   witness(frame);
-  dealing.show(frame);
+  if (!frame.homework) return dealing.show(frame);
+  showHomework(frame);
+  askAgainIn(frame.homework.closes_in);
 }
 
 const dealing = new Dealing(byId("felt"), { onStart: beginDealing, onEnd: showFrame });
@@ -123,4 +158,8 @@ const connection = new Connection(show.dataset.socket, {
   },
 });
 const remote = wireRemote((command) => connection.send(command));
+byId("other-view")?.addEventListener("click", () => {
+  isOtherView = !isOtherView;
+  showHomework(homeworkFrame);
+});
 receive(first);
