@@ -174,15 +174,10 @@ class Entry(models.Model):
 
     @property
     def bare_name(self) -> str:
-        """The name without its `mark`, for a place where a long one is cut off."""
+        """The name without a bot's or a guest's mark, for a place that shows the mark apart."""
         if self.is_bot:
             return without_bot_mark(self.name)
         return self.typed_name if self.is_guest_namesake else self.name
-
-    @property
-    def mark(self) -> str:
-        """The word that goes with `bare_name`, if any."""
-        return "bot" if self.is_bot else "guest" if self.is_guest_namesake else ""
 
     @property
     def is_guest_namesake(self) -> bool:

@@ -9,11 +9,12 @@ from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.models import Tournament, TournamentStage
 from tables.tournaments.services import play
 from tables.tournaments.services.change import changing
+from tables.tournaments.services.daily import daily_deal, today
 from tables.tournaments.sockets import EntrantSocket, ScreenSocket
 from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
 from tests.hosting.sites import CLEAN
-from tests.tournaments.playing import ACE, SLOW, Event, homework, live
+from tests.tournaments.playing import ACE, SLOW, Event, live
 from tests.tournaments.sockets import TournamentSocket, open_rooms
 
 # Every page with a felt holds the drawings of all 52 cards, and forms hold random tokens.
@@ -90,7 +91,7 @@ def test_an_answer_goes_to_its_player_and_to_the_screen_as_a_count(server, olga,
     assert "Join it first" in screen.say("hit", turn=1).expect("refusal")["text"]
 
     with pytest.raises(ConnectionClosedError, match="4404"):
-        TournamentSocket(server, Event(homework(), olga).code, bob, screen=True).read()
+        TournamentSocket(server, daily_deal(today()).code, bob, screen=True).read()
 
     # With no Redis this process reaches no server, as if the message were lost.
     with changing(event.code) as change:

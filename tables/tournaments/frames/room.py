@@ -83,7 +83,7 @@ def draw_leaders(tournament: Tournament) -> str:
     context: dict[str, Any] = {
         "lines": [(line, amounts.get(line.entry.pk)) for line in lines],
         "is_result": is_result,
-        "shows_cost": tournament.admits_bots and tournament.hands_done,
+        "shows_cost": tournament.admits_bots,
         "others": tournament.entrants - len(lines),
     }
     return render_to_string("tournaments/parts/leaders.html", context)

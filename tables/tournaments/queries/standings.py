@@ -62,6 +62,11 @@ class Podium(NamedTuple):
     ties: list[Tie]
     end_reason: str
 
+    @property
+    def is_one_crowd(self) -> bool:
+        """Whether so many share first place in homework that there is no other step."""
+        return not self.tournament.is_live and bool(self.top) and len(self.top[0]) >= len(PODIUM)
+
 
 def state_of(tournament: Tournament) -> Hashable:
     """All that the standings depend on. An account changes or goes without a new `version`."""

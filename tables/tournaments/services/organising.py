@@ -120,6 +120,8 @@ def resume(*, code: str, player_id: int) -> None:
             raise StaleError
         seconds = max(tournament.paused_with, tournament.stage_seconds / 2)
         tournament.deadline, tournament.paused_with = change.now + timedelta(seconds=seconds), None
+        # A program answers each turn once, and the pause may have refused that answer.
+        tournament.stages += 1
         change.is_for_everyone = True
         dealer.go_on(change)
 
