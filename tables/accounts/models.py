@@ -114,6 +114,13 @@ class Player(AbstractUser):
         indexes = [
             models.Index(fields=["last_login"], condition=models.Q(is_guest=True), name="guests")
         ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(owner=None)
+                | models.Q(password__startswith="!", is_staff=False, is_superuser=False),
+                name="bots_have_no_login",
+            )
+        ]
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from itertools import islice
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
@@ -25,7 +24,8 @@ from tables.history.exports import latest_round_rows
 from tables.play.bookkeeping.services import catch_up
 from tables.play.services import seating
 from tables.tournaments.forms import CodeForm
-from tables.tournaments.queries.hands import own_entries
+from tables.tournaments.models import Tournament
+from tables.tournaments.queries.hands import latest_entries
 
 Answer = dict[str, Any]
 
@@ -131,10 +131,7 @@ def _rules_text(request: HttpRequest) -> str:
 
 def join_tournament(request: HttpRequest, bot: Player, code: str) -> Answer:
     """Enter a bot in a tournament or in homework. Asking again changes nothing."""
-    form = CodeForm({"code": code})
-    if not form.is_valid():
-        raise StatusError(str(form.errors["code"][0]), Cause.INVALID, HTTPStatus.NOT_FOUND)
-    tournament = form.cleaned_data["code"]
+    tournament = _tournament(code)
     entering.enter(tournament, bot)
     link = link_for_others(request, tournament.get_absolute_url())
     socket = f"/ws/tournaments/{tournament.code}/"
@@ -153,8 +150,18 @@ def rounds(request: HttpRequest, bot: Player) -> Answer:
 
 
 def entries(request: HttpRequest, bot: Player) -> Answer:
-    """A bot's latest entries in tournaments."""
-    return {"entries": list(islice(own_entries(bot), ENTRIES_SHOWN))}
+    """A bot's latest entries in tournaments, or its entry in the one with a code."""
+    code = _tournament(request.GET["code"]).code if "code" in request.GET else ""
+    return {"entries": latest_entries(bot, most=ENTRIES_SHOWN, code=code)}
+
+
+def _tournament(code: str) -> Tournament:
+    """The tournament with a code, as people type it."""
+    form = CodeForm({"code": code})
+    if not form.is_valid():
+        raise StatusError(str(form.errors["code"][0]), Cause.INVALID, HTTPStatus.NOT_FOUND)
+    found: Tournament = form.cleaned_data["code"]
+    return found
 
 
 @csrf_exempt

@@ -10,10 +10,28 @@ class Migration(migrations.Migration):
     """Adds a table, some columns and a reason for losing a seat."""
 
     dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
+        ("clubs", "0001_clubs"),
         ("tables", "0022_own_system"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="BotToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
         migrations.AddField(
             model_name="player",
             name="owner",
@@ -67,28 +85,26 @@ class Migration(migrations.Migration):
                 max_length=12,
             ),
         ),
-        migrations.CreateModel(
-            name="BotToken",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("owner", None),
+                    models.Q(
+                        ("is_staff", False), ("is_superuser", False), ("password__startswith", "!")
                     ),
+                    _connector="OR",
                 ),
-                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "bot",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="token",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "default_permissions": (),
-            },
+                name="bots_have_no_login",
+            ),
+        ),
+        migrations.AddField(
+            model_name="bottoken",
+            name="bot",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="token",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
     ]

@@ -523,6 +523,11 @@ class Tournament(HasRules):
         """Whether each member has a due time of their own, and sees no other's marks."""
         return self.club_id is not None and not self.is_live
 
+    @property
+    def has_private_screen(self) -> bool:
+        """Whether its big screen has marks that others can't read: open homework's, or a club's."""
+        return self.is_club_homework or not (self.is_live or self.has_ended)
+
     def is_organised_by(self, player_id: int | None) -> bool:
         """Whether this player is one of the organisers."""
         return player_id in self.organiser_ids

@@ -234,7 +234,7 @@ class ScreenSocket(TournamentSocket):
         self.follow_soon([each for each in hub.rooms[self.room] if type(each) is type(self)])
 
     def may_see(self, screen: Screen) -> bool:
-        """Whether it may be shown this screen. A club's homework has every member's marks."""
+        """Whether it may be shown this screen. Homework's has everyone's marks."""
         return not screen.is_for_organisers or self.login.player_id in screen.organiser_ids
 
     def concerns(self, message: Message) -> bool:

@@ -10,7 +10,7 @@ from tests.tournaments.playing import Event, homework
 def test_homeworks_big_screen_follows_bots_from_the_door_to_the_podium(server, visit):
     olga, ann = new_player("olga"), new_player("ann")
     work = Event(admitting(homework()), olga)
-    screen = visit(f"{server.url}{work.url}screen/")
+    screen = visit(f"{server.url}{work.url}screen/", olga)
     expect(screen.locator("#with-bots")).to_contain_text(work.code)
     first, _ = entered(work, ann), entered(work, ann, "Idler")
     play_out(connect(server, work.code, first), "surrender")

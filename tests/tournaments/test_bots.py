@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tables.accounts import personal_data
 from tables.accounts import services as accounts
@@ -20,7 +21,7 @@ from tables.tournaments.services.daily import daily_deal, today
 from tests.helpers.bots import call, new_bot
 from tests.helpers.forms import form_on
 from tests.helpers.playing import new_player
-from tests.helpers.sockets import log_in
+from tests.helpers.sockets import Socket, log_in
 from tests.tournaments.bots import admitting, connect, entered, play_out, refusal_of, surrender
 from tests.tournaments.playing import SLOW, Event, homework, live
 from tests.tournaments.sockets import TournamentSocket
@@ -264,8 +265,8 @@ def test_a_removed_bot_is_told_that_it_is_over(ann, work):
     assert (frame["tournament"]["over"], frame["tournament"]["removed"]) == (True, True)
 
 
-def test_bots_play_homework_while_its_screen_follows_with_no_card(server, ann, bob, work):
-    screen = TournamentSocket(server, work.code, screen=True).sync()
+def test_bots_play_homework_while_its_screen_follows_with_no_card(server, olga, ann, bob, work):
+    screen = TournamentSocket(server, work.code, olga, screen=True).sync()
     hitter, quitter = entered(work, ann, "Hitter"), entered(work, bob)
     end = play_out(connect(server, work.code, quitter), "surrender")
     assert (end["hands_right"], end["cost_in_bets"]) == (1, work.entry(quitter).cost_in_bets)
@@ -275,6 +276,18 @@ def test_bots_play_homework_while_its_screen_follows_with_no_card(server, ann, b
     screen.until(lambda frame: frame["homework"]["finished"] == 2)
     assert secrets_in("".join(screen.received), "6D 10D KS 9H 5H 4S 6S KD") == []
     assert list(audit_tournaments()) == []
+
+
+def test_only_the_organiser_sees_the_screen_of_open_homework(server, olga, ann, work):
+    bot = entered(work, ann)
+    address = f"{work.url}screen/"
+    assert [log_in(each).get(address).status_code for each in (olga, ann)] == [200, 403]
+    for watcher in (None, ann, bot):
+        socket = Socket(server, work.code, watcher, path=f"/ws{address}")
+        with pytest.raises(ConnectionClosed, match="4404"):
+            socket.expect("screen")
+    work.organise("end")
+    assert log_in(ann).get(address).status_code == 200
 
 
 def test_a_crowded_screen_keeps_lines_for_those_still_playing(work):

@@ -185,7 +185,7 @@ def read_screen(code: str, viewers: set[int]) -> Screen:
             organiser_commands(tournament),
             read_roster(tournament) if has_roster else None,
             tournament.tv_key,
-            is_for_organisers=tournament.is_club_homework,
+            is_for_organisers=tournament.has_private_screen,
         )
 
 

@@ -24,6 +24,7 @@ from tables.tournaments.services import tv_links
 from tables.tournaments.views.index import find, find_own, link_to
 
 LEADERS_SEE_MARKS = "Only the club's leaders see other members' homework."
+ORGANISER_SEES_MARKS = "Until this homework closes, only its organiser can show its big screen."
 NO_SUCH_TV_LINK = (
     f"This TV link is mistyped, was replaced, or is for a tournament that ended over "
     f"{TV_LINK_HOURS} hours ago. The organiser's page has the right one."
@@ -32,12 +33,12 @@ NO_SUCH_TV_LINK = (
 
 @never_cache
 def screen_page(request: HttpRequest, code: str) -> HttpResponse:
-    """The big screen. It holds no secret card, but a club's homework has every member's marks."""
+    """The big screen. It holds no secret card, but homework's has everyone's marks."""
     tournament = find(request, code)
     if tournament.day:
         raise Http404
-    if tournament.is_club_homework and not tournament.is_organised_by(request.user.pk):
-        raise PermissionDenied(LEADERS_SEE_MARKS)
+    if tournament.has_private_screen and not tournament.is_organised_by(request.user.pk):
+        raise PermissionDenied(LEADERS_SEE_MARKS if tournament.club_id else ORGANISER_SEES_MARKS)
     context = screen_context(request, tournament, request.user.pk)
     return render(request, "tournaments/screen.html", context)
 
