@@ -104,7 +104,7 @@ def test_a_bot_is_told_why_it_cannot_enter(olga, ann, bob, cat):
     robby, rude = entered(event, bob), entered(event, bob, "Rude")
     event.organise("remove", entry_id=event.entry(rude).pk)
     assert refusal_of(event, rude)[0] == "removed"
-    look_alike = Player.objects.create(username="R\u043ebby (bot)", owner=cat)
+    look_alike = Player.objects.create_user(username="R\u043ebby (bot)", owner=cat)
     assert refusal_of(event, look_alike)[0] == "name_taken"
     late = new_bot(cat, "Late")
     Tournament.objects.update(entrants=300)
