@@ -14,7 +14,7 @@ def round_text(view: RoundView, observation: Observation) -> str:
     if seat.insurance:
         lines.append(f"Insurance: {seat.insurance / seat.bet:g}")
     if observation.asked is Asked.ROUND_OVER:
-        lines.append(f"Reward: {seat.net / seat.bet:+g}" if seat.net else "Reward: 0")
+        lines.append(f"Result: {seat.net / seat.bet:+g}" if seat.net else "Result: 0")
     elif observation.asked is Asked.NOTHING:
         lines.append("Nothing to decide. Any action collects the reward.")
     else:

@@ -31,6 +31,7 @@ from tables.common.links import link_for_others
 from tables.engine.errors import RefusalError
 from tables.play.bookkeeping.services import catch_up
 from tables.realtime import limits
+from tables.tournaments.services.bots import check_may_delete
 
 # Django's error reports hide a cookie that has "token" in its name.
 COOKIE = "bot_token"
@@ -132,6 +133,7 @@ def revoke(request: HttpRequest, bot: Player) -> HttpResponse:
 @for_owner
 def delete_page(request: HttpRequest, bot: Player) -> HttpResponse:
     """Say what would be lost, and then delete a bot."""
+    check_may_delete(bot)
     if request.method != "POST":
         return render(request, "bots/delete.html", {"bot": bot})
     accounts.delete(bot)

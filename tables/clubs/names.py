@@ -9,18 +9,22 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from tables.accounts.forms import NameField
-from tables.accounts.names import check_accents
+from tables.accounts.names import check_accents, latin_look_alike
 from tables.clubs.limits import LONGEST_NAME
 from tables.clubs.models.clubs import Member
 from tables.common.case_folding import name_key, tidy_name
 
+_BOTS_MARK = re.compile(r"\(\s*bot\s*\)")
+
 
 def validate_club_name(name: str) -> None:
-    """Refuse a tidied name that can't be read. Any other text will do, as it is no account's."""
+    """Refuse a tidied name that can't be read or marks a bot. Any other text will do."""
     if not tidy_name(name).isprintable():
         raise ValidationError("A name can't hold a control character.")
     if not any(character.isalnum() for character in name):
         raise ValidationError("A name needs a letter or a digit.")
+    if _BOTS_MARK.search(name_key(latin_look_alike(name))):
+        raise ValidationError("Only a bot's name can hold “(bot)”.")
     check_accents(name)
 
 

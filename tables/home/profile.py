@@ -28,7 +28,9 @@ def profile_page(request: HttpRequest, name: str) -> HttpResponse:
     """The profile. Weak spots give away an open deal's hands, so only their player sees them."""
     player = _open_to_reader(request, name)
     is_own, rating = request.user == player, rating_of(player)
-    at_tables, in_events = graded_at_tables(player), decisions_of(player)
+    # A club knows its members' bots by name, and a bot's homework is its owner's mark.
+    with_clubs = not player.is_bot or may_study(request, player)
+    at_tables, in_events = graded_at_tables(player), decisions_of(player, with_clubs=with_clubs)
     context = _heading(request, player) | statistics_context(request, player)
     context |= {
         "rating": rating,

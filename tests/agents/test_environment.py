@@ -257,7 +257,7 @@ def test_the_text_hides_the_hole_card_and_a_doubled_card_until_the_end(dealt):
         "Hand 1: 8S 3H KD (21), bet 2, win",
         "Hand 2: 8D 10S (18), bet 1, loss",
         "Insurance: 0.5",
-        "Reward: +0.5",
+        "Result: +0.5",
     ]
 
 
@@ -266,5 +266,5 @@ def test_the_human_mode_prints_each_step(dealt, capsys):
     env.step(Action.STAND)
     table = "Dealer: 5H 9C (14)\nHand 1: AS KD (soft 21), bet 1, blackjack\n"
     assert capsys.readouterr().out == (
-        f"{table}Nothing to decide. Any action collects the reward.\n\n{table}Reward: +1.5\n\n"
+        f"{table}Nothing to decide. Any action collects the reward.\n\n{table}Result: +1.5\n\n"
     )

@@ -1,20 +1,25 @@
-"""What 70 players feel while a class signs up, and while long histories are downloaded.
+"""What 70 players feel while a class signs up or runs its bots, and while histories are downloaded.
 
-`python -m tests.bench.disturbances [signups] [exports]` runs one part, or both.
+`python -m tests.bench.disturbances [signups] [bots] [exports]` runs some parts, or all.
 """
 
 import asyncio
+import json
 import time
 
 import psutil
+from websockets.asyncio.client import connect
 
 from tests.bench.browsers import Browser
-from tests.bench.load import Crowd
+from tests.bench.load import Crowd, choose
 from tests.bench.report import judged, p99, run_parts
 from tests.bench.sites import new_site
+from tests.helpers.bots import bearer
+from tests.helpers.sockets import handshake
 
 GROUPS = 5
 PUPILS, RUSH_SECONDS = 30, 5
+BOT_SECONDS = 30
 PASSWORD = "green felt 21"
 EXPORTS = ("history.csv", "history.jsonl", "history.jsonl")
 ROUNDS = 30_000
@@ -57,6 +62,33 @@ async def signups():
     return judged(figure, "under 100", slowest < 100)
 
 
+async def bots():
+    async def play(code, token):
+        opening = handshake(server.url, f"/ws/tables/{code}/", None)
+        async with connect(**opening | {"additional_headers": bearer(token)}) as socket:
+            answered = None
+            async for text in socket:
+                message = json.loads(text)
+                assert message["type"] != "refusal", message
+                you = message.get("you")
+                if you and you["turn"] != answered and (command := choose(you)):
+                    answered = you["turn"]
+                    sent.append(command)
+                    await socket.send(json.dumps(command | {"turn": answered}))
+
+    with new_site() as site:
+        groups, seats, sent = site.groups(GROUPS), site.call("bots", PUPILS), []
+        with site.server() as server:
+            crowd = await seventy_players(server, groups)
+            for seat in seats:
+                crowd.start(play(**seat))
+            latencies = await crowd.run(BOT_SECONDS)
+            await crowd.close()
+    print(f"  {PUPILS} bots made {len(sent) / BOT_SECONDS:.0f} moves a second")
+    figure = f"70 players beside the bots: 99th percentile {p99(latencies):.0f} ms"
+    return judged(figure, "under 100", p99(latencies) < 100)
+
+
 async def exports():
     async def read_slowly(name):
         async with Browser(server.url, keen["session"]) as browser:
@@ -90,4 +122,4 @@ async def exports():
 
 
 if __name__ == "__main__":
-    run_parts(signups, exports)
+    run_parts(signups, bots, exports)

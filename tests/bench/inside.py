@@ -29,6 +29,20 @@ def tables(count, seats):
     return found
 
 
+def bots(count):
+    """Seat new bots, each at a table of its own, and return each one's code and token."""
+    from tables.accounts.models import Player
+    from tables.engine.rules import STRIP
+    from tables.play.services import seating
+    from tests.helpers.bots import new_bot
+
+    owners = [Player.objects.create_user(f"owner {number}") for number in range(count)]
+    return [
+        {"code": seating.own_table(player=bot, rules=STRIP).code, "token": bot.secret}
+        for bot in (new_bot(owner, owner.username) for owner in owners)
+    ]
+
+
 def history(rounds):
     """Give one player a long history, and return their name and login."""
     from tests.bench import long_site

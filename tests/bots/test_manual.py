@@ -7,8 +7,11 @@ import sys
 import pytest
 
 from tables.bots import tokens
+from tables.play.models.tables import Table
+from tables.play.services import seating
 from tests.helpers.bots import call, new_bot
 from tests.helpers.manual import example
+from tests.helpers.playing import Game
 from tests.tournaments.bots import admitting
 from tests.tournaments.playing import Event, homework
 
@@ -54,3 +57,14 @@ def test_the_manuals_bot_plays_homework_by_its_code_and_can_read_its_result(run,
     [entry] = call(bot, f"/api/history/tournaments/?code={work.code}").json()["entries"]
     assert (entry["over"], entry["hands_played"]) == (True, 5)
     assert output.splitlines()[1:] == [f"Over. Mistakes cost {entry['cost_in_bets']:.3f} bets."]
+
+
+def test_the_manuals_bot_sits_down_by_a_tables_code_after_an_earlier_sitting(run, ann, bob):
+    bot, game = new_bot(ann), Game(new_bot(bob, "Opener"))
+    seating.sit_down(code=game.code, player=bot)
+    for player in (bot, game.host):
+        seating.leave(code=game.code, player_id=player.pk)
+    # An empty table would close in a minute.
+    Table.objects.update(deadline=None)
+    assert said(run(bot, game.code)).splitlines() == ["You left the table."]
+    assert len(call(bot, "/api/history/").json()["rounds"]) == 10

@@ -52,9 +52,10 @@ def test_a_bot_is_on_no_leaderboard(ann, bot, monkeypatch):
         assert place(bot, rules_key="strip", week=None).rank is None
 
 
-def test_a_profile_says_whose_bot_it_is_unless_they_are_private(ann, bob, bot):
+def test_a_bots_profile_names_no_owner_and_is_as_private_as_theirs(ann, bob, bot):
     page = Client().get(PROFILE).text
-    assert 'run by <a href="/players/ann/">' in page
+    assert "A program" in page
+    assert "/players/ann/" not in page
     assert "Hand history" not in page
     ann.is_private = True
     ann.save()

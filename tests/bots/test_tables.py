@@ -143,9 +143,9 @@ def test_removing_a_player_removes_their_bots_until_they_are_let_back(ann, bob, 
 
 
 def test_a_bot_has_few_seats(bot):
-    for _ in range(seating.TABLES_A_BOT):
-        Game(bot)
-    assert refusal(Game, bot).code is Cause.TOO_MANY_OPEN
+    codes = [Game(bot).code for _ in range(seating.TABLES_A_BOT)]
+    refused = refusal(Game, bot)
+    assert (refused.code, ", ".join(codes) in str(refused)) == (Cause.TOO_MANY_OPEN, True)
 
 
 def test_a_pupils_bot_follows_the_teachers_switches(ann, bob, bot):

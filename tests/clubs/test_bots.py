@@ -2,7 +2,9 @@ import csv
 from unittest.mock import patch
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.test import Client
+from django.urls import reverse
 from websockets.exceptions import ConnectionClosed
 
 from tables.accounts import services as accounts
@@ -10,6 +12,7 @@ from tables.bots.entering import enter
 from tables.clubs.events.standings import present_season
 from tables.clubs.members import services as members
 from tables.clubs.models.clubs import Club
+from tables.clubs.names import ClubNameField
 from tables.clubs.progress.grid import csv_lines
 from tables.clubs.work.weak_spots import weak_spots_of
 from tables.engine import shuffle
@@ -97,6 +100,32 @@ def test_a_members_mark_is_their_first_bots_whatever_follows(room, olga, ann, wo
     assert heading[-1].endswith(": bot")
     assert [row[-3:] for row in rows[:2]] == [["done", "1", "yes"], ["not begun", "", "no"]]
     assert weak_spots_of(room, 5) == []
+
+
+def test_a_bot_that_holds_a_mark_is_not_deleted_before_it_has_finished(ann, event):
+    first, browser = entered(event, ann), log_in(ann)
+    address = reverse("delete_bot", args=[first.pk])
+    assert "its score is your mark" in browser.post(address, follow=True).text
+    event.finish(first)
+    second = entered(event, ann, "Second")
+    for bot in (second, first):
+        browser.post(reverse("delete_bot", args=[bot.pk]))
+    assert not ann.bots.exists()
+
+
+def test_a_bots_page_gives_no_mark_away(ann, bob, event):
+    bot = entered(event, ann)
+    event.finish(bot, surrender)
+    made = [
+        log_in(each).get(bot.get_absolute_url()).context["decisions"].made for each in (ann, bob)
+    ]
+    assert made == [2, 0]
+
+
+@pytest.mark.parametrize("name", ["Tom's Data (bot)", "Data ( BOT )", "Data (b\u043et) 2"])
+def test_no_club_name_passes_for_a_bots(name):
+    with pytest.raises(ValidationError, match="Only a bot's name"):
+        ClubNameField().clean(name)
 
 
 def test_a_members_own_attempt_stays_their_mark(ann, work, event):

@@ -186,6 +186,7 @@ def _delete_each(club_id: int, pupils: list[Player]) -> None:
                 stayed.append(f"{pupil}: {refusal}")
     if stayed:
         count = f"{len(stayed)} of {len(pupils)} accounts could not be deleted."
+        count = f"{len(pupils) - len(stayed)} deleted. {count}" if pupils[len(stayed) :] else count
         raise RefusalError(f"{count} {stayed[0]}" if pupils[1:] else stayed[0], Cause.NOT_NOW)
 
 

@@ -136,10 +136,7 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
         raise RefusalError(
             f"All {MAX_SEATS} seats are taken. You may watch until one is free.", Cause.FULL
         )
-    if player.seats.count() >= (most := TABLES_A_BOT if player.is_bot else TABLES_A_PLAYER):
-        raise RefusalError(
-            f"You are already seated at {most} tables. Leave one first.", Cause.TOO_MANY_OPEN
-        )
+    _check_may_sit_again(player)
     if table.mode.money_is_pretend:
         bankroll = Bankroll.objects.create(currency=currency, balance=currency.opening)
         bet = table.rules.default_bet
@@ -157,6 +154,17 @@ def _new_sitter(live: LiveTable, player: Player) -> Sitter:
     count = player.shows_count, player.count_system
     choices = *count, player.is_guest, player.coaching, Allowed.of(player)
     return Sitter(live.rows.create(seat), bankroll, player.username, *choices)
+
+
+def _check_may_sit_again(player: Player) -> None:
+    """Refuse one seat too many. A bot has no lobby that lists its seats, so it is told them."""
+    if player.seats.count() < (most := TABLES_A_BOT if player.is_bot else TABLES_A_PLAYER):
+        return
+    text = f"You are already seated at {most} tables. Leave one first."
+    if player.is_bot:
+        codes = ", ".join(player.seats.order_by("pk").values_list("table__code", flat=True))
+        text += f" Their codes are {codes}. A new token frees them all."
+    raise RefusalError(text, Cause.TOO_MANY_OPEN)
 
 
 def _seats_on_offer(live: LiveTable) -> list[int]:

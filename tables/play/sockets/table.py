@@ -105,6 +105,10 @@ class TableSocket(GameSocket):
         await self._pass_picture([self], picture)
         await self.show_chat(chat, allowed[player_id])
         await self.welcome()
+        note = notes.get(str(player_id))
+        if note and self.login.is_bot and str(player_id) not in picture.private:
+            # A page shows how the last sitting ended, but a program would take it for news.
+            self._note_revision = note.revision
         await self._pass_notes([self], notes)
 
     async def show_chat(self, chat: Chat, allowed: Allowed) -> None:

@@ -60,9 +60,10 @@ class Decisions(NamedTuple):
         return self.right / max(self.made, 1)
 
 
-def decisions_of(player: Player) -> Decisions:
+def decisions_of(player: Player, *, with_clubs: bool = True) -> Decisions:
     """The decisions in all of a player's entries but practice, whose cards they may have seen."""
     entries = Entry.objects.filter(player=player, is_practice=False)
+    entries = entries if with_clubs else entries.filter(tournament__club=None)
     sums = entries.aggregate(made=Sum("decisions", default=0), wrong=Sum("mistakes", default=0))
     return Decisions(sums["made"], sums["wrong"])
 

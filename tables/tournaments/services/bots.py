@@ -53,6 +53,21 @@ def check_owner(tournament: Tournament, owner: Player) -> None:
         _check_room_for_members(tournament, tournament.club_id)
 
 
+def check_may_delete(bot: Player) -> None:
+    """Refuse to delete a bot whose homework is its owner's mark, while it can still finish."""
+    entries = bot.tournament_entries.filter(tournament__club__isnull=False, finished_at=None)
+    for entry in entries.select_related("tournament"):
+        homework, owner_id = entry.tournament, bot.person.pk
+        first = homework.entries.answered_for_by(owner_id).order_by("pk").first()
+        is_mark = homework.is_club_homework and not homework.is_organised_by(owner_id)
+        if is_mark and first == entry and homework.is_playing(entry):
+            raise RefusalError(
+                f"{bot} has not finished “{homework.name}”, and its score is your mark. Run it "
+                "again, with a new token if need be, and it carries on. Then you can delete it.",
+                Cause.NOT_NOW,
+            )
+
+
 def _check_is_finished(tournament: Tournament, first: Entry) -> None:
     """Keep a bot from scouting the cards for its owner's attempt, or for the bot that is marked."""
     if first.is_practice or tournament.is_complete(first):
@@ -65,7 +80,8 @@ def _check_is_finished(tournament: Tournament, first: Entry) -> None:
         )
     if tournament.club_id and first.player_id:
         raise RefusalError(
-            "The first bot of this bot's owner must finish first, since its score is their mark.",
+            "The first bot of this bot's owner must finish first, since its score is their mark. "
+            "Run that one again, and it carries on.",
             Cause.NOT_NOW,
         )
 
