@@ -14,8 +14,7 @@ from tests.bench.browsers import Browser
 from tests.bench.load import Crowd, choose
 from tests.bench.report import judged, p99, run_parts
 from tests.bench.sites import new_site
-from tests.helpers.bots import bearer
-from tests.helpers.sockets import handshake
+from tests.helpers.sockets import bearer, handshake
 
 GROUPS = 5
 PUPILS, RUSH_SECONDS = 30, 5

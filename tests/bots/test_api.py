@@ -9,9 +9,9 @@ from tables.bots import api, tokens
 from tables.bots.models import BotToken
 from tables.engine.rules import STRIP
 from tables.play.models.tables import Table
-from tests.helpers.bots import bearer, call, new_bot
+from tests.helpers.bots import call, new_bot
 from tests.helpers.playing import Game
-from tests.helpers.sockets import log_in
+from tests.helpers.sockets import bearer, log_in
 
 
 @pytest.fixture

@@ -16,10 +16,11 @@ from tables.common.hourly_limits import Limit
 from tables.engine.errors import RefusalError
 from tests.clubs.people import new_club
 from tests.clubs.pupils import client_of, new_pupils
-from tests.helpers.bots import bearer, new_bot
+from tests.helpers.bots import new_bot
 from tests.helpers.forms import form_on
 from tests.helpers.guests import arrive
 from tests.helpers.playing import Game, grade_waiting, new_player
+from tests.helpers.sockets import bearer
 from tests.helpers.statements import counted_statements
 from tests.tournaments.playing import Event, homework
 

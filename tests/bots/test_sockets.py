@@ -13,9 +13,9 @@ from tables.accounts.models import Player, SiteSettings
 from tables.bots.models import BotToken
 from tables.play.chat import services as chat
 from tables.realtime import limits
-from tests.helpers.bots import bearer, new_bot
+from tests.helpers.bots import new_bot
 from tests.helpers.playing import Game
-from tests.helpers.sockets import Socket, handshake, session_of
+from tests.helpers.sockets import Socket, bearer, handshake, session_of
 
 
 def ending(socket):

@@ -5,6 +5,7 @@ import json
 from django.test import Client
 
 from tables.bots import services, tokens
+from tests.helpers.sockets import bearer
 
 
 def new_bot(owner, name="Robby"):
@@ -12,10 +13,6 @@ def new_bot(owner, name="Robby"):
     bot = services.make(owner, name)
     bot.secret = tokens.issue(bot)
     return bot
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
 
 
 def call(bot, path, body=None):

@@ -5,8 +5,6 @@ import json
 from django.test import Client
 from websockets.sync.client import connect
 
-from tests.helpers.bots import bearer
-
 
 def log_in(player):
     """A new session for a player, as a test client."""
@@ -17,6 +15,10 @@ def log_in(player):
 
 def session_of(player):
     return log_in(player).cookies["sessionid"].value
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
 
 
 def handshake(url, path, session, origin=None):
