@@ -1,20 +1,15 @@
-"""How any feature knows a bot: by the mark in its name, and by the token that it presents.
+"""What features below `bots` need of them: the operator's switch, and reading a token."""
 
-No account's name may hold a bracket. So a bot is marked wherever its name is shown, and no account
-can pass for one.
-"""
+from tables.accounts.models import SiteSettings, key_digest
+from tables.engine.errors import Cause, RefusalError
 
-from tables.accounts.models import key_digest
-from tables.felt.facts import BOT_MARK
-
-MARK = BOT_MARK
 TOKEN_PREFIX = "bjbot_"
-BOTS_OFF = "This site's operator has turned bots off."
 
 
-def without_bot_mark(name: str) -> str:
-    """A bot's name, for a place that shows the mark apart so that it is never cut off."""
-    return name.removesuffix(MARK)
+def check_bots_allowed() -> None:
+    """Refuse while the site's switch is off."""
+    if not SiteSettings.current().bots_allowed:
+        raise RefusalError("This site's operator has turned bots off.", Cause.NOT_ALLOWED)
 
 
 def presented_digest(authorization: str) -> str:

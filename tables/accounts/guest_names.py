@@ -44,24 +44,24 @@ def looks_of(username: str) -> str:
     return name_key(names.latin_look_alike(without_mark(username)))
 
 
-def is_a_role(name: str) -> bool:
-    """Whether a guest or a bot of this name could pass for the dealer, a host or staff."""
-    return bool(_ROLES.search(looks_of(name)))
+def check_is_allowed(name: str, *, whose: str, longest: int) -> None:
+    """Refuse a tidied name for a guest or a bot that no account could have, or that is a role."""
+    if not name:
+        raise RefusalError("Type a name.", Cause.INVALID)
+    if len(name) > longest:
+        raise RefusalError(f"A {whose}'s name holds up to {longest} characters.", Cause.TOO_LONG)
+    try:
+        names.validate_name(name)
+    except ValidationError as error:
+        raise RefusalError(error.messages[0], Cause.INVALID) from None
+    if _ROLES.search(looks_of(name)):
+        raise RefusalError(names.KEPT_BY_SITE, Cause.INVALID)
 
 
 def checked(typed: str, *, beside: Iterable[str] = ()) -> str:
     """A typed name, tidied, unless it is not allowed or could pass for one of those beside it."""
     name = tidy_name(typed)
-    if not name:
-        raise RefusalError("Type a name.", Cause.INVALID)
-    if len(name) > LONGEST:
-        raise RefusalError(f"A guest's name holds up to {LONGEST} characters.", Cause.TOO_LONG)
-    try:
-        names.validate_name(name)
-    except ValidationError as error:
-        raise RefusalError(error.messages[0], Cause.INVALID) from None
-    if is_a_role(name):
-        raise RefusalError(names.KEPT_BY_SITE, Cause.INVALID)
+    check_is_allowed(name, whose="guest", longest=LONGEST)
     try:
         accounts.check_name_is_free(name)
     except RefusalError:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tables.agents.observations import Action, Asked, CountedObservation, Observation
 from tables.agents.rendering import round_text
+from tables.agents.rules import checked_rules
 from tables.agents.shoe import RandomShoe
 from tables.agents.spaces import observation_space
 from tables.coach.counts import POINTS, Counts, full_shoe
@@ -21,7 +22,6 @@ from tables.engine.feeding import run_out
 from tables.engine.inputs import Bet, Decision, Move
 from tables.engine.round import Round
 from tables.engine.rules import Rules
-from tables.engine.shorthand import parse_rules
 from tables.engine.view import CardNeed, RoundView
 
 SEAT = 0
@@ -71,17 +71,13 @@ class BlackjackEnv(gymnasium.Env[Observation | CountedObservation, Any]):
         render_mode: str | None = None,
     ) -> None:
         """Take the rules, as a `Rules`, a name or counters' shorthand, and check the options."""
-        if not isinstance(rules, Rules | str):
-            raise TypeError(
-                f'rules is a Rules, or text such as "strip" or "6D H17", not {rules!r}.'
-            )
+        self.rules = checked_rules(rules)
         if shoe not in SHOES:
             raise ValueError(f'shoe is "fresh" or "lasting", not {shoe!r}.')
         if not (isfinite(illegal_penalty) and illegal_penalty >= 0):
             raise ValueError(f"illegal_penalty is 0 or more bets, not {illegal_penalty!r}.")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f'render_mode is "ansi", "human" or None, not {render_mode!r}.')
-        self.rules = parse_rules(rules).rules if isinstance(rules, str) else rules.checked()
         self.render_mode = render_mode
         self.action_space = gymnasium.spaces.Discrete(len(Action))
         self.observation_space = observation_space(self.rules.decks, cards_seen=cards_seen)

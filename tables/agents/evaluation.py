@@ -6,9 +6,9 @@ from typing import Any
 from tables.agents.mistakes import Evaluation
 from tables.agents.observations import CountedObservation, Observation
 from tables.agents.policies import CheckedPolicy
+from tables.agents.rules import checked_rules
 from tables.coach.situation import Situation
 from tables.engine.rules import Rules
-from tables.engine.shorthand import parse_rules
 
 
 def evaluate(
@@ -34,7 +34,4 @@ def evaluate(
     """
     from tables.agents.enumeration import judge
 
-    checked = CheckedPolicy(policy, takes)
-    if not isinstance(rules, Rules | str):
-        raise TypeError(f'rules is a Rules, or text such as "strip" or "6D H17", not {rules!r}.')
-    return judge(checked, parse_rules(rules).rules if isinstance(rules, str) else rules.checked())
+    return judge(CheckedPolicy(policy, takes), checked_rules(rules))

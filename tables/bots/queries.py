@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
-from tables.accounts.bots import without_bot_mark
 from tables.accounts.models import Player
 from tables.engine.money import Currency
+from tables.felt.facts import without_bot_mark
 from tables.history.models.grades import GradeSum
 from tables.history.models.summaries import ALL_TIME, ON_THE_SIDE, Standing
 from tables.history.queries.coaching import ALL_PERIODS

@@ -3,26 +3,26 @@
 import re
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from tables.accounts import names
 from tables.accounts import services as accounts
-from tables.accounts.bots import BOTS_OFF, MARK
-from tables.accounts.guest_names import is_a_role
+from tables.accounts.bots import check_bots_allowed
+from tables.accounts.guest_names import check_is_allowed
 from tables.accounts.models import Coaching, Player, SiteSettings, lock_players
 from tables.bots import tokens
 from tables.bots.models import BotToken
 from tables.common import hourly_limits
 from tables.common.case_folding import name_key, tidy_name
 from tables.engine.errors import Cause, RefusalError
+from tables.felt.facts import BOT_MARK
 from tables.play.services import seating
 from tables.realtime.sockets import recheck_sockets
 
 MOST_BOTS = 5
-LONGEST_NAME = names.LONGEST - len(MARK)
+LONGEST_NAME = names.LONGEST - len(BOT_MARK)
 NEW_TOKENS = hourly_limits.Limit(30, "new bots and tokens from one account")
 NO_SUCH_BOT = "You have no such bot. It may have been deleted."
 # A bot has its owner's, so whatever reads these of any player is right for a bot too.
@@ -34,7 +34,7 @@ _TYPED_MARK = re.compile(r"(?: ?[(\[] ?bot ?[)\]])+$", re.IGNORECASE)
 def make(owner: Player, typed_name: str) -> Player:
     """Give a player a new bot, with no token yet."""
     lock_players([owner.pk])
-    _need_bots_allowed()
+    check_bots_allowed()
     person = Player.objects.filter(pk=owner.pk, is_active=True, is_guest=False, owner=None).first()
     if person is None:
         raise RefusalError("It takes an account to make a bot.", Cause.ACCOUNT_NEEDED)
@@ -43,7 +43,7 @@ def make(owner: Player, typed_name: str) -> Player:
     name = _checked_name(typed_name, person)
     hourly_limits.spend(NEW_TOKENS, str(owner.pk))
     inherited = {field: getattr(person, field) for field in _INHERITED}
-    bot = Player(username=name + MARK, owner=owner, coaching=Coaching.OFF, **inherited)
+    bot = Player(username=name + BOT_MARK, owner=owner, coaching=Coaching.OFF, **inherited)
     bot.set_unusable_password()
     accounts.store(bot)
     return bot
@@ -52,7 +52,7 @@ def make(owner: Player, typed_name: str) -> Player:
 def replace_token(bot: Player, *, seen: int | None) -> str:
     """A new token. `seen` is the id of the one that the owner knew of, if any."""
     with transaction.atomic():
-        _need_bots_allowed()
+        check_bots_allowed()
         _lock_as_seen(bot, seen)
         if not bot.is_active:
             raise RefusalError(
@@ -106,12 +106,6 @@ def _send_all_away() -> None:
         seating.leave_every_table(bot)
 
 
-def _need_bots_allowed() -> None:
-    """Refuse while the site's switch is off."""
-    if not SiteSettings.current().bots_allowed:
-        raise RefusalError(BOTS_OFF, Cause.NOT_ALLOWED)
-
-
 def _lock_as_seen(bot: Player, seen: int | None) -> None:
     """Lock a bot, unless it is gone or has a token that the sender's page did not show."""
     lock_players([bot.pk])
@@ -127,19 +121,10 @@ def _lock_as_seen(bot: Player, seen: int | None) -> None:
 def _checked_name(typed: str, owner: Player) -> str:
     """A typed name, tidied and with no mark, unless it is not allowed or not free."""
     name = _TYPED_MARK.sub("", tidy_name(typed))
-    if not name:
-        raise RefusalError("Type a name.", Cause.INVALID)
-    if len(name) > LONGEST_NAME:
-        raise RefusalError(f"A bot's name holds up to {LONGEST_NAME} characters.", Cause.TOO_LONG)
-    try:
-        names.validate_name(name)
-    except ValidationError as error:
-        raise RefusalError(error.messages[0], Cause.INVALID) from None
-    if is_a_role(name):
-        raise RefusalError(names.KEPT_BY_SITE, Cause.INVALID)
+    check_is_allowed(name, whose="bot", longest=LONGEST_NAME)
     if name_key(name) != name_key(owner.username):
         _need_free(name, "Someone else's account has that name, or one just like it.")
-    _need_free(name + MARK, "A bot already has that name, or one just like it.")
+    _need_free(name + BOT_MARK, "A bot already has that name, or one just like it.")
     return name
 
 

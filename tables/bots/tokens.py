@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from tables.accounts.bots import BOTS_OFF, TOKEN_PREFIX
+from tables.accounts.bots import TOKEN_PREFIX, check_bots_allowed
 from tables.accounts.models import Player, SiteSettings, key_digest, lock_players
 from tables.bots.models import BotToken
 from tables.common.rows import Rows, marks
@@ -36,8 +36,7 @@ def revoke(bot: Player) -> None:
 
 def bot_for(digest: str) -> Player:
     """The bot whose token has this hash, or else `RefusalError` with why it may not act."""
-    if not SiteSettings.current().bots_allowed:
-        raise RefusalError(BOTS_OFF, Cause.NOT_ALLOWED)
+    check_bots_allowed()
     bot = Player.objects.select_related("owner").filter(token__digest=digest).first()
     if bot is None:
         raise RefusalError(NO_SUCH_TOKEN, Cause.LOGGED_OUT)

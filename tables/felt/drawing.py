@@ -17,7 +17,7 @@ from tables.engine.outcomes import Outcome
 from tables.engine.rules import Rules
 from tables.engine.side_bets import SIDE_BETS
 from tables.engine.view import HandView, SideView
-from tables.felt.facts import BOT_MARK, Place
+from tables.felt.facts import Place, without_bot_mark
 
 _SEAT_GAPS = ("number", "name", "plate", "bet", "insurance", "circles", "lines_won")
 
@@ -187,8 +187,7 @@ def _draw_line_won(side: SideView, currency: Currency) -> SafeString:
 @lru_cache(maxsize=1024)
 def _draw_plate(name: str, note: str, is_computer: bool) -> SafeString:
     """A player's name plate."""
-    # A long name is cut short, and a bot's mark must outlast that.
-    shown = name.removesuffix(BOT_MARK)
+    shown = without_bot_mark(name)
     context = {"name": shown, "note": note, "is_computer": is_computer, "is_bot": shown != name}
     return render_to_string("felt/plate.html", context)
 

@@ -9,8 +9,13 @@ from tables.engine.rules import Rules
 from tables.engine.side_bets import SideStake
 from tables.engine.view import HandView, SeatView, SideView
 
-# How every bot's name ends.
+# How every bot's name ends. No account's may hold a bracket, so none can pass for a bot.
 BOT_MARK = " (bot)"
+
+
+def without_bot_mark(name: str) -> str:
+    """A bot's name, for a place that shows the mark apart so that it is never cut off."""
+    return name.removesuffix(BOT_MARK)
 
 
 class Place(NamedTuple):
@@ -33,7 +38,11 @@ class Place(NamedTuple):
     held_by: int | None = None
     is_leaving: bool = False
     shows_totals: bool = True
-    is_bot: bool = False
+
+    @property
+    def is_bot(self) -> bool:
+        """Whether a program plays it."""
+        return self.name.endswith(BOT_MARK)
 
     @property
     def side_views(self) -> tuple[SideView, ...]:

@@ -10,7 +10,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from tables.accounts.bots import without_bot_mark
 from tables.accounts.memberships import roll
 from tables.accounts.models import Player
 from tables.coach.grade import Grade
@@ -22,6 +21,7 @@ from tables.engine.log import read_log
 from tables.engine.round import Round
 from tables.engine.rules import Rules
 from tables.engine.view import Phase
+from tables.felt.facts import without_bot_mark
 from tables.tournaments.dealing import SEAT, Deal, deal_of, kept_shoes
 from tables.tournaments.ranking import in_bets
 

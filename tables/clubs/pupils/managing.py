@@ -186,7 +186,8 @@ def _delete_each(club_id: int, pupils: list[Player]) -> None:
                 stayed.append(f"{pupil}: {refusal}")
     if stayed:
         count = f"{len(stayed)} of {len(pupils)} accounts could not be deleted."
-        count = f"{len(pupils) - len(stayed)} deleted. {count}" if pupils[len(stayed) :] else count
+        if deleted := len(pupils) - len(stayed):
+            count = f"{deleted} deleted. {count}"
         raise RefusalError(f"{count} {stayed[0]}" if pupils[1:] else stayed[0], Cause.NOT_NOW)
 
 

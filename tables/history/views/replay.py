@@ -15,12 +15,12 @@ from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tables.accounts.bots import MARK, without_bot_mark
 from tables.accounts.models import Player
 from tables.accounts.visitors import answers_for, may_open_any_round, player_of
 from tables.coach.computer import computer_name
 from tables.common.links import link_for_others
 from tables.common.previews import Preview
+from tables.felt.facts import BOT_MARK, without_bot_mark
 from tables.felt.frames import Frame, felt_frame
 from tables.history.models.plays import Play, ShareLink
 from tables.history.queries.grades import valued_grades
@@ -259,7 +259,7 @@ def _names_in_club(
 
 def _unnamed(play: Play) -> str:
     """A box by its seat alone. A bot keeps its mark."""
-    return f"Seat {play.seat + 1}{MARK if play.player and play.player.is_bot else ''}"
+    return f"Seat {play.seat + 1}{BOT_MARK if play.player and play.player.is_bot else ''}"
 
 
 def _box_name(play: Play, name: str) -> str:
@@ -267,4 +267,4 @@ def _box_name(play: Play, name: str) -> str:
     if play.boxes == 1 or name == _unnamed(play):
         return name
     # The felt knows a bot by the end of its name.
-    return f"{without_bot_mark(name)} (box {play.box + 1}){MARK * name.endswith(MARK)}"
+    return f"{without_bot_mark(name)} (box {play.box + 1}){BOT_MARK * name.endswith(BOT_MARK)}"

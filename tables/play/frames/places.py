@@ -66,7 +66,6 @@ class FeltPlaces:
             note=self._note(sitter) if self._seated.get(number) is sitter else "",
             is_awaited=number in self._asked,
             is_guest=sitter.is_guest,
-            is_bot=sitter.is_bot,
             held_by=None if is_own else seat.number,
             is_leaving=bool(seat.departure),
         )

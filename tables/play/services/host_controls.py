@@ -6,8 +6,8 @@ no account, bankroll or result of its own, no statistic can count it.
 
 from collections.abc import Collection
 
-from tables.accounts.bots import BOTS_OFF
-from tables.accounts.models import Player, SiteSettings
+from tables.accounts.bots import check_bots_allowed
+from tables.accounts.models import Player
 from tables.common.case_folding import name_key
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import MAX_SEATS
@@ -65,8 +65,8 @@ def allow_bots(*, code: str, player_id: int, allowed: bool) -> None:
     """Have the host let bots sit down, or send them off."""
     with changing(code) as live:
         require_person_as_host(live, player_id, "Only the host may allow bots.")
-        if allowed and not SiteSettings.current().bots_allowed:
-            raise RefusalError(BOTS_OFF, Cause.NOT_ALLOWED)
+        if allowed:
+            check_bots_allowed()
         live.table.allows_bots = allowed
 
 
