@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-pytest.register_assert_rewrite("tests.hosting.sites", "tests.faults.bots", "tests.faults.entrants")
+pytest.register_assert_rewrite("tests.hosting.sites", "tests.faults")
 
 from tests.hosting.sites import Site  # noqa: E402
 from tests.programs import Postgres, Redis  # noqa: E402

@@ -1,28 +1,16 @@
-"""Bots who play live tournaments through any fault, and remember what was confirmed."""
+"""Players in tournaments, who remember what was confirmed to them."""
 
-import json
-import random
-import threading
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 
 from tables.engine.inputs import Decision, Move
 from tables.engine.log import read_log
-from tests.helpers.sockets import handshake
-from tests.server import wait_until
+from tests.faults.clients import Client, Group
 from tests.tournaments.sockets import open_rooms
 
 PLAYERS = 5
-PAUSE_SECONDS = 0.25
-# No clock may run out on a bot, so only its own command ends a turn in which it is asked.
 SETTINGS = {
     "hands": 50,
-    # So small that every bot is soon out of chips.
+    # So small that everyone is soon out of chips.
     "stack": 60,
     "allows_rebuys": True,
     "bet_seconds": 30_000,
@@ -30,81 +18,58 @@ SETTINGS = {
     "result_seconds": 0,
 }
 ANSWERS = ["bet", "rebuy", *Move]
-ORGANISING = ["start", "next_hand"]
+GOING_ON = ["start", "next_hand"]
 
 
-class Entrant:
-    """Plays one tournament after another, at random. The first is also their organiser."""
+class Entrant(Client):
+    """Plays one tournament after another."""
 
-    def __init__(self, player_id, session, room):
-        self.player_id, self.session, self.room = player_id, session, room
-        self.rng = random.Random(player_id)
-        self.codes = list(room.codes)
-        self.frame = self.unanswered = None
-        self.confirmed = []
-        self.counts = Counter()
+    def __init__(self, player_id, login, group):
+        super().__init__(login, group, player_id)
+        self.player_id, self.codes = player_id, list(group.codes)
+        self.confirmed, self.endings = [], []
 
-    def run(self):
-        while self.codes and not self.room.gone.is_set():
-            address = self.rng.choice(self.room.servers).url
-            arguments = handshake(address, f"/ws/tournaments/{self.codes[0]}/", self.session)
-            with suppress(OSError, WebSocketException), connect(**arguments) as socket:
-                self.play(socket)
-            time.sleep(0.1)
+    def path(self, server):
+        return f"/ws/tournaments/{self.codes[0]}/"
 
-    def play(self, socket):
-        in_doubt = self.unanswered
-        self.read(socket.recv(30))
-        if in_doubt:
-            # Saved or not, it is sent again, and must count exactly once.
-            self.counts["unsaved in flight" if self.unanswered else "saved in flight"] += 1
-            socket.send(json.dumps(in_doubt))
-        while not self.room.gone.is_set():
-            if self.frame and self.frame["tournament"]["stage"] == "ended":
-                self.codes, self.frame = self.codes[1:], None
-                return
-            if not self.unanswered and (command := self.choose()):
-                self.unanswered = command
-                time.sleep(self.rng.uniform(0.06, PAUSE_SECONDS))
-                socket.send(json.dumps(command))
-            with suppress(TimeoutError):
-                if self.read(socket.recv(0.2)) == "refusal" and self.unanswered:
-                    time.sleep(0.2)
-                    socket.send(json.dumps(self.unanswered))
+    def pause(self):
+        return self.rng.uniform(0.06, 0.25)
 
-    def read(self, text):
-        message = json.loads(text)
-        if message["type"] == "refusal":
-            assert "database" in message["text"], message
-            self.counts["refused in an outage"] += 1
-        elif message["type"] == "table":
-            self.see(message)
-        return message["type"]
+    def is_over(self):
+        return self.frame["tournament"]["stage"] == "ended"
 
-    def see(self, frame):
-        assert not self.frame or frame["version"] >= self.frame["version"], "a change was lost"
-        self.frame, command = frame, self.unanswered
-        if command and frame["you"]["turn"] != command["turn"]:
-            self.unanswered = None
-            self.counts["confirmed"] += 1
-            self.counts["rebuys"] += command["type"] == "rebuy"
-            if command["type"] in ANSWERS:
-                what = command["amount"] if command["type"] == "bet" else command["type"]
-                self.confirmed.append((self.codes[0], command["hand"], what))
+    def moves_on(self):
+        if not (self.frame and self.is_over()):
+            return False
+        self.endings.append(self.frame["tournament"])
+        self.codes, self.frame = self.codes[1:], None
+        assert self.codes, "it ran out of tournaments"
+        return True
+
+    def remember(self, command):
+        self.counts["rebuys"] += command["type"] == "rebuy"
+        if command["type"] in ANSWERS:
+            what = command["amount"] if command["type"] == "bet" else command["type"]
+            self.confirmed.append((self.codes[0], command["hand"], what))
+
+    def bets_in(self, bet):
+        """What it must have sent, for a hand that is stored with this bet."""
+        return [bet]
 
     def choose(self):
-        if not self.frame or self.room.is_stopping:
+        if self.group.is_stopping:
             return None
         you, hand = self.frame["you"], self.frame["tournament"]["hand"]
-        choices = [name for name in you["commands"] if name in ANSWERS + ORGANISING]
+        choices = [name for name in you["commands"] if name in ANSWERS + GOING_ON]
         if self.frame["tournament"]["stage"] == "result":
             # The organiser can end this turn too, so a new one would not confirm a rebuy.
             choices = [name for name in choices if name != "rebuy"]
         if not choices:
             return None
         command = {"type": self.rng.choice(choices), "turn": you["turn"], "hand": hand}
-        amount = min(self.rng.randint(10, 99), you["balance"])
-        return command | ({"amount": amount} if "bet" in choices else {})
+        if "bet" in choices:
+            command["amount"] = min(self.rng.randint(10, 99), you["balance"])
+        return command
 
     def check_against(self, site):
         """All that was confirmed is stored, once and in order, and nothing else is."""
@@ -123,53 +88,47 @@ class Entrant:
         stored += [
             (code, number, what)
             for code, number, bet, log in hands
-            for what in [bet, *(e.move for e in read_log(log) if isinstance(e, Decision))]
+            for what in [
+                *self.bets_in(bet),
+                *(e.move for e in read_log(log) if isinstance(e, Decision)),
+            ]
         ]
-        stored.sort(key=lambda done: (self.room.codes.index(done[0]), done[1]))
+        stored.sort(key=lambda done: (self.group.codes.index(done[0]), done[1]))
         assert self.confirmed, "it never played"
         assert stored == self.confirmed, (len(stored), len(self.confirmed))
 
 
-class Entrants:
-    """A room that plays until the `with` block ends, and then checks that nothing was lost."""
+class Entrants(Group):
+    """Players who go through some tournaments in order, and then check that nothing was lost."""
+
+    def __init__(self, site, servers, codes):
+        super().__init__(servers)
+        self.site, self.codes, self.is_stopping = site, codes, False
+
+    def finish(self):
+        self.wait_for_everyone(moves=3)
+        self.is_stopping = True
+        time.sleep(1)
+        self.wait(lambda: not any(entrant.unanswered for entrant in self.clients))
+        ungraded = (
+            "SELECT h.id FROM tournaments_playedhand h"
+            " JOIN tournaments_tournament t ON t.id = h.tournament_id"
+            f" WHERE net IS NOT NULL AND cost IS NULL AND code IN {tuple(self.codes)}"
+        )
+        self.wait(lambda: not self.site.query(ungraded))
+        for entrant in self.clients:
+            entrant.check_against(self.site)
+        self.report()
+
+
+class Room(Entrants):
+    """The players of live tournaments. The first is also their organiser."""
 
     def __init__(self, site, servers, faults):
         opened = open_rooms(site.env, 2 + faults // 3, PLAYERS, **SETTINGS)
-        self.site, self.servers, self.codes = site, servers, opened["codes"]
-        self.gone, self.is_stopping = threading.Event(), False
-        self.bots = [Entrant(*login, self) for login in opened["logins"]]
-        self._threads = ThreadPoolExecutor(PLAYERS)
+        super().__init__(site, servers, opened["codes"])
+        self.clients = [Entrant(*login, self) for login in opened["logins"]]
 
-    def wait(self, condition):
-        def is_met():
-            for run in self._runs:
-                assert not run.done(), run.result() or "the bots ran out of tournaments"
-            return condition()
-
-        wait_until(is_met, 90)
-
-    def __enter__(self):
-        self._runs = [self._threads.submit(bot.run) for bot in self.bots]
-        return self
-
-    def __exit__(self, error, *_):
-        try:
-            if not error:
-                self._finish()
-        finally:
-            self.gone.set()
-            self._threads.shutdown()
-
-    def _finish(self):
-        before = {bot: len(bot.confirmed) for bot in self.bots}
-        self.wait(lambda: all(len(bot.confirmed) > before[bot] + 1 for bot in self.bots))
-        self.is_stopping = True
-        time.sleep(1)
-        self.wait(lambda: not any(bot.unanswered for bot in self.bots))
-        ungraded = "SELECT id FROM tournaments_playedhand WHERE net IS NOT NULL AND cost IS NULL"
-        self.wait(lambda: not self.site.query(ungraded))
-        for bot in self.bots:
-            bot.check_against(self.site)
+    def report(self):
         [(hands,)] = self.site.query("SELECT sum(hands_done) FROM tournaments_tournament")
-        counts = sum((bot.counts for bot in self.bots), Counter())
-        print(f"\ntournaments: {hands} hands, commands {dict(counts)}, none lost")
+        print(f"\nlive tournaments: {hands} hands, {dict(self.counts)}")

@@ -5,11 +5,13 @@ import random
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPException
 
-from tests.faults.bots import Crowd
-from tests.faults.entrants import Entrants
+from tests.faults.clients import inside
+from tests.faults.entrants import Room
+from tests.faults.homework import Homework
+from tests.faults.sitters import Crowd
 from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, Seated, play_as_guest
 from tests.server import wait_until
@@ -27,8 +29,9 @@ def start_servers(site):
 
 
 def seat_everyone(site):
-    """The servers, and players among whom are guests. Three tables have computer players too."""
+    """The servers, and players among whom are guests and bots. Three tables have computers."""
     players = site.seat(*TABLES)
+    players += [Seated(*bot) for bot in inside(site, "seat_bots", players[7].code)]
     servers = start_servers(site)
     for _ in range(GUESTS):
         session, code = play_as_guest(servers[0])
@@ -38,6 +41,18 @@ def seat_everyone(site):
         with closing(Socket(servers[0], host.code, session=host.session)) as table:
             table.send("fill_computers").until(lambda t: not t["you"]["computers"]["free"])
     return servers, players
+
+
+@contextmanager
+def everyone_playing(site, servers, players, faults):
+    """The crowd at the tables, beside a live tournament and a class's homework."""
+    room, homework = Room(site, servers, faults), Homework(site, servers, faults)
+    with Crowd(players, servers) as crowd, room, homework:
+        yield crowd
+        crowd.wait_for_everyone()
+        crowd.finish_rounds(site)
+    assert crowd.counts["confirmed to bots"]
+    assert homework.counts["confirmed to bots"]
 
 
 def kill_during_an_arrival(server, seconds):
@@ -52,8 +67,8 @@ def kill_during_an_arrival(server, seconds):
 
 def check_and_report(site, crowd, ordeal):
     wait_until(lambda: not site.query("SELECT id FROM tables_pendingplay"))
-    for bot in crowd.bots:
-        bot.check_against(site)
+    for sitter in crowd.clients:
+        sitter.check_against(site)
     statuses = dict(site.query("SELECT status, count(*) FROM tables_roundrecord GROUP BY status"))
     assert "playing" not in statuses
     assert site.query("SELECT id FROM tables_seat WHERE bet > 0") == []
@@ -72,7 +87,7 @@ def check_and_report(site, crowd, ordeal):
 def test_a_server_killed_at_random_loses_no_confirmed_move(either_site):
     (servers, players), rng, arrivals = seat_everyone(either_site), random.Random(7), []
     window = 1.0
-    with Crowd(players, servers) as crowd, Entrants(either_site, servers, KILLS):
+    with everyone_playing(either_site, servers, players, KILLS) as crowd:
         for kill in range(KILLS):
             crowd.wait_for_moves(40)
             time.sleep(rng.random())
@@ -82,8 +97,6 @@ def test_a_server_killed_at_random_loses_no_confirmed_move(either_site):
             # So that on any machine about half of the visitors are answered.
             window *= 2 / 3 if arrivals[-1] else 3 / 2
             victim.start()
-        crowd.wait_for_everyone()
-        crowd.finish_rounds(either_site)
     for session, code in filter(None, arrivals):
         with closing(Socket(servers[0], code, session=session).sync()) as table:
             assert table.you["balance"] == 1000
@@ -97,15 +110,13 @@ def test_play_goes_on_after_postgresql_and_redis_stop_or_crash(cluster, postgres
     (servers, players), rng = seat_everyone(cluster), random.Random(7)
     faults = [(postgres, postgres.CRASH), (redis, signal.SIGKILL), (postgres, None), (redis, None)]
     faults *= max(1, KILLS // 10)
-    with Crowd(players, servers) as crowd, Entrants(cluster, servers, len(faults)):
+    with everyone_playing(cluster, servers, players, len(faults)) as crowd:
         for program, how in faults:
             crowd.wait_for_everyone()
             time.sleep(rng.random())
             program.stop(how)
             time.sleep(rng.uniform(0, 4))
             program.start()
-        crowd.wait_for_everyone()
-        crowd.finish_rounds(cluster)
     check_and_report(cluster, crowd, f"{len(faults)} restarts")
 
 

@@ -33,14 +33,17 @@ def handshake(url, path, session, origin=None):
     }
 
 
+def bot_handshake(url, path, token):
+    return handshake(url, path, None) | {"origin": None, "additional_headers": bearer(token)}
+
+
 class Socket:
     """A connection to a table. `received` keeps every message's text, `table` the last frame."""
 
     def __init__(self, server, code, player=None, *, session=None, origin=None, path=None):
         path = path or f"/ws/tables/{code}/"
         if token := getattr(player, "secret", None):
-            opening = handshake(server.url, path, None)
-            opening |= {"origin": None, "additional_headers": bearer(token)}
+            opening = bot_handshake(server.url, path, token)
         else:
             session = session or (player and session_of(player))
             opening = handshake(server.url, path, session, origin)

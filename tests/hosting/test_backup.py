@@ -4,7 +4,7 @@ from subprocess import check_call
 
 import pytest
 
-from tests.faults.bots import Crowd
+from tests.faults.sitters import Crowd
 from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN, Site
 from tests.server import ROOT
