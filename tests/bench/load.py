@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter
 from functools import cache
-from itertools import count
+from itertools import count, cycle
 
 from websockets.asyncio.client import connect
 
@@ -24,6 +24,7 @@ MOVE_EVERY = 2
 BETS = (10, 10, 20, 20, 30, 50, 100)
 HINTED = 1 / 10
 WHIMS = 1 / 12
+SIDE_BET = 1 / 3
 ARRIVALS_A_SECOND = 2
 MOVES_A_VISIT = 4
 
@@ -39,7 +40,17 @@ def ranked_moves(ranks, up):
     return chart().plays[Cell.of(situation)].moves
 
 
-def choose(you):
+def several_boxes(you, amount):
+    """Two or three boxes, and now and then a side bet on each, or else all that can be afforded."""
+    boxes = [{"amount": amount} for _ in range(random.choice((2, 3)))]
+    for box in boxes:
+        if random.random() < SIDE_BET:
+            box[random.choice(you["side_bets"])] = 10
+    is_affordable = sum(sum(box.values()) for box in boxes) <= you["balance"]
+    return boxes if is_affordable else [{"amount": amount}]
+
+
+def choose(you, plays_boxes=False):
     """A bet, or the chart's move and now and then its second best. None is not our turn."""
     commands = you["commands"]
     if "hit" in commands:
@@ -48,7 +59,8 @@ def choose(you):
         return {"type": moves[random.random() < WHIMS]}
     if "bet" in commands and "start_again" not in commands:
         amount = min(random.choice(BETS), you["balance"] // 10 * 10)
-        return {"type": "bet", "amount": amount, "seed": f"{random.getrandbits(64):x}"}
+        bets = {"boxes": several_boxes(you, amount)} if plays_boxes else {"amount": amount}
+        return {"type": "bet", **bets, "seed": f"{random.getrandbits(64):x}"}
     return next(({"type": name} for name in ("decline", "start_again") if name in commands), None)
 
 
@@ -125,8 +137,8 @@ class Pace:
 class Player:
     """One socket at a table. It reads all that comes, and moves when `wait` lets it."""
 
-    def __init__(self, crowd, socket, wait):
-        self.crowd, self.socket, self.wait = crowd, socket, wait
+    def __init__(self, crowd, socket, wait, plays_boxes=False):
+        self.crowd, self.socket, self.wait, self.plays_boxes = crowd, socket, wait, plays_boxes
         self.you, self.hinted, self.sent = None, None, 0
         self.asked, self.news, self.has_waited = None, asyncio.Event(), False
         self.settled_at = {}
@@ -184,7 +196,9 @@ class Player:
         return value
 
     async def move(self):
-        command = await self.until(lambda: self.you and choose(self.you))
+        command = await self.until(lambda: self.you and choose(self.you, self.plays_boxes))
+        self.crowd.heard["several boxes"] += len(command.get("boxes", ())) > 1
+        self.crowd.heard["bet"] += command["type"] == "bet"
         turn = self.you["turn"]
         if "hit" in self.you["commands"] and random.random() < HINTED:
             await self.send({"type": "hint", "turn": turn})
@@ -203,10 +217,14 @@ class Player:
 
 
 class Crowd(Load):
-    """Players who each move every `MOVE_EVERY` seconds, or else as fast as they are answered."""
+    """Players who each move every `MOVE_EVERY` seconds, or else as fast as they are answered.
 
-    def __init__(self, servers, *, is_paced):
+    `with_boxes`, every second lone player bets on several. A full table has no seat for another.
+    """
+
+    def __init__(self, servers, *, is_paced, with_boxes=False):
         super().__init__()
+        self._plays_boxes = cycle((with_boxes, False))
         self.urls, self.is_paced = [server.url for server in servers], is_paced
         self.heard, self.line_delays = Counter(), []
         self._moves_at_full_tables = asyncio.Semaphore(0)
@@ -216,11 +234,12 @@ class Crowd(Load):
         """Connect the players, taking the servers in turn."""
         for table in [table for group in groups for table in group]:
             wait = self._pace(len(table["sessions"]))
+            plays_boxes = len(table["sessions"]) == 1 and next(self._plays_boxes)
             for session in table["sessions"]:
                 url = self.urls[len(self.sockets) % len(self.urls)]
                 socket = await open_socket(url, f"/ws/tables/{table['code']}/", session)
                 self.sockets.add(socket)
-                self.start(Player(self, socket, wait).play())
+                self.start(Player(self, socket, wait, plays_boxes).play())
 
     def _pace(self, seats):
         if self.is_paced:

@@ -1,6 +1,7 @@
 """What a move costs, how many players a process holds, and what idle sockets cost.
 
-`python -m tests.bench.tables [cost] [idle] [capacity] [processes]` runs some parts, or all.
+`python -m tests.bench.tables [cost] [idle] [capacity] [capacity_with_boxes] [processes]` runs some
+parts, or all.
 """
 
 import math
@@ -19,11 +20,12 @@ ECHO_CLIENTS = 50
 IDLE_SOCKETS = 2000
 CAPACITY_STEPS = (8, 16, 20, 24, 28, 33, 41, 50, 60, 72)
 WINDOWS, WINDOW_SECONDS = 3, 10
+ONE_BOX, WITH_BOXES = "with one box each", "with a quarter on several boxes"
 
 
-async def busy_crowd(groups, *servers):
+async def busy_crowd(groups, *servers, with_boxes=False):
     """A meter on players who move as fast as they are answered, with arrivals, warmed up."""
-    crowd = Crowd(servers, is_paced=False)
+    crowd = Crowd(servers, is_paced=False, with_boxes=with_boxes)
     await crowd.seat(groups)
     crowd.open_the_door()
     await crowd.run(6)
@@ -39,27 +41,33 @@ def spent(meter):
     )
 
 
-async def cost():
-    with new_site() as site, ExitStack() as stack:
-        groups = site.groups(BUSY_GROUPS)
-        server, echo_server = stack.enter_context(site.server()), stack.enter_context(EchoServer())
-        callers = Callers()
-        await callers.join(f"http://127.0.0.1:{echo_server.port}", ECHO_CLIENTS)
-        await callers.run(0.5)
-        move, echo = await busy_crowd(groups, server), Meter(callers, echo_server)
-        await in_turns([(move, 5), (echo, 1)], spells=4)
+def judge_cost(load, move, echo):
     heard, echoes = move.load.heard, move.each / echo.each
     assert all(heard[kind] for kind in ("hint", "coach", "arrival", "departure")), heard
     assert not heard["told"] + heard["refusal"], heard
-    print(f"echo: {echo.each * 1000:.3f} ms of CPU, over {echo.answers} echoes")
-    print(f"move: {spent(move)}")
+    print(f"move {load}: {spent(move)}")
     print(
         f"  {move.answers} moves, {heard['hint']} hints, {heard['coach']} lines of the coach, "
-        f"{heard['arrival']} arrivals, {heard['departure']} departures"
+        f"{heard['arrival']} arrivals, {heard['departure']} departures; "
+        f"{heard['several boxes']} of {heard['bet']} bets on several boxes"
     )
-    is_met = judged(f"a move in all processes: {echoes:.1f} echoes", "at most 9", echoes <= 9)
-    print(f"move cost: {echoes:.1f} echoes")
-    return is_met
+    return judged(f"a move {load}, in all processes: {echoes:.1f} echoes", "at most 9", echoes <= 9)
+
+
+async def cost():
+    with new_site() as site, new_site() as other, ExitStack() as stack:
+        sites = [(s.groups(BUSY_GROUPS), stack.enter_context(s.server())) for s in (site, other)]
+        echo_server, callers = stack.enter_context(EchoServer()), Callers()
+        await callers.join(f"http://127.0.0.1:{echo_server.port}", ECHO_CLIENTS)
+        await callers.run(0.5)
+        plain, boxes = await busy_crowd(*sites[0]), await busy_crowd(*sites[1], with_boxes=True)
+        echo = Meter(callers, echo_server)
+        await in_turns([(plain, 5), (boxes, 5), (echo, 1)], spells=4)
+    assert boxes.load.heard["several boxes"]
+    print(f"echo: {echo.each * 1000:.3f} ms of CPU, over {echo.answers} echoes")
+    are_met = [judge_cost(ONE_BOX, plain, echo), judge_cost(WITH_BOXES, boxes, echo)]
+    print(f"move cost: {plain.each / echo.each:.1f} echoes")
+    return all(are_met)
 
 
 async def idle():
@@ -99,11 +107,11 @@ async def holds(crowd, players):
     return made >= 0.95 and max(map(p99, windows)) < 100
 
 
-async def capacity():
+async def capacity(with_boxes=False):
     with new_site() as site:
         groups, held, line = site.groups(CAPACITY_STEPS[-1]), 0, math.inf
         with site.server() as server:
-            crowd = Crowd([server], is_paced=True)
+            crowd = Crowd([server], is_paced=True, with_boxes=with_boxes)
             crowd.open_the_door()
             for step in CAPACITY_STEPS:
                 await crowd.during(crowd.seat(groups[held:step]))
@@ -111,10 +119,15 @@ async def capacity():
                     break
                 held, line = step, p99(crowd.line_delays)
             await crowd.close()
-    figure = f"one process holds {held * GROUP} players, with arrivals"
+    load = WITH_BOXES if with_boxes else ONE_BOX
+    figure = f"one process holds {held * GROUP} players {load}, and the arrivals"
     is_met = judged(figure, "450", held * GROUP >= 450)
     figure = f"with that many, 99% of the coach's lines come within {line:.0f} ms"
     return judged(figure, "a second", line <= 1000) and is_met
+
+
+async def capacity_with_boxes():
+    return await capacity(with_boxes=True)
 
 
 async def processes():
@@ -134,4 +147,4 @@ async def processes():
 
 
 if __name__ == "__main__":
-    run_parts(cost, idle, capacity, processes)
+    run_parts(cost, idle, capacity, capacity_with_boxes, processes)
