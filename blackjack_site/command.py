@@ -1,5 +1,6 @@
 """The `blackjack` command, which `manage.py` runs too."""
 
+import atexit
 import gc
 import os
 import signal
@@ -18,8 +19,9 @@ OFFLINE_COMMANDS = ("advise", "play", "simulate", "verify")
 # Either may be the first thing run in a new installation.
 MIGRATING_COMMANDS = ("createsuperuser", "runserver")
 HUNG_UP, INTERRUPTED = 129, 130
-# Objects to make before garbage is looked for. Loading NumPy and numba makes fewer.
-OFFLINE_GARBAGE = 500_000
+# Objects to make before garbage is looked for. Loading the site, or NumPy and numba, makes
+# fewer. Python's own 700 would take a third of a command's start-up. A server sets its own.
+GARBAGE_THRESHOLD = 500_000
 
 
 def main() -> None:
@@ -28,6 +30,9 @@ def main() -> None:
     if name in ("--version", "version"):
         print(f"Blackjack {__version__} (Django {django.get_version()})")
         return
+    gc.set_threshold(GARBAGE_THRESHOLD)
+    # Otherwise Python would sift all that was imported for garbage as it exits.
+    atexit.register(gc.freeze)
     if name in OFFLINE_COMMANDS:
         _run_offline(name)
         return
@@ -66,15 +71,10 @@ def on_hangup(stop: Callable[[], object]) -> None:
 
 def _run_offline(name: str) -> None:
     """Run a command that needs no settings. Most are over in moments, so start-up matters."""
-    gc.set_threshold(OFFLINE_GARBAGE)
     # No array here is large enough for NumPy's own threads, which spin as they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     settings.configure()
-    try:
-        load_command_class("tables", name).run_from_argv(sys.argv)
-    finally:
-        # Otherwise Python would sift all that was imported for garbage as it exits.
-        gc.freeze()
+    load_command_class("tables", name).run_from_argv(sys.argv)
 
 
 def _run_on_site(name: str) -> None:

@@ -35,6 +35,7 @@ def start() -> None:
     # Searching them for cycles would only add pauses. So the young generations are searched while
     # small, and the whole heap, where closed connections leave cycles, seldom.
     import_module(settings.ROOT_URLCONF)
+    gc.collect()
     gc.freeze()
     gc.set_threshold(1000, 2, 100)
     # Until now this server was down.
