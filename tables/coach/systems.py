@@ -75,9 +75,14 @@ class CountSystem(NamedTuple):
         return self.key in SYSTEMS
 
     @property
+    def label(self) -> str:
+        """What tells these tags from any others: their name, or else their numbers."""
+        return self.name if self.is_named else f"Tags {' '.join(map(signed, self.tags))}"
+
+    @property
     def title(self) -> str:
-        """The name, with any side count."""
-        return self.name + " with an ace side count" * self.counts_aces
+        """The label, with any side count."""
+        return self.label + " with an ace side count" * self.counts_aces
 
     @property
     def imbalance(self) -> float:

@@ -111,8 +111,7 @@ def _settings(order: Order) -> Iterator[tuple[str, Sequence[str | wording.Figure
             yield rule.label, [rule.option(rules).label]
     yield "Shuffle", [shuffle_in_words(rules)]
     yield "Other players", [str(plan.other_players or "None")]
-    tags = [count.key.replace(",", " ")] if count and not count.is_named else []
-    yield "Count", [count.title, *tags] if count else ["None"]
+    yield "Count", [count.title if count else "None"]
     yield "Rounding", [plan.rounding.capitalize()]
     top = "All" if plan.deviations >= ALL_DEVIATIONS else f"The top {plan.deviations}"
     yield "Deviations", [top if plan.deviations else "None"]

@@ -319,7 +319,7 @@ def play_in_words(plan: Plan, units: Units) -> str:
         fewest, most = min(boxes), max(boxes)
         parts[0] += f" on each of {f'{fewest} to ' * (fewest < most)}{most} boxes"
     if count := plan.count:
-        name = count.title if count.is_named else count._replace(name=f"by {count.key}").title
+        name = count.title if count.is_named else f"by the {count.title.lower()}"
         is_rounded = count.is_balanced or count.has_halves or count.counts_aces
         parts.append(f"counting {name}{f' ({plan.rounding})' * is_rounded}")
     if plan.sit_out_below is not None:

@@ -92,7 +92,7 @@ class SavedSystems(SavedState[str, SavedSystem]):
             if saved.has_own_ramp and slot in kept and kept[slot].own.ramp != saved.own.ramp:
                 messages.info(
                     request,
-                    f"Your account keeps its own ramp for {saved.own.count.name}. "
+                    f"Your account keeps its own ramp for {saved.own.count.label}. "
                     f"The one that you had typed here was {saved.own.ramp.spaced}.",
                     fail_silently=True,
                 )

@@ -18,6 +18,13 @@ from tables.engine.rules import Rules
 
 OWN_TAGS = "tags"
 _TYPED = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
+TAGS_HELP = "Ten, from the ace to the ten. Each is whole or a half, such as −1 or 1.5."
+
+
+def count_menu(saved: Iterable[CountSystem]) -> list[tuple[str, str]]:
+    """The named counts, then any other tags that were saved, then a line for typing more."""
+    offered = {each.key: each.label for each in (*SYSTEMS.values(), *saved)}
+    return [*offered.items(), (OWN_TAGS, "Your own tags")]
 
 
 class SystemForm(forms.Form):
@@ -27,7 +34,7 @@ class SystemForm(forms.Form):
     tags = forms.CharField(
         label="Your tags",
         required=False,
-        help_text="Ten, from the ace to the ten. Each is whole or a half, such as −1 or 1.5.",
+        help_text=TAGS_HELP,
         widget=forms.TextInput(_TYPED),
     )
     aces = forms.BooleanField(
@@ -60,13 +67,8 @@ class SystemForm(forms.Form):
         initial = {"system": system, "tags": tags, "aces": shown.counts_aces}
         super().__init__(data, initial=initial | {"ramp": ramp.spaced if ramp else ""})
         self._typed_ramp: Ramp | None = None
-        earlier = {each.key: each for each in saved if not each.is_named}
-        self._rules, self._offered = rules, SYSTEMS | earlier
-        self.fields["system"].choices = [  # type: ignore[attr-defined]
-            *((key, each.name) for key, each in SYSTEMS.items()),
-            *((key, " ".join(map(signed, each.tags))) for key, each in earlier.items()),
-            (OWN_TAGS, "Your own tags"),
-        ]
+        self._rules, self._offered = rules, SYSTEMS | {each.key: each for each in saved}
+        self.fields["system"].choices = count_menu(self._offered.values())  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         """Set `chosen`, or name the field that is wrong."""

@@ -178,7 +178,7 @@ def test_the_report_names_the_count_that_is_bet_by_and_the_boxes():
     for words in ("SCORE", "Desirability index", "Chance of the goal", "Hours to be ahead"):
         assert words in report
     aces = " ".join(simulate("--tags=0,1,1,1,1,0,0,0,0,-1 --aces --rounds 1000").split())
-    assert "counting by 0,1,1,1,1,0,0,0,0,-1 with an ace side count" in aces
+    assert "counting by the tags 0 +1 +1 +1 +1 0 0 0 0 −1 with an ace side count" in aces
 
 
 def test_an_edited_index_is_played_and_one_that_the_player_lacks_is_named():

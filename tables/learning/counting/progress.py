@@ -20,7 +20,7 @@ from tables.coach.systems import HI_LO, CountSystem
 from tables.learning.counting.countdown import ABANDONED, Countdown
 from tables.learning.counting.questions import CountingQuestion, CourseScore
 from tables.learning.counting.steps import STEPS, CourseStep, steps_for
-from tables.learning.counting.study import Study, system_name
+from tables.learning.counting.study import Study
 from tables.learning.counting.tries import keep_try, latest_tries
 from tables.learning.models import CourseResult, CourseTry
 from tables.strategy.my_system import saved_counts
@@ -131,7 +131,7 @@ class CourseProgress(NamedTuple):
     @property
     def name(self) -> str:
         """The system's name."""
-        return system_name(self.system)
+        return self.system.label
 
     @property
     def steps(self) -> list[tuple[CourseStep, CourseScore | None]]:

@@ -9,7 +9,7 @@ from tables.coach.count_text import parse_system
 from tables.coach.indices import Indices
 from tables.coach.own_system import NO_EDITS, IndexEdits, OwnSystem
 from tables.coach.ramps import Ramp, table_bet
-from tables.coach.systems import CountSystem, Rounding, signed
+from tables.coach.systems import CountSystem, Rounding
 from tables.engine.cards import DECK
 from tables.engine.rules import Rules
 from tables.learning.counting.countdown import Countdown
@@ -96,11 +96,6 @@ class Study(NamedTuple):
         edits = IndexEdits.parse(stored.get("indices", ""))
         system, ramp = parse_system(stored["system"]), Ramp.parse(stored["ramp"])
         return Study(rules, system, ramp, edits, Countdown(*stored.get("countdown", ())))
-
-
-def system_name(system: CountSystem) -> str:
-    """A name that tells a system from any other. Own tags have only their numbers."""
-    return system.name if system.is_named else f"Tags {' '.join(map(signed, system.tags))}"
 
 
 def decks_figure(decks: float) -> str:

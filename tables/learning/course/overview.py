@@ -10,7 +10,7 @@ from tables.coach.count_text import parse_system
 from tables.learning.counting.progress import Attempt, countdown_of
 from tables.learning.counting.questions import CourseScore
 from tables.learning.counting.steps import EXAM, STEPS, CourseStep
-from tables.learning.counting.study import Study, system_name
+from tables.learning.counting.study import Study
 from tables.learning.counting.tries import latest_tries
 from tables.learning.models import CourseTry
 from tables.learning.practice.views import open_exam
@@ -56,11 +56,10 @@ def recent_tries(request: HttpRequest) -> list[RecentTry]:
 def _in_words(tried: CourseTry) -> RecentTry:
     """A try as it is listed."""
     step, system = STEPS.get(tried.step), parse_system(tried.system)
-    name = system_name(system) + " with aces" * system.counts_aces
     return RecentTry(
         tried.tried_at,
         step.title if step else "Practice table",
-        " · ".join(map(str, filter(None, [name, countdown_of(tried)]))),
+        " · ".join(map(str, filter(None, [system.title, countdown_of(tried)]))),
         CourseScore(tried.passed, tried.right, tried.asked, tried.seconds),
         is_step=step is not None,
     )

@@ -70,5 +70,4 @@ def read_count(texts: Mapping[str, str]) -> CountSystem:
 
 def written_for(count: CountSystem, decks: int) -> str:
     """In words, whose counts a ramp is in. Running counts suit one size of shoe only."""
-    name = count.name if count.is_named else f"the tags {count.key}"
-    return name if count.is_balanced else f"{name} in {decks_in_words(decks)}"
+    return count.label + f" in {decks_in_words(decks)}" * (not count.is_balanced)

@@ -11,7 +11,7 @@ from tables.coach.count_range import CountScale
 from tables.coach.count_text import with_side_count
 from tables.coach.own_system import NO_EDITS, IndexEdits
 from tables.coach.ramps import Ramp
-from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding, signed
+from tables.coach.systems import HI_LO, CountSystem, Rounding
 from tables.engine.errors import RefusalError
 from tables.engine.parsing import parse_penetration, plain
 from tables.engine.rules import MAX_BOXES, STRIP, Rules, ShufflePoint
@@ -43,7 +43,7 @@ from tables.simulator.plan import (
 )
 from tables.simulator.running import new_seed
 from tables.simulator.trips import USUAL_PACE
-from tables.strategy.system_forms import OWN_TAGS
+from tables.strategy.system_forms import OWN_TAGS, TAGS_HELP, count_menu
 
 USUAL_UNIT, USUAL_BANKROLL_UNITS = 10, 100
 # The fields that only a counter's plan reads.
@@ -105,7 +105,7 @@ class OrderForm(StakesForm):
         "Your tags",
         str,
         required=False,
-        help_text="Ten, from the ace to the ten. Each is whole or a half, such as −1 or 1.5.",
+        help_text=TAGS_HELP,
     )
     aces = forms.BooleanField(label="Keep a side count of aces for betting", required=False)
     rounding = forms.ChoiceField(choices=[(each.value, each.label) for each in Rounding])
@@ -200,12 +200,8 @@ class OrderForm(StakesForm):
             offered.add(parse_deviations(self.data["deviations"]))
         self.fields["deviations"].widget.choices = list(map(_deviation_choice, sorted(offered)))
         shown = self.system and self.system.key
-        saved = [each for each in counter.counts if not each.is_named and each.key != shown]
-        self.fields["count"].widget.choices = [
-            *((key, each.name) for key, each in SYSTEMS.items()),
-            *((each.key, " ".join(map(signed, each.tags))) for each in saved),
-            (OWN_TAGS, "Your own tags"),
-        ]
+        saved = (each for each in counter.counts if each.key != shown)
+        self.fields["count"].widget.choices = count_menu(saved)
 
     def name_count(self, system: CountSystem) -> None:
         """Have the labels say which count a system is read at."""
