@@ -162,7 +162,6 @@ def in_units(money: float, unit: float) -> float:
 
 
 FLAT = Ramp.of({0: 1})
-STARTER = Ramp.of(STARTER_BETS)
 
 
 def starter_ramp(scale: CountScale = HI_LO_SCALE) -> Ramp:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tables.coach.count_range import CountScale
-from tables.coach.ramps import STARTER, starter_ramp
+from tables.coach.ramps import starter_ramp
 from tables.coach.systems import HI_LO, SYSTEMS
 from tables.engine.rules import CASINO, CLASSIC, STRIP
 from tables.learning.counting import questions, shoe_questions
@@ -71,7 +71,9 @@ def test_the_arithmetic_of_the_questions_holds_for_any_shoe(rules, system):
         for question in dealt(deal, rules, system):
             true = floor(figure(question, "Running count") / figure(question, "Decks left"))
             right = (
-                true if deal is shoe_questions.true_counts else STARTER.bet(true // system.level)
+                true
+                if deal is shoe_questions.true_counts
+                else starter_ramp().bet(true // system.level)
             )
             assert question.right == (str(right),)
 

@@ -9,7 +9,7 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from tables.accounts.personal_data import bring_along
-from tables.coach.ramps import STARTER
+from tables.coach.ramps import starter_ramp
 from tables.coach.systems import HI_LO
 from tables.engine.rules import STRIP
 from tables.learning.counting import tries
@@ -24,7 +24,7 @@ from tests.helpers.statements import counted_statements
 from tests.learning.counters import a_try, answer, downloaded, start, take, weeks_of_work
 
 pytestmark = pytest.mark.django_db
-STUDY = Study(STRIP, HI_LO, STARTER)
+STUDY = Study(STRIP, HI_LO, starter_ramp())
 
 
 def request_of(player, **sent):

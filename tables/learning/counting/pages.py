@@ -13,7 +13,7 @@ from tables.learning.counting.forms import CourseForm
 from tables.learning.counting.progress import course_progress
 from tables.learning.counting.steps import STEPS, CourseStep, steps_for
 from tables.learning.counting.study import Study
-from tables.strategy.my_system import chosen_count, my_system
+from tables.strategy.my_system import my_system
 
 
 def study_context(study: Study) -> dict[str, Any]:
@@ -25,12 +25,16 @@ def study_context(study: Study) -> dict[str, Any]:
     }
 
 
-def unsaved_parts(request: HttpRequest, study: Study) -> dict[str, str]:
-    """A study's count and ramp, where they are not the saved ones. Links then follow a change."""
+def linked_parts(request: HttpRequest, study: Study) -> dict[str, str]:
+    """A study's count, and its ramp unless that is the saved one. Links then follow a change."""
     is_own_ramp = study.ramp == my_system(request, study.rules, study.system).ramp
-    if is_own_ramp and study.system == (chosen_count(request) or course_progress(request).system):
-        return {}
     return {"count": str(study.system)} | ({} if is_own_ramp else {"ramp": str(study.ramp)})
+
+
+def unsaved_parts(request: HttpRequest, study: Study) -> dict[str, str]:
+    """The `linked_parts`, or none where the course would open on that system anyway."""
+    parts = linked_parts(request, study)
+    return {} if parts == {"count": str(course_progress(request).system)} else parts
 
 
 def step_context(step: CourseStep, study: Study) -> dict[str, Any]:
@@ -55,7 +59,7 @@ def study_of(request: HttpRequest, form: CourseForm) -> Study:
 
     A ramp that can't be read is refused, and so is a count that the shoe is too large for.
     """
-    count = form.cleaned_data["count"] or chosen_count(request) or course_progress(request).system
+    count = form.cleaned_data["count"] or course_progress(request).system
     own = my_system(request, form.chosen, count)
     ramp = form.ramp_for(count) if tidy(form.cleaned_data["ramp"]) else own.ramp
     return Study(form.chosen, count, ramp, own.edits)

@@ -19,7 +19,7 @@ PRACTICE = "practice"
 
 @dataclass(frozen=True, slots=True)
 class CourseStep:
-    """A short lesson, in templates/counting/steps/<key>.html, and the drill that tests it.
+    """A short lesson, in templates/learning/counting/steps/<key>.html, and its drill.
 
     To pass, get `pass_mark` of every `length` right. A countdown is timed, and turns at least
     `at_a_time` cards together. The exam has no `deal`, since it is played on the felt. A step is

@@ -17,6 +17,7 @@ from tables.engine.errors import RefusalError
 from tables.learning.counting import lessons
 from tables.learning.counting.forms import CountdownForm, CourseForm
 from tables.learning.counting.pages import (
+    linked_parts,
     refused_page,
     step_context,
     study_context,
@@ -34,7 +35,7 @@ from tables.learning.practice.views import start_exam
 from tables.learning.quiz import Quiz
 from tables.strategy.forms import first_error
 from tables.strategy.my_game import my_game
-from tables.strategy.my_system import chosen_count, my_system, save_system, system_address
+from tables.strategy.my_system import chosen_count, save_system, system_address
 from tables.strategy.solver_client import CoachUnavailableError
 
 # What the button under a typed count sends.
@@ -108,10 +109,8 @@ def _studying(request: HttpRequest, page: StudyPage) -> HttpResponse:
         save_system(request, study.rules, study.system, lambda own: replace(own, ramp=study.ramp))
         messages.success(request, "This is now your system.")
         return redirect(f"{request.path}?{urlencode(form.query)}")
-    # Links name a ramp only if it is not the saved one, so that they follow a change to that.
-    is_own_ramp = study.ramp == my_system(request, study.rules, study.system).ramp
-    kept = {"count": str(study.system)} | ({} if is_own_ramp else {"ramp": str(study.ramp)})
-    chosen = chosen_count(request)
+    kept, chosen = linked_parts(request, study), chosen_count(request)
+    is_own_ramp = "ramp" not in kept
     context = {
         "form": form,
         "kept": kept,
