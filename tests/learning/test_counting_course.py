@@ -10,7 +10,7 @@ from tables.coach.systems import HI_LO, SYSTEMS
 from tables.engine.rules import CASINO, CLASSIC, STRIP
 from tables.learning.counting import questions, shoe_questions
 from tables.learning.counting.steps import STEPS
-from tables.learning.counting.study import Study
+from tables.learning.counting.study import Study, Tray
 from tests.helpers.playing import PASSWORD
 from tests.learning.counters import answer, cache_strategy, downloaded, start, take
 from tests.solved import indices_for
@@ -140,3 +140,15 @@ def test_a_learner_can_drill_their_own_ramp(client):
 )
 def test_a_wrong_address_is_no_crash(client, path, status):
     assert client.get(path).status_code == status
+
+
+def test_a_trays_scale_is_in_the_steps_of_the_answers_and_none_is_over_the_shoe():
+    assert [mark.decks for mark in Tray(0, 100).marks] == [20, 40, 60, 80, 100]
+    assert [mark.decks for mark in Tray(0, 6).marks] == [1, 2, 3, 4, 5, 6]
+    for decks in range(1, 101):
+        study = Study(STRIP.adjusted(decks=decks), HI_LO, starter_ramp())
+        questions = list(islice(shoe_questions.decks(Random(decks), study), 20))
+        answers = {float(choice.value) for choice in questions[0].choices}
+        assert {mark.decks for mark in questions[0].tray.marks} <= answers
+        assert max(answers) <= decks
+        assert all(question.right for question in questions)

@@ -129,8 +129,8 @@ def _ace_working(usual: int, extra: int, running: float, adjusted: float) -> str
 
 
 def _deck_marks(study: Study) -> list[float]:
-    """The answers for the decks left, from the fewest to a whole shoe."""
-    steps = round(study.rules.decks / study.precision)
+    """The answers for the decks left, up to a whole shoe at the most."""
+    steps = int(study.rules.decks / study.precision)
     return [step * study.precision for step in range(1, steps + 1)]
 
 

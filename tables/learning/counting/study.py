@@ -1,6 +1,7 @@
 """What a learner is counting under, and the discard tray by which they judge the decks."""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import Any, NamedTuple
 
 from tables.coach.chart import Chart
@@ -63,9 +64,8 @@ class Study(NamedTuple):
 
     @property
     def precision(self) -> float:
-        """How closely decks are judged: to a quarter in a small shoe, and a half in a usual one."""
-        decks = self.rules.decks
-        return 0.25 if decks <= 2 else 0.5 if decks <= 8 else float(round(decks / 10))
+        """How closely the decks left are judged."""
+        return _precision(self.rules.decks)
 
     def fair_true_counts(self, running: float, unseen: int) -> list[int]:
         """The floored true count, then the others that a fair judgement of the decks could give."""
@@ -96,6 +96,11 @@ class Study(NamedTuple):
         edits = IndexEdits.parse(stored.get("indices", ""))
         system, ramp = parse_system(stored["system"]), Ramp.parse(stored["ramp"])
         return Study(rules, system, ramp, edits, Countdown(*stored.get("countdown", ())))
+
+
+def _precision(decks: int) -> float:
+    """How closely decks are judged: to a quarter in a small shoe, and a half in a usual one."""
+    return 0.25 if decks <= 2 else 0.5 if decks <= 8 else float(round(decks / 10))
 
 
 def decks_figure(decks: float) -> str:
@@ -139,8 +144,9 @@ class Tray(NamedTuple):
 
     @property
     def marks(self) -> list[TrayMark]:
-        """A scale of whole decks, which is shown while learning and hidden in a question."""
-        gap = -(-self.decks // MOST_MARKS)
+        """A scale of whole decks in the answers' own steps. A question hides it."""
+        step = ceil(_precision(self.decks))
+        gap = step * ceil(self.decks / step / MOST_MARKS)
         return [
             TrayMark(decks, f"{FLOOR - HEIGHT * decks / self.decks:.1f}")
             for decks in range(gap, self.decks + 1, gap)
