@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tables.coach.cells import HAND_SECTIONS, Cell, Section
 from tables.coach.chart import Chart, ChartEntry
 from tables.coach.counts import ACE, card_name
-from tables.coach.indices import Index, Indices
+from tables.coach.indices import Index, Indices, counted_move
 from tables.engine.inputs import Move
 
 LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
@@ -122,5 +122,13 @@ def _square(entry: ChartEntry, indices: Indices | None) -> Square:
     """One square, with an example hand."""
     cell = entry.cell
     hand = " ".join(map(card_name, cell.hands[0]))
-    marked = indices.of(cell) if indices else ()
+    known = indices.of(cell) if indices else ()
+    marked = tuple(index for index in known if not _split_comes_first(index, entry, known))
     return Square(Instruction.of(entry), hand, card_name(cell.up), cell, marked)
+
+
+def _split_comes_first(index: Index, entry: ChartEntry, known: tuple[Index, ...]) -> bool:
+    """Whether the pair is split at the count of a later move's index, which would then mislead."""
+    sides = (index.true_count - 1, index.true_count)
+    made = {counted_move(entry.moves, known, entry.moves, count) for count in sides}
+    return index.asked not in (Move.SURRENDER, Move.SPLIT) and Move.SPLIT in made

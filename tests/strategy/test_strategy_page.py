@@ -3,12 +3,13 @@ from html import unescape
 
 import pytest
 
-from tables.coach.cells import HAND_SECTIONS
+from tables.coach.cells import HAND_SECTIONS, Cell, Section
 from tables.coach.sheet import Instruction, Sheet
+from tables.coach.systems import KO
 from tables.engine.inputs import Move
 from tables.engine.rules import RULE_SETS, STRIP
 from tables.strategy import charts, solver_client
-from tests.solved import chart_for
+from tests.solved import chart_for, indices_for
 
 pytestmark = pytest.mark.usefixtures("charts")
 
@@ -148,3 +149,13 @@ def test_a_count_puts_its_indices_on_the_chart(client):
     ]
     assert "Take insurance at +3 or above" in page
     assert client.get("/strategy/?count=martingale").status_code == 400
+
+
+def test_a_square_leaves_out_an_index_at_whose_count_the_pair_is_split():
+    indices, fours = indices_for(STRIP, KO), Cell(Section.PAIR, 4, 6)
+    pairs = Sheet.of(chart_for(STRIP), indices).tables[-1]
+    shown = {square.cell: square.indices for row in pairs.rows for square in row.squares}
+    assert {index.asked for index in indices.of(fours)} == {"split", "double"}
+    assert list(map(str, shown[fours])) == ["Double at +16 or above, else split"]
+    fives = Cell(Section.PAIR, 5, 10)
+    assert shown[fives] == indices.of(fives) != ()
