@@ -14,10 +14,13 @@ from tables.accounts.saved_state import SavedState
 from tables.coach.count_range import CountScale
 from tables.coach.own_system import IndexEdits, OwnSystem
 from tables.coach.systems import HI_LO, CountSystem
+from tables.engine.errors import Cause, RefusalError
 from tables.engine.rules import Rules
 from tables.strategy.rules_form import rules_query
 
 MOST_SYSTEMS = 20
+# Logging in joins two full lists, and must lose neither.
+MOST_MERGED = 2 * MOST_SYSTEMS
 
 
 class SavedSystem(NamedTuple):
@@ -136,10 +139,15 @@ def save_system(
     """Make a count the one in use, with any change to its ramp or indices. Only a POST may."""
 
     def saved(held: Systems) -> Systems:
-        """The changed entry."""
-        return {
-            _slot(count, rules.decks): SavedSystem(change(_own(held, rules, count)), rules.decks)
-        }
+        """The changed entry, unless it would push out another that holds work."""
+        slot = _slot(count, rules.decks)
+        if slot not in held and sum(not e.is_untouched for e in held.values()) >= MOST_SYSTEMS:
+            raise RefusalError(
+                f"Up to {MOST_SYSTEMS} counts can keep their own ramp or indices. To make room, "
+                "give one the starter ramp and the computed indices again.",
+                Cause.BAD_STRATEGY,
+            )
+        return {slot: SavedSystem(change(_own(held, rules, count)), rules.decks)}
 
     SAVED_SYSTEMS.update(request, saved)
 
@@ -169,8 +177,8 @@ def _read(stored: list[dict[str, Any]]) -> Systems:
 
 
 def _written(systems: Systems) -> list[dict[str, Any]]:
-    """The stored form. Past the limit, those that hold no work are the first to go."""
-    kept = list(systems.values())
-    while len(kept) > MOST_SYSTEMS:
-        kept.remove(next((each for each in kept[:-1] if each.is_untouched), kept[0]))
+    """The stored form. Past the limit, those that hold no work go, but never the one in use."""
+    spare = [slot for slot in list(systems)[:-1] if systems[slot].is_untouched]
+    gone = spare[: max(len(systems) - MOST_SYSTEMS, 0)]
+    kept = [systems[slot] for slot in systems if slot not in gone][-MOST_MERGED:]
     return [each.own.to_json() | {"decks": each.decks} for each in kept]

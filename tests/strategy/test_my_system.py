@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 """A counting system is entered once, and the chart, the calculator and the table use it."""
 
 import json
@@ -8,7 +10,7 @@ from django.test import Client
 from tables.accounts.export import own_data_lines
 from tables.accounts.models import Player
 from tables.coach.count_text import parse_system
-from tables.coach.ramps import starter_ramp
+from tables.coach.ramps import Ramp, starter_ramp
 from tables.coach.systems import HALVES, HI_LO, HI_OPT_I, KO
 from tables.engine.rules import CLASSIC, STRIP
 from tables.play.sockets.table import read_table
@@ -208,6 +210,24 @@ def test_past_the_limit_a_count_that_holds_no_work_goes_first(reader):
         request.session.save()
     assert len(SAVED_SYSTEMS.read(asking(reader))) == MOST_SYSTEMS
     assert my_system(asking(reader), STRIP, HI_LO).ramp.largest == 12
+
+
+def test_a_full_list_refuses_another_count_and_loses_no_ramp(reader):
+    def own_ramp(own):
+        return replace(own, ramp=Ramp.parse("0:1,2:7"))
+
+    counts = [parse_system(f"0 0 0 {n / 2} {-n / 2} 0 0 0 0 0") for n in range(1, MOST_SYSTEMS + 1)]
+    request = asking(reader)
+    for count in counts:
+        save_system(request, STRIP, count, own_ramp)
+    request.session.save()
+    assert "To make room" in reader.post(PAGE, {"system": "zen"}).text
+    assert "To make room" in reader.post("/counting/?count=zen", {"keep": "yes"}).text
+    request = asking(reader)
+    assert {my_system(request, STRIP, count).ramp.largest for count in counts} == {7}
+    save_system(request, STRIP, counts[3], lambda own: own.starter(own.count, STRIP.decks))
+    save_system(request, STRIP, HI_LO, own_ramp)
+    assert set(SAVED_SYSTEMS.read(request)) == {"hilo", *map(str, counts)} - {str(counts[3])}
 
 
 def test_a_shoe_too_large_for_the_count_is_explained_and_the_chart_still_opens(reader):

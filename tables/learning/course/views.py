@@ -103,10 +103,12 @@ def _studying(request: HttpRequest, page: StudyPage) -> HttpResponse:
         return _refused(request, form, first_error(form))
     try:
         study = study_of(request, form)
+        if "keep" in request.POST:
+            ramp = study.ramp
+            save_system(request, study.rules, study.system, lambda own: replace(own, ramp=ramp))
     except RefusalError as refusal:
         return _refused(request, form, str(refusal))
     if "keep" in request.POST:
-        save_system(request, study.rules, study.system, lambda own: replace(own, ramp=study.ramp))
         messages.success(request, "This is now your system.")
         return redirect(f"{request.path}?{urlencode(form.query)}")
     kept, chosen = linked_parts(request, study), chosen_count(request)
