@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 from django.forms import BoundField
 
 from tables.coach.ramps import Ramp
-from tables.engine.describe import in_words, shuffle_in_words, summary
-from tables.engine.rules import CUSTOM, Rules
 from tables.simulations import queue
 from tables.simulations.forms.prices import FOLDED_FIELDS, MAIN_FIELDS, PricesForm
 from tables.simulations.models import Problem, Run, RunStatus
@@ -79,13 +77,6 @@ def player_words(order: Order) -> str:
     )
 
 
-def game_words(rules: Rules) -> str:
-    """Some rules and their shuffle."""
-    if rules.key == CUSTOM:
-        return f"{rules.title} rules: {in_words(rules)}"
-    return f"{rules.title} rules: {summary(rules)}. {shuffle_in_words(rules)}."
-
-
 def bet_steps(plan: Plan, units: wording.Units) -> list[wording.Figure]:
     """Each bet of a ramp under its counts, in few enough letters for a narrow column."""
     spans = groupby(EVERY_COUNT, lambda count: _placed(plan, count, units))
@@ -112,7 +103,7 @@ def priced_run(form: PricesForm) -> dict[str, Any]:
         "run": run,
         "form": form,
         "pricing": pricing,
-        "game_words": game_words(run.order.plan.rules),
+        "game_words": wording.game_words(run.order.plan.rules),
         "is_editable": run.is_finished and bool(run.forecast),
         "has_ramp": isinstance(run.order.plan.betting, Ramp),
         "main_fields": [form[name] for name in MAIN_FIELDS],

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tables.coach.ramps import Ramp, count_span
 from tables.coach.systems import BACKWARD_TAGS, TRUE_COUNT_LIMIT, signed
+from tables.engine.describe import in_words, shuffle_in_words, summary
+from tables.engine.rules import CUSTOM, Rules
 from tables.simulator.forecast import Forecast, bet_range
 from tables.simulator.plan import ALL_DEVIATIONS, EVERY_COUNT, Martingale, Plan
 from tables.simulator.results import Result, RoundSums
@@ -302,6 +304,13 @@ def count_lines(result: Result, units: Units) -> Iterator[CountLine]:
             bets = dict.fromkeys(_placed(plan, end) for end in (counts[0], counts[-1]))
             bet = " to ".join(units.bet(*each) for each in bets)
         yield CountLine(label, sums.rounds / result.rounds, sums, bet)
+
+
+def game_words(rules: Rules, *, in_full: bool = False) -> str:
+    """Some rules and their shuffle. An adjusted game's name says too little, so it is in full."""
+    if in_full or rules.key == CUSTOM:
+        return f"{rules.title} rules: {in_words(rules)}"
+    return f"{rules.title} rules: {summary(rules)}. {shuffle_in_words(rules)}."
 
 
 def play_in_words(plan: Plan, units: Units) -> str:

@@ -209,3 +209,10 @@ def test_shorthand_and_a_spread_are_shown_as_they_were_read():
     assert "dealer stands on soft 17" in report
     assert "Shuffled once 83% is dealt" in report
     assert "+1 or less: 1 unit; +2: 3 units; +3: 6 units; +4: 9 units; +5 or more: 12" in report
+
+
+def test_the_report_says_what_with_changed():
+    changes = "--with double_after_split=no --with max_bet=500"
+    report = " ".join(simulate(f"{changes} --rounds 1000").split())
+    assert "no double after a split" in report
+    assert "The table takes $10 to $500" in report

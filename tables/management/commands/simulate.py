@@ -25,7 +25,6 @@ from tables.coach.own_system import NO_EDITS, IndexEdits
 from tables.coach.ramp_text import parse_bets, parse_spread
 from tables.coach.ramps import Ramp
 from tables.coach.systems import HI_LO, SYSTEMS, CountSystem, Rounding
-from tables.engine.describe import in_words, shuffle_in_words, summary
 from tables.engine.errors import Cause, RefusalError
 from tables.engine.parsing import has_money_sign, parse_money, parse_number, parse_whole, tidy
 from tables.engine.shorthand import parse_rules
@@ -279,13 +278,17 @@ def _json(
 def _paragraphs(
     result: Result, forecast: Forecast | None, units: wording.Units, options: dict[str, Any]
 ) -> Iterator[str]:
-    """The report for a person to read. Rules that were typed in shorthand are given in full."""
+    """The report for a person to read. Rules that were typed or varied are given in full."""
     plan, rules, counted = result.plan, result.plan.rules, wording.counted
-    pace, is_shorthand = options["pace"], parse_rules(options["rules"]).changes
-    game = in_words(rules) if is_shorthand else f"{summary(rules)}. {shuffle_in_words(rules)}."
+    pace, is_typed = (
+        options["pace"],
+        bool(options["changes"] or parse_rules(options["rules"]).changes),
+    )
+    limits = f" The table takes {rules.limits}." * is_typed
     yield fill(wording.verdict(result, pace, units, forecast.ending if forecast else None), 100)
     yield fill(
-        f"{rules.title} rules: {game} {wording.play_in_words(plan, units)}, "
+        f"{wording.game_words(rules, in_full=is_typed)}{limits} "
+        f"{wording.play_in_words(plan, units)}, "
         f"at {counted(pace, 'round')} an hour. {counted(result.rounds, 'round')} "
         f"from seed {result.seed}, at {result.rounds_a_second:,.0f} a second.",
         100,
