@@ -215,4 +215,4 @@ def test_the_report_says_what_with_changed():
     changes = "--with double_after_split=no --with max_bet=500"
     report = " ".join(simulate(f"{changes} --rounds 1000").split())
     assert "no double after a split" in report
-    assert "The table takes $10 to $500" in report
+    assert "The table takes 10 chips to 500 chips" in report

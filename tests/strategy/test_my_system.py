@@ -216,6 +216,7 @@ def test_a_full_list_refuses_another_count_and_loses_no_ramp(reader):
     def own_ramp(own):
         return replace(own, ramp=Ramp.parse("0:1,2:7"))
 
+    choose(reader, "hilo")
     counts = [parse_system(f"0 0 0 {n / 2} {-n / 2} 0 0 0 0 0") for n in range(1, MOST_SYSTEMS + 1)]
     request = asking(reader)
     for count in counts:

@@ -280,10 +280,8 @@ def _paragraphs(
 ) -> Iterator[str]:
     """The report for a person to read. Rules that were typed or varied are given in full."""
     plan, rules, counted = result.plan, result.plan.rules, wording.counted
-    pace, is_typed = (
-        options["pace"],
-        bool(options["changes"] or parse_rules(options["rules"]).changes),
-    )
+    pace = options["pace"]
+    is_typed = bool(options["changes"] or parse_rules(options["rules"]).changes)
     limits = f" The table takes {rules.limits}." * is_typed
     yield fill(wording.verdict(result, pace, units, forecast.ending if forecast else None), 100)
     yield fill(
