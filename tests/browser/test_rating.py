@@ -47,6 +47,11 @@ def test_each_kind_of_question_and_its_reason_fit_a_phone(server, visit, ann, wi
         for part in parts:
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("scrollY") == 0
+    if height > width:
+        dealt = hold(ann, "hard-12-10")
+        page.reload()
+        answer(page, dealt, right=True)
+        expect(page.locator(".drill-reason")).to_be_in_viewport(ratio=0.99)
     assert_well_made(page)
 
 
