@@ -109,6 +109,11 @@ def priced_run(form: PricesForm) -> dict[str, Any]:
         "main_fields": [form[name] for name in MAIN_FIELDS],
         "folded_fields": [form[name] for name in FOLDED_FIELDS],
         "is_unfolded": bool((form.errors.keys() | form.sent.keys()) & set(FOLDED_FIELDS)),
+        "is_about_counting": bool(
+            pricing.order.plan.count
+            if pricing
+            else form.errors.keys() - {*MAIN_FIELDS, *FOLDED_FIELDS}
+        ),
         "count_heading": wording.count_heading(run.order.plan),
         "counts": _count_rows(form) if run.forecast else [],
     }

@@ -269,3 +269,21 @@ print("an hour" in page["verdict"], "numpy" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "True False\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("order", "query", "fold"),
+    [
+        ({}, "", ">"),
+        ({}, "unit=25", ">"),
+        ({}, "unit=lots", ">"),
+        ({"method": "martingale"}, "", ">"),
+        ({}, "ramp=1-12", " open>"),
+        ({}, "sit_out_below=low", " open>"),
+        (COUNTER, "", ""),
+    ],
+)
+def test_the_counts_are_folded_away_for_a_player_who_keeps_none(client, order, query, fold):
+    page = client.get(f"{finished(**order).get_absolute_url()}?{query}").text
+    assert page.partition('<details id="counting"')[2].partition("\n")[0] == fold
+    assert page.count("By the Hi-Lo true count") == 1
