@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 """A counting system is entered once, and the chart, the calculator and the table use it."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from django.test import Client
