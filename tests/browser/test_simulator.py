@@ -144,6 +144,9 @@ def test_a_run_is_repriced_with_no_script(server, browser, transactional_db):
         page.get_by_label("Betting unit").press("Enter")
         expect(page).to_have_url(re.compile(r"/\?unit=50$"))
         expect(page.locator("#headline")).to_contain_text("Flat bets of $50")
+        expect(page.get_by_label("Units at +3", exact=True)).to_be_hidden()
+        page.get_by_text("What counting cards would change").click()
+        expect(page.get_by_label("Units at +3", exact=True)).to_be_visible()
 
 
 def test_four_runs_are_compared_on_a_phone_and_the_link_opens_for_another(server, visit):
