@@ -25,7 +25,7 @@ from tables.tournaments.services import grading, joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.helpers.playing import new_player
 from tests.helpers.sockets import log_in
-from tests.tournaments.playing import BUST, Event, homework, live
+from tests.tournaments.playing import BUST, ELEVEN, Event, homework, live
 
 PLACES = "tournaments/parts/places.html"
 
@@ -49,6 +49,16 @@ def ended(olga, ann, bob):
     """Ann has bust with 100, and Bob has stood and lost 10. Neither has been graded."""
     event = Event(live(BUST, hands=1), olga, ann, bob).start().bet(100, 10)
     return event.moves("hit", "stand").next_hand()
+
+
+@pytest.mark.parametrize("bets", [(10, 100), (100, 10)])
+def test_a_move_is_not_shown_as_right_for_all_because_one_had_no_chips_to_double(
+    olga, ann, bob, bets
+):
+    event = Event(live(ELEVEN, stack=100), olga, ann, bob).start().bet(*bets).moves("hit", "hit")
+    [poll] = recaps(event.time_out_the_hand().grade().tournament)[0].polls
+    marks = [(each.move, each.players, each.is_right) for each in poll.choices]
+    assert marks[:2] == [("double", 0, True), ("hit", 2, False)]
 
 
 def test_the_results_are_drawn_once_and_each_reader_has_only_their_own_marks(olga):

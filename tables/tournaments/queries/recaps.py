@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Sum
+from django.db.models import F, Max, Sum
 
 from tables.coach.cells import hand_name
 from tables.coach.grade import Grade
@@ -14,6 +14,9 @@ from tables.tournaments.dealing import CommonQuestion, opening
 from tables.tournaments.models import PlayedHand, Tournament
 from tables.tournaments.ranking import in_bets
 from tables.tournaments.sharing import shared
+
+# A stack of this many bets covers insurance, and then a double or a split.
+_AMPLE_BETS = 3
 
 
 class PollAnswer(NamedTuple):
@@ -99,7 +102,8 @@ def hardest(hands: list[Recap], most: int = 3) -> list[Recap]:
 @shared(1024, key=lambda tournament, number, groups: (tournament.code, groups))
 def _recap(tournament: Tournament, number: int, groups: tuple[_Group, ...]) -> Recap:
     """The recap of one hand, which stands while others are graded."""
-    samples = PlayedHand.objects.in_bulk([group.sample for group in groups])
+    latest = PlayedHand.objects.in_bulk([group.sample for group in groups])
+    samples = {pk: _with_most_choice(play) for pk, play in latest.items()}
     deal = tournament.deal(number)
     is_early = tournament.rules.asks_early_surrender(deal.up_card.points)
     votes: dict[CommonQuestion, Counter[Move]] = {
@@ -121,6 +125,23 @@ def _recap(tournament: Tournament, number: int, groups: tuple[_Group, ...]) -> R
     players, slips = sum(g.players for g in groups), sum(g.slips for g in groups)
     mean_cost = in_bets(sum(int(group.cost) for group in groups)) / players
     return Recap(number, deal.first_cards, deal.up_card, tuple(polls), players, slips, mean_cost)
+
+
+def _with_most_choice(play: PlayedHand) -> PlayedHand:
+    """A hand, or if it was short of chips, the one with most to spare of those that opened alike.
+
+    A hit can be right for a player who can't afford to double, and a mistake for all the others.
+    """
+    if play.stack >= _AMPLE_BETS * play.bet:
+        return play
+    alike = PlayedHand.objects.filter(
+        tournament=play.tournament_id,
+        number=play.number,
+        opening=play.opening,
+        cost__isnull=False,
+        entry__is_removed=False,
+    )
+    return alike.order_by(F("bet") * 1.0 / F("stack")).first() or play
 
 
 def _poll(question: CommonQuestion, votes: Counter[Move], grades: list[Grade]) -> Poll:
