@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from tables.accounts import services as accounts
 from tables.clubs import services as club_services
 from tables.clubs.members import services as members
-from tables.clubs.models.clubs import ClubKind
+from tables.clubs.models.clubs import Club, ClubKind
 from tables.engine.errors import RefusalError
 from tables.tournaments.audit import audit_tournaments
 from tables.tournaments.frames.room import read_screen
@@ -133,6 +133,14 @@ def test_the_tv_link_follows_play_again_and_expires(night, room, olga, ann):
     assert tv_of(Event(play_again.open_next(code=new.code, player_id=olga.pk))) != link
 
 
+def test_play_again_is_not_offered_while_the_club_is_archived(night, room, olga):
+    night.organise("end")
+    for archived_at, commands in ((None, ["play_again"]), (timezone.now(), [])):
+        Club.objects.update(archived_at=archived_at)
+        assert read_screen(night.code, {olga.pk}).commands == commands
+        assert ("Play again" in log_in(olga).get(night.url).text) == bool(commands)
+
+
 def test_guessing_tv_links_is_limited(night):
     for _ in range(WRONG_TV_KEYS_AN_HOUR):
         assert "mistyped" in Client().get("/tv/aaaaaaaa/").text
@@ -185,6 +193,11 @@ def test_one_who_departs_is_withdrawn_and_cannot_be_let_back_in(night, room, olg
     unstarted = Event(live(club=room), olga, bob)
     night.start().bet(10)
     members.remove(leader_of(room), member_of(room, bob).pk)
+    lines = [entry_page(each, is_own=True, most=5).lines[0] for each in (ann, bob)]
+    assert [(line.name, line.address) for line in lines] == [
+        ("Quiz night", night.url),
+        ("Quiz night", ""),
+    ]
     for _ in range(2):
         clubs.withdraw(room.pk, bob.pk)
     assert (night.stage, night.tournament.entrants) == (TournamentStage.PLAYING, 1)

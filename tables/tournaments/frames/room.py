@@ -102,7 +102,7 @@ def organiser_commands(tournament: Tournament) -> list[str]:
     if not tournament.is_live or tournament.next_code:
         return []
     if tournament.has_ended:
-        return ["play_again"]
+        return [] if tournament.club and tournament.club.archived_at else ["play_again"]
     if tournament.stage == TournamentStage.OPEN:
         return ["start"]
     clock = ["resume"] if tournament.is_paused else ["pause"] if tournament.deadline else []

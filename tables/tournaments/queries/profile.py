@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q, Sum
 from django.utils import timezone
 
+from tables.accounts.memberships import is_shut_out
 from tables.accounts.models import Player
 from tables.tournaments.models import Entry, Kind, TournamentStage
 
@@ -73,10 +74,16 @@ def entry_page(player: Player, *, is_own: bool, most: int, before: int | None = 
     entries = Entry.objects.filter(Q() if is_own else _PUBLIC_RESULT, player=player)
     entries = entries.filter(pk__lt=before) if before else entries
     found = list(entries.select_related("tournament").order_by("-pk")[: most + 1])
-    return EntryPage([_line(entry, is_own=is_own) for entry in found[:most]], len(found) > most)
+    clubs = {entry.tournament.club_id for entry in found[:most]}
+    left = {club_id for club_id in clubs if is_shut_out(club_id, player.pk)}
+    lines = [
+        _line(entry, is_own=is_own, may_open=is_own and entry.tournament.club_id not in left)
+        for entry in found[:most]
+    ]
+    return EntryPage(lines, len(found) > most)
 
 
-def _line(entry: Entry, *, is_own: bool) -> EntryLine:
+def _line(entry: Entry, *, is_own: bool, may_open: bool) -> EntryLine:
     """One entry. A tournament's link lets anyone in, so that and its name are for the entrant."""
     tournament, address = entry.tournament, entry.tournament.get_absolute_url()
     score = _score(entry)
@@ -88,7 +95,7 @@ def _line(entry: Entry, *, is_own: bool) -> EntryLine:
         day=tournament.day or timezone.localdate(entry.joined_at),
         name=tournament.name if is_own and not tournament.day else "",
         address=address + "?practice" * bool(entry.is_practice and tournament.day)
-        if is_own
+        if may_open
         else "",
         score=score,
         out_of=tournament.entrants if tournament.is_live else tournament.hands,
