@@ -187,6 +187,8 @@ def test_a_bots_history_has_its_result_and_no_card_of_a_hand_in_play(olga, ann, 
     assert latest_entries(bot, most=1) == [newest]
     assert (done["over"], done["place"], done["hands_right"]) == (True, 1, 1)
     assert done["cost_in_bets"] == work.entry(bot).cost_in_bets > 0
+    costs = [hand["cost_in_bets"] for hand in done["hands"]]
+    assert (costs[0], sum(costs)) == (0, pytest.approx(done["cost_in_bets"]))
     assert work.tournament.server_seed not in json.dumps(done, default=str)
 
 

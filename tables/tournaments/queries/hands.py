@@ -176,7 +176,10 @@ def _exported(entry: Entry) -> dict[str, Any]:
         "hands_played": entry.hands_played,
         "hands_right": entry.hands_right,
         "cost_in_bets": entry.cost_in_bets,
-        "hands": [EntrantHandRow.of(hand)._asdict() for hand in hands_of(tournament, entry)],
+        "hands": [
+            EntrantHandRow.of(hand)._asdict() | {"cost_in_bets": hand.cost}
+            for hand in hands_of(tournament, entry)
+        ],
     }
 
 
