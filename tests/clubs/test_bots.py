@@ -8,6 +8,7 @@ from django.urls import reverse
 from websockets.exceptions import ConnectionClosed
 
 from tables.accounts import services as accounts
+from tables.accounts.models import SiteSettings
 from tables.bots.entering import enter
 from tables.clubs.events.standings import present_season
 from tables.clubs.members import services as members
@@ -75,7 +76,7 @@ def test_an_outsiders_bot_learns_nothing_of_a_club(room, event):
 
 def test_a_bot_joins_no_club_and_no_homework_without_a_due_time(room, ann, event):
     bot = new_bot(ann)
-    with pytest.raises(RefusalError, match="joins none"):
+    with pytest.raises(RefusalError, match="only through its owner"):
         members.join(room.pk, bot, "Robby")
     with pytest.raises(RefusalError, match="due time"):
         joining.join(code=event.code, player=bot)
@@ -111,6 +112,21 @@ def test_a_bot_that_holds_a_mark_is_not_deleted_before_it_has_finished(ann, even
     for bot in (second, first):
         browser.post(reverse("delete_bot", args=[bot.pk]))
     assert not ann.bots.exists()
+
+
+@pytest.mark.parametrize("is_suspended", [True, False])
+def test_a_bot_that_is_kept_from_finishing_can_be_deleted(ann, work, event, is_suspended):
+    bot = entered(event, ann)
+    if is_suspended:
+        ann.bots.update(is_active=False)
+    else:
+        site = SiteSettings.current()
+        site.bots_allowed = False
+        site.save()
+    log_in(ann).post(reverse("delete_bot", args=[bot.pk]))
+    assert not ann.bots.exists()
+    mark = mark_of(work, ann)
+    assert (mark.state, mark.is_by_bot) == ("begun", True)
 
 
 def test_a_bots_page_gives_no_mark_away(ann, bob, event):

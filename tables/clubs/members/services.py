@@ -86,10 +86,15 @@ def check_may_lead_more(player: Player) -> None:
         )
 
 
+def check_is_person(player: Player) -> None:
+    """Refuse a bot."""
+    if player.is_bot:
+        raise RefusalError("A bot is in a club only through its owner.", Cause.NOT_ALLOWED)
+
+
 def join(club_id: int, player: Player, name: str) -> Member:
     """Let a player in, or have them wait for approval. One who was invited needs none."""
-    if player.is_bot:
-        raise RefusalError("A bot is in its owner's clubs, and joins none.", Cause.NOT_ALLOWED)
+    check_is_person(player)
     with changing(club_id) as club:
         own = club.members.filter(player=player).first()
         if own and (own.belongs or own.status == MemberStatus.WAITING):

@@ -16,7 +16,7 @@ from tables.engine.errors import Cause, RefusalError
 
 def put_in_class(club_id: int, player: Player, *, is_managed: bool, administrator: Player) -> bool:
     """Make a player a pupil, and tell them. Return whether that changed anything."""
-    _need_person(player)
+    members.check_is_person(player)
     with transaction.atomic():
         lock_players([player.pk])
         with changing(club_id) as club:
@@ -44,7 +44,7 @@ def lacks_leader(club: Club) -> bool:
 
 def appoint_leader(club_id: int, player: Player, *, administrator: Player) -> None:
     """Give a club that has no leader one, from inside it or outside, and tell them."""
-    _need_person(player)
+    members.check_is_person(player)
     with changing(club_id) as club:
         if not lacks_leader(club):
             raise RefusalError(f"This {club.kind} has a {club.leader_word}.", Cause.STALE)
@@ -57,12 +57,6 @@ def appoint_leader(club_id: int, player: Player, *, administrator: Player) -> No
         roll.tell(club.pk)
         code = NoticeCode.MADE_LEADER
         accounts.leave_notice(player, code, administrator=administrator, club=club.name)
-
-
-def _need_person(player: Player) -> None:
-    """Refuse a bot."""
-    if player.is_bot:
-        raise RefusalError("A bot is in a club only through its owner.", Cause.NOT_ALLOWED)
 
 
 def _take_over(club: Club, pupil: Player) -> None:

@@ -1,7 +1,7 @@
 """What must hold for a bot to enter, and the organiser's switch that admits bots."""
 
 from tables.accounts.memberships import roll
-from tables.accounts.models import Player
+from tables.accounts.models import Player, SiteSettings
 from tables.engine.errors import Cause, RefusalError
 from tables.tournaments.limits import MOST_BOTS_AN_OWNER, MOST_ENTRANTS
 from tables.tournaments.models import Entry, Tournament
@@ -55,6 +55,8 @@ def check_owner(tournament: Tournament, owner: Player) -> None:
 
 def check_may_delete(bot: Player) -> None:
     """Refuse to delete a bot whose homework is its owner's mark, while it can still finish."""
+    if not (bot.is_active and SiteSettings.current().bots_allowed):
+        return
     entries = bot.tournament_entries.filter(tournament__club__isnull=False, finished_at=None)
     for entry in entries.select_related("tournament"):
         homework, owner_id = entry.tournament, bot.person.pk
