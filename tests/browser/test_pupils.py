@@ -34,6 +34,8 @@ def test_a_teacher_checks_a_list_prints_its_slips_and_makes_new_ones(server, vis
     page.evaluate("() => { window.print = () => { document.title = 'Printed'; }; }")
     press(page, "Print")
     expect(page).to_have_title("Printed")
+    page.go_back()
+    expect(button(page, "Check the list")).to_be_visible()
 
     page.goto(f"{server.url}/clubs/{club.code}/pupils/")
     page.get_by_label("Tick all").check()
