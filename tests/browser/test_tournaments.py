@@ -243,9 +243,16 @@ def test_a_clubs_tv_outlasts_a_restart_and_follows_play_again(start_server, visi
     picture, buttons = (screen.locator(part).bounding_box() for part in ("#show", ".remote"))
     assert picture["y"] + picture["height"] <= buttons["y"] + 1
     event.organise("end")
+    press(screen, "Full screen")
     press(screen, "Play again")
     says(screen, "#crowd-count", "Waiting for players")
-    says(tv, "#code", Tournament.objects.latest("pk").spoken_code)
+    following = Event(Tournament.objects.latest("pk"), None, ann)
+    for page in (tv, screen):
+        says(page, "#code", following.tournament.spoken_code)
+    press(screen, "Start")
+    says(screen, "#answers", "0 of 1 answered")
+    assert screen.url == f"{server.url}{following.url}screen/"
+    assert screen.evaluate("Boolean(document.fullscreenElement)")
     assert tv.locator(".way-in img").evaluate("qr => qr.decode().then(() => qr.naturalWidth)")
 
 

@@ -1,5 +1,7 @@
 /** Reloads a page that says the coach is still grading, once it no longer would. */
 
+import { readPage } from "./reading.js";
+
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 8000;
 
@@ -9,10 +11,8 @@ function lookAfter(pause) {
 }
 
 async function look(pause) {
-  const page = await fetch(location.href)
-    .then((response) => (response.ok ? response.text() : null))
-    .catch(() => null);
-  if (page && !page.includes('id="grading"')) location.reload();
+  const page = await readPage(location.href);
+  if (page && !page.getElementById("grading")) location.reload();
   else lookAfter(Math.min(2 * pause, LONGEST_PAUSE_MS));
 }
 

@@ -5,6 +5,7 @@ import { Connection } from "../connection.js";
 import { Dealing } from "../dealing.js";
 import { all, byId, element, embedded, showText } from "../page.js";
 import { drawArrivals, fitBoard, fitPodium } from "./fitting.js";
+import { readPage } from "./reading.js";
 import { wireRemote } from "./remote.js";
 import { witness } from "./witness.js";
 
@@ -15,14 +16,17 @@ const HEADLINES = {
   playing: "What's your move?",
   result: "How the room played it",
 };
+// What the page itself says of its tournament. Frames bring the rest.
+const OWN_PARTS =
+  "title, h1, .show-name, .show-join, .way-in, .terms-line, .lettering, [data-with-play-again], #way-out";
 const SLIDE_MS = 900;
 // A longer timer than about 24 days would fire at once.
 const LONGEST_WAIT_SECONDS = 3600;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const show = byId("show");
-const first = embedded("first-frame");
 const drawn = new Map();
 const countdown = new Clock(byId("timer"), { digits: byId("seconds"), hurrySeconds: 5 });
+let first = embedded("first-frame");
 let progressVersion = 0;
 let isMoving = false;
 let closing;
@@ -118,11 +122,34 @@ function beginDealing({ tournament: { stage } }) {
 }
 
 /** A TV link leads to the newest tournament by itself. Any other page has its twin there. */
-function moveOn(code) {
+async function moveOn(code) {
   if (isMoving) return;
   isMoving = true;
-  if ("tv" in show.dataset) location.reload();
-  else location.assign(location.pathname.replace(/^\/tournaments\/\w+/, `/tournaments/${code}`));
+  const isTv = "tv" in show.dataset;
+  const address = location.pathname.replace(/^\/tournaments\/\w+/, `/tournaments/${code}`);
+  // Leaving the page would end full screen, and only a press can bring that back.
+  const page = document.fullscreenElement && (await readPage(address));
+  if (page && isAlike(page)) become(page, address);
+  else if (isTv) location.reload();
+  else location.assign(address);
+}
+
+/** Whether a page is of this release and has the same parts, which a new login can change. */
+function isAlike(page) {
+  const isSameRelease = page.getElementById("show")?.dataset.release === show.dataset.release;
+  return isSameRelease && all(OWN_PARTS, page).length === all(OWN_PARTS).length;
+}
+
+/** Turn this page into another tournament's big screen. */
+function become(page, address) {
+  const parts = all(OWN_PARTS, page);
+  for (const [index, part] of all(OWN_PARTS).entries()) part.replaceWith(parts[index]);
+  history.replaceState(null, "", address);
+  first = JSON.parse(page.getElementById("first-frame").textContent);
+  progressVersion = 0;
+  isMoving = false;
+  connection.moveTo(page.getElementById("show").dataset.socket);
+  receive(first);
 }
 
 function receive(frame) {
