@@ -229,7 +229,7 @@ def test_the_leader_counts_every_member_and_a_member_sees_no_other(homework, olg
     assert "1 of 2 done" in overview
     assert "1 of 2 done" in log_in(olga).get("/").text
     assert overview.index("Bob Baker") < overview.index('id="done"') < overview.index("Ann Archer")
-    assert f"Cost {entry.cost_in_bets:.2f}" in overview
+    assert f"Cost {entry.cost_in_bets:.3f}" in overview
     assert f"/players/{entry.pk}/" in overview
     assert "Go on with your try" in overview
     for address in ("/", homework.club.get_absolute_url(), homework.get_absolute_url()):

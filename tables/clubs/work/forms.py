@@ -129,14 +129,14 @@ class AssignmentForm(DueForm):
         help_text="A pass in any counting system counts.",
     )
     due = DueField(label="Due", initial=lambda: end_of_day(7))
-    title = ClubNameField(label="Title", required=False, help_text="Blank names it for you.")
+    title = ClubNameField(label="Title", required=False, help_text="Optional.")
 
     def __init__(self, sent: Any, club: Club, initial: dict[str, Any]) -> None:
         """Ask about one club's work."""
         super().__init__(sent, initial=initial)
         self.club = club
         offer_bots(
-            self, f"A {club.member_word} may have their own program play it, and takes its mark."
+            self, f"A {club.member_word} may have a bot play it, and its score is their mark."
         )
 
     @staticmethod

@@ -186,7 +186,7 @@ def _name_of(
         changes = [f"Joined {len(texts)} columns.", *changes]
     elif name != texts[0]:
         is_turned = len(parts) == 2 and not layout.is_swapped
-        changes = ["Put the first name first." if is_turned else "Left out the comma.", *changes]
+        changes = ["Moved the surname last." if is_turned else "Left out the comma.", *changes]
     return ListedName(row.number, row.text, name, "", tuple(changes), tuple(_doubts_of(name)))
 
 
