@@ -45,6 +45,7 @@ class HandRow(NamedTuple):
     side_staked: int = 0
     side_net: int = 0
     side_cost: str = "0.00"
+    game: str = ""
 
 
 def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[HandRow]:
@@ -74,6 +75,7 @@ def hand_rows(player: Player, selection: Selection = EVERYTHING) -> Iterator[Han
                 side_staked=play.side_staked * is_first,
                 side_net=play.side_net * is_first,
                 side_cost=f"{play.side_cost * is_first:z.2f}",
+                game=play.rules_title,
             )
 
 
@@ -126,6 +128,7 @@ def _round_row(player: Player, play: Play, grades: list[Grade]) -> dict[str, Any
         "side_staked": play.side_staked,
         "side_net": play.side_net,
         "side_cost": play.side_cost,
+        "game": play.rules_title,
     }
 
 

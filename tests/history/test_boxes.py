@@ -214,8 +214,8 @@ def test_the_history_and_the_files_give_each_boxs_side_bets(client, ann):
     assert "Pairs +$60 (mixed pair) 21+3 −$10" in words(page.text)
     assert 'value="side_bet"' in client.get(f"{HISTORY}/").text
     heading, *rows = csv.reader(lines_of(client.get(f"{HISTORY}.csv")))
-    assert heading[14:] == ["costs", "box", "side_bets", "side_staked", "side_net", "side_cost"]
-    assert [[row[10], *row[15:]] for row in rows] == [
+    assert heading[14:20] == ["costs", "box", "side_bets", "side_staked", "side_net", "side_cost"]
+    assert [[row[10], *row[15:20]] for row in rows] == [
         ["0", "1", "pairs=10(mixed_pair) three_card=10", "20", "50", "1.07"],
         ["40", "2", "", "0", "0", "0.00"],
         ["-20", "3", "", "0", "0", "0.00"],

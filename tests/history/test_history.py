@@ -13,7 +13,7 @@ from tables.coach.advice import Advice
 from tables.coach.cells import Cell
 from tables.coach.grade import Grade, Verdict
 from tables.engine.inputs import Decider, Move
-from tables.engine.rules import CASINO
+from tables.engine.rules import CASINO, LONDON
 from tables.history import exports
 from tables.history.grading.storing import PlayGrades, store_grades
 from tables.play.models.tables import Seat
@@ -126,10 +126,20 @@ def test_the_csv_has_a_row_a_hand_with_insurance_in_the_first(client, ann):
         "side_staked": "0",
         "side_net": "0",
         "side_cost": "0.00",
+        "game": "Vegas Strip",
     }
     assert (second["cards"], second["insurance"], second["net"]) == ("8D KD", "0", "0")
     [row] = map(json.loads, lines_of(client.get(f"{HISTORY}.jsonl")))
     assert (row["net"], len(row["hands"]), row["decisions"][1]["move"]) == (-10, 2, "split")
+
+
+def test_exports_give_an_adjusted_game_its_title(client, ann):
+    Game(ann, rules=LONDON.adjusted(decks=8)).round("10 9 10 8", "stand")
+    [line] = csv.DictReader(lines_of(client.get(f"{HISTORY}.csv")))
+    [row] = map(json.loads, lines_of(client.get(f"{HISTORY}.jsonl")))
+    assert {(each["rules"], each["game"]) for each in (line, row)} == {
+        ("custom", "Adjusted London")
+    }
 
 
 def test_an_export_over_the_cap_is_refused_and_never_cut_short(client, ann, monkeypatch):

@@ -88,7 +88,7 @@ def graded_plays_of(player: Player, selection: Selection) -> Iterator[tuple[Play
     while ids := list(search(last).values_list("id", flat=True)):
         for start in range(0, len(ids), LOADED_AT_ONCE):
             loaded = plays.in_bulk(wanted := ids[start : start + LOADED_AT_ONCE])
-            for last in map(loaded.__getitem__, wanted):
+            for last in with_titles(map(loaded.__getitem__, wanted)):
                 yield last, read_grades(last.grades_json or "[]")
 
 
@@ -98,7 +98,7 @@ def newest_graded_plays(
     """A player's newest plays, or the newest before one, each with any grades."""
     plays = _next_plays(player, Selection(), beyond, forwards=False, most=most)
     graded = plays.annotate(grades_json=F("graded__grades_json"))
-    return [(play, read_grades(play.grades_json or "[]")) for play in graded]
+    return [(play, read_grades(play.grades_json or "[]")) for play in with_titles(graded)]
 
 
 def has_more_than(player: Player, selection: Selection, count: int) -> bool:
