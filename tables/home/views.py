@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from tables.accounts.models import Player
-from tables.accounts.visitors import admitted
+from tables.accounts.visitors import admitted, player_of
 from tables.clubs.queries import agenda_of
 from tables.engine.errors import RefusalError
 from tables.engine.rules import NAMED_RULES, STRIP, Rules
@@ -18,7 +20,7 @@ from tables.home.practice import practice_for
 from tables.play import modes
 from tables.play.admission.views import sent_to_wait
 from tables.play.models.tables import TableKind
-from tables.play.queries import LeftOff, left_off, public_tables, tables_of
+from tables.play.queries import LeftOff, Listing, left_off, public_tables, tables_of
 from tables.play.services import seating
 from tables.strategy.games import GAMES
 from tables.strategy.my_game import chosen_game, my_game, remember
@@ -57,11 +59,31 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "agenda": agenda_of(request.user.pk),
         "events": events[:EVENTS_SHOWN],
         "more_events": events[EVENTS_SHOWN:],
-        "my_tables": [table for table in other_seats if table.kind != TableKind.CLUB],
+        "my_tables": [table for table in other_seats if _has_no_other_way_back(table)],
         "public_tables": public_tables() if not player or player.may_use_public_tables else [],
         "games": [card(rules) for rules in GAMES],
     }
     return render(request, "home/lobby.html", context)
+
+
+def _has_no_other_way_back(table: Listing) -> bool:
+    """Whether a seat needs a line. A club lists its own, and Play returns to a quiet table."""
+    is_quiet = table.seated == 1 and not table.awaits_you
+    is_behind_play = is_quiet and table.kind == TableKind.OWN and table.rules.key in NAMED_RULES
+    return table.kind != TableKind.CLUB and not is_behind_play
+
+
+@require_POST
+@login_required
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    """Give up a seat that the lobby lists."""
+    player = player_of(request)
+    try:
+        if player.seats.filter(table__code=code).exists():
+            seating.leave_idle_seat(code=code, player_id=player.pk)
+    except RefusalError as refusal:
+        messages.warning(request, str(refusal))
+    return redirect("lobby")
 
 
 def play(request: HttpRequest) -> HttpResponse:

@@ -28,6 +28,32 @@ def test_an_unknown_table_is_a_styled_404(ann):
     assert (response.status_code, "No such page" in response.text) == (404, True)
 
 
+def test_a_quiet_table_that_play_returns_to_is_not_listed_again(ann):
+    client = log_in(ann)
+    for key in ("classic", "casino", "london"):
+        client.post("/play/", {"rules": key})
+    assert "Your other seats" not in client.get("/").text
+
+
+def test_a_listed_seat_can_be_left_once_and_only_by_its_player(ann, bob, cat):
+    game, client = Game(bob, ann), log_in(ann)
+    client.post("/play/", {"rules": "london"})
+    address = f"/tables/{game.code}/leave/"
+    assert f'action="{address}"' in client.get("/").text
+    assert client.get(address).status_code == 405
+    assert [each.post(address).url for each in (log_in(cat), client, client)] == ["/"] * 3
+    assert [sitter.name for sitter in game.live.sitters] == ["bob"]
+    assert address not in client.get("/").text
+
+
+def test_leave_on_an_old_lobby_stands_no_hand(ann):
+    game = Game(ann)
+    game.round("10 10 6 9")
+    page = log_in(ann).post(f"/tables/{game.code}/leave/", follow=True)
+    assert "You have a round in play there, so you kept your seat." in page.text
+    assert (game.live.in_play, ann.seats.get().departure) == (True, "")
+
+
 def test_the_lobby_lists_only_public_tables(client, ann, bob):
     public, by_link = Game(ann, bob, kind=TableKind.PUBLIC), Game(ann)
     page = client.get("/").text

@@ -108,6 +108,18 @@ def leave(*, code: str, player_id: int, why: Departure = Departure.LEFT) -> None
             send_off(live, sitter, why)
 
 
+def leave_idle_seat(*, code: str, player_id: int) -> None:
+    """Give up any seat at a table, unless it has a stake, which an old page can't know of."""
+    with changing(code, even_if_stopped=True) as live:
+        sitter = live.sitter(player_id)
+        if sitter and (sitter.seat.bet or live.has_hand(sitter)):
+            raise RefusalError(
+                "You have a round in play there, so you kept your seat.", Cause.NOT_NOW
+            )
+        if sitter and not sitter.seat.is_absent:
+            send_off(live, sitter, Departure.LEFT)
+
+
 def leave_every_table(player: Player, why: Departure = Departure.LEFT) -> None:
     """Give up all of a player's seats. Call it outside a transaction, as it locks each table."""
     for code in list(player.seats.values_list("table__code", flat=True)):
