@@ -23,8 +23,7 @@ LONGEST = names.LONGEST - len(" (guest 2)")
 RENAMINGS = hourly_limits.Limit(20, "changes of your name")
 _MARK = re.compile(r" \(guest(?: \d+)?\)$")
 _ROLES = re.compile(
-    r"guest|^(you|empty seat)$"
-    r"|(?<![a-z])(admin|administrator|staff|moderator|dealer|host|computer)(?![a-z])"
+    r"guest|^you$|(?<![a-z])(admin|administrator|staff|moderator|dealer|host|computer)(?![a-z])"
 )
 
 

@@ -13,7 +13,6 @@ from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F, Model, ProtectedError, Q, QuerySet
 from django.db.models.signals import post_save
@@ -46,15 +45,6 @@ def _open_personal_data(instance: Player, created: bool, raw: bool, **_: Any) ->
     if created and not raw:
         for part in personal_data.parts():
             part.open(instance)
-
-
-def check_name(name: str) -> None:
-    """Refuse a tidied name that is not allowed or not free."""
-    try:
-        Player._meta.get_field("username").run_validators(name)
-    except ValidationError as error:
-        raise RefusalError(error.messages[0], Cause.INVALID) from None
-    check_name_is_free(name)
 
 
 def check_name_is_free(name: str) -> None:

@@ -33,7 +33,7 @@ def guest_called(name):
         ("Guest 1234", "keeps that name"),
         ("Site_ADMIN", "keeps that name"),
         ("The dealer", "keeps that name"),
-        ("Empty seat", "keeps that name"),
+        ("Seat 3", "keeps that name"),
         ("COCO", "An account has"),
         ("\u0441\u043e\u0441\u043e", "An account has"),
         ("sam", "already called"),
@@ -53,7 +53,7 @@ def test_an_ordinary_name_is_kept_with_its_mark(db, name):
 def test_guests_share_a_name_and_leave_it_free_for_an_account(db):
     names = [guest_called(name).username for name in ("Sam", "SAM", "Sam")]
     assert names == ["Sam (guest)", "SAM (guest 2)", "Sam (guest 3)"]
-    accounts.check_name("Sam")
+    accounts.check_name_is_free("Sam")
     longest = [guest_called("x" * guest_names.LONGEST).username for _ in range(10)]
     assert (len(set(longest)), max(map(len, longest))) == (10, 30)
 

@@ -9,7 +9,11 @@ from tables.felt.drawing import draw_place
 from tables.felt.facts import Place
 from tables.play import live_table
 from tables.play.coach import services as coach
+from tables.play.frames.sentences import farewell
+from tables.play.models.tables import Departure
 from tables.play.services import host_controls, seating
+from tables.play.services.change import changing
+from tables.play.services.dealer import send_off
 from tables.play.sockets.table import read_table
 from tests.helpers.playing import Game, new_player, with_chart
 
@@ -31,6 +35,14 @@ def test_a_deal_in_the_middle_of_a_read_does_not_put_the_hole_card_in_the_count(
     monkeypatch.setattr(live_table, "_load_sitters", deal_first)
     you = part_for(ann, game)
     assert (you["count"]["running"], you["in_round"]) == (0, True)
+
+
+def test_a_farewell_writes_a_loss_with_a_minus_sign(ann):
+    game = Game(ann)
+    game.round("10 10 7 9", bet=50)
+    with changing(game.code) as live:
+        send_off(live, live.sitters[0], Departure.LEFT)
+    assert "Your last round came to −$50. You have $950." in farewell(live, live.gone[0])
 
 
 def test_money_staked_at_another_table_is_not_called_lost(ann):
@@ -90,8 +102,10 @@ def test_the_cards_of_a_removed_computer_player_stay_on_the_felt_for_the_browser
     host_controls.add_computers(code=game.code, player_id=ann.pk, seats=[1])
     game.round("10 10 10 10 9 8", "stand")
     host_controls.remove_computers(code=game.code, player_id=ann.pk)
-    place = json.loads(read_table(game.code).public)["places"][1]
-    assert (place["name"], place["computer"], len(place["hands"])) == ("Empty seat", False, 1)
+    frame = json.loads(read_table(game.code).public)
+    place = frame["places"][1]
+    assert (place["name"], place["computer"], len(place["hands"])) == ("Seat 2", False, 1)
+    assert "has left" in frame["seats"][1]
 
 
 def test_a_name_stays_text_on_the_felt():

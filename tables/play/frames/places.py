@@ -50,13 +50,13 @@ class FeltPlaces:
         if box.seat in self._computers:
             return self._computers_place(box.seat, box)
         player = self._players.get(box.owner)
-        return self._persons(box.seat, player, box) if player else self._named(box.seat, box)
+        return self._persons(box.seat, player, box) if player else self._leavers(box)
 
     def _left_over(self, box: SeatView) -> Place | None:
         """A box of the last round at a seat that nobody has. Its player's new bet sweeps it."""
         if player := self._players.get(box.owner):
             return None if player.seat.bet else self._persons(box.seat, player, box)
-        return None if box.owner in self._seated else self._named(box.seat, box)
+        return None if box.owner in self._seated else self._leavers(box)
 
     def _persons(self, number: int, sitter: Sitter, box: SeatView | None = None) -> Place:
         """A person's own seat, or an extra box of theirs."""
@@ -77,7 +77,11 @@ class FeltPlaces:
             note="leaving" * is_leaving, is_computer=True, is_leaving=is_leaving
         )
 
-    def _named(self, number: int, box: SeatView | None, name: str = "Empty seat") -> Place:
+    def _leavers(self, box: SeatView) -> Place:
+        """The cards of someone who has gone, and whose name went with their seat."""
+        return self._named(box.seat, box, f"Seat {box.seat + 1}")._replace(note="has left")
+
+    def _named(self, number: int, box: SeatView | None, name: str) -> Place:
         """A seat with a name and any cards."""
         rules = self._rules
         return Place(number, name, rules.currency, box, doubles_face_down=rules.double_face_down)

@@ -1,6 +1,7 @@
 """The sentences that tell one person how things stand at a table."""
 
 from tables.coach.computer import computer_name
+from tables.common.templatetags import signed
 from tables.engine.money import Currency
 from tables.engine.rules import MAX_SEATS
 from tables.engine.view import CardNeed, RoundView
@@ -60,7 +61,7 @@ def farewell(live: LiveTable, gone: Sitter) -> str:
     sentences = [] if live.table.closed_at else [gone.seat.parting.text(gone.seat.removal_reason)]
     if live.game and live.record and live.was_dealt_in(gone) and live.record.ended_at == live.now:
         net = sum(box.net for box in live.game.view().boxes(gone.seat.number))
-        sentences.append(f"Your last round came to {currency.signed(net)}.")
+        sentences.append(f"Your last round came to {signed(net, currency)}.")
     if not gone.bankroll.is_pretend:
         sentences.append(f"You have {currency.amount(gone.bankroll.balance)}.")
     return " ".join(sentences)
