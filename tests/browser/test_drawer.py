@@ -68,11 +68,13 @@ def test_side_bets_are_shown_apart_once_one_has_been_placed(server, visit, ann):
     game.stack("10S 9 10H 8")
     type_command(page, "d 20 pairs 10")
     press(page, "Stand", "Leave")
-    for where in ("#sitting", "#recap"):
+    for where, other in (("#recap", "#sitting"), ("#sitting", "#recap")):
         expect(figure(page, "net", where)).to_have_text("+$90")
         expect(figure(page, "side_net", where)).to_be_visible()
         expect(figure(page, "side_net", where)).to_have_text("+$60")
         expect(figure(page, "side_cost", where)).to_contain_text("$0.")
+        expect(page.locator(other)).to_be_hidden()
+        page.locator("#close-recap").dispatch_event("click")
 
 
 def test_the_last_rounds_advice_never_returns_under_a_new_hand(server, visit, ann):

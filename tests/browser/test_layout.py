@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.tables import button, catch_up, deal, open_table, press
 from tests.helpers.playing import Game, new_player
+from tests.tournaments.playing import Event, homework
 
 PHONES = [(320, 568), (360, 640), (390, 740), (568, 320), (640, 360), (844, 390)]
 SIZES = [*PHONES, (768, 1024), (1280, 720)]
@@ -43,6 +44,9 @@ FAULTS = """async (needed) => {
         const least = total.closest(".mine") ? 13 : 12;
         const size = parseFloat(getComputedStyle(total).fontSize);
         if (size < least) faults.push(`${name(total)} is too small to read`);
+    }
+    for (const plate of innerWidth < 360 ? [] : shown(".computer .name")) {
+        if (plate.scrollWidth > plate.clientWidth) faults.push(`${name(plate)} is cut off`);
     }
     for (const circle of shown(".pad button")) {
         const { x, y, width } = box(circle);
@@ -174,3 +178,12 @@ def test_a_guests_link_to_sign_up_leaves_the_circles_clear(server, visit):
     look(page, {}, ".pad button")
     page.keyboard.type("xx")
     look(page, {}, ".pad button")
+
+
+def test_a_title_beside_figures_is_whole_on_a_phone(server, visit, ann):
+    work = Event(homework(name="Homework: soft totals"), ann)
+    page = visit(server.url + work.url, ann, width=360)
+    expect(page.locator("#hands-left")).to_contain_text("hands left")
+    title = page.locator(".play-bar h1")
+    assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
+    assert title.bounding_box()["height"] < 20

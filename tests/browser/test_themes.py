@@ -87,6 +87,9 @@ def test_the_error_pages_are_well_made_and_lead_on(server, visit):
         page.route(f"**/{name}", lambda route, _, body=body: route.fulfill(body=body))
         check_each(page, server, f"/{name}")
         assert page.locator("main .primary").is_visible()
+    page.set_viewport_size({"width": 740, "height": 360})
+    button = page.locator("main .primary").bounding_box()
+    assert button["y"] + button["height"] <= 360
 
 
 def test_the_side_pages_of_an_account_and_of_tournaments_are_well_made(server, visit, ann, bob):

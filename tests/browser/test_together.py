@@ -38,6 +38,8 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     second.keyboard.type("0\n")
     expect(watcher.locator("#status")).to_have_text("Waiting for ann.")
     expect(button(second, "Hit")).to_be_disabled()
+    expect(watcher.locator("#sitting")).to_be_hidden()
+    expect(third.locator("#sitting")).not_to_have_attribute("hidden", "")
     for page in (third, watcher):
         assert_well_made(page)
     press(host, "Stand")
@@ -65,6 +67,7 @@ def test_three_players_and_a_watcher_play_on_through_a_timeout_and_a_reconnect(
     watcher.keyboard.press("Enter")
     expect(host.get_by_role("log", name="Chat lines")).to_have_text("dan <i>nice</i> hand")
     expect(third.locator("#bubble")).to_have_text("dan <i>nice</i> hand")
+    expect(third.locator(".lettering svg")).to_have_css("opacity", "0")
     host.get_by_label("Mute").check()
     expect(host.locator("#chat-lines")).to_be_hidden()
 

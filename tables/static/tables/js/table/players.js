@@ -14,7 +14,7 @@ export function wirePlayers(play) {
 
   function personRow({ seat, name, username, guest, bot, leaving }) {
     const isMe = seat === meIn(play.frame)?.seat;
-    const note = [isMe && "you", guest && !name.includes("(guest") && "guest", bot && "bot", leaving && "leaving"]
+    const note = [isMe && "you", guest && !/guest/i.test(name) && "guest", bot && "bot", leaving && "leaving"]
       .filter(Boolean)
       .join(", ");
     // A long name is cut short, so a bot's mark goes in the note.

@@ -58,6 +58,8 @@ export function wireSitting(play) {
     if (recap && play.frame.you.seat === null) show(recap);
     const wasHidden = panel.hidden;
     panel.hidden = !recap || isClosed || play.frame.you.seat !== null;
+    // A watcher has no sitting, and an open recap has the figures of the one that ended.
+    byId("sitting").hidden = play.frame.you.seat === null && !(recap && isClosed);
     if (panel.hidden) return;
     fill(panel, recap);
     byId("parting").textContent = byId("farewell").textContent;
