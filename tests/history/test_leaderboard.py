@@ -126,7 +126,8 @@ def test_the_page_opens_on_the_rating_and_the_others_are_one_choice_away(client,
 def test_a_reader_is_told_their_place_by_rating_or_what_they_lack(client, ann, bob):
     rate(bob, difficulty=1800)
     client.force_login(ann)
-    assert "Answer 20 questions in" in client.get(BOARD).text
+    page = client.get(BOARD).text
+    assert ("Answer 20 questions in" in page, page.count('href="/drill/"')) == (True, 1)
     rate(ann, answers=19)
     assert "Answer 1 more question in" in client.get(BOARD).text
     rating = rate(ann, answers=20)

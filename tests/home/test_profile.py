@@ -65,7 +65,8 @@ def test_the_page_opens_on_the_rating_the_accuracy_and_the_one_next_step(charts,
     page = log_in(ann).get(PAGE)
     step = next_step(page.wsgi_request, CLASSIC, rating)
     shown = part(page, "overview")
-    assert f"Rating {rating.value} 25 answers Accuracy 50.0% 1 of 2 decisions Best run 17" in shown
+    accuracy = "Accuracy 50.0% 1 of 2 decisions, in all games and events"
+    assert f"Rating {rating.value} 25 answers {accuracy} Best run 17" in shown
     assert f"Practise next {step.title} {step.why}" in shown
     assert f'href="{html.escape(step.address)}"' in page.text
     assert (page.text.count("Practise next"), "The rating went from" in page.text) == (1, True)
