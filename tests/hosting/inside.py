@@ -6,16 +6,21 @@ import random
 from operator import itemgetter
 
 from django.apps import apps
+from django.contrib import admin
 from django.core.management import call_command
+from django.test import Client
 from django.urls import reverse
 
-from tables.accounts.models import Player
+from tables.accounts.models import Player, SiteSettings
 from tables.engine.rules import NAMED_RULES
+from tables.engine.view import CardNeed
+from tables.management.commands.audit import audit
 from tables.play.models.rounds import RoundRecord
+from tables.play.services import demo
 from tables.simulations.models import Run
 from tables.tournaments.models import Tournament
-from tests.helpers.playing import Game, new_player, with_chart
-from tests.helpers.sockets import log_in, session_of
+from tests.helpers.playing import Game, grade_waiting, new_player, with_chart
+from tests.helpers.sockets import bearer, log_in, session_of
 from tests.tournaments.playing import Event
 
 
@@ -61,34 +66,75 @@ def every_row():
     }
 
 
+def go_on():
+    """Open the pages of a restored site, let the clocks end its play, and audit it."""
+    report = {"pages_that_fail": pages_that_fail(), "rounds": finish_rounds()}
+    report |= {"tournaments": finish_tournaments(), "findings": audit()}
+    grade_waiting()
+    return report | {"findings": report["findings"] + audit()}
+
+
 def finish_rounds():
-    """Let the clock play out each round in play, and return what became of them."""
+    """Let the clock play out each round, or at a demo the shoe, and return what became of them."""
     records = list(RoundRecord.objects.filter(status="playing"))
     for record in records:
         game = Game.of(record.table.host)
         while game.live.in_play:
-            game.run_out_the_clock()
+            if isinstance(game.live.game.need, CardNeed):
+                demo.draw_any(**game.command())
+            else:
+                game.run_out_the_clock()
         record.refresh_from_db()
     return [record.status for record in records]
 
 
-def finish_tournament_hands():
-    """Let the clock play out the open hand of each live tournament, and return the stages."""
-    running = Tournament.objects.filter(kind="live", ended_at=None)
-    return [Event(tournament).time_out_the_hand().stage for tournament in running]
+def finish_tournaments():
+    """Let the clocks play each live tournament to its end, and return their stages."""
+    events = [Event(each) for each in Tournament.objects.filter(kind="live", ended_at=None)]
+    for event in events:
+        while not event.grade().tournament.has_ended:
+            event.run_out_the_clock()
+    return [event.stage for event in events]
 
 
 def pages_that_fail():
-    """Open the pages that show each kind of stored data, as each player."""
+    """Open the pages that show each kind of stored data, as each person."""
     shared = ["/", "/learn/", "/counting/", "/my-game/", reverse("drill"), "/accounts/data.json"]
-    shared += [row.get_absolute_url() for row in [*Tournament.objects.all(), *Run.objects.all()]]
+    shared += ["/my-system/", "/bots/", "/clubs/"]
+    public = [*Tournament.objects.filter(club=None), *Run.objects.all()]
     failed = []
-    for player in Player.objects.all():
+    for player in Player.objects.filter(owner=None):
         own = [reverse(page, args=[player.username]) for page in ("player", "history")]
         own += [seat.table.get_absolute_url() for seat in player.seats.all()]
         own += [reverse("round", args=[play.round_id]) for play in player.plays.all()[:2]]
+        own += [row.get_absolute_url() for row in public]
+        own += club_pages(player) + admin_pages() * player.is_superuser
         client = log_in(player)
         for page in shared + own:
-            if client.get(page, follow=True, headers={"Host": "localhost"}).status_code != 200:
-                failed.append(page)
+            response = client.get(page, follow=True, headers={"Host": "localhost"})
+            # An export's faults show only once it is read.
+            if response.status_code != 200 or not b"".join(response):
+                failed.append(f"{player}: {page}")
     return failed
+
+
+def club_pages(player):
+    pages = []
+    for member in player.memberships.belonging():
+        club, home = member.club, member.club.get_absolute_url()
+        ends = ["", "season/", *["members/", "progress/", "progress.csv"] * member.is_leader]
+        pages += [home + end for end in ends]
+        pages += [f"{home}season/{season.number}/" for season in club.seasons.all()]
+        live = Tournament.objects.filter(club=club, kind="live")
+        pages += [row.get_absolute_url() for row in [*club.assignments.all(), *live]]
+    return pages
+
+
+def admin_pages():
+    lists = [model._meta for model in admin.site._registry]
+    return [reverse(f"admin:{each.app_label}_{each.model_name}_changelist") for each in lists]
+
+
+def status_for_token(token):
+    SiteSettings.objects.update(bots_allowed=True)
+    return Client().get("/api/history/", headers={"Host": "localhost", **bearer(token)}).status_code
