@@ -2,11 +2,14 @@
 
 import ssl
 from contextlib import closing
+from smtplib import SMTPDataError
+from unittest.mock import patch
 from urllib.parse import quote
 
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from django.core.management import CommandError, call_command
 
 from tests.helpers.sockets import Socket
 from tests.hosting.sites import CLEAN
@@ -48,6 +51,17 @@ def test_mail_goes_over_tls_with_a_login(site, tmp_path, scheme):
     finally:
         server.stop()
     assert mailbox.letters == [(["ann@club.example"], True, True)]
+
+
+def test_a_test_mail_that_goes_nowhere_says_why(settings):
+    with pytest.raises(CommandError, match="EMAIL_URL is not set"):
+        call_command("sendtestemail", "ann@club.example")
+    settings.MAIL_CONFIGURED = True
+    with (
+        patch("django.core.mail.EmailMessage.send", side_effect=SMTPDataError(554, "No relay")),
+        pytest.raises(CommandError, match=r"No relay.*Check EMAIL_URL"),
+    ):
+        call_command("sendtestemail", "ann@club.example")
 
 
 def test_postgresql_is_found_among_several_hosts_and_by_its_socket(site, postgres):
