@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from tables.accounts import services as accounts
-from tables.accounts.models import Player, SiteSettings, key_digest
+from tables.accounts.models import Player, key_digest
 from tables.bots import tokens
 from tables.clubs.pupils import inviting, managing, placing
 from tables.engine.errors import RefusalError
@@ -99,11 +99,6 @@ def test_tokens_work_again_when_the_switch_is_back_on(bot, boss):
     assert "Turned off" in boss.get("/admin/").text
     form_on(boss, path, "Save").send(bots_allowed="on")
     assert works(bot)
-
-
-def test_a_script_that_knows_only_of_sign_ups_leaves_bots_on(boss):
-    boss.post("/admin/tables/sitesettings/1/change/")
-    assert SiteSettings.objects.filter(signups_open=False, bots_allowed=True).exists()
 
 
 def test_deleting_an_owner_warns_of_their_bots_and_erases_them_properly(ann, bot, boss):

@@ -1,4 +1,4 @@
-"""The admin's forms for players, permissions and the site's switches."""
+"""The admin's forms for players and permissions."""
 
 from typing import Any
 
@@ -7,10 +7,11 @@ from django.contrib.auth.models import Permission
 from django.db.models import Case, Q, QuerySet, When
 
 from tables.accounts.forms import NewPlayerForm
-from tables.accounts.models import Player, SiteSettings
+from tables.accounts.models import Player
 from tables.accounts.time_zones import time_zones
 from tables.common.forms import EditForm, M
 
+POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 OFFERED = {
     "view_player": "See players and their email addresses",
     "add_player": "Create accounts, and pupils' accounts while sign-ups are closed",
@@ -84,15 +85,14 @@ class EditPlayerForm(GrantForm[Player]):
             "is_superuser": "They can do everything, and hand out these powers.",
         }
 
-
-class SiteSettingsForm(EditForm[SiteSettings]):
-    """The site's switches."""
-
-    @property
-    def edited(self) -> list[str]:
-        """A script that knows only of sign-ups must not turn the rest off by leaving them out."""
-        known = self.fields if "shown" in self.data else {"signups_open", *self.data}
-        return [name for name in super().edited if name in known]
+    def clean(self) -> None:
+        """Give no powers to an account whose password a teacher knows."""
+        super().clean()
+        is_granted = any(self.cleaned_data.get(name) for name in POWERS if name in self.edited)
+        if is_granted and self.instance.has_slip_password:
+            raise forms.ValidationError(
+                "A teacher printed this account's password. Set a new one before you give it powers."
+            )
 
 
 class SuspensionForm(forms.Form):

@@ -8,16 +8,14 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.formats import localize
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.generic import RedirectView
 
 from tables.accounts import personal_data
 from tables.accounts import services as accounts
-from tables.accounts.admin.forms import AddPlayerForm, EditPlayerForm
+from tables.accounts.admin.forms import POWERS, AddPlayerForm, EditPlayerForm
 from tables.accounts.admin.player_steps import (
     DELETE,
     RESTORE,
@@ -33,7 +31,6 @@ from tables.common.admin.base import link, may
 from tables.common.admin.steps import Step
 from tables.engine.errors import RefusalError
 
-_POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 _SETTINGS = {
     "email": NoticeCode.EMAIL,
     "time_zone": NoticeCode.TIME_ZONE,
@@ -90,11 +87,6 @@ class PlayerAdmin(EditsAdmin[Player]):
     change_form_template = "accounts/admin/player.html"
     readonly_fields = ["standing", "date_joined", "last_login"]
 
-    def get_urls(self) -> list[URLPattern]:
-        """Classes were once made here, so their addresses lead to where that is done now."""
-        to_clubs = RedirectView.as_view(pattern_name="clubs")
-        return [path("class/", to_clubs), path("sheet/", to_clubs), *super().get_urls()]
-
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         """Bots have an owner where people have an email address."""
         if request.GET.get("standing") == "bots":
@@ -128,7 +120,7 @@ class PlayerAdmin(EditsAdmin[Player]):
         settings = [name for name in _SETTINGS if not (is_guest and name == "email")]
         sets = [(None, {"fields": self.readonly_fields}), ("Settings", {"fields": settings})]
         if request.user.is_superuser and obj != request.user and not is_guest:
-            return [*sets, ("Permissions", {"fields": _POWERS, "classes": ["collapse"]})]
+            return [*sets, ("Permissions", {"fields": POWERS, "classes": ["collapse"]})]
         return sets
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
@@ -163,16 +155,14 @@ class PlayerAdmin(EditsAdmin[Player]):
         for name, code in _SETTINGS.items():
             if name in form.edited and getattr(before, name) != getattr(obj, name):
                 tell(code, old=getattr(before, name), new=getattr(obj, name))
-        if set(_POWERS) & set(form.edited):
+        if set(POWERS) & set(form.edited):
             tell(NoticeCode.PERMISSIONS)
-        if not obj.is_staff and any(form.cleaned_data[n] for n in _POWERS if n in form.edited):
+        if not obj.is_staff and any(form.cleaned_data[n] for n in POWERS if n in form.edited):
             messages.warning(
                 request,
                 "Those powers do nothing until you also tick Staff status, except that creating "
                 "accounts works in a teacher's own classes.",
             )
-        if obj.has_slip_password and set(_POWERS) & set(form.edited):
-            messages.warning(request, "A teacher printed this account's password. Set a new one.")
 
     def page_context(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         """What each feature holds on the player, as far as this administrator may see them."""

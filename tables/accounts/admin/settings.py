@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from tables.accounts.admin.forms import GrantForm, PermissionsField, SiteSettingsForm
+from tables.accounts.admin.forms import GrantForm, PermissionsField
 from tables.accounts.models import SiteSettings
 from tables.common.admin.base import M
 from tables.common.admin.steps import Step, StepsAdmin, note
@@ -85,7 +85,6 @@ class SiteSettingsAdmin(EditsAdmin[SiteSettings]):
     """The site's settings, as one page with no list."""
 
     fields = ["signups_open", "guests_allowed", "bots_allowed"]
-    form = SiteSettingsForm
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         """There is only one row, so none can be added."""

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import Group
 
 from tables.accounts import services as accounts
 from tables.accounts.models import Player
@@ -8,7 +9,7 @@ from tests.clubs.people import leader_of, member_of, new_club
 from tests.clubs.pupils import client_of, form_in, new_pupils, scans, types
 from tests.common.admin.test_steps import step
 from tests.helpers.forms import form_on
-from tests.helpers.playing import new_player
+from tests.helpers.playing import PASSWORD, new_player
 
 LIST, PLAYERS = "/admin/clubs/club/", "/admin/tables/player/"
 
@@ -27,10 +28,6 @@ def put_in(client, club, *players, **answers):
     chosen = {"action": "put_in_class", "_selected_action": [each.pk for each in players]}
     form = form_in(client, client.post(PLAYERS, chosen | {"index": 0}), "Put in a class")
     return form.send(follow=True, club=club.pk, **answers).text
-
-
-def test_the_old_class_pages_lead_to_the_clubs(admin_client):
-    assert {admin_client.get(f"{PLAYERS}{page}/").url for page in ("class", "sheet")} == {"/clubs/"}
 
 
 def test_the_right_to_see_clubs_shows_no_club_name_and_no_link(room, sam, staff, admin_client):
@@ -98,6 +95,11 @@ def test_staff_release_a_managed_account_and_until_then_cannot_make_it_public(sa
     assert (sam.player.managed_by, scans(sam)) == (None, False)
 
 
-def test_whoever_makes_a_pupil_staff_is_warned_of_the_printed_password(sam, admin_client):
-    form = form_on(admin_client, step(sam.player, "change"), "Save")
-    assert "A teacher printed" in form.send(follow=True, is_staff="on").text
+def test_a_pupil_gets_no_powers_while_a_teacher_knows_their_password(sam, admin_client):
+    page, moderator = step(sam.player, "change"), Group.objects.get().pk
+    for powers in ({"is_staff": "on"}, {"is_superuser": "on"}, {"groups": moderator}):
+        assert "A teacher printed" in form_on(admin_client, page, "Save").send(**powers).text
+    assert (sam.player.is_staff, sam.player.is_superuser, sam.player.groups.count()) == (0, 0, 0)
+    accounts.set_password(sam.player, PASSWORD)
+    form_on(admin_client, page, "Save").send(is_staff="on")
+    assert sam.player.is_staff
