@@ -59,6 +59,13 @@ export class Connection {
     return isOpen;
   }
 
+  /** Leave this socket for another, with no word of trouble. */
+  moveTo(path) {
+    this.#drop();
+    this.url = new URL(path, this.url);
+    this.#open();
+  }
+
   #open() {
     this.#socket = new WebSocket(this.url);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
@@ -95,16 +102,20 @@ export class Connection {
     this.#timer = setTimeout(action, ms);
   }
 
-  #lost(code) {
+  #drop() {
     clearTimeout(this.#timer);
     this.#attempt += 1;
-    this.#wasCutOff = true;
     this.#isWaiting = this.#isDelayed = false;
     if (this.#socket) {
       this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = null;
     }
+  }
+
+  #lost(code) {
+    this.#drop();
+    this.#wasCutOff = true;
     if (code === NOT_FOUND) return this.onTrouble?.(this.whenGone);
     this.onTrouble?.(OFFLINE);
     // A new password ends this login, but the same browser is about to get another.
