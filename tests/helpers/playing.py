@@ -120,11 +120,15 @@ class Game:
 
     def run_to_the_end(self):
         """Stand, or decline what is offered, for everyone until the round is settled."""
-        while (live := self.live).in_play:
-            sitter = live.awaited()[0]
-            moves = live.game.moves(live.box_asked(sitter), sitter.bankroll.balance)
-            self.move("stand" if "stand" in moves else moves[-1], sitter.seat.player)
+        while self.live.in_play:
+            self.stand_or_decline()
         return self
+
+    def stand_or_decline(self):
+        live = self.live
+        sitter = live.awaited()[0]
+        moves = live.game.moves(live.box_asked(sitter), sitter.bankroll.balance)
+        return self.move("stand" if "stand" in moves else moves[-1], sitter.seat.player)
 
     def random_round(self, rng, bet=10):
         """Play a round for everyone seated from the true shoe, and return its record."""

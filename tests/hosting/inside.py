@@ -75,15 +75,17 @@ def go_on():
 
 
 def finish_rounds():
-    """Let the clock play out each round, or at a demo the shoe, and return what became of them."""
+    """Play out each round, by its clock if it has one, and return what became of them."""
     records = list(RoundRecord.objects.filter(status="playing"))
     for record in records:
         game = Game.of(record.table.host)
         while game.live.in_play:
             if isinstance(game.live.game.need, CardNeed):
                 demo.draw_any(**game.command())
-            else:
+            elif game.table.deadline:
                 game.run_out_the_clock()
+            else:
+                game.stand_or_decline()
         record.refresh_from_db()
     return [record.status for record in records]
 
