@@ -1,4 +1,4 @@
-"""A player's clubs, for their list and their home screen."""
+"""A player's clubs, for their list and their lobby."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from tables.clubs.work.queries import Task, tasks_of
 
 
 class Agenda(NamedTuple):
-    """What a player's clubs put on their home screen."""
+    """What a player's clubs put in their lobby."""
 
     members: list[Member]
     happenings: list[Happening]

@@ -1,4 +1,4 @@
-"""The socket that keeps a club's pages, and the home screen, up to date."""
+"""The socket that keeps a club's pages, and the lobby, up to date."""
 
 from collections.abc import Sequence
 from typing import Self

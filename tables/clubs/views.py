@@ -118,7 +118,7 @@ def archive_page(request: HttpRequest, reader: Member, is_archived: bool) -> Htt
         return redirect(club)
     if is_archived:
         text = (
-            "Its live events end, its work leaves everyone's home screen, and nobody can join. "
+            "Its live events end, its work leaves everyone's lobby, and nobody can join. "
             "All its results can still be read, and you can reopen it."
         )
     else:

@@ -1,4 +1,4 @@
-"""Work as its reader sees it: on the home screen, on a club's front page and on its own page."""
+"""Work as its reader sees it: in the lobby, on a club's front page and on its own page."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -24,7 +24,7 @@ from tables.tournaments.topics import read_topic
 
 ON_THE_HOME_SCREEN = 3
 OPEN_ON_THE_PANEL, PAST_ON_THE_PANEL = 10, 4
-# For so long after its due time, the home screen says that work was missed.
+# For so long after its due time, the lobby says that work was missed.
 RECENT = timedelta(days=7)
 # For so long after work is finished, the page where it was done leads back to it.
 JUST_NOW = timedelta(hours=1)
@@ -47,7 +47,7 @@ class Turnout(NamedTuple):
 class Task(NamedTuple):
     """An assignment, with a member's own `mark`, or for a leader its `turnout`.
 
-    The last line of the home screen says how many `more` there was no room for.
+    The last line of the lobby says how many `more` there was no room for.
     """
 
     assignment: Assignment

@@ -25,7 +25,7 @@ def invite_page(request: HttpRequest, reader: Member) -> HttpResponse:
             failed = [each for each in results if each.answer is not InviteAnswer.INVITED]
             if count := len(results) - len(failed):
                 who = "1 person is" if count == 1 else f"{count} people are"
-                messages.success(request, f"{who} invited. It shows on their home screen.")
+                messages.success(request, f"{who} invited. It shows in their lobby.")
             if not failed:
                 return redirect("club_members", reader.club.code)
             form = InviteForm(initial={"logins": "\n".join(each.login for each in failed)})
