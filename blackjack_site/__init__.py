@@ -1,3 +1,3 @@
 """The Django project: settings, URLs, the ASGI application and the `blackjack` command."""
 
-__version__ = "3.0.0.dev0"
+__version__ = "3.0.0"
