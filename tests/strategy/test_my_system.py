@@ -211,16 +211,29 @@ def test_past_the_limit_a_count_that_holds_no_work_goes_first(reader):
     assert my_system(asking(reader), STRIP, HI_LO).ramp.largest == 12
 
 
-def test_a_full_list_refuses_another_count_and_loses_no_ramp(reader):
-    def own_ramp(own):
-        return replace(own, ramp=Ramp.parse("0:1,2:7"))
+def own_ramp(own):
+    return replace(own, ramp=Ramp.parse("0:1,2:7"))
 
-    choose(reader, "hilo")
-    counts = [parse_system(f"0 0 0 {n / 2} {-n / 2} 0 0 0 0 0") for n in range(1, MOST_SYSTEMS + 1)]
-    request = asking(reader)
+
+def fill_the_list(client, tags="0 0 0 {0} -{0} 0 0 0 0 0"):
+    choose(client, "hilo")
+    counts = [parse_system(tags.format(n / 2)) for n in range(1, MOST_SYSTEMS + 1)]
+    request = asking(client)
     for count in counts:
         save_system(request, STRIP, count, own_ramp)
     request.session.save()
+    return counts
+
+
+def test_logging_in_joins_two_full_lists_and_loses_no_ramp(ann, client):
+    counts = fill_the_list(log_in(ann)) + fill_the_list(client, "0 0 0 0 {0} -{0} 0 0 0 0")
+    client.force_login(Player.objects.get(pk=ann.pk))
+    request = asking(client)
+    assert {my_system(request, STRIP, count).ramp.largest for count in counts} == {7}
+
+
+def test_a_full_list_refuses_another_count_and_loses_no_ramp(reader):
+    counts = fill_the_list(reader)
     assert "To make room" in reader.post(PAGE, {"system": "zen"}).text
     assert "To make room" in reader.post("/counting/?count=zen", {"keep": "yes"}).text
     request = asking(reader)
