@@ -183,7 +183,7 @@ def test_a_guests_link_to_sign_up_leaves_the_circles_clear(server, visit):
 def test_a_title_beside_figures_is_whole_on_a_phone(server, visit, ann):
     tournament = homework()
     tournament.name = "Homework: soft totals"
-    work = Event(tournament, ann)
+    work = Event(tournament, new_player("olga"), ann)
     page = visit(server.url + work.url, ann, width=360)
     expect(page.locator("#hands-left")).to_contain_text("hands left")
     title = page.locator(".play-bar h1")

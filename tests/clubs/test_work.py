@@ -388,7 +388,7 @@ def test_only_those_who_may_reach_each_page(homework, room, ann, bob):
     assert not WorkRecord.objects.exists()
 
 
-def test_the_home_screen_lists_the_soonest_and_tells_of_a_miss_for_a_week(room, ann):
+def test_the_lobby_lists_the_soonest_and_tells_of_a_miss_for_a_week(room, ann):
     for days in (30, 1, 20, 10, 15):
         set_work(room, title=f"Day {days}", due=in_days(days))
     set_work(new_club(new_player("ed"), ann, name="Evening class"), title="Day 12", due=in_days(12))

@@ -91,7 +91,7 @@ class EditPlayerForm(GrantForm[Player]):
         is_granted = any(self.cleaned_data.get(name) for name in POWERS if name in self.edited)
         if is_granted and self.instance.has_slip_password:
             raise forms.ValidationError(
-                "A teacher printed this account's password. Set a new one before you give it powers."
+                "A teacher printed this account's password. Set a new one before giving it powers."
             )
 
 

@@ -22,7 +22,7 @@ from tables.tournaments.models import Entry
 from tables.tournaments.ranking import in_bets
 from tables.tournaments.topics import read_topic
 
-ON_THE_HOME_SCREEN = 3
+IN_THE_LOBBY = 3
 OPEN_ON_THE_PANEL, PAST_ON_THE_PANEL = 10, 4
 # For so long after its due time, the lobby says that work was missed.
 RECENT = timedelta(days=7)
@@ -177,9 +177,9 @@ def tasks_of(members: Sequence[Member]) -> list[Task]:
     past = [task for task in past if not (task.mark and task.mark.state is MarkState.EXCUSED)]
     # The latest miss has a line however much else is open, or it might never be told.
     missed = [task for task in past if task.mark][:1]
-    ordered = [*coming[: ON_THE_HOME_SCREEN - len(missed)], *missed]
+    ordered = [*coming[: IN_THE_LOBBY - len(missed)], *missed]
     ordered += [task for task in past if task not in missed]
-    shown = _counted(ordered[:ON_THE_HOME_SCREEN])
+    shown = _counted(ordered[:IN_THE_LOBBY])
     more = len(coming) + len(past) - len(shown)
     return [*shown[:-1], shown[-1]._replace(more=more)] if shown else []
 

@@ -33,6 +33,7 @@ PAGE_SIZE = 25
 BATCH_SIZE = 2000
 LOADED_AT_ONCE = 100
 KindRow = TypeVar("KindRow", Play, PlayKind)
+AnyPlay = TypeVar("AnyPlay", bound=Play)
 
 
 class HistoryPage(NamedTuple):
@@ -67,7 +68,7 @@ def next_costliest(player: Player, play: Play) -> Play | None:
     return found
 
 
-def with_titles(plays: Iterable[Play]) -> list[Play]:
+def with_titles(plays: Iterable[AnyPlay]) -> list[AnyPlay]:
     """Some plays, with what `rules_title` needs read for all of them in one statement at most."""
     found, rounds = list(plays), Prefetch("round", RoundRecord.objects.only("rules_json"))
     prefetch_related_objects([play for play in found if play.rules_key == CUSTOM], rounds)
