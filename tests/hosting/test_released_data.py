@@ -2,6 +2,7 @@ import json
 import sqlite3
 from contextlib import closing, suppress
 from datetime import date, datetime, timedelta
+from ipaddress import IPv4Address
 from operator import itemgetter
 
 import pytest
@@ -76,7 +77,7 @@ def as_sqlite_has_it(value):
     if isinstance(value, str) and value.startswith(("{", "[")):
         with suppress(ValueError):
             return json.loads(value)
-    return str(value) if isinstance(value, date) else value
+    return str(value) if isinstance(value, date | IPv4Address) else value
 
 
 def rows_of(connection, table, columns):
