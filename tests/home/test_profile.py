@@ -20,6 +20,8 @@ from tables.tournaments.models import Tournament
 from tables.tournaments.services import joining
 from tables.tournaments.services.daily import daily_deal, today
 from tests.accounts.staff import staff
+from tests.bench import long_site
+from tests.bench.scale import MOST_QUERIES
 from tests.helpers.histories import play_history
 from tests.helpers.playing import Game, grade_waiting, new_player
 from tests.helpers.ratings import rate
@@ -227,3 +229,16 @@ def test_an_adjusted_game_has_its_title_wherever_a_round_or_one_game_is_named(an
     ):
         rows = page.text.partition("<tbody>")[2]
         assert re.findall(r"Adjusted [\w ]*\w|[Cc]ustom", rows) == [vegas.title, london.title]
+
+
+def test_the_profile_of_a_long_history_keeps_to_its_statements(
+    db, monkeypatch, django_assert_max_num_queries
+):
+    for queries in ("statistics", "coaching"):
+        monkeypatch.setattr(f"tables.history.queries.{queries}.MOST_ROUNDS_READ", 0)
+    long_site.fill(300)
+    client = log_in(long_site.keenest())
+    address = long_site.pages(300)["Statistics: the same, one rule set"]
+    with django_assert_max_num_queries(MOST_QUERIES):
+        page = client.get(address)
+    assert page.context["running_result"].is_by_period

@@ -24,6 +24,7 @@ from tables.history.models.periods import (
     quarters_between,
 )
 from tables.history.models.plays import Play
+from tables.history.queries.ends import range_of
 from tables.history.queries.selection import Selection
 from tables.play.models.rounds import RoundRecord
 
@@ -241,9 +242,7 @@ def _worst_plays(player: Player, selection: Selection) -> list[int]:
 def _active_quarters(sums: QuerySet[GradeSum], quarters: range) -> range:
     """The quarters from the first with a graded round to the last."""
     within = sums.filter(period__gte=quarters.start, period__lt=quarters.stop)
-    periods = within.order_by("period").values_list("period", flat=True)
-    first, last = periods.first(), periods.last()
-    return range(0) if first is None or last is None else range(first, last + 1)
+    return range_of(within.order_by("period"), "period")
 
 
 def _trend(rows: list[tuple[Any, ...]], total: Stretch) -> list[Stretch]:

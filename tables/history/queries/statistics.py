@@ -15,6 +15,7 @@ from tables.history.models.figures import BalanceAfter, Summary
 from tables.history.models.plays import Play
 from tables.history.models.summaries import BLOCK_SIZES, Block, summarise
 from tables.history.queries.coaching import graded_periods
+from tables.history.queries.ends import ends_of, range_of
 from tables.history.queries.selection import Selection
 
 MOST_POINTS = 240
@@ -69,7 +70,8 @@ def statistics(player: Player, selection: Selection) -> Statistics:
         round=None,
     )
     restarts = entries.filter(kind=EntryKind.RESTART).count()
-    numbers = _numbers(owner & selection.during())
+    plays = Play.objects.filter(owner, selection.during())
+    numbers = range_of(plays.order_by("ended_at", "id"), "number")
     if not numbers:
         return Statistics(Summary(), restarts, [], 0)
     parts = _parts(owner, numbers)
@@ -94,13 +96,6 @@ def cover(numbers: range) -> list[BlockRun]:
         runs += [BlockRun(size, start, inner_start), BlockRun(size, inner_stop, stop)]
         start, stop = inner_start, inner_stop
     return [*runs, BlockRun(sizes[-1], start, stop)]
-
-
-def _numbers(which: Q) -> range:
-    """The numbers of one bankroll's plays in a period."""
-    numbers = Play.objects.filter(which).order_by("ended_at", "id").values_list("number", flat=True)
-    first, last = numbers.first(), numbers.last()
-    return range(0) if first is None or last is None else range(first, last + 1)
 
 
 def _parts(owner: Q, numbers: range) -> list[Play | Block]:
@@ -167,7 +162,7 @@ def running_result(player: Player, selection: Selection, *, rounds: int, net: in
     points = [
         BalanceAt(period.ended_at, total) for period, total in zip(periods, totals, strict=True)
     ]
-    times_of = plays.values_list("ended_at", flat=True)
+    first, last = ends_of(plays, "ended_at")
     # The last point is exact even while some rounds wait to be graded.
-    ends = BalanceAt(times_of[0], 0), BalanceAt(times_of.reverse()[0], net)
+    ends = BalanceAt(first, 0), BalanceAt(last, net)
     return RunningResult([ends[0], *points[:-1], ends[1]], is_by_period=True)
