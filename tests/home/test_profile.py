@@ -232,7 +232,7 @@ def test_an_adjusted_game_has_its_title_wherever_a_round_or_one_game_is_named(an
 
 
 def test_the_profile_of_a_long_history_keeps_to_its_statements(
-    db, monkeypatch, django_assert_max_num_queries
+    transactional_db, monkeypatch, django_assert_max_num_queries
 ):
     for queries in ("statistics", "coaching"):
         monkeypatch.setattr(f"tables.history.queries.{queries}.MOST_ROUNDS_READ", 0)
