@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_well_made
 from tests.browser.conftest import PLAIN_HOST
-from tests.server import free_port
+from tests.server import free_port, wait_until
 from tests.simulations.stored import finished, of_release_2
 
 pytest.importorskip("numba")
@@ -180,6 +180,18 @@ def test_typed_rules_replace_the_penetration_and_the_limit_on_the_form(server, v
     )
     expect(page.locator("#id_limit")).to_have_value("500")
     expect(page.locator("#id_dealt")).to_have_value("")
+
+
+def test_a_ramp_that_is_selected_to_be_typed_over_stays_so_when_a_late_answer_comes(server, visit):
+    page, held = visit(f"{server.url}/simulator/?count=hilo"), []
+    ramp = page.get_by_label("Bet ramp")
+    page.route("**/simulator/ramp/*count=ko*", lambda route: held.append(route), times=1)
+    page.get_by_label("Count", exact=True).select_option("KO")
+    ramp.select_text()
+    wait_until(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    expect(page.locator("#system-changed")).to_contain_text("those for KO")
+    page.keyboard.type("0:1,2:9")
+    expect(ramp).to_have_value("0:1,2:9")
 
 
 def test_back_from_a_run_finds_the_form_as_it_was_sent(server, visit):

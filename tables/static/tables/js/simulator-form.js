@@ -30,8 +30,15 @@ function typed() {
   return String(sent);
 }
 
+/** Text that was selected to be typed over stays so, or the typing would be added to the new text. */
 function fillSystem(texts) {
-  for (const name of SYSTEM) fields[name].value = texts[name];
+  for (const name of SYSTEM) {
+    const field = fields[name];
+    const isSelected =
+      field === document.activeElement && field.selectionEnd - field.selectionStart === field.value.length;
+    field.value = texts[name];
+    if (isSelected) field.select();
+  }
 }
 
 /** Another count has its own ramp and indices. Say so, since they may be out of sight. */
@@ -39,8 +46,8 @@ function changeSystem({ written_for: now, own }) {
   replaced = systemTexts();
   left.set(writtenFor.value, replaced);
   writtenFor.value = now;
-  fillSystem(left.get(now) ?? own);
-  for (const name of typedSince) fields[name].value = replaced[name];
+  const kept = Object.fromEntries([...typedSince].map((name) => [name, replaced[name]]));
+  fillSystem({ ...(left.get(now) ?? own), ...kept });
   if (fields.indices.value && deviations.value === "0") deviations.selectedIndex = deviations.length - 1;
   notice.firstElementChild.textContent = `The ramp and indices are now those for ${now}.`;
   notice.hidden = SYSTEM.every((name) => fields[name].value === replaced[name]);
