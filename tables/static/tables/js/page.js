@@ -1,5 +1,7 @@
 /** Small helpers that the pages share. */
 
+const READ_PAGE_MS = 20_000;
+
 export const byId = (id) => document.getElementById(id);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -40,4 +42,14 @@ export function givingUpAfter(ms) {
   const controller = new AbortController();
   setTimeout(() => controller.abort(), ms);
   return controller.signal;
+}
+
+/** The page at an address, without going to it, or null if it can't be had. */
+export async function readPage(address) {
+  try {
+    const response = await fetch(address, { signal: givingUpAfter(READ_PAGE_MS) });
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    return null;
+  }
 }

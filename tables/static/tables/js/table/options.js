@@ -1,6 +1,6 @@
 /** The table's switches, and the parts of the side that follow its rules. */
 
-import { byId, showText } from "../page.js";
+import { byId, readPage, showText } from "../page.js";
 
 export function wireOptions(play) {
   let rules = JSON.stringify(play.frame.rules);
@@ -41,11 +41,7 @@ export function wireOptions(play) {
   async function refreshRules(frame) {
     if (rules === JSON.stringify(frame.rules)) return;
     rules = JSON.stringify(frame.rules);
-    const page = await fetch(location.href).then(
-      (response) => response.text(),
-      () => "",
-    );
-    const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("house-rules");
+    const fresh = (await readPage(location.href))?.getElementById("house-rules");
     if (fresh) byId("house-rules").replaceWith(fresh);
   }
 

@@ -1,6 +1,6 @@
 /** Reloads a page that says the coach is still grading, once it no longer would. */
 
-import { readPage } from "./reading.js";
+import { readPage } from "../page.js";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 8000;

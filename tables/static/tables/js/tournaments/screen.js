@@ -3,9 +3,8 @@
 import { Clock } from "../clock.js";
 import { Connection } from "../connection.js";
 import { Dealing } from "../dealing.js";
-import { all, byId, element, embedded, showText } from "../page.js";
+import { all, byId, element, embedded, readPage, showText } from "../page.js";
 import { drawArrivals, fitBoard, fitPodium } from "./fitting.js";
-import { readPage } from "./reading.js";
 import { wireRemote } from "./remote.js";
 import { witness } from "./witness.js";
 
